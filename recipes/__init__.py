@@ -1,0 +1,1 @@
+"""The Recipe format: model, parameter types, reading and writing, import."""

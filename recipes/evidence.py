@@ -1,0 +1,67 @@
+"""What the demonstration showed about each step: `evidence.json`, beside the recipe."""
+
+import hashlib
+import json
+from collections import Counter
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from .recipe import Recipe
+from .steps import Step
+
+Fingerprint = dict[str, Any]  # made and scored in the page: see browser/js/fingerprint.js
+Purpose = Literal["write", "draft", "read", "background", "login"]
+
+
+class Exchange(BaseModel):
+    """A request that a step caused, and the kind of answer it got. It holds no values."""
+
+    method: str  # WS for a WebSocket message
+    endpoint: str  # the path with ids as *, then the GraphQL operation if any
+    purpose: Purpose
+    carries: dict[str, str] = {}  # parameter -> the field that held it
+    status: int | None = None
+    redirect: str | None = None  # endpoint of the page it led to
+    answer: dict[str, str] = {}  # JSON field -> its type, or its value where that is a verdict
+    delay: float = 0  # seconds between the action and the request
+    awaited: bool = False  # answered before the teacher went on
+
+
+class StepEvidence(BaseModel):
+    element: Fingerprint | None = None
+    destination: Fingerprint | None = None  # where a drag ended
+    page: str | None = None  # address at which the step began
+    led_to: str | None = None  # address at which it ended, if another
+    lag: float = 0  # seconds until the page last changed in answer
+    exchanges: list[Exchange] = []
+    messages: list[str] = []  # templates of what the page said after a commit
+    shows: list[str] = []  # parameters of records that the page showed before a commit
+    echoes: list[str] = []  # parameters that the page showed back after a commit
+    left_empty: list[str] | None = None  # required fields that a commit went through without
+    picture: str | None = None  # file name in the recipe's pictures folder
+
+
+class Evidence(BaseModel):
+    format: Literal[1] = 1
+    steps: dict[str, StepEvidence] = {}  # by step key
+    background: list[str] = []  # "METHOD endpoint" of requests that the app makes by itself
+
+
+def step_keys(recipe: Recipe) -> dict[int, str]:
+    """The key of each step, by the step's `id()`.
+
+    A key is a digest of what the step does, so an edited step has no evidence and a moved one keeps its own.
+    """
+    seen: Counter[str] = Counter()
+    keys = {}
+    for step in recipe.all_steps():
+        digest = _digest(step)
+        seen[digest] += 1
+        keys[id(step)] = f"{digest}-{seen[digest]}"
+    return keys
+
+
+def _digest(step: Step) -> str:
+    action = step.model_dump(mode="json", include={step.kind}, exclude_defaults=True)
+    return hashlib.sha256(json.dumps(action, sort_keys=True).encode()).hexdigest()[:12]

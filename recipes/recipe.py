@@ -1,0 +1,105 @@
+"""The Recipe: what `recipe.yaml` holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from .params import Param
+from .steps import ForEach, Read, Step, walk
+from .target import Strict
+from .template import placeholders
+
+FORMAT = 1
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def origin_of(url: str) -> str:
+    """Scheme, host and port, as a browser writes them. Raises ValueError unless it is a web address."""
+    parts = urlsplit(url)
+    if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
+        raise ValueError(f'"{url}" is not a web address such as https://example.com')
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    return f"{parts.scheme}://{host}{port}"
+
+
+def check_name(name: str) -> str:
+    """A recipe's name is also its folder's."""
+    if not re.fullmatch(r"[^\W_][\w-]{0,79}", name):
+        raise ValueError(f'"{name}" is not a recipe name: use up to 80 letters, digits, - and _')
+    return name
+
+
+def check_param_name(name: str) -> str:
+    if not re.fullmatch(r"[^\W\d]\w*", name):
+        raise ValueError(f'"{name}" is not a parameter name: use letters, digits and _, a letter first')
+    return name
+
+
+def _known_format(version: object) -> int:
+    if str(version) != str(FORMAT):
+        raise ValueError(f"this Showonce reads format {FORMAT}, not {version}; upgrade Showonce")
+    return FORMAT
+
+
+Origin = Annotated[str, AfterValidator(origin_of)]
+
+
+class UnknownReference(ValueError):
+    """A template names something that the recipe does not have; `path` leads to the step."""
+
+    def __init__(self, message: str, path: tuple[str | int, ...]) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class Recipe(Strict):
+    format: Annotated[Literal[1], BeforeValidator(_known_format)]
+    name: Annotated[str, AfterValidator(check_name)]
+    description: str | None = None
+    examples: list[str] = Field([], description="Requests that mean this recipe, with {param} for values.")
+    site: Origin
+    account: str | None = Field(None, description="Whose login to use. Steps read it as {login.account}.")
+    secret_sites: dict[str, Origin] = Field({}, description="Secrets typed elsewhere than on the site.")
+    params: dict[Annotated[str, AfterValidator(check_param_name)], Param] = {}
+    login: list[Step] = Field([], description="Runs only when the site asks for it.")
+    steps: list[Step] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _references_exist(self) -> "Recipe":
+        known = {*self.params, "login.account"}
+        for index, example in enumerate(self.examples):
+            _require(placeholders(example), known, ("examples", index))
+        _check_steps(self.login, known, ("login",))
+        _check_steps(self.steps, known, ("steps",))
+        return self
+
+    @property
+    def commits(self) -> bool:
+        return any(step.commit for step in walk(self.steps))
+
+    def all_steps(self) -> Iterator[Step]:
+        return walk([*self.login, *self.steps])
+
+
+def _check_steps(steps: Sequence[Step], known: set[str], path: tuple[str | int, ...]) -> None:
+    for index, step in enumerate(steps):
+        here = (*path, index)
+        _require([name for text in step.templates() for name in placeholders(text)], known, here)
+        if output := step.read.output if isinstance(step, Read) else step.download:
+            known.add(f"outputs.{output}")
+        item = {step.item} - known if isinstance(step, ForEach) else set()
+        known |= item
+        for branch in ("steps", "otherwise"):
+            _check_steps(getattr(step, branch, ()), known, (*here, branch))
+        known -= item
+
+
+def _require(names: list[str], known: set[str], path: tuple[str | int, ...]) -> None:
+    for name in names:
+        if name not in known and not name.startswith("secret."):
+            message = f"{{{name}}} is not a parameter or an earlier output; write {{{{ for a plain brace"
+            raise UnknownReference(message, path)

@@ -1,0 +1,53 @@
+"""What a run gives back. The history stores it, so fields are only ever added."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+Status = Literal["done", "stopped", "failed", "in_doubt"]
+EXIT_CODES = {"done": 0, "stopped": 3, "failed": 4, "in_doubt": 5}
+
+
+class Repair(BaseModel):
+    """How one step was carried out on a page that had changed."""
+
+    id: str  # the same repair always has the same id
+    step: int  # counted from 1 within its block
+    block: Literal["login", "steps"] = "steps"
+    way: Literal["similarity", "model", "detour", "person"]
+    before: str
+    after: str
+
+
+class StepReport(BaseModel):
+    number: int
+    block: Literal["login", "steps"] = "steps"
+    key: str  # names the step's evidence
+    words: str
+    outcome: Literal["done", "repaired", "skipped", "not_finished"]
+    note: str = ""
+    seconds: float = 0
+    picture: str | None = None  # file name in the run's folder
+
+
+class RunResult(BaseModel):
+    id: str
+    status: Status
+    message: str
+    recipe: str
+    params: dict[str, Any]  # secrets are masked
+    defaults_used: list[str] = []
+    outputs: dict[str, Any] = {}
+    repairs: list[Repair] = []
+    model_calls: int = 0
+    checked: bool = False
+    dry_run: bool = False
+    site: str
+    started_at: datetime
+    seconds: float = 0
+    steps: list[StepReport] = []
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.status]

@@ -1,0 +1,218 @@
+"""The kinds of step. In a file, a step's kind is the key that holds its target."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Union
+
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from .target import Dragging, Entry, Files, Keystroke, Reading, Selection, Strict, Target, Tick, Typing
+
+
+class Expect(Strict):
+    """What the page newly shows once the step has worked."""
+
+    text: str | None = Field(None, description="Part of a new message.")
+    url: str | None = Field(None, description="Part of the address.")
+
+
+class Answer(Strict):
+    """The answer to one of the browser's own dialogs."""
+
+    kind: Literal["alert", "confirm", "prompt", "beforeunload"]
+    accept: bool = True
+    value: str | None = Field(None, alias="with", description="Text for a prompt.")
+    asks: str | None = Field(None, description="The question. A different one stops the run.")
+
+
+class BaseStep(Strict):
+    kind: ClassVar[str]
+
+    commit: bool = Field(False, description="This step changes something in the app.")
+    expect: Expect | None = None
+    optional: bool = Field(False, description="Skip the step when its target is absent.")
+    tab: int = Field(1, ge=1, description="Which of the open tabs, oldest first.")
+    dialogs: list[Answer] = []
+    download: str | None = Field(None, description="Name of the output for the file this step downloads.")
+
+    @property
+    def action(self) -> Any:
+        """What stands under the step's own key."""
+        return getattr(self, self.kind)
+
+    @property
+    def target(self) -> Target | None:
+        return self.action if isinstance(self.action, Target) else None
+
+    def children(self) -> Sequence["Step"]:
+        return ()
+
+    def templates(self) -> list[str]:
+        """Every text of this step, without its children's, that may hold parameters."""
+        own = self.target.templates() if self.target else self._own_templates()
+        expected = [self.expect.text, self.expect.url] if self.expect else []
+        answers = [text for answer in self.dialogs for text in (answer.value, answer.asks)]
+        return [*own, *filter(None, expected + answers)]
+
+    def _own_templates(self) -> list[str]:
+        return []
+
+
+class Open(BaseStep):
+    kind = "open"
+    open: str = Field(description="A path on the recipe's site, or a whole http(s) address.")
+
+    @model_validator(mode="after")
+    def _web_address(self) -> "Open":
+        if not self.open.startswith(("/", "http://", "https://")):
+            raise ValueError(f'"{self.open}" must start with /, http:// or https://')
+        return self
+
+    def _own_templates(self) -> list[str]:
+        return [self.open]
+
+
+class Go(BaseStep):
+    kind = "go"
+    go: Literal["back", "forward", "reload"]
+
+
+class Click(BaseStep):
+    kind = "click"
+    click: Target
+    holding: list[Literal["Alt", "ControlOrMeta", "Shift"]] = []
+
+
+class DoubleClick(BaseStep):
+    kind = "double_click"
+    double_click: Target
+
+
+class RightClick(BaseStep):
+    kind = "right_click"
+    right_click: Target
+
+
+class Hover(BaseStep):
+    kind = "hover"
+    hover: Target
+
+
+class Fill(BaseStep):
+    kind = "fill"
+    fill: Typing
+
+
+class Select(BaseStep):
+    kind = "select"
+    select: Selection
+
+
+class Check(BaseStep):
+    kind = "check"
+    check: Tick
+
+
+class Press(BaseStep):
+    kind = "press"
+    press: Keystroke | str = Field(description="A key such as Enter or Control+s, alone or with a target.")
+
+
+class Upload(BaseStep):
+    kind = "upload"
+    upload: Files
+
+
+class Drag(BaseStep):
+    kind = "drag"
+    drag: Dragging
+
+
+class Slide(BaseStep):
+    kind = "slide"
+    slide: Entry
+
+
+class PickDay(BaseStep):
+    kind = "pick_day"
+    pick_day: str = Field(description="The date to choose in the calendar that is open.")
+
+    def _own_templates(self) -> list[str]:
+        return [self.pick_day]
+
+
+class Read(BaseStep):
+    kind = "read"
+    read: Reading
+
+
+class ForEach(BaseStep):
+    kind = "for_each"
+    for_each: str = Field(description="Name of a list parameter.")
+    item: str = Field("item", alias="as")
+    steps: list["Step"] = Field(min_length=1)
+
+    def children(self) -> Sequence["Step"]:
+        return self.steps
+
+    def _own_templates(self) -> list[str]:
+        return [f"{{{self.for_each}}}"]
+
+
+class Condition(Strict):
+    """Either a value (true, not empty, or equal to `is`) or something the page shows."""
+
+    value: str | None = None
+    equals: str | None = Field(None, alias="is")
+    shows: Target | None = None
+
+    @model_validator(mode="after")
+    def _one_test(self) -> "Condition":
+        if (self.value is None) == (self.shows is None):
+            raise ValueError("a condition needs either value or shows")
+        return self
+
+
+class When(BaseStep):
+    kind = "when"
+    when: Condition
+    steps: list["Step"] = Field(min_length=1)
+    otherwise: list["Step"] = []
+
+    def children(self) -> Sequence["Step"]:
+        return [*self.steps, *self.otherwise]
+
+    def _own_templates(self) -> list[str]:
+        shown = self.when.shows.templates() if self.when.shows else []
+        return [*shown, *filter(None, [self.when.value, self.when.equals])]
+
+
+KINDS = {kind.kind: kind for kind in BaseStep.__subclasses__()}
+
+
+def _kind_of(step: Any) -> str | None:
+    if isinstance(step, BaseStep):
+        return step.kind
+    return next((key for key in step if key in KINDS), None) if isinstance(step, dict) else None
+
+
+_ANY_KIND = Annotated[
+    Union[tuple(Annotated[kind, Tag(key)] for key, kind in KINDS.items())],  # noqa: UP007
+    Discriminator(
+        _kind_of,
+        custom_error_type="step_kind",
+        custom_error_message=f"a step starts with one of {', '.join(KINDS)}",
+    ),
+]
+if TYPE_CHECKING:
+    Step = BaseStep
+else:
+    Step = _ANY_KIND
+ForEach.model_rebuild()
+When.model_rebuild()
+
+
+def walk(steps: Sequence[Step]) -> Iterator[Step]:
+    """Every step, parents before their children. A step's number is its place in this order."""
+    for step in steps:
+        yield step
+        yield from walk(step.children())

@@ -1,0 +1,161 @@
+"""How a step names the element it acts on: `{button: Save, in: {dialog: Edit}}`."""
+
+from typing import Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
+
+from .template import placeholders
+
+# ARIA roles, plus `file` (a file input), `text` (plain text that reacts to a click), `element`
+# (no role and no text: named by an id, class or icon) and `css` (a selector, never a template).
+ROLES = (
+    "button", "link", "textbox", "searchbox", "spinbutton", "combobox", "listbox", "option", "checkbox",
+    "radio", "switch", "slider", "tab", "menuitem", "treeitem", "heading", "img", "file", "text",
+    "element", "css",
+)  # fmt: skip
+# `section` is any container known by its label, legend, caption or heading.
+CONTAINERS = ("dialog", "section", "navigation", "menu")
+RECORD_ROLES = ("option", "treeitem")
+
+
+class Strict(BaseModel):
+    """Unknown keys are typos, so they are refused."""
+
+    model_config = ConfigDict(extra="forbid", populate_by_name=True, serialize_by_alias=True)
+
+
+class Scope(Strict):
+    """The part of the page that holds the target."""
+
+    row: str | None = Field(None, description="Text that names one record: a row, card or list item.")
+    column: str | None = Field(None, description="Header of the column that holds the record's name.")
+    dialog: str | None = Field(None, description="Title of a dialog; empty for any.")
+    section: str | None = Field(None, description="Label, legend, caption or heading of a container.")
+    navigation: str | None = Field(None, description="Label of a navigation area; empty for any.")
+    menu: str | None = Field(None, description="Label of a menu; empty for any.")
+
+
+class Target(Strict):
+    """One element, by role and name. In a file the role is the key and the name its value."""
+
+    role: str
+    name: str
+    scope: Scope | None = Field(None, alias="in")
+    frame: str | None = Field(None, description="Title, name or address of the frame that holds it.")
+    nth: int | None = Field(None, ge=1, description="Which of several identical controls. Never a record.")
+    record: bool = Field(False, description="A fixed name that is data, so it must match exactly.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _role_from_key(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "role" in data:
+            return data
+        roles = [key for key in data if key in ROLES]
+        if len(roles) != 1:
+            found = ", ".join(map(str, roles or data)) or "nothing"
+            raise ValueError(f"a target needs exactly one of {', '.join(ROLES)} (found {found})")
+        rest = {key: value for key, value in data.items() if key != roles[0]}
+        return {**rest, "role": roles[0], "name": data[roles[0]]}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Target":
+        if self.role not in ROLES:
+            raise ValueError(f'"{self.role}" is not one of {", ".join(ROLES)}')
+        if self.nth and self.is_record:
+            raise ValueError("a record is found by its text, never by position: remove nth")
+        return self
+
+    @model_serializer(mode="wrap")
+    def _role_as_key(self, handler: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        data = handler(self)
+        return {data.pop("role"): data.pop("name"), **data}
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        reference = handler(core_schema)
+        schema = handler.resolve_ref_schema(reference)
+        if schema["properties"].pop("role", None):
+            del schema["properties"]["name"]
+            schema["properties"] |= {role: {"type": "string"} for role in ROLES}
+            schema["required"] = [key for key in schema["required"] if key not in ("role", "name")]
+            schema["oneOf"] = [{"required": [role]} for role in ROLES]
+        return reference
+
+    @property
+    def row(self) -> str | None:
+        return self.scope.row if self.scope else None
+
+    @property
+    def is_record(self) -> bool:
+        """Whether the name itself is data. A control inside a named row is not: its row is."""
+        if self.row is not None or self.role == "css":
+            return False
+        in_column = self.scope is not None and self.scope.column is not None
+        return self.record or in_column or self.role in RECORD_ROLES or bool(placeholders(self.name))
+
+    def naming(self) -> list[str]:
+        """The templates that say which element this is."""
+        scope = self.scope.model_dump(exclude_none=True).values() if self.scope else ()
+        return [*([] if self.role == "css" else [self.name]), *scope]
+
+    def templates(self) -> list[str]:
+        return self.naming()
+
+    def bare(self) -> "Target":
+        """Without what a subclass adds, such as the text to type."""
+        return Target(**{field: getattr(self, field) for field in Target.model_fields})
+
+
+class Entry(Target):
+    """A target and the value to give it."""
+
+    value: str = Field(alias="with")
+
+    def templates(self) -> list[str]:
+        return [*self.naming(), self.value]
+
+
+class Typing(Entry):
+    at: Literal["start", "end"] | None = Field(None, description="Add to the text there; do not replace it.")
+
+
+class Selection(Target):
+    value: str | list[str] = Field(alias="with", description="Label of the option, or of each option.")
+
+    def templates(self) -> list[str]:
+        return [*self.naming(), *([self.value] if isinstance(self.value, str) else self.value)]
+
+
+class Tick(Target):
+    value: bool | str = Field(True, alias="with", description="The state to leave it in.")
+
+    def templates(self) -> list[str]:
+        return [*self.naming(), *([self.value] if isinstance(self.value, str) else [])]
+
+
+class Keystroke(Target):
+    key: str
+
+
+class Files(Entry):
+    drop: bool = Field(False, description="Drop the file on the target, which is not a file chooser.")
+
+
+class Dragging(Target):
+    to: Target
+    side: Literal["before", "after"] | None = Field(None, description="Where to land among list items.")
+
+    def templates(self) -> list[str]:
+        return [*self.naming(), *self.to.naming()]
+
+
+class Reading(Target):
+    output: str = Field(alias="as", description="Later steps use it as {outputs.NAME}.")

@@ -1,0 +1,116 @@
+"""Typed values: reading them as people write them, and writing them as a page wants them."""
+
+import re
+import unicodedata
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+Value = str | Decimal | date | bool | Path | list[str]
+
+_TRUE = {"true", "yes", "y", "on", "1"}
+_FALSE = {"false", "no", "n", "off", "0"}
+_NUMBER_FORMS = (  # pattern, group mark, decimal mark
+    (re.compile(r"[+-]?(\d+\.?\d*|\.\d+)"), "", "."),
+    (re.compile(r"[+-]?\d+,\d+"), "", ","),
+    (re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"), ",", "."),
+    (re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+,\d+|[+-]?[1-9]\d{0,2}(\.\d{3}){2,}"), ".", ","),
+    (re.compile(r"[+-]?[1-9]\d{0,2}( \d{3})+(,\d+)?"), " ", ","),
+    (re.compile(r"[+-]?[1-9]\d{0,2}( \d{3})+\.\d+"), " ", "."),
+)
+_NUMBER_PICTURE = re.compile(r"(?:#(.)##)?0(?:([.,])(0*)#?)?")
+DATE_FORMS = (
+    "%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %B %Y",
+    "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%B %d %Y", "%b %d %Y", "%b. %d, %Y", "%Y年%m月%d日",
+)  # fmt: skip
+
+
+def fold(text: str) -> str:
+    """Text without its case and spacing, for comparing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def number_readings(text: str) -> dict[Decimal, str]:
+    """Each number the text can mean, with the picture (`#,##0.00`) that writes it that way."""
+    text, readings = fold(text), {}
+    for pattern, group, point in _NUMBER_FORMS:
+        if pattern.fullmatch(text):
+            decimals = len(text.partition(point)[2])
+            picture = (f"#{group}##0" if group else "0") + (point + "0" * decimals if decimals else "")
+            readings.setdefault(Decimal(text.replace(group, "").replace(point, ".")), picture)
+    return readings
+
+
+def date_readings(text: str) -> dict[date, str]:
+    """Each day the text can mean, with the `strftime` form that reads it that way."""
+    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", fold(text))
+    readings: dict[date, str] = {}
+    if len(text) > 20 or not re.search(r"\d{4}", text):
+        return readings
+    for form in DATE_FORMS:
+        try:
+            readings.setdefault(datetime.strptime(text, form).date(), form)
+        except ValueError:
+            continue
+    return readings
+
+
+def parse_number(text: str) -> Decimal:
+    readings = list(number_readings(text))
+    if not readings:
+        raise ValueError(f'"{text}" is not a number')
+    if len(readings) > 1:
+        raise ValueError(f'"{text}" could be {readings[0]} or {readings[1]}; write it as one of those')
+    return readings[0]
+
+
+def parse_date(text: str) -> date:
+    readings = list(date_readings(text))
+    if not readings:
+        raise ValueError(f'"{text}" is not a date; write it as YYYY-MM-DD')
+    if len(readings) > 1:
+        raise ValueError(f'"{text}" could be {readings[0]} or {readings[1]}; write it as one of those')
+    return readings[0]
+
+
+def parse_boolean(text: str) -> bool:
+    if fold(text) not in _TRUE | _FALSE:
+        raise ValueError(f'"{text}" is neither yes nor no')
+    return fold(text) in _TRUE
+
+
+def show(value: Value, form: str | None = None) -> str:
+    """The text to type or look for. A form pads a number, but never rounds it."""
+    match value:
+        case bool():
+            return "true" if value else "false"
+        case Decimal():
+            return _show_number(value, form or "0")
+        case date():
+            return _show_date(value, form) if form else value.isoformat()
+        case list():
+            return ", ".join(value)
+        case _:
+            return str(value)
+
+
+def to_json(value: Value) -> str | int | float | bool | list[str]:
+    if isinstance(value, Decimal):
+        whole = value == value.to_integral_value()
+        return int(value) if whole else float(value) if Decimal(str(float(value))) == value else show(value)
+    return value if isinstance(value, bool | list) else show(value)
+
+
+def _show_number(number: Decimal, picture: str) -> str:
+    marks = _NUMBER_PICTURE.fullmatch(picture)
+    group, point, zeros = marks.groups("") if marks else ("", "", "")
+    whole, _, fraction = f"{number:,f}".partition(".")
+    if zeros:
+        fraction = fraction.rstrip("0").ljust(len(zeros), "0")
+    point = point or ("," if group == "." else ".")
+    return whole.replace(",", group) + (point + fraction if fraction else "")
+
+
+def _show_date(day: date, form: str) -> str:
+    # %-d and %-m (no leading zero) are missing from Windows' strftime.
+    return day.strftime(form.replace("%-d", str(day.day)).replace("%-m", str(day.month)))
