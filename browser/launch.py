@@ -1,0 +1,90 @@
+"""Finding a Chrome, Edge or Chromium, and starting it."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from playwright.async_api import Browser, Playwright
+from playwright.async_api import Error as PlaywrightError
+
+from ..recipes.errors import ShowonceError
+from ..store.settings import Settings
+
+_HEADLESS_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")  # start in half the time
+_COMMANDS = (
+    "google-chrome-stable", "google-chrome", "microsoft-edge-stable", "microsoft-edge", "chromium",
+    "chromium-browser",
+)  # fmt: skip
+_MAC_APPS = ("Google Chrome", "Microsoft Edge", "Chromium")
+_WINDOWS_ROOTS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+_WINDOWS_PROGRAMS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
+    "Chromium/Application/chrome.exe",
+)
+# The browser talks to the user's sites and to nobody else.
+_QUIET = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+)
+
+
+class NoBrowser(ShowonceError):
+    """No browser is installed, or the one that is does not start."""
+
+
+def find_browser(*, headless: bool) -> str | None:
+    """The path of the browser to start, or None for Playwright's own."""
+    if chosen := Settings().browser:
+        if path := shutil.which(Path(chosen).expanduser()):
+            return path
+        raise ShowonceError(f'SHOWONCE_BROWSER is "{chosen}", but there is no such program.')
+    candidates = [*(_HEADLESS_SHELLS if headless else ()), *_usual_places()]
+    return next(filter(None, map(shutil.which, candidates)), None)
+
+
+def has_screen() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+async def launch(playwright: Playwright, *, headless: bool) -> Browser:
+    if not headless and not has_screen():
+        raise ShowonceError(
+            "There is no screen to open a window on (DISPLAY is not set). "
+            "Use a desktop, or attach to a running Chrome with --cdp."
+        )
+    path = find_browser(headless=headless)
+    try:
+        # Ctrl-C is ours to handle: a demonstration must be saved, and a commit's outcome read.
+        return await playwright.chromium.launch(
+            executable_path=path, headless=headless, args=_QUIET, handle_sigint=False, handle_sigterm=False
+        )
+    except PlaywrightError as error:
+        raise _explain(error.message, path) from error
+
+
+def _usual_places() -> list[str]:
+    if sys.platform == "darwin":
+        folders = (Path("/Applications"), Path.home() / "Applications")
+        return [f"{folder}/{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS for folder in folders]
+    if sys.platform == "win32":
+        roots = [os.environ[root] for root in _WINDOWS_ROOTS if root in os.environ]
+        return [str(Path(root, program)) for program in _WINDOWS_PROGRAMS for root in roots]
+    return list(_COMMANDS)
+
+
+def _explain(message: str, path: str | None) -> ShowonceError:
+    if "Executable doesn't exist" in message:
+        return NoBrowser(
+            "No Chrome, Edge or Chromium was found. Run `showonce setup`, or set SHOWONCE_BROWSER."
+        )
+    if "XServer" in message or "Missing X server" in message:
+        return ShowonceError(f"The screen {os.environ.get('DISPLAY', '')} cannot be reached (see DISPLAY).")
+    lines = message.splitlines()
+    cause = next((line.partition("[err] ")[2] for line in lines if "[err] " in line), lines[0])
+    browser = path or "Playwright's Chromium"
+    return NoBrowser(f"{browser} did not start ({cause}). Run `showonce setup`, or set SHOWONCE_BROWSER.")

@@ -1,0 +1,92 @@
+"""The home folder and what lives in it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_data_path
+
+from ..recipes.errors import InputError
+from .library import Library
+from .logins import Logins
+from .secrets import Secrets
+from .settings import Settings
+
+if TYPE_CHECKING:  # SQLAlchemy is slow to import, and many commands never need it
+    from .database import Database
+    from .history import History
+    from .ledger import Ledger
+    from .repairs import Repairs
+
+
+class Home:
+    def __init__(self, path: str | Path | None = None) -> None:
+        self.settings = Settings()
+        chosen = path or self.settings.home or user_data_path("showonce", appauthor=False)
+        self.path = Path(chosen).expanduser().resolve()
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{self.path} cannot be the home folder: {error.strerror}.") from None
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self._folder("recipes"))
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets(self.path / "secrets.json")
+
+    @cached_property
+    def logins(self) -> Logins:
+        return Logins(self._folder("logins"))
+
+    @cached_property
+    def database(self) -> "Database":
+        from .database import Database
+
+        return Database(self.path / "showonce.db", self.settings.database_url)
+
+    @cached_property
+    def ledger(self) -> "Ledger":
+        from .ledger import Ledger
+
+        return Ledger(self.database)
+
+    @cached_property
+    def history(self) -> "History":
+        from .history import History
+
+        return History(self.database, self._folder("runs"))
+
+    @cached_property
+    def repairs(self) -> "Repairs":
+        from .repairs import Repairs
+
+        return Repairs(self.database)
+
+    @property
+    def drafts(self) -> Path:
+        """Logs of demonstrations that are not yet recipes."""
+        return self._folder("drafts")
+
+    @property
+    def models(self) -> Path:
+        return self._folder("models")
+
+    def run_folder(self, run_id: str) -> Path:
+        """Where a run keeps its pictures and downloads."""
+        folder = self._folder("runs") / run_id
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def close(self) -> None:
+        """Let go of the database's connections. They open again on demand."""
+        if "database" in vars(self):
+            self.database.engine.dispose()
+
+    def _folder(self, name: str) -> Path:
+        # Private in itself, since the user may have named a home folder that others can read.
+        folder = self.path / name
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder

@@ -1,0 +1,44 @@
+"""The ledger: a commit is claimed here before it is sent, so that no run sends it twice."""
+
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import select, update
+
+from .database import Database
+from .tables import claims
+
+
+@dataclass(frozen=True)
+class Claim:
+    step_key: str
+    iteration: str
+    outcome: str | None  # None until settled: the commit may or may not have happened
+    claimed_at: datetime
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def claim(self, run_id: str, step_key: str, iteration: str) -> bool:
+        """True for exactly one caller, and on disk before it returns."""
+        row = {"run_id": run_id, "step_key": step_key, "iteration": iteration, "claimed_at": time.time()}
+        insert = self._database.insert(claims).values(row).on_conflict_do_nothing()
+        with self._database.transaction() as connection:
+            return connection.execute(insert.execution_options(preserve_rowcount=True)).rowcount == 1
+
+    def settle(self, run_id: str, step_key: str, iteration: str, outcome: str) -> None:
+        claim = update(claims).filter_by(run_id=run_id, step_key=step_key, iteration=iteration)
+        with self._database.transaction() as connection:
+            connection.execute(claim.values(outcome=outcome))
+
+    def claims(self, run_id: str) -> list[Claim]:
+        """The run's claims, oldest first."""
+        with self._database.transaction() as connection:
+            rows = connection.execute(select(claims).filter_by(run_id=run_id).order_by("claimed_at")).all()
+        return [
+            Claim(row.step_key, row.iteration, row.outcome, datetime.fromtimestamp(row.claimed_at, UTC))
+            for row in rows
+        ]

@@ -1,0 +1,204 @@
+"""The recipes: a folder each, with its evidence, pictures and earlier versions.
+
+A change is written whole beside the recipe and made real by one rename, to `.incoming`.
+Whoever finds that folder moves its files into place, so a crash leaves the old recipe or the new.
+"""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ..recipes.errors import InputError
+from ..recipes.evidence import Evidence
+from ..recipes.recipe import Recipe, check_name
+from ..recipes.yaml_io import dumps, loads
+from .files import lock, write_atomic
+
+RECIPE, EVIDENCE, PICTURES = "recipe.yaml", "evidence.json", "pictures"
+_INCOMING = ".incoming"
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    saved_at: datetime
+    folder: Path
+
+
+class Library:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._lock = lock(root)
+
+    def names(self) -> list[str]:
+        folders = (folder for folder in self._root.iterdir() if not folder.name.startswith("."))
+        return sorted(folder.name for folder in folders if _holds_recipe(folder))
+
+    def folder(self, name: str) -> Path:
+        try:
+            folder = self._root / check_name(name)
+        except ValueError as error:
+            raise InputError(f"{error}.") from None
+        if (folder / _INCOMING).exists():
+            with self._lock:
+                _move_in(folder)
+        return folder
+
+    def load(self, name: str) -> Recipe:
+        """The folder's name wins over `name:`, so a copied folder is a recipe of its own."""
+        path = self._existing(name) / RECIPE
+        return loads(_read(path), str(path)).model_copy(update={"name": name})
+
+    def load_all(self) -> tuple[list[Recipe], list[InputError]]:
+        """One broken file does not hide the other recipes."""
+        recipes, errors = [], []
+        for name in self.names():
+            try:
+                recipes.append(self.load(name))
+            except InputError as error:
+                errors.append(error)
+        return recipes, errors
+
+    def evidence(self, name: str) -> Evidence:
+        path = self.folder(name) / EVIDENCE
+        try:
+            return Evidence.model_validate_json(_read(path)) if path.exists() else Evidence()
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"]
+            raise InputError(f"{path} is damaged ({cause}). Delete it, or teach {name} again.") from None
+
+    def save(
+        self, recipe: Recipe, evidence: Evidence | None = None, pictures: Mapping[str, bytes] | None = None
+    ) -> None:
+        """Save a new recipe. One that had the name is kept as an earlier version."""
+        with self._lock:
+            folder = self.folder(recipe.name)
+            staged = _stage(folder)
+            _write(staged, dumps(recipe), evidence or Evidence())
+            (staged / PICTURES).mkdir()
+            for file_name, picture in (pictures or {}).items():
+                write_atomic(staged / PICTURES / Path(file_name).name, picture)
+            _archive(folder)
+            _publish(staged)
+
+    def update(self, recipe: Recipe, evidence: Evidence | None = None) -> None:
+        """Change a recipe in place, keeping its comments, its pictures and, unless given, its evidence."""
+        with self._lock:
+            folder = self._existing(recipe.name)
+            staged = _stage(folder)
+            _write(staged, dumps(recipe, over=_read(folder / RECIPE)), evidence)
+            _publish(staged)
+
+    def versions(self, name: str) -> list[Version]:
+        """The earlier versions, oldest first."""
+        return _versions(self._existing(name))
+
+    def restore(self, name: str, version: int) -> None:
+        """Bring an earlier version back. The one it replaces becomes the newest earlier version."""
+        with self._lock:
+            folder = self._existing(name)
+            earlier = {kept.number: kept.folder for kept in _versions(folder)}
+            if version not in earlier:
+                numbers = ", ".join(map(str, earlier)) or "none"
+                raise InputError(f"{name} has no earlier version {version} (it has {numbers}).")
+            staged = _stage(folder)
+            _copy(earlier[version], staged)
+            _archive(folder)
+            _publish(staged)
+
+    def remove(self, name: str) -> None:
+        """Delete the recipe with all its versions."""
+        with self._lock:
+            folder = self._existing(name)
+            if folder.is_symlink():
+                folder.unlink()
+                return
+            removed = self._root / ".removed"
+            shutil.rmtree(removed, ignore_errors=True)
+            shutil.rmtree(folder.rename(removed))
+
+    def _existing(self, name: str) -> Path:
+        folder = self.folder(name)
+        if (folder / RECIPE).is_file():
+            return folder
+        close = ", ".join(get_close_matches(name, self.names()))
+        hint = f"closest: {close}" if close else "`showonce list` shows them all"
+        raise InputError(f'There is no recipe "{name}" ({hint}).')
+
+
+def _holds_recipe(folder: Path) -> bool:
+    return (folder / RECIPE).is_file() or (folder / _INCOMING).is_dir()
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _write(folder: Path, text: str, evidence: Evidence | None) -> None:
+    write_atomic(folder / RECIPE, text)
+    if evidence is not None:
+        write_atomic(folder / EVIDENCE, evidence.model_dump_json(indent=1))
+
+
+def _versions(folder: Path) -> list[Version]:
+    files = [path for path in folder.glob(f"versions/*/{RECIPE}") if path.parent.name.isdecimal()]
+    versions = [
+        Version(int(path.parent.name), datetime.fromtimestamp(path.stat().st_mtime, UTC), path.parent)
+        for path in files
+    ]
+    return sorted(versions, key=lambda version: version.number)
+
+
+def _stage(folder: Path) -> Path:
+    staged = folder / ".staged"
+    shutil.rmtree(staged, ignore_errors=True)
+    staged.mkdir(parents=True)
+    return staged
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Copy a version whole. What it lacks is written empty, so that it replaces what is there."""
+    shutil.copy2(source / RECIPE, target)
+    if (source / EVIDENCE).exists():
+        shutil.copy2(source / EVIDENCE, target)
+    else:
+        write_atomic(target / EVIDENCE, Evidence().model_dump_json())
+    (target / PICTURES).mkdir()
+    if (source / PICTURES).exists():
+        shutil.copytree(source / PICTURES, target / PICTURES, dirs_exist_ok=True)
+
+
+def _archive(folder: Path) -> None:
+    if (folder / RECIPE).exists():
+        number = max((version.number for version in _versions(folder)), default=0) + 1
+        staged = _stage(folder / "versions")
+        _copy(folder, staged)
+        staged.rename(staged.with_name(str(number)))
+
+
+def _publish(staged: Path) -> None:
+    staged.rename(staged.with_name(_INCOMING))
+    _move_in(staged.parent)
+
+
+def _move_in(folder: Path) -> None:
+    """Safe to repeat after being cut off at any point."""
+    incoming = folder / _INCOMING
+    if not incoming.exists():
+        return
+    if (incoming / PICTURES).exists():
+        shutil.rmtree(folder / PICTURES, ignore_errors=True)
+    for name in (PICTURES, EVIDENCE, RECIPE):
+        if (incoming / name).exists():
+            (incoming / name).replace(folder / name)
+    incoming.rmdir()

@@ -1,0 +1,14 @@
+"""Settings, each from the environment variable SHOWONCE_<NAME>."""
+
+from pathlib import Path
+
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SHOWONCE_", env_ignore_empty=True)
+
+    home: Path | None = None
+    model: str | None = None
+    browser: str | None = None  # path or command of a Chrome, Edge or Chromium
+    database_url: str | None = None
