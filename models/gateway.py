@@ -1,0 +1,141 @@
+"""The one way to a model, whichever it is and wherever it runs."""
+
+import asyncio
+import copy
+import os
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from ..recipes.recipe import origin_of
+from ..store.home import Home
+from .embedded import EmbeddedServer, model_file, require_local_packages
+from .errors import HOW_TO_GET_ONE, ModelError, NoModel
+from .question import Question, R
+from .settings import read_settings
+
+if TYPE_CHECKING:
+    from .endpoint import Endpoint
+
+__all__ = ["Gateway", "ModelError", "NoModel", "Question", "describe"]
+
+LOCAL, NONE = "local", "none"
+OPENAI_URL = "https://api.openai.com/v1"
+REMOTE_TIMEOUT, LOCAL_TIMEOUT = 120.0, 300.0
+
+
+class Gateway:
+    """`model` is a name at OPENAI_BASE_URL, `local` or `none`. Nothing starts until the first question."""
+
+    def __init__(self, home: Home, model: str | None = None) -> None:
+        self._connection = _Connection(home, model)
+        self._meters: list[Gateway] = [self]
+        self.calls = 0
+
+    @property
+    def name(self) -> str:
+        return self._connection.name
+
+    @property
+    def available(self) -> bool:
+        return self._connection.absence() is None
+
+    @property
+    def takes_images(self) -> bool:
+        return self._connection.settings.model_images and self.name != LOCAL
+
+    def metered(self) -> "Gateway":
+        """A view on the same connection that counts its own calls. They count here too."""
+        view = copy.copy(self)
+        view.calls, view._meters = 0, [*self._meters, view]
+        return view
+
+    async def ask(self, question: Question[R]) -> R:
+        """The model's reply, validated. Raises ModelError."""
+        if question.images and not self.takes_images:
+            raise ModelError("This needs a model that takes images, and SHOWONCE_MODEL_IMAGES=1 to say so.")
+        endpoint = await self._connection.open()
+        for meter in self._meters:
+            meter.calls += 1
+        return await endpoint.ask(question)
+
+    async def close(self) -> None:
+        """Stop the embedded model and hang up. On a metered view it does nothing."""
+        if self._meters[0] is self:
+            await self._connection.close()
+
+
+class _Connection:
+    def __init__(self, home: Home, model: str | None) -> None:
+        self.settings = read_settings()
+        self.file = model_file(home.models)
+        self._chosen = model or self.settings.model
+        self._server: EmbeddedServer | None = None
+        self._endpoint: Endpoint | None = None
+        self._opening = asyncio.Lock()
+
+    @property
+    def name(self) -> str:
+        return self._chosen or (LOCAL if self.file.is_file() else NONE)
+
+    def absence(self) -> str | None:
+        """Why there is no model, if there is none."""
+        if self.name == NONE:
+            return "No model is set up." if self._chosen is None else 'The model is set to "none".'
+        if self.name == LOCAL and not self.file.is_file():
+            return "No local model is installed."
+        return None
+
+    async def open(self) -> "Endpoint":
+        if absence := self.absence():
+            raise NoModel(f"{absence} {HOW_TO_GET_ONE}")
+        async with self._opening:
+            if self._server and not self._server.running:
+                await self.close()
+            if self._endpoint is None:
+                self._endpoint = await self._connect()
+            return self._endpoint
+
+    async def _connect(self) -> "Endpoint":
+        from .endpoint import Endpoint
+
+        timeout = self.settings.model_timeout
+        if self.name != LOCAL:
+            return Endpoint(self.name, *_remote(self.name), timeout or REMOTE_TIMEOUT, embedded=False)
+        self._server = EmbeddedServer(self.file, self.settings.model_threads)
+        address = await self._server.start()
+        return Endpoint(LOCAL, address, self._server.key, timeout or LOCAL_TIMEOUT, embedded=True)
+
+    async def close(self) -> None:
+        server, endpoint = self._server, self._endpoint
+        self._server = self._endpoint = None
+        if server:
+            server.stop()
+        if endpoint:
+            await endpoint.close()
+
+
+def _remote(name: str) -> tuple[str, str | None]:
+    url, key = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY", "").strip() or None
+    if not url and not key:
+        raise NoModel(f"The model {name} needs OPENAI_BASE_URL, or OPENAI_API_KEY if it is one of OpenAI's.")
+    try:
+        origin_of(url or OPENAI_URL)
+    except ValueError:
+        raise ModelError("OPENAI_BASE_URL is not a web address such as http://localhost:11434/v1.") from None
+    return url or OPENAI_URL, key
+
+
+def describe(home: Home, model: str | None = None) -> str:
+    """One line on the model that would be used. It starts nothing and sends nothing."""
+    connection = _Connection(home, model)
+    if absence := connection.absence():
+        return f"none. {absence} {HOW_TO_GET_ONE}"
+    try:
+        if connection.name == LOCAL:
+            require_local_packages()
+            return f"local ({connection.file}, {connection.file.stat().st_size / 1e9:.1f} GB)"
+        url, key = _remote(connection.name)
+    except ModelError as error:
+        return f"{connection.name}, but not usable. {error}"
+    host = urlsplit(url).netloc.rpartition("@")[2]
+    return f"{connection.name} at {host} ({'with' if key else 'without'} a key)"

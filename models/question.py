@@ -1,0 +1,45 @@
+"""A question for a model, and the shape of its reply."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, create_model
+
+
+class Reply(BaseModel):
+    """Base of reply shapes. Strict endpoints want every field required and no others allowed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+R = TypeVar("R", bound=BaseModel)
+
+
+def one_of(field: str, options: Sequence[str]) -> type[Reply]:
+    """The shape of a reply that can only name one of the options."""
+    fields: dict[str, Any] = {field: (Literal[tuple(options)], ...)}
+    return create_model("Choice", __base__=Reply, **fields)
+
+
+@dataclass(frozen=True)
+class Question(Generic[R]):
+    """Servers cache the start of a prompt, so `instructions` and `examples` should not vary."""
+
+    instructions: str
+    text: str
+    reply: type[R]
+    examples: Sequence[tuple[str, str]] = ()  # a question and its reply
+    images: Sequence[bytes] = ()  # PNG
+
+    def messages(self) -> list[Any]:
+        messages: list[Any] = [{"role": "system", "content": self.instructions}]
+        for asked, answered in self.examples:
+            messages += [{"role": "user", "content": asked}, {"role": "assistant", "content": answered}]
+        pictures = [
+            {"type": "image_url", "image_url": {"url": "data:image/png;base64," + base64.b64encode(png).decode()}}
+            for png in self.images
+        ]
+        content = [{"type": "text", "text": self.text}, *pictures] if pictures else self.text
+        return [*messages, {"role": "user", "content": content}]

@@ -1,0 +1,14 @@
+"""Text from users and pages enters a prompt only through `quote`."""
+
+import json
+
+
+def clip(text: str, limit: int) -> str:
+    """One line of at most `limit` characters."""
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def quote(text: str) -> str:
+    """A JSON string. Servers read `<|im_end|>` and its like as the end of a turn, so `<` is escaped too."""
+    return json.dumps(text, ensure_ascii=False).replace("<", "\\u003c")
