@@ -1,0 +1,100 @@
+"""The gestures that demonstrations are written in.
+
+One demonstration plays two parts. As a person it moves the mouse, types key by key, pauses, and looks at
+the outcome. As a script it does what Playwright's codegen would have written down for those gestures.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Literal
+
+from playwright.async_api import Locator, Page
+
+PAUSE_SECONDS = 0.35
+KEY_MILLISECONDS = 30
+
+
+@dataclass(frozen=True)
+class Manner:
+    person: bool = True
+    # Sees each element before it is used, with the gesture's name, and may put another in its place.
+    watch: Callable[[Locator, str], Awaitable[Locator]] | None = None
+
+
+manner: ContextVar[Manner] = ContextVar("manner", default=Manner())  # noqa: B039  # frozen
+
+
+async def pause(seconds: float = PAUSE_SECONDS) -> None:
+    if manner.get().person:
+        await asyncio.sleep(seconds)
+
+
+async def see(locator: Locator) -> None:
+    """Look at an outcome. Codegen writes nothing for a look."""
+    if manner.get().person:
+        await locator.first.wait_for()
+        await pause()
+
+
+async def _reach(locator: Locator, gesture: str) -> Locator:
+    how = manner.get()
+    if how.watch:
+        locator = await how.watch(locator, gesture)
+    if how.person:
+        await locator.wait_for()
+        await locator.page.wait_for_load_state()
+        await pause()
+    return locator
+
+
+async def click(locator: Locator, button: Literal["left", "right"] = "left") -> None:
+    await (await _reach(locator, "click")).click(button=button, delay=40 if manner.get().person else 0)
+
+
+async def double_click(locator: Locator) -> None:
+    await (await _reach(locator, "click")).dblclick()
+
+
+async def hover(locator: Locator) -> None:
+    await (await _reach(locator, "hover")).hover()
+
+
+async def write(locator: Locator, text: str) -> None:
+    """Replace a field's text."""
+    field = await _reach(locator, "write")
+    await field.click()
+    if not manner.get().person:
+        await field.fill(text)
+        return
+    if await field.evaluate("field => field.value ?? field.textContent"):
+        await field.page.keyboard.press("ControlOrMeta+a")
+    await keys(field.page, text)
+
+
+async def keys(page: Page, text: str) -> None:
+    """Type wherever the caret is."""
+    await pause(0.15)
+    await page.keyboard.type(text, delay=KEY_MILLISECONDS if manner.get().person else 0)
+
+
+async def press(page: Page, key: str) -> None:
+    await pause()
+    await page.keyboard.press(key)
+
+
+async def choose(locator: Locator, label: str) -> None:
+    field = await _reach(locator, "choose")
+    if manner.get().person:
+        await field.focus()
+    await field.select_option(label=label)
+
+
+async def upload(locator: Locator, path: str) -> None:
+    """Click what opens the file chooser, and pick a file in it."""
+    opener = await _reach(locator, "upload")
+    async with opener.page.expect_file_chooser() as chooser:
+        await opener.click(force=True)  # a see-through file input may lie over the button
+    await pause()
+    await (await chooser.value).set_files(path)

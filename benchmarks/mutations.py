@@ -1,0 +1,3 @@
+"""Changes to pages."""
+
+Control = dict

@@ -1,0 +1,126 @@
+"""Who carries out a case: Showonce, or the demonstration itself as a script or as a person."""
+
+import asyncio
+import os
+import shutil
+import time
+import traceback
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from playwright.async_api import Browser, Error, Page, Playwright
+
+from .cases import Case, Claim
+from .hands import Manner, manner
+from .proxy import Proxy
+from .tasks.task import Task
+
+SCRIPT_TIMEOUT = 4_000  # a script that has lost its way would otherwise wait 30 s
+PERSON_TIMEOUT = 15_000
+PAGE_TIMEOUT = 30_000
+RUN_SECONDS = 400
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
+
+async def launch(playwright: Playwright) -> Browser:
+    return await playwright.chromium.launch(
+        executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)
+    )
+
+
+async def play(browser: Browser, proxy: Proxy, case: Case, how: Manner, picture: Path | None = None) -> Claim:
+    """Run the demonstration with the case's values. Reaching its end is its `done`."""
+    began = time.monotonic()
+    token = manner.set(how)
+    async with await browser.new_context() as context:
+        page = await context.new_page()
+        quick = not how.person and not how.watch
+        page.set_default_timeout(SCRIPT_TIMEOUT if quick else PERSON_TIMEOUT)
+        page.set_default_navigation_timeout(PAGE_TIMEOUT)
+        try:
+            await page.goto(proxy.url + case.task.start)
+            await case.task.demonstrate(page, case.values)
+        except Error as error:
+            if picture:
+                await page.screenshot(path=picture)
+            return Claim("exit 1", " ".join(error.message.split())[:300], seconds=time.monotonic() - began)
+        finally:
+            manner.reset(token)
+        claim = Claim("done", seconds=time.monotonic() - began)
+        await proxy.settle(quiet=0.4)  # closing at once, as codegen does, would cut off its last request
+        return claim
+
+
+class Pupil:
+    """Showonce, with one home for each task. A case runs in a copy, so it inherits no repairs."""
+
+    def __init__(self, folder: Path, model: str, reuse: bool) -> None:
+        os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"  # leave the real one alone
+        self.folder, self.model, self.reuse = folder, model, reuse
+        self._lessons: dict[str, str] = {}
+
+    def home(self, task: Task) -> Path:
+        return self.folder / task.app / task.name / "taught"
+
+    async def learn(self, task: Task, proxy: Proxy, reset: Callable[[], Awaitable[None]]) -> str:
+        """Teach the task unless that is done. Returns why it could not be taught, or nothing."""
+        if task.name not in self._lessons:
+            home = self.home(task)
+            if self.reuse and (home / "recipes" / task.name / "recipe.yaml").exists():
+                self._lessons[task.name] = ""
+            else:
+                shutil.rmtree(home.parent, ignore_errors=True)
+                await reset()
+                self._lessons[task.name] = await self._teach(task, proxy.url)
+        return self._lessons[task.name]
+
+    async def _teach(self, task: Task, site: str) -> str:
+        from showonce.app import Showonce
+
+        async def demonstrate(page: Page) -> None:
+            await task.demonstrate(page, task.shown)
+
+        say = task.sentence.format_map(task.shown)
+        try:
+            async with asyncio.timeout(RUN_SECONDS), Showonce(home=self.home(task), model="none") as showonce:
+                lesson = await showonce.teach(
+                    task.name, site + task.start, say=say, params=dict(task.shown), script=demonstrate
+                )
+        except Exception as error:  # noqa: BLE001  # a crash is a result
+            return f"not taught: {_describe(error)}"
+        for warning in lesson.warnings:
+            print(f"     {task.app}/{task.name} taught with a warning: {warning}", flush=True)
+        return ""
+
+    def fresh_home(self, case: Case) -> Path:
+        home = self.home(case.task).with_name(f"{case.suite}-{case.kind}-{case.number}".replace("--", "-"))
+        shutil.rmtree(home, ignore_errors=True)
+        return shutil.copytree(self.home(case.task), home, symlinks=True)
+
+    async def run(self, case: Case, home: Path, site: str, moved: bool) -> Claim:
+        from showonce.app import Showonce
+
+        try:
+            async with asyncio.timeout(RUN_SECONDS), Showonce(home=home, model=self.model) as showonce:
+                result = await showonce.run(
+                    case.task.name, dict(case.values), site=site if moved else None, dry_run=case.dry_run
+                )
+        except Exception as error:  # noqa: BLE001  # a crash is a result
+            return Claim("error", _describe(error))
+        return Claim(
+            status=result.status,
+            message=result.message,
+            checked=result.checked,
+            model_calls=result.model_calls,
+            repairs=[f"{repair.way}: {repair.before} -> {repair.after}" for repair in result.repairs],
+            seconds=result.seconds,
+            step_seconds={f"{step.block} {step.number}": step.seconds for step in result.steps},
+            repaired_steps=[f"{s.block} {s.number}" for s in result.steps if s.outcome == "repaired"],
+        )
+
+
+def _describe(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "site-packages" not in frame.filename][-3:]
+    where = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in ours)
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:500]} ({where})"

@@ -1,0 +1,82 @@
+"""A task: what a teacher says and does, other values to run it with, and what it must change."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from string import Formatter
+
+from playwright.async_api import Page
+
+from ..content import Change
+
+Values = dict[str, str]
+Gestures = Callable[[Page, Values], Awaitable[None]]
+Changes = Callable[[Values], list[Change]]
+
+
+def nothing(_: Values) -> list[Change]:
+    return []
+
+
+@dataclass(frozen=True)
+class Task:
+    app: str
+    name: str
+    start: str
+    sentence: str
+    shown: Values
+    others: list[Values]
+    expect: Changes
+    on_the_way: Changes  # what a run that did not finish may rightly leave behind, such as a draft
+    commit: str  # a pattern for "METHOD /path" of the request that makes the change
+    record: tuple[str, str] | None  # the parameter that names an existing record, and that record's kind
+    refused: Values  # values that the app itself refuses
+    sign_in: Callable[[Page], Awaitable[None]]
+    gestures: Gestures
+
+    async def demonstrate(self, page: Page, values: Values) -> None:
+        await self.sign_in(page)
+        await self.gestures(page, values)
+
+
+@dataclass
+class TaskList:
+    app: str
+    start: str
+    sign_in: Callable[[Page], Awaitable[None]]
+    tasks: list[Task] = field(default_factory=list)
+
+    def __call__(
+        self,
+        sentence: str,
+        rows: Sequence[Sequence[str] | str],
+        expect: Changes,
+        *,
+        commit: str,
+        record: tuple[str, str] | None = None,
+        refused: Values | None = None,
+        on_the_way: Changes = nothing,
+    ) -> Callable[[Gestures], Gestures]:
+        """Declare a task. Each row fills the sentence's blanks in order; the first is demonstrated."""
+        names = [name for _, name, _, _ in Formatter().parse(sentence) if name]
+        shown, *others = (dict(zip(names, [r] if isinstance(r, str) else r, strict=True)) for r in rows)
+
+        def declare(gestures: Gestures) -> Gestures:
+            task = Task(
+                app=self.app,
+                name=gestures.__name__.replace("_", "-"),
+                start=self.start,
+                sentence=sentence,
+                shown=shown,
+                others=others,
+                expect=expect,
+                on_the_way=on_the_way,
+                commit=commit,
+                record=record,
+                refused=refused or {},
+                sign_in=self.sign_in,
+                gestures=gestures,
+            )
+            self.tasks.append(task)
+            return gestures
+
+        return declare
