@@ -1,0 +1,48 @@
+"""Overlays: a cookie banner on only one of the two days neither fails nor waits out a timeout."""
+
+from scrap_site import field, form
+from teaching import SHARED_BROWSER, fills_and_saves, press
+
+pytestmark = SHARED_BROWSER
+
+CITY = form(field("City"))
+BANNER = """<div id="consent" style="position: fixed; inset: 0; background: #0008">
+  <div style="position: absolute; bottom: 0; width: 100%; padding: 20px; background: white">
+    We use cookies to improve this site. <a href="/privacy">Privacy policy</a>
+    <button onclick="byId('consent').remove()">Accept all</button>
+    <button onclick="byId('consent').remove()">Reject all</button></div></div>"""
+# Far above what a run takes, and below the usual timeouts.
+PATIENCE_SECONDS = 10
+
+
+async def assert_adds_promptly(site, task):
+    result = await task.finishes(city="Oslo")
+    assert site.saved == [{"city": "Oslo"}]
+    assert result.seconds < PATIENCE_SECONDS
+
+
+async def past_the_banner(page):
+    await press(page, "Accept all")
+    await fills_and_saves("#city", "Lisbon")(page)
+
+
+async def test_banner_only_when_teaching(site, task):
+    site.page("/", CITY + BANNER)
+    await task.teach(past_the_banner, "Add Lisbon", city="Lisbon")
+    site.page("/", CITY)
+    await assert_adds_promptly(site, task)
+
+
+async def test_banner_only_when_replaying(site, task):
+    site.page("/", CITY)
+    await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
+    site.page("/", CITY + BANNER)
+    await assert_adds_promptly(site, task)
+
+
+async def test_banner_that_arrives_in_the_middle_of_the_run(site, task):
+    site.page("/", CITY)
+    await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
+    arrive = "addEventListener('input', () => document.body.append(byId('late').content), {once: true})"
+    site.page("/", f'{CITY}<template id="late">{BANNER}</template><script>{arrive}</script>')
+    await assert_adds_promptly(site, task)

@@ -1,0 +1,4 @@
+import flatpickr from "flatpickr";
+import "flatpickr/dist/flatpickr.css";
+
+window.flatpickr = flatpickr;

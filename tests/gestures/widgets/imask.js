@@ -1,0 +1,3 @@
+import IMask from "imask";
+
+window.IMask = IMask;
