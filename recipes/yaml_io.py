@@ -10,7 +10,6 @@ from .errors import InputError
 from .recipe import Recipe, UnknownReference
 from .steps import KINDS
 from .target import ROLES, Strict
-from .yaml_layout import lay_out, lay_over
 from .yaml_tree import QUOTE_HINT, Flaw, Location, Tree
 
 _MAX_PROBLEMS = 5
@@ -41,6 +40,8 @@ def loads(text: str, source: str = "recipe.yaml") -> Recipe:
 
 def dumps(recipe: Recipe, over: str | None = None) -> str:
     """The recipe as YAML. With `over`, an earlier text of it, that text's comments and layout are kept."""
+    from .yaml_layout import lay_out, lay_over  # a run only reads
+
     data = _data(recipe)
     if over is not None:
         try:

@@ -6,6 +6,7 @@ import re
 from difflib import SequenceMatcher
 from typing import Any
 
+from rapidfuzz import fuzz
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.resolver import VersionedResolver
@@ -89,11 +90,11 @@ def _merge(node: Any, old: Any, new: Any, keys: tuple[str, ...]) -> Any:
 def _merge_mapping(node: Any, old: dict[str, Any], new: dict[str, Any], keys: tuple[str, ...]) -> None:
     gone = [key for key in old if key not in new and key in node]
     added = [key for key in new if key not in old and key not in node]
-    if len(gone) == len(added) == 1 and old[gone[0]] == new[added[0]]:  # renamed
-        node.insert(list(node).index(gone[0]), added[0], node[gone[0]])
-        if gone[0] in node.ca.items:
-            node.ca.items[added[0]] = node.ca.items.pop(gone[0])
     for key in gone:
+        if renamed := next((name for name in added if name not in node and new[name] == old[key]), None):
+            node.insert(list(node).index(key), renamed, node[key])
+            if key in node.ca.items:
+                node.ca.items[renamed] = node.ca.items.pop(key)
         del node[key]
     position = 0
     for key, fresh in _node(new, keys).items():
@@ -106,26 +107,37 @@ def _merge_mapping(node: Any, old: dict[str, Any], new: dict[str, Any], keys: tu
 
 
 def _merge_list(node: Any, old: list[Any], new: list[Any], keys: tuple[str, ...]) -> None:
-    before, after = ([json.dumps(item, sort_keys=True) for item in items] for items in (old, new))
-    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    for _, start, end, new_start, new_end in reversed(changes):
-        paired = min(end - start, new_end - new_start)
-        for index in reversed(range(start + paired, end)):
-            del node[index]
-        for offset, item in enumerate(new[new_start:new_end]):
-            index = start + offset
-            if offset < paired:
-                node[index] = _merge(node[index], old[index], item, keys)
-            else:
-                node.insert(index, _node(item, keys))
+    origins = _origins(*([json.dumps(item, sort_keys=True) for item in items] for items in (old, new)))
+    for index in sorted(set(range(len(old))) - set(origins.values()), reverse=True):
+        del node[index]
+    for index, item in enumerate(new):
+        if index in origins:
+            node[index] = _merge(node[index], old[origins[index]], item, keys)
+        else:
+            node.insert(index, _node(item, keys))
+
+
+def _origins(old: list[str], new: list[str]) -> dict[int, int]:
+    """For each new text, the place of the old one that it is, or is an edit of. Order is kept."""
+    origins = {}
+    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        for index in range(new_start, new_end):
+            spare = max(0, (end - start) - (new_end - index))
+            if places := range(start, min(end, start + spare + 1)):
+                origins[index] = max(places, key=lambda place: fuzz.ratio(old[place], new[index]))
+                start = origins[index] + 1
+    return origins
 
 
 def _with_lost_comments(before: str, after: str) -> str:
     """ruamel hangs a comment on the value above it, so it would vanish with that value."""
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     kept = {line.strip() for line in new}
-    lines: list[str] = []
-    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        lines += new[new_start:new_end]
-        lines += [line for line in old[start:end] if line.lstrip()[:1] == "#" and line.strip() not in kept]
-    return "".join(lines)
+    places = {place: index for index, place in _origins(old, new).items()}
+    following = len(new)
+    for place, line in reversed(list(enumerate(old))):
+        if line.lstrip().startswith("#") and line.strip() not in kept:
+            new.insert(following, line.rstrip("\n") + "\n")
+        else:
+            following = places.get(place, following)
+    return "".join(new)

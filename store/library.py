@@ -49,9 +49,13 @@ class Library:
                 _move_in(folder)
         return folder
 
+    def file(self, name: str) -> Path:
+        """The recipe's YAML file. Raises InputError if there is none."""
+        return self._existing(name) / RECIPE
+
     def load(self, name: str) -> Recipe:
         """The folder's name wins over `name:`, so a copied folder is a recipe of its own."""
-        path = self._existing(name) / RECIPE
+        path = self.file(name)
         return loads(_read(path), str(path)).model_copy(update={"name": name})
 
     def load_all(self) -> tuple[list[Recipe], list[InputError]]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from ..recipes.errors import InputError, ShowonceError
 from .files import lock, write_atomic
 
 if TYPE_CHECKING:
-    from pyotp import TOTP
+    from pyotp.totp import TOTP
 
 TOTP_NAME = "totp"
 
@@ -146,13 +147,15 @@ def _label(entry: _Entry) -> str:
 
 
 def _generator(seed: str) -> "TOTP":
-    import pyotp
+    from pyotp import parse_uri
+    from pyotp.totp import TOTP
 
     seed = seed.strip()
-    with suppress(ValueError):  # its message could quote the seed
+    # The site chose the seed's length, so a warning about it is of no use. An error could quote the seed.
+    with warnings.catch_warnings(action="ignore"), suppress(ValueError):
         is_address = seed.startswith("otpauth:")
-        generator = pyotp.parse_uri(seed) if is_address else pyotp.TOTP(re.sub(r"[\s-]", "", seed))
-        if isinstance(generator, pyotp.TOTP) and len(generator.byte_secret()) >= 10:
+        generator = parse_uri(seed) if is_address else TOTP(re.sub(r"[\s-]", "", seed))
+        if isinstance(generator, TOTP) and len(generator.byte_secret()) >= 10:
             return generator
     raise InputError(
         "A totp secret is the site's set-up key (base32) or otpauth://totp/ address, not a code."

@@ -1,0 +1,52 @@
+# Needs Python 3.11 or newer. Everything else is installed into .venv, at the versions in constraints.txt.
+PYTHON ?= $(shell for python in python3 python3.11 python3.12 python3.13 python3.14 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: setup demo test lint bench docs browser screen
+
+setup: .venv/.dev browser screen
+
+demo: browser
+	$(BIN)/showonce demo
+
+test: setup
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+	$(BIN)/python .ci/check_js.py
+	$(BIN)/python .ci/check_wheel.py
+
+bench: setup
+	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/.core
+	$(BIN)/showonce schema > docs/recipe.schema.json
+	$(BIN)/python -m showonce.app.cli.reference > docs/cli.md
+
+browser: .venv/.core
+	$(BIN)/showonce setup
+
+# Some tests teach in a real window, on a virtual screen.
+screen:
+	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && ! { command -v Xvfb && command -v xdotool; } >/dev/null; \
+	then apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq xvfb xauth xdotool; fi
+
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Showonce needs Python 3.11 or newer: make PYTHON=/path/to/python"; exit 1; }
+	@# Debian ships Python's venv module as a package of its own.
+	$(PYTHON) -m venv .venv || { [ "$$(id -u)" = 0 ] && apt-get update -qq \
+		&& apt-get install -y -qq python3-venv && $(PYTHON) -m venv .venv; }
+
+.venv/.core: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: .venv/.core
+	$(INSTALL) --editable '.[dev,local]'
+	@touch $@

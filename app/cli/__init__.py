@@ -1,0 +1,66 @@
+"""The `showonce` command: a thin skin on `showonce.app`. Commands import what is slow only when they run."""
+
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated, NoReturn
+
+import typer
+
+from ...recipes.errors import InputError, ShowonceError
+from . import access, history, library, machine, running, teaching
+from .terminal import note, print_json, say
+
+BAD_INPUT, CANNOT_WORK, INTERRUPTED = 2, 1, 130
+
+cli = typer.Typer(
+    name="showonce",
+    help="Show a browser task once. It does the right thing with new values, or stops and says why.",
+    pretty_exceptions_enable=False,  # they print local variables, which can be secrets
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for module in (teaching, running, library, history, access, machine):
+    cli.add_typer(module.commands)
+
+
+@cli.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if show_version:
+        say(f"showonce {version('showonce')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        _require_text(arguments)
+        code = cli(arguments, prog_name="showonce", standalone_mode=False, windows_expand_args=False)
+        sys.exit(code if isinstance(code, int) else 0)
+    except InputError as error:
+        code, message = BAD_INPUT, str(error)
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "showonce")
+        code, message = BAD_INPUT, f"{error.format_message().rstrip('.')}. See `{command} --help`."
+    except (ShowonceError, OSError) as error:
+        code, message = CANNOT_WORK, str(error)
+    except typer.Abort:
+        code, message = INTERRUPTED, "Interrupted."
+    if "--json" in arguments:
+        print_json({"status": "error", "message": message})
+    note(message, "red")
+    sys.exit(code)
+
+
+def _require_text(arguments: list[str]) -> None:
+    for number, argument in enumerate(arguments, 1):
+        try:
+            argument.encode()
+        except UnicodeEncodeError:
+            raise InputError(f"Argument {number} is not UTF-8 text.") from None

@@ -1,0 +1,88 @@
+"""How recipes and results look in the terminal."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from ...recipes.params import Param
+from ...recipes.recipe import Recipe
+from ...recipes.results import RunResult
+from ...recipes.steps import Step, When, walk
+from ...recipes.words import describe_step
+from .terminal import say, table, text
+
+_STATUS_STYLES = {"done": "green", "stopped": "yellow", "failed": "red", "in_doubt": "magenta"}
+
+
+def show_recipe(recipe: Recipe, stderr: bool = False) -> None:
+    account = f" as {recipe.account}" if recipe.account else ""
+    say(text(recipe.name, "bold") + text(f"  on {recipe.site}{account}", "dim"), stderr=stderr)
+    for line in filter(None, [recipe.description, *(f'"{example}"' for example in recipe.examples)]):
+        say(line, stderr=stderr)
+    for title, steps in (("Login, when the site asks for it", recipe.login), ("Steps", recipe.steps)):
+        if steps:
+            say(f"\n{title}", "bold", stderr)
+            numbers = {id(step): number for number, step in enumerate(walk(steps), 1)}
+            table(("", ""), _step_rows(steps, numbers, ""), stderr)
+    if recipe.params:
+        say("\nParameters", "bold", stderr)
+        table(
+            ("", "", ""),
+            [(f"  {name}", one.type, _needs(one)) for name, one in recipe.params.items()],
+            stderr,
+        )
+
+
+def show_result(result: RunResult) -> None:
+    say(status(result) + text(f": {result.message}"))
+    for name in result.defaults_used:
+        say(f"  default used: {name}={result.params.get(name)}")
+    for repair in result.repairs:
+        step = "login step" if repair.block == "login" else "step"
+        say(f"  {step} {repair.step} repaired ({repair.way}): {repair.before} -> {repair.after}", "cyan")
+    for name, value in result.outputs.items():
+        say(f"  {name}: {value}")
+
+
+def status(result: RunResult) -> Text:
+    label = result.status.replace("_", " ") + (" (dry run)" if result.dry_run else "")
+    return Text.assemble((label, f"bold {_STATUS_STYLES[result.status]}"))
+
+
+def run_command(recipe: Recipe) -> str:
+    """The command that runs the recipe with its demonstrated values."""
+    values = [
+        f"{name}={shlex.quote(_shown(param.example or '...'))}"
+        for name, param in recipe.params.items()
+        if param.required
+    ]
+    return " ".join(["showonce run", recipe.name, *values])
+
+
+def show_next_commands(recipe: Recipe, stderr: bool = False) -> None:
+    command = run_command(recipe)
+    say(f"Rehearse it:  {command} --dry-run\nRun it:       {command}", stderr=stderr)
+
+
+def _step_rows(steps: Sequence[Step], numbers: dict[int, int], indent: str) -> Iterator[tuple[str, Text]]:
+    for step in steps:
+        words = text(indent + describe_step(step)) + text("  (commit)" if step.commit else "", "yellow")
+        yield f"{numbers[id(step)]:3}", words
+        yield from _step_rows(getattr(step, "steps", ()), numbers, indent + "  ")
+        if isinstance(step, When) and step.otherwise:
+            yield "", text(f"{indent}Otherwise")
+            yield from _step_rows(step.otherwise, numbers, indent + "  ")
+
+
+def _needs(param: Param) -> str:
+    parts = ["required" if param.default is None else f'default "{_shown(param.default)}"']
+    if param.required and param.example:
+        parts.append(f'shown as "{_shown(param.example)}"')
+    if param.choices:
+        parts.append(f"{'such as' if param.others else 'one of'} {', '.join(param.choices)}")
+    return "; ".join([*parts, *filter(None, [param.description])])
+
+
+def _shown(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else ", ".join(value)

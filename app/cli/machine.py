@@ -1,0 +1,74 @@
+"""Commands that set up this machine and try it out."""
+
+import asyncio
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Exit, Typer
+
+from ...store.home import Home
+from .display import show_recipe, show_result
+from .options import Json
+from .terminal import note, print_json, say, table, text
+
+commands = Typer()
+model_commands = Typer(help="The language model, which reads free-form requests and finds changed controls.")
+commands.add_typer(model_commands, name="model")
+
+
+@commands.command()
+def demo() -> None:
+    """Watch it learn a task on a bundled shop, repeat it, and survive a redesign."""
+    from ...browser.install import ensure_browser
+    from ..demo.tour import Audience, tour
+
+    ensure_browser(note)
+    asyncio.run(tour(Audience(lambda title: say(f"\n{title}\n", "bold cyan"), say, show_recipe, show_result)))
+    say('\nTeach it a task of your own: showonce teach NAME URL --say "what you are about to do"')
+
+
+@commands.command()
+def setup() -> None:
+    """Find a browser, or install one."""
+    from ...browser.install import ensure_browser
+
+    say(f"Browser: {ensure_browser(note)}")
+
+
+@commands.command()
+def doctor(as_json: Json = False) -> None:
+    """Check the browser, home folder, database, model and recipes."""
+    from ..doctor import examine
+
+    findings = examine(Home())
+    healthy = all(finding.ok for finding in findings)
+    if as_json:
+        print_json({"ok": healthy, "findings": [asdict(finding) for finding in findings]})
+    else:
+        marks = {True: text("ok", "green"), False: text("problem", "bold red")}
+        table(("", "", ""), [(marks[one.ok], one.subject, one.detail) for one in findings])
+    raise Exit(0 if healthy else 1)
+
+
+@model_commands.command()
+def install(
+    source: Annotated[
+        str | None,
+        Argument(
+            metavar="SOURCE",
+            help="A GGUF file, a folder of safetensors, or a Hugging Face name. Default: SmolLM3-3B.",
+        ),
+    ] = None,
+) -> None:
+    """Install the local model."""
+    from ...models.install import install
+
+    say(f"Installed {install(Home(), source)}")
+
+
+@model_commands.command()
+def status() -> None:
+    """Say which model is in use."""
+    from ...models.gateway import describe
+
+    say(describe(Home(), None))

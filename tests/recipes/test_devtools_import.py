@@ -1,0 +1,144 @@
+import json
+
+import pytest
+from showonce.recipes.devtools import FoundSecret, convert
+from showonce.recipes.errors import InputError
+from showonce.recipes.yaml_io import dumps
+
+SITE = "https://shop.test"
+LEAVES = {"assertedEvents": [{"type": "navigation"}]}
+
+
+def on(kind, *selectors, **more):
+    return {"type": kind, "selectors": [one if isinstance(one, list) else [one] for one in selectors], **more}
+
+
+def keys(*names):
+    return [{"type": "keyDown", "key": name} for name in names] + [
+        {"type": "keyUp", "key": name} for name in names
+    ]
+
+
+def imported(*steps, **options):
+    recording = {"title": "My task", "steps": [{"type": "navigate", "url": f"{SITE}/admin?a=1"}, *steps]}
+    return convert(json.dumps(recording).encode(), "task.json", **options)
+
+
+def lines(*steps):
+    text = dumps(imported(*steps).recipe)
+    return [line.strip().removeprefix("- ") for line in text.partition("\nsteps:\n")[2].splitlines()[1:]]
+
+
+LOGIN = [
+    on("click", "aria/Username"),
+    on("change", "aria/Username", value="admin"),
+    *keys("Tab"),
+    on("change", "aria/Password", value="H"),
+    *keys("Shift", "X"),
+    on("change", "aria/Password", value="Hunter-2"),
+    on("click", "aria/Remember me"),
+    on("click", "aria/Log in", **LEAVES),
+]
+
+
+def test_the_login_is_split_off_and_its_password_is_in_no_recipe():
+    result = imported(
+        *LOGIN,
+        on("click", "aria/Add product", **LEAVES),
+        on("change", "aria/Item code:", value="007"),
+        on("click", 'aria/Save[role="button"]', **LEAVES),
+        on("waitForElement", "text/was added"),
+    )
+    assert result.secrets == [FoundSecret(SITE, "password", "Hunter-2")]
+    assert dumps(result.recipe).partition("account: ")[2] == (
+        "admin\n"
+        "params:\n"
+        '  item_code: {type: text, example: "007", default: "007"}\n'
+        "login:\n"
+        '  - fill: {textbox: Username, with: "{login.account}"}\n'
+        '  - fill: {textbox: Password, with: "{secret.password}"}\n'
+        "  - click: {text: Remember me}\n"
+        "  - click: {text: Log in}\n"
+        "steps:\n"
+        '  - open: "/admin?a=1"\n'
+        "  - click: {text: Add product}\n"
+        '  - fill: {textbox: "Item code:", with: "{item_code}"}\n'
+        "  - click: {button: Save}\n"
+        "    commit: true\n"
+        "    expect: {text: was added}\n"
+    )
+
+
+def test_creating_a_user_is_no_login():
+    result = imported(
+        *LOGIN[:-2], on("click", "aria/Create user", **LEAVES), on("click", "aria/Users", **LEAVES)
+    )
+    assert (result.recipe.login, [step.commit for step in result.recipe.steps[-2:]]) == ([], [True, False])
+    assert "Hunter-2" not in dumps(result.recipe)
+
+
+def test_a_secret_is_bound_to_the_origin_where_it_was_typed():
+    leaves = {"assertedEvents": [{"type": "navigation", "url": "https://sso.test/in"}]}
+    recipe = imported(on("click", "aria/Sign in", **leaves), *LOGIN, on("click", "aria/Orders")).recipe
+    assert (recipe.secret_sites, recipe.steps[1].optional) == ({"password": "https://sso.test"}, True)
+
+
+def test_the_user_can_name_a_secret_field():
+    step = on("change", "aria/Licence", value="abc")
+    assert imported(step, secret_fields=["licence"]).secrets == [FoundSecret(SITE, "licence", "abc")]
+    with pytest.raises(InputError, match="there are: Licence"):
+        imported(step, secret_fields=["license"])
+
+
+def test_enter_commits_a_form_but_not_a_search():
+    assert lines(on("change", "aria/Search", value="x"), {**keys("Enter")[0], **LEAVES})[1:] == [
+        "press: {textbox: Search, key: Enter}"
+    ]
+    assert lines(on("change", "#note", value="x"), *keys("Enter"))[1:] == [
+        'press: {css: "#note", key: Enter}',
+        "commit: true",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("selectors", "target"),
+    [
+        (["#a", "aria/{x}"], '{text: "{{x}}"}'),
+        ([["aria/Close", 'aria/[role="image"]']], "{text: Close}"),
+        ([['aria/Mug[role="row"]', "aria/Edit"]], "{text: Edit, in: {row: Mug}}"),
+        ([['aria/Mug[role="row"]', 'aria/[role="checkbox"]'], "#mug"], '{css: "#mug"}'),
+        (["li:nth-of-type(2)", "text/I would like"], '{text: "I would like{*}"}'),
+        ([["x-app", "button"], "pierce/#go"], '{css: "#go"}'),
+    ],
+)
+def test_the_most_meaningful_selector_becomes_the_target(selectors, target):
+    assert lines(on("hover", *selectors)) == [f"hover: {target}"]
+
+
+def test_unsupported_steps_are_named_and_skipped_only_on_request():
+    steps = [{"type": "waitForExpression"}, on("click", "xpath///a"), on("hover", "li:nth-child(2)")]
+    with pytest.raises(InputError, match=r"step 2 \(waitForExpression\).*step 3 \(click\)"):
+        imported(*steps)
+    warnings = imported(*steps, skip_unsupported=True).warnings
+    assert [text.partition(" (")[0] for text in warnings] == [
+        "Skipped recorded step 2",
+        "Skipped recorded step 3",
+        "Recorded step 4",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"{", "not a DevTools"),
+        (b"[" * 100_000, "not a DevTools"),
+        (b'{"steps": [{}]}', "step 1 type"),
+        (b'{"steps": []}', "opens no web page"),
+        (b'{"steps": [{"type": "navigate", "url": "file:///a"}]}', "only http"),
+        ("{}".encode("utf-16"), "not UTF-8"),
+    ],
+    ids=range(6),
+)
+def test_another_kind_of_file_is_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        convert(data, "task.json")
