@@ -74,8 +74,9 @@ class EmbeddedServer:
             if not address:
                 log.seek(0)
                 said = " ".join(log.read().decode(errors="replace").strip().splitlines()[:1])[:300]
+                cause = said or f"exit code {process.returncode}"
                 raise ModelError(
-                    f"The local model {self.model} did not load ({said or f'exit code {process.returncode}'}). "
+                    f"The local model {self.model} did not load ({cause}). "
                     "Install it again with `showonce model install`."
                 )
         return address.decode().strip() + "/v1"

@@ -60,7 +60,7 @@ class Endpoint:
                 completion = await self._negotiate(question, messages)
         except (TimeoutError, openai.APITimeoutError):
             raise ModelError(
-                f"{self.label} did not answer within {self.timeout:g} s. SHOWONCE_MODEL_TIMEOUT sets the limit."
+                f"{self.label} did not answer within {self.timeout:g} s (see SHOWONCE_MODEL_TIMEOUT)."
             ) from None
         except openai.APIConnectionError:
             hint = "Its process ended; is there enough memory?" if self.embedded else "Check OPENAI_BASE_URL."

@@ -28,7 +28,7 @@ def _unpack(data: mmap.mmap, layout: str) -> tuple:
 
 def _skip(data: mmap.mmap, kind: int) -> None:
     if kind == GGUFValueType.STRING:
-        data.seek(*_unpack(data, "<Q"), 1)
+        data.seek(_unpack(data, "<Q")[0], 1)
     elif kind == GGUFValueType.ARRAY:
         item, count = _unpack(data, "<IQ")
         for _ in range(count):

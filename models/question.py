@@ -38,7 +38,10 @@ class Question(Generic[R]):
         for asked, answered in self.examples:
             messages += [{"role": "user", "content": asked}, {"role": "assistant", "content": answered}]
         pictures = [
-            {"type": "image_url", "image_url": {"url": "data:image/png;base64," + base64.b64encode(png).decode()}}
+            {
+                "type": "image_url",
+                "image_url": {"url": "data:image/png;base64," + base64.b64encode(png).decode()},
+            }
             for png in self.images
         ]
         content = [{"type": "text", "text": self.text}, *pictures] if pictures else self.text

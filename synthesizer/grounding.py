@@ -1,0 +1,161 @@
+"""Holding a model's values to the request: each must be words of the request, and no words count twice."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..recipes.recipe import Recipe
+from ..recipes.values import date_readings, number_readings
+from .doubts import is_no_value
+from .wording import Span, blank, own_text, quoted_spans, words
+
+Proposal = str | bool | list[str] | None
+_NUMBER = re.compile(r"(?<![\w.,:/-])-?(?:\d+(?:[.,]\d+)*|\.\d+)(?![\w:/-]|[.,]\d)")
+_CHANGE_BEFORE = re.compile(r"\b(?:by|another|plus|minus|add|subtract|extra|over|about) [$€£¥]?$", re.I)
+_CHANGE_AFTER = re.compile(
+    r" ?%| (?:[\w$€£]+ )?(?:percent|more|less|fewer|off|extra|cheaper|dearer|higher|lower|times|cents?|pence"
+    r"|dozen|hundred|thousand|million)\b",
+    re.I,
+)
+_SWITCHED_OFF = r"(?:not|no|non|without|never)[ -](?:\w+ )?"
+_DATE_WORDS = 4
+
+
+@dataclass
+class Grounded:
+    request: str
+    said: dict[str, str] = field(default_factory=dict)  # as the request writes each value
+    unclear: dict[str, str] = field(default_factory=dict)
+    spans: list[Span] = field(default_factory=list)
+
+    @property
+    def rest(self) -> str:
+        return blank(self.request, self.spans)
+
+    def claim(self, span: Span) -> str:
+        self.spans.append(span)
+        return self.request[slice(*span)]
+
+
+def ground(request: str, recipe: Recipe, proposed: dict[str, Proposal]) -> Grounded:
+    """A value that the request does not hold is dropped, as if the model had given none."""
+    found = Grounded(request)
+    # Numbers come last, so that the 5 of "Rake 5" or "5 May" is taken; longer texts before their parts.
+    order = sorted(
+        proposed, key=lambda name: (recipe.params[name].type == "number", -len(str(proposed[name])))
+    )
+    for name in order:
+        value, kind = proposed[name], recipe.params[name].type
+        if isinstance(value, bool):
+            _ground_switch(found, name, value)
+        elif isinstance(value, list):
+            _ground_list(found, name, value)
+        elif value and kind == "number":
+            _ground_number(found, recipe, name, value)
+        elif value and (
+            span := _find(found, value) or (_find_date(found, value) if kind == "date" else None)
+        ):
+            text = found.claim(span)
+            if is_no_value(recipe, name, text) or _is_only_the_noun(recipe, name, text):
+                found.spans.pop()
+                found.unclear[name] = f'"{text}" may not be meant as it stands; if it is, put it in quotes'
+            else:
+                found.said[name] = text
+    _mind_the_rest(found, recipe)
+    return found
+
+
+def _is_only_the_noun(recipe: Recipe, name: str, text: str) -> bool:
+    """In "add a product", `product` is not the product's name."""
+    own = {"the", "a", "an", "new", *words(own_text(recipe)), *words(name)}
+    return (
+        text.islower() and text[0].isalpha() and not recipe.params[name].choices and set(words(text)) <= own
+    )
+
+
+def _find(found: Grounded, value: str) -> Span | None:
+    """The value as whole words. Within quotes, only all of the quoted text is a value."""
+    value = value.strip().strip("\"'“”‘’")
+    body = r"\s+".join(map(re.escape, value.split()))
+    whole = rf"(?<![^\W\u2e80-\u9fff])(?<!\w[.@/-]){body}(?![^\W\u2e80-\u9fff]|[.@/-]\w)"
+    match = re.search(whole, found.rest, re.I) if value else None
+    if match is None:
+        return None
+    around = (span for span in quoted_spans(found.rest) if span[0] < match.end() and match.start() < span[1])
+    start, end = next(around, match.span())
+    return min(start, match.start()), max(end, match.end())
+
+
+def _find_date(found: Grounded, value: str) -> Span | None:
+    """The words that a model rewrote as this date."""
+    meant = date_readings(value).keys()
+    return next(
+        (span for span in _phrases(found.rest) if meant & date_readings(found.rest[slice(*span)]).keys()),
+        None,
+    )
+
+
+def _phrases(text: str) -> Iterator[Span]:
+    tokens = list(re.finditer(r"\w(?:\S*\w)?", text))
+    for index, first in enumerate(tokens):
+        yield from ((first.start(), last.end()) for last in tokens[index : index + _DATE_WORDS])
+
+
+def _ground_number(found: Grounded, recipe: Recipe, name: str, value: str) -> None:
+    param, digits = recipe.params[name], _NUMBER.findall(value)
+    meant = number_readings(digits[0]).keys() if len(digits) == 1 else set()
+    rest = found.rest
+    match = next((n for n in _NUMBER.finditer(rest) if meant & number_readings(n[0]).keys()), None)
+    if match is None:
+        if not digits and (span := _find(found, value)):
+            found.unclear[name] = f'"{found.claim(span)}" is not a number in digits'
+        elif meant and not param.required and not meant & number_readings(str(param.default)).keys():
+            found.unclear[name] = "the request seems to give it, but not in digits"
+        return
+    found.claim(match.span())
+    own = set(words(own_text(recipe))) | ({"percent"} if "%" in " ".join(recipe.examples) else set())
+    for change in (_CHANGE_BEFORE.search(rest[: match.start()]), _CHANGE_AFTER.match(rest, match.end())):
+        if change and (words(change[0]) or ["percent"])[-1] not in own | set(words(name)):
+            found.unclear[name] = f'{match[0]} goes with "{change[0].strip()}"; give the value itself'
+            return
+    found.said[name] = match[0]
+
+
+def _ground_switch(found: Grounded, name: str, value: bool) -> None:
+    """A yes or no needs the request to name the switch, and must agree with a "not" before it."""
+    named = "|".join(re.escape(word) for word in words(name) if len(word) > 3) or re.escape(name)
+    if match := re.search(
+        rf"\b({_SWITCHED_OFF}|un|in|dis)?(?:{named})(:? (?:off|no|false)\b)?", found.rest, re.I
+    ):
+        text = found.claim(match.span())
+        if value != bool(match[1] or match[2]):
+            found.said[name] = "yes" if value else "no"
+        else:
+            found.unclear[name] = f'"{text}" could mean yes or no'
+
+
+def _ground_list(found: Grounded, name: str, items: list[str]) -> None:
+    texts = [found.claim(span).strip("\"'“”‘’") for item in items if (span := _find(found, item))]
+    if texts and len(texts) < len(items):
+        found.unclear[name] = "its items are not clear; put commas between them"
+    elif texts:
+        found.said[name] = "“" + ", ".join('"' + text.replace('"', '""') + '"' for text in texts) + "”"
+
+
+def _mind_the_rest(found: Grounded, recipe: Recipe) -> None:
+    """A value that the model overlooked must not give way to the default."""
+    for name, param in recipe.params.items():
+        if name in found.said or name in found.unclear or param.type == "secret":
+            continue
+        own = set(words(own_text(recipe)))
+        spans = [
+            span
+            for choice in param.choices
+            if not set(words(choice)) <= own and (span := _find(found, choice))
+        ]
+        numbered = param.type in ("number", "date") and set(re.findall(r"\d+", found.rest)) - own
+        named = set(words(name)) <= set(words(found.rest)) - own
+        if len(spans) == 1 and param.type == "choice":
+            found.said[name] = found.claim(spans[0])
+        elif not param.required and (spans or numbered or named):
+            found.unclear[name] = "the request seems to give it, but not clearly"

@@ -1,0 +1,121 @@
+"""What English wording says about a request, whichever recipe it is for. Pure functions over text."""
+
+import re
+from collections.abc import Iterable
+
+from ..recipes.recipe import Recipe
+from ..recipes.template import pieces
+
+Span = tuple[int, int]
+BLANK = "\0"
+
+_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')(?!\w)|“[^“”]*”|‘[^‘’]*’(?!\w)|«[^«»]*»|「[^「」]*」""")
+_POLITE_START = re.compile(
+    r"(?:(?:please|pls|kindly|hey|hi|hello|ok|okay|now|just|go ahead and|(?:can|could|would|will) you"
+    r"|i(?:['’]d| would) like(?: you)? to|i (?:want|need)(?: you)? to)[,!]? )*",
+    re.I,
+)
+_POLITE_END = re.compile(r"(?:,? (?:please|pls|for me)|[,.!?] (?:thanks|thank you)|[ .!?。！？])$", re.I)
+NEGATION = re.compile(r"\b(?:not|never|dont|cannot|no longer|no need|\w+n['’]t)\b|不要|しないで", re.I)
+_CONDITION = re.compile(r"\b(?:if|unless|except|until|whenever|when|once|as long as)\b(?! possible)", re.I)
+_QUESTION = re.compile(r"(?:how|what|who|why|where|which|when|is|are|was|were|did|does|has|have)\b", re.I)
+# Verbs that take something back. Within a group, any word stands for the others.
+_CANCELLING = frozenset({"cancel", "abort", "revoke", "withdraw", "stop", "undo", "revert", "restore"})
+_DELETING = frozenset({"delete", "remove", "erase", "discard", "trash"})
+_REVERSING = frozenset(
+    {"unpublish", "unsubscribe", "unassign", "deactivate", "disable", "uninstall", "unlink"}
+)
+_UN_VERB = re.compile(r"(?:un|de|dis)(\w{3,})")
+VERBS = frozenset(
+    "add approve archive assign book buy cancel change close copy create deactivate delete disable download "  # noqa: SIM905
+    "drop edit email enable erase export give invite make mark move notify open order pay print publish put "
+    "refund reject remove rename reset run save send set submit tell undo unpublish update upload".split()
+)
+_JOINER = re.compile(
+    r"(?:\b(?:and|then|also|but|plus|or)\b|[;,.&]) (?=(?:(?:then|also|please) )*(\w+))", re.I
+)
+_SEQUEL = re.compile(r"\b(?:and|,) (?:then|also)\b|\bafter that\b|\bafterwards\b|; ", re.I)
+
+
+def tidy(request: str) -> str:
+    """The request with single spaces, except between quotes, and without polite words at its start."""
+    parts, position = [], 0
+    for start, end in quoted_spans(request):
+        parts += [re.sub(r"\s+", " ", request[position:start]), request[start:end]]
+        position = end
+    text = "".join([*parts, re.sub(r"\s+", " ", request[position:])]).strip()
+    return _POLITE_START.sub("", text, count=1)
+
+
+def without_ending(text: str) -> str:
+    """Without final punctuation and polite words."""
+    end = len(text)
+    while ending := _POLITE_END.search(text, max(0, end - len(", thank you")), end):
+        end = ending.start()
+    return text[:end]
+
+
+def quoted_spans(text: str) -> list[Span]:
+    return [found.span() for found in _QUOTED.finditer(text)]
+
+
+def is_quoted(text: str) -> bool:
+    return _QUOTED.fullmatch(text) is not None
+
+
+def blank(text: str, spans: Iterable[Span]) -> str:
+    """The text with the spans made meaningless. Positions stay as they were."""
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = BLANK * (end - start)
+    return "".join(letters)
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def fixed_text(example: str) -> str:
+    return " ".join(piece for piece in pieces(example) if isinstance(piece, str))
+
+
+def own_text(recipe: Recipe) -> str:
+    """What the recipe itself says it does."""
+    return " . ".join([recipe.name, recipe.description or "", *map(fixed_text, recipe.examples)])
+
+
+def verbs_of(recipes: Iterable[Recipe]) -> frozenset[str]:
+    """Common verbs, and those that the library's examples begin with."""
+    starts = (re.match(r"\w+", tidy(example)) for recipe in recipes for example in recipe.examples)
+    return VERBS | {start[0].casefold() for start in starts if start} - {"the", "a", "an", "i", "my", "we"}
+
+
+def later_verbs(text: str, verbs: frozenset[str]) -> list[str]:
+    """Verbs that begin a further clause: `delete` in "set it to 5 and delete the mug"."""
+    found = [joint[1].casefold() for joint in _JOINER.finditer(text) if joint[1].casefold() in verbs]
+    return found or ["then"] * bool(_SEQUEL.search(text))
+
+
+def objection(rest: str, recipe: Recipe) -> str | None:
+    """Why the recipe must not run, going by what is left of the request without its values."""
+    own = own_text(recipe)
+    own_words, said = set(words(own)), words(rest)
+    for pattern, reason in ((NEGATION, "says not to"), (_CONDITION, "has a condition")):
+        found = [word[0] for word in pattern.finditer(rest) if not set(words(word[0])) <= own_words]
+        if found:
+            return f'it {reason} ("{found[0]}")'
+    if recipe.commits and _QUESTION.match(rest) and said[0] not in own_words:
+        return "it is a question, and the recipe changes something"
+    word = next((word for word in said if word not in own_words and _takes_back(word, said, own_words)), None)
+    return f'it says "{word}"' if word else None
+
+
+def _takes_back(word: str, said: list[str], own_words: set[str]) -> bool:
+    """ "Remove" may mean a recipe that deletes or cancels; "cancel" never means one that deletes."""
+    if word in _DELETING:
+        return not own_words & (_DELETING | _CANCELLING | _REVERSING)
+    if word in _CANCELLING:
+        stems = {verb[:5] for verb in own_words & (_CANCELLING | _REVERSING)}
+        return not stems or any(other[:5] in stems for other in said)  # "undo the cancellation"
+    verb = _UN_VERB.fullmatch(word)
+    return verb is not None and verb[1] in own_words

@@ -1,0 +1,165 @@
+"""What code makes of a model's answers. The scripted model agrees, so each stop is the code's."""
+
+import pytest
+from sample_recipes import LIBRARY
+from scripted_model import ScriptedModel
+from showonce.models.gateway import Gateway
+from showonce.store.home import Home
+from showonce.synthesizer.planner import plan
+
+BY_NAME = {recipe.name: recipe for recipe in LIBRARY}
+
+
+@pytest.fixture
+async def ask(tmp_path, monkeypatch):
+    with ScriptedModel() as endpoint:
+        endpoint.use(monkeypatch)
+        model = Gateway(Home(tmp_path))
+
+        async def ask(text, recipe, values=None, wanted="yes"):
+            known = BY_NAME.get(recipe, LIBRARY[0])
+            empty = {name: None for name, param in known.params.items() if param.type != "secret"}
+            endpoint.replies = [{"recipe": recipe}, empty | (values or {}), {"wanted": wanted}]
+            return await plan(text, [known], model)
+
+        ask.endpoint = endpoint
+        yield ask
+        await model.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "recipe", "values", "params"),
+    [
+        (
+            "the desk lamp should cost 31 now",
+            "change-price",
+            {"product": "The Desk Lamp", "price": "31.00"},
+            {"product": "desk lamp", "price": 31},
+        ),
+        (
+            "Rake 5 goes from 40 to $5",
+            "change-price",
+            {"product": "Rake 5", "price": "$5"},
+            {"product": "Rake 5", "price": 5},
+        ),
+        (
+            "drop the price of Mug to 4",
+            "change-price",
+            {"product": "Mug", "price": "4"},
+            {"product": "Mug", "price": 4},
+        ),
+        (
+            'new: "Big Wok" under garden',
+            "add-product",
+            {"name": "Wok"},
+            {"name": "Big Wok", "category": "Garden"},
+        ),
+        (
+            "sell Wok and put it in Toys",
+            "add-product",
+            {"name": "Wok", "category": "Toys"},
+            {"name": "Wok", "category": "Toys"},
+        ),
+        (
+            "we sell Wok",
+            "add-product",
+            {"name": "Wok", "price": "19.50", "category": "Kitchen"},
+            {"name": "Wok"},
+        ),
+        ("remove Mug", "delete-product", {"product": "Mug"}, {"product": "Mug"}),
+        (
+            "I need Vega for May 5th, 2027",
+            "book",
+            {"room": "Vega", "day": "2027-05-05"},
+            {"room": "Vega", "day": "2027-05-05"},
+        ),
+        (
+            "label Home red and blue, not pinned",
+            "tag",
+            {"page": "Home", "tags": ["red", "blue"], "pinned": False},
+            {"page": "Home", "tags": ["red", "blue"], "pinned": False},
+        ),
+        (
+            "label Home red",
+            "tag",
+            {"page": "Home", "tags": ["red"], "pinned": True},
+            {"page": "Home", "tags": ["red"]},
+        ),
+    ],
+)
+async def test_values_are_typed_and_come_from_the_request(ask, text, recipe, values, params):
+    result = await ask(text, recipe, values)
+    assert (result.status, result.model_calls) == ("planned", 3), result.message
+    assert result.calls[0].params == params
+
+
+@pytest.mark.parametrize(
+    ("text", "recipe", "values", "missing"),
+    [
+        ("make it cost 31", "change-price", {"product": "Blue Kettle", "price": "31"}, ["product"]),
+        ("make it cost 31", "change-price", {"product": "it", "price": "31"}, ["product"]),
+        ("reprice Lamp", "change-price", {"product": "Lamp", "price": "19.50"}, ["price"]),
+        ("Lamp costs 31.50", "change-price", {"product": "Lamp", "price": "31"}, ["price"]),
+        ("reprice Rake 5", "change-price", {"product": "Rake 5", "price": "5"}, ["price"]),
+        ("raise Lamp by 5", "change-price", {"product": "Lamp", "price": "5"}, ["price"]),
+        ("make Lamp 5 euros cheaper", "change-price", {"product": "Lamp", "price": "5"}, ["price"]),
+        ("remove maria.garcia2", "delete-user", {"user": "maria"}, ["user"]),
+        ("we sell Wok at 12", "add-product", {"name": "Wok"}, ["price"]),
+        ("we sell Wok at twelve", "add-product", {"name": "Wok", "price": "twelve"}, ["price"]),
+        ("we sell Wok at twelve", "add-product", {"name": "Wok", "price": "12"}, ["price"]),
+        ("add a product", "add-product", {"name": "product"}, ["name"]),
+        ("I need Vega next Friday", "book", {"room": "Vega", "day": "2027-05-05"}, ["day"]),
+    ],
+)
+async def test_an_invented_or_unclear_value_is_asked_for(ask, text, recipe, values, missing):
+    result = await ask(text, recipe, values)
+    assert (result.status, result.missing) == ("needs_input", missing)
+
+
+@pytest.mark.parametrize(
+    ("text", "recipe", "values"),
+    [
+        ("don't delete Mug", "delete-product", {"product": "Mug"}),
+        ("Don't delete Mug", "delete-product", {"product": "Don't delete Mug"}),
+        ("Mug shouldn’t be deleted", "delete-product", {"product": "Mug"}),
+        ("cancel Mug", "delete-product", {"product": "Mug"}),
+        ("cancel the deletion of Mug", "delete-product", {"product": "Mug"}),
+        ("undelete Mug", "delete-product", {"product": "Mug"}),
+        ("cancel Vega on 5 May 2027", "book", {"room": "Vega", "day": "5 May 2027"}),
+        ("remove Wok", "add-product", {"name": "Wok"}),
+        ("unlock bob for leaving", "lock", {"user": "bob", "reason": "leaving"}),
+        ("is Lamp 31", "change-price", {"product": "Lamp", "price": "31"}),
+        ("make Lamp 31 if it sells", "change-price", {"product": "Lamp", "price": "31"}),
+        ("make Lamp 31 and publish Mug", "change-price", {"product": "Lamp", "price": "31"}),
+        ("make Lamp 31 and Mug 6", "change-price", {"product": "Lamp", "price": "31"}),
+        ("remove Lamp and Mug", "delete-product", {"product": "Lamp"}),
+        ("order pizza", "none", None),
+    ],
+)
+async def test_a_request_for_something_else_runs_nothing(ask, text, recipe, values):
+    result = await ask(text, recipe, values)
+    assert (result.status, result.calls) == ("no_match", [])
+
+
+async def test_a_plan_that_the_model_does_not_confirm_is_dropped(ask):
+    assert (await ask("hide Mug", "delete-product", {"product": "Mug"}, wanted="no")).status == "no_match"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Create the user ana with password hunter2",
+        "new user ana, password: hunter2",
+        "set the password of ana to hunter2",
+    ],
+)
+async def test_a_secret_in_the_request_reaches_no_model_and_no_plan(ask, text):
+    result = await ask(text, "add-user", {"user": "ana"})
+    assert result.status == "no_match"
+    assert ask.endpoint.requests == []
+    assert "hunter2" not in result.model_dump_json()
+
+
+async def test_the_model_is_not_asked_for_a_secret(ask):
+    assert (await ask("sign ana up", "add-user", {"user": "ana"})).calls[0].params == {"user": "ana"}
+    assert "password" not in str(ask.endpoint.requests)
