@@ -58,6 +58,8 @@ class Translation:
                 self.unsupported.append(f"{self._name}: {reason}")
 
     def _translate(self, step: RecordedStep, is_last: bool) -> None:
+        if step.target != "main" and not _origin(step.target) and step.target != "about:blank":
+            raise Unsupported(f'its tab "{step.target}" is neither main nor a web address')
         match step.type:
             case "navigate":
                 self._navigate(step)

@@ -123,6 +123,8 @@ def _scalar(event: Any, location: Location) -> str | bool | None:
 def _syntax_flaw(error: MarkedYAMLError, text: str) -> Flaw:
     problem = str(error.problem)
     line = error.problem_mark.line + 1
+    if "'\\t'" in problem:
+        return Flaw(line, "indent with spaces, not tabs")
     if "'{'" in problem or text[: error.problem_mark.index].rstrip(" ").endswith("}"):
         return Flaw(line, f"{problem}; {QUOTE_HINT}")
     if error.context_mark and error.context_mark.line + 1 != line:

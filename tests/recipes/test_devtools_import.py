@@ -135,9 +135,10 @@ def test_unsupported_steps_are_named_and_skipped_only_on_request():
         (b'{"steps": [{}]}', "step 1 type"),
         (b'{"steps": []}', "opens no web page"),
         (b'{"steps": [{"type": "navigate", "url": "file:///a"}]}', "only http"),
+        (b'{"steps": [{"type": "hover", "target": "Main"}]}', "neither main nor"),
         ("{}".encode("utf-16"), "not UTF-8"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_another_kind_of_file_is_refused(data, cause):
     with pytest.raises(InputError, match=cause):

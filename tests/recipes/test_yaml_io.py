@@ -55,7 +55,7 @@ def test_a_new_file_looks_like_the_manuals_example(example):
         ("  - click:\n", 6, "click has no value"),
         ("  - open: javascript:alert(1)\n", 6, "must start with /"),
         ("  - open: !!python/name:os.system /\n", 6, "no YAML tags"),
-        ("  - open: /\n\t- open: /\n", 7, "cannot start any token"),
+        ("  - open: /\n\t- open: /\n", 7, "spaces, not tabs"),
         ("  - open: /\x00\n", 6, "control character"),
         ("  - open: /\n---\n", 7, "second document"),
         ("  - &a [*a]\n", 6, "names no earlier anchor"),
