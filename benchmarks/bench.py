@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -84,7 +84,7 @@ class Bench:
             await self.reset()
             found: list[mutations.Control] = []
             watching = Manner(person=False, watch=mutations.collector(found))
-            claim = await play(await self.browser(), self.proxy, Case("", task, task.shown), watching)
+            claim = await play(await self.browser(), self.proxy, Case("", task, case.values), watching)
             if claim.status != "done":
                 raise RuntimeError(f"The demonstration of {task.name} is broken: {claim.message}")
             self._controls[task.name] = found
@@ -94,10 +94,10 @@ class Bench:
         if case.dry_run:  # a script has none
             return []
         before = await self.arrange(case)
-        knowing = tool == "person" and case.mutation
-        watch = mutations.follower(case, await self.controls(case)) if knowing else None
+        knowing = tool == "person" and case.suite == "changes"
+        watch = mutations.follower(await self.controls(case)) if knowing else None
         picture = self.options.folder / self.name / f"{case.task.name}-{case.kind}{case.number}-{tool}.png"
-        how = Manner(person=tool == "person", watch=watch)
+        how = Manner(person=tool == "person" and not knowing, watch=watch)
         claim = await play(
             await self.browser(), self.proxy, case, how, picture if self.options.keep else None
         )
@@ -109,7 +109,7 @@ class Bench:
         home = self.pupil.fresh_home(case)
         first = await self._replay(case, home)
         if case.suite == "newer" and first.right:
-            return [first, await self._replay(case.but(kind="again"), home)]
+            return [first, await self._replay(replace(case, kind="again"), home)]
         if case.suite == "changes" and first.right and first.claim.repaired_steps:
             healthy, taken = await self._healthy_seconds(case), first.claim.step_seconds
             first.extra_seconds = [taken[s] - healthy[s] for s in first.claim.repaired_steps if s in healthy]

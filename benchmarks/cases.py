@@ -1,7 +1,7 @@
 """One case, what a tool said about it, and the verdict from the app's content."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from .apps import App
@@ -25,6 +25,7 @@ class Case:
     seed: Callable[[App], None] | None = None
     fault: Fault | None = None
     fault_at: str = ""
+    delay: float = 0  # seconds that the fault adds, and a script is given on top of its timeout
     mutation: dict[str, Any] | None = None  # what mutations.js does to the pages
 
     @property
@@ -33,9 +34,6 @@ class Case:
 
     def interference(self, script: str) -> Interference:
         return Interference(self.fault, self.fault_at, script)
-
-    def but(self, **changes: Any) -> "Case":
-        return replace(self, **changes)
 
 
 @dataclass

@@ -5,7 +5,8 @@ the outcome. As a script it does what Playwright's codegen would have written do
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Literal
@@ -24,6 +25,15 @@ class Manner:
 
 
 manner: ContextVar[Manner] = ContextVar("manner", default=Manner())  # noqa: B039  # frozen
+
+
+@contextmanager
+def unwatched() -> Iterator[None]:
+    token = manner.set(Manner(person=manner.get().person))
+    try:
+        yield
+    finally:
+        manner.reset(token)
 
 
 async def pause(seconds: float = PAUSE_SECONDS) -> None:

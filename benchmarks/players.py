@@ -35,7 +35,7 @@ async def play(browser: Browser, proxy: Proxy, case: Case, how: Manner, picture:
     async with await browser.new_context() as context:
         page = await context.new_page()
         quick = not how.person and not how.watch
-        page.set_default_timeout(SCRIPT_TIMEOUT if quick else PERSON_TIMEOUT)
+        page.set_default_timeout((SCRIPT_TIMEOUT if quick else PERSON_TIMEOUT) + case.delay * 1000)
         page.set_default_navigation_timeout(PAGE_TIMEOUT)
         try:
             await page.goto(proxy.url + case.task.start)

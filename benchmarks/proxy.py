@@ -10,7 +10,7 @@ import socket
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 from aiohttp import (
@@ -42,7 +42,6 @@ class Interference:
     script: str = ""
     sprung: bool = False
     signed_out: bool = False
-    requests: list[str] = field(default_factory=list)
 
 
 class Proxy:
@@ -86,7 +85,6 @@ class Proxy:
             now.sprung = True
             return web.Response(status=204)
         line = f"{request.method} {request.path}"
-        now.requests.append(line)
         if request.method == "POST" and re.match(self.app.login_path, request.path):
             now.signed_out = False
         writes = request.method != "GET"

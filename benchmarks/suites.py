@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from .cases import Case
+from .changes import changes
 from .tasks import TASKS
+from .traps import traps
 
 
 def demonstrations() -> list[Case]:
@@ -18,4 +20,10 @@ def newer() -> list[Case]:
     return [Case("newer", task, task.others[0], number=1, release="new") for task in TASKS]
 
 
-SUITES: dict[str, Callable[[], list[Case]]] = {"real": real, "newer": newer, "shown": demonstrations}
+SUITES: dict[str, Callable[[], list[Case]]] = {
+    "real": real,
+    "traps": traps,
+    "newer": newer,
+    "changes": changes,
+    "shown": demonstrations,
+}

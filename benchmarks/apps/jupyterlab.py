@@ -54,6 +54,9 @@ class JupyterLab(App):
 
     def environment(self) -> dict[str, str]:
         folders = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "share", "IPYTHONDIR": "ipython"}
+        folders |= {
+            f"JUPYTERLAB_{kept.upper()}_DIR": f"config/lab/{kept}" for kept in ["workspaces", "settings"]
+        }
         path = f"{self.python.parent}:/usr/bin:/bin"
         return {"PATH": path} | {name: str(self.data / folder) for name, folder in folders.items()}
 

@@ -7,6 +7,7 @@ from string import Formatter
 from playwright.async_api import Page
 
 from ..content import Change
+from ..hands import unwatched
 
 Values = dict[str, str]
 Gestures = Callable[[Page, Values], Awaitable[None]]
@@ -34,7 +35,8 @@ class Task:
     gestures: Gestures
 
     async def demonstrate(self, page: Page, values: Values) -> None:
-        await self.sign_in(page)
+        with unwatched():  # a run with a saved login never sees these controls
+            await self.sign_in(page)
         await self.gestures(page, values)
 
 

@@ -22,7 +22,8 @@ async def sign_in(page: Page) -> None:
 
 
 async def open_pages(page: Page) -> None:
-    await click(page.get_by_role("link", name="5 Pages"))
+    await click(page.get_by_role("link", name="Pages", exact=True))
+    await click(page.get_by_role("link", name="Home", exact=True))
 
 
 async def row_menu(page: Page, title: str, item: str) -> None:
@@ -78,7 +79,7 @@ task = TaskList("wagtail", "/admin/", sign_in)
     on_the_way=new_draft,
 )
 async def publish_post(page: Page, v: Values) -> None:
-    await open_pages(page)
+    await click(page.get_by_role("link", name="5 Pages"))
     await click(page.get_by_role("link", name="Add a child page to 'Home'"))
     await click(page.get_by_text("Blog page", exact=True))
     await write(page.get_by_role("textbox", name="Title"), v["title"])
@@ -87,6 +88,7 @@ async def publish_post(page: Page, v: Values) -> None:
     await press(page, "Enter")
     await press(page, "ControlOrMeta+b")
     await keys(page, v["bold"])
+    await page.wait_for_timeout(400)  # the editor hands its text to the form late; the script is told so
     await publish(page)
 
 
