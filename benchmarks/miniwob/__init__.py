@@ -1,0 +1,1 @@
+"""MiniWoB++: one demonstration an intent, then each task's own sentence on unseen seeds."""
