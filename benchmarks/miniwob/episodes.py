@@ -66,7 +66,7 @@ class Episodes(ThreadingHTTPServer):
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    server: Episodes
+    server: Episodes  # pyright: ignore[reportIncompatibleVariableOverride]
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
