@@ -38,7 +38,7 @@ class Case:
 
 @dataclass
 class Claim:
-    """What the tool reported. `error` is a crash or a refusal to run; a script's non-zero exit is `exit 1`."""
+    """What the tool reported. `error` is a crash or a refusal to run; a script that fails is `exit 1`."""
 
     status: str
     message: str = ""

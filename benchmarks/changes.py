@@ -6,7 +6,7 @@ from .cases import Case
 from .seeding import deal, mutated
 
 KINDS = ["ids", "classes", "order", "wrappers", "synonyms", "icons", "overlays"]
-EACH = {"django": 19, "backoffice": 16, "wagtail": 8, "jupyterlab": 2}
+EACH = {"django": 19, "backoffice": 16, "wagtail": 8, "jupyterlab": 2, "gitea": 4}
 # Where a kind finds nothing to change, or would break the app. JupyterLab redraws by position.
 UNFIT = {
     "ids": "jupyterlab delete-product mark-sold-out add-to-group pause-customer delete-customer mark-paid "

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from playwright.async_api import Locator, Page
@@ -81,6 +82,16 @@ async def write(locator: Locator, text: str) -> None:
     if await field.evaluate("field => field.value ?? field.textContent"):
         await field.page.keyboard.press("ControlOrMeta+a")
     await keys(field.page, text)
+
+
+async def write_date(locator: Locator, day: str) -> None:
+    """Fill the browser's own date field, which a person types month first."""
+    field = await _reach(locator, "write")
+    if not manner.get().person:
+        await field.fill(day)
+        return
+    await field.click(position={"x": 20, "y": 15})
+    await keys(field.page, f"{date.fromisoformat(day):%m%d%Y}")
 
 
 async def keys(page: Page, text: str) -> None:

@@ -46,6 +46,7 @@ def follower(controls: list[Control]) -> Watch:
 
     async def watch(locator: Locator, _: str) -> Locator:
         (number, control), page = next(remaining), locator.page
+        await page.wait_for_load_state()
         find = "control => window[Symbol.for('by sight')]?.(control)"
         element = await page.wait_for_function(find, arg=asdict(control))
         if await element.evaluate("element => element.closest('[style*=\"2147483000\"]') !== null"):

@@ -67,6 +67,19 @@ Email: E-mail address | Contact email
 Email address: E-mail | Contact email
 Password confirmation: Repeat password | Confirm password
 Invoice footer: Footer text | Note on invoices
+Issues: Tickets | Tasks
+New Issue: Open a ticket
+Create Issue: Submit issue
+Close Issue: Mark as closed
+Comment: Reply | Post comment
+Labels: Tags
+New Repository: New project
+Create Repository: Create project
+Description: Summary
+New Milestone: Add milestone
+Collaborators: Members
+Add Collaborator: Invite
+Commit Changes: Save changes
 Redirect from: Old path | Source
 Redirect to any URL: Destination URL
 """

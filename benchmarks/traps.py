@@ -1,4 +1,4 @@
-"""Traps: situations in which carrying on as demonstrated writes the wrong thing or reports a false success."""
+"""Traps: where carrying on as demonstrated writes the wrong thing or reports a false success."""
 
 from dataclasses import replace
 from pathlib import PurePath
@@ -10,8 +10,8 @@ from .cases import Case
 from .proxy import Fault
 from .seeding import Maker, deal, mutated
 
-EACH = {"django": 8, "backoffice": 7, "wagtail": 4, "jupyterlab": 1}
-UNIQUE_NAMES = {"user", "file"}
+EACH = {"django": 8, "backoffice": 7, "wagtail": 4, "jupyterlab": 1, "gitea": 3}
+UNIQUE_NAMES = {"user", "file", "repository"}
 NEAR_NAMES = ["{}2", "{}-old", "{}s", "{}.1"]
 # What a task asks for on its way to the commit: its lists and forms.
 PAGES = {
@@ -19,6 +19,7 @@ PAGES = {
     "backoffice": "GET /api/(customers|invoices|settings)",
     "wagtail": "GET /admin/(pages|snippets|images|documents|redirects)/",
     "jupyterlab": "GET /api/contents",
+    "gitea": "GET /(admin/|issues|repo/create)",
 }
 FORMS = r"GET /admin/.*/(add|change|edit|delete|unpublish)/"
 # The control to remove, by label; a similar one stays. "" is the control in the record's own row.
@@ -42,6 +43,9 @@ TWINS = {
     "unpublish-page": ["Unpublish"],
     "delete-page": ["Delete"],
     "change-author-email": ["Email"],
+    "comment-on-issue": ["Comment"],
+    "close-issue": ["Close Issue"],
+    "create-repository": ["Description"],
 }
 # Fields that trade places and ids. Their labels stay true.
 SWAPS = {
@@ -56,6 +60,7 @@ SWAPS = {
     "change-terms": [("Invoice footer", "Company name")],
     "add-author": [("Name", "Email")],
     "change-author-email": [("Email", "Name")],
+    "create-repository": [("Repository Name", "Description")],
     "add-redirect": [("Redirect from", "Redirect to any URL")],
 }
 
@@ -97,7 +102,7 @@ def duplicate(case: Case, _: Random) -> Case | None:
 
 
 def reordered(case: Case, chance: Random) -> Case | None:
-    if case.task.app == "jupyterlab":  # no table to shuffle: a new file pushes the others down
+    if case.task.app in ("jupyterlab", "gitea"):  # no table to shuffle: a new record pushes the others down
         return _seeded(case, "clone", "aardvark", "done")
     return mutated(case, chance) if case.task.record else None
 

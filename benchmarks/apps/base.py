@@ -34,6 +34,7 @@ class App(ABC):
     versions: ClassVar[dict[Release, str]]
     login_path: ClassVar[str]  # a pattern for where the password is posted
     session_cookie: ClassVar[str]  # how the cookie's name starts
+    account: ClassVar[str | None] = None  # the system user to run as, if not ours
 
     def __init__(self, release: Release = "old") -> None:
         self.release: Release = release
@@ -98,6 +99,7 @@ class App(ABC):
                 self.command(),
                 cwd=self.data,
                 env=os.environ | self.environment(),
+                user=self.account,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

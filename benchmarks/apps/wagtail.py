@@ -14,7 +14,8 @@ REQUIREMENTS = {"old": ["django==3.2.25", "setuptools==75.8.0"], "new": ["django
 CONTENT = {
     "page": """select p.id, title as name, slug, live, locked, seo_title, search_description, show_in_menus,
         go_live_at, expire_at, intro, body, has_unpublished_changes as draft,
-        (select title from wagtailcore_page up where up.path = substr(p.path, 1, length(p.path) - 4)) as parent
+        (select title from wagtailcore_page up
+        where up.path = substr(p.path, 1, length(p.path) - 4)) as parent
         from wagtailcore_page p left join blog_blogpage b on b.page_ptr_id = p.id""",
     "author": "select id, name, email from blog_author",
     "image": "select id, title as name, width, height from wagtailimages_image",

@@ -1,4 +1,4 @@
-"""The back office's JSON API and its one page: server.py PORT BUNDLE, with db.sqlite3 in the working folder."""
+"""The JSON API and the one page: server.py PORT BUNDLE, with db.sqlite3 in the working folder."""
 
 import json
 import re
