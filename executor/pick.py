@@ -7,7 +7,7 @@ benchmarks/language measures any change of wording here.
 import io
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..models.gateway import Gateway
@@ -98,6 +98,7 @@ _CONFIRM_EXAMPLES = [
         ("link", "Help", "Menu", "Aide", "yes"),
         ("button", "Print", "Letter", "Close", "no"),
         ("link", "Clients", "Menu", "Customer directory", "yes"),
+        ("spinbutton", "Salary", "Edit employee", "Sum paid", "yes"),
     ]
 ]
 
@@ -119,8 +120,11 @@ async def pick(
     label = reply.model_dump()["label"]
     if len(labels.get(label, [])) != 1:  # none, or twins that nothing tells apart
         return None
-    verdict = await model.ask(Question(_CONFIRM, _check(wanted, label), _Verdict, _CONFIRM_EXAMPLES))
-    return labels[label][0] if verdict.answer == "yes" else None
+    # A small model denies that a longer wording is "another name" for a plain one, yet accepts the reverse.
+    for check in (_check(wanted, label), _check(replace(wanted, name=label), clip(wanted.name, MAX_LABEL))):
+        if (await model.ask(Question(_CONFIRM, check, _Verdict, _CONFIRM_EXAMPLES))).answer == "yes":
+            return labels[label][0]
+    return None
 
 
 def _labels(wanted: Wanted, candidates: list[Candidate]) -> dict[str, list[int]]:

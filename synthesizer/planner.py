@@ -96,10 +96,11 @@ async def _by_model(request: str, recipes: list[Recipe], model: Gateway) -> Plan
     recipe = await questions.choose(model, request, nearest(request, recipes, SHORTLIST))
     if recipe is None:
         return _no_match(request, recipes, "No recipe does that.")
+    # A model can hide "don't" or "cancel" in a value, so the opening word is judged first, by itself.
+    if reason := wording.objection(request.split(" ")[0], recipe):
+        return _no_match(request, recipes, f"{recipe.name} is near, but {reason}.")
     found = ground(request, recipe, await questions.fill(model, request, recipe))
-    # A model can hide "don't" or "cancel" in a value, so the opening word is always judged.
-    opening = request.split(" ")[0]
-    if reason := wording.objection(found.rest, recipe) or wording.objection(opening, recipe):
+    if reason := wording.objection(found.rest, recipe):
         return _no_match(request, recipes, f"{recipe.name} is near, but {reason}.")
     verbs = wording.verbs_of(recipes)
     runs_on = any(doubts.runs_on(text, recipe, verbs) for text in found.said.values())

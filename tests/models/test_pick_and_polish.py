@@ -13,7 +13,7 @@ from showonce.recorder.polish import Suggestion, polish
 from showonce.store.home import Home
 
 SAVE = Wanted("click", "button", "Save", "Change product", "change-price")
-YES = {"answer": "yes"}
+YES, NO = {"answer": "yes"}, {"answer": "no"}
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def offered(endpoint):
     ("replies", "index"),
     [
         ([{"label": "Apply"}, YES], 1),
-        ([{"label": "Apply"}, {"answer": "no"}], None),
+        ([{"label": "Apply"}, NO, NO], None), ([{"label": "Apply"}, NO, YES], 1),
         ([{"label": "none"}], None),
     ],
 )
