@@ -90,12 +90,12 @@ def _targets(
         case "synonyms":
             return some([c for c in fixed if c.label in SYNONYMS], 2)
         case "icons":
-            return some([c for c in fixed if c.button and not c.row], 2)
+            return some([c for c in fixed if c.button], 2)
         case "overlays":
             return some([controls[0], *(c for c in controls if c.gesture == "write")], 1)
         case "twin-kept" | "swapped" if plan["label"]:
             return [c for c in controls if c.label == plan["label"]]
         case "twin-kept":
-            return [c for c in fixed if c.row][:1]
+            return [c for c in fixed if c.row in case.values.values()][:1]
         case _:
             return controls

@@ -19,7 +19,7 @@ ISSUES = ["Broken footer link", "Add dark mode", "Slow search page", "Typo on pr
 COLLEAGUES = ["alice", "bob", "carol", "dmitri"]
 LABELS = ["bug", "design", "urgent"]
 CONTENT = {
-    "user": "select id, name, full_name, email, is_admin, is_active, location, website, description from user",
+    "user": "select id, name, full_name, email, is_admin, is_active, location, description from user",
     "repository": """select id, name, description, website, is_private, is_archived, default_branch
         from repository""",
     "issue": """select i.id, i.name, r.name as repository, content, is_closed, milestone_id, is_locked,
@@ -29,7 +29,8 @@ CONTENT = {
     "comment": """select c.id, c.content as name, i.name as issue from comment c
         join issue i on i.id = c.issue_id where c.type = 0""",
     "label": "select id, name, description, color from label",
-    "milestone": "select id, name, content, is_closed, date(deadline_unix, 'unixepoch') as due from milestone",
+    "milestone": """select id, name, content, is_closed, date(deadline_unix, 'unixepoch') as due
+        from milestone""",
     "collaborator": """select c.id, u.name, r.name as repository, mode from collaboration c
         join user u on u.id = c.user_id join repository r on r.id = c.repo_id""",
     "star": "select s.id, r.name from star s join repository r on r.id = s.repo_id",
