@@ -1,0 +1,33 @@
+"""Showonce's public Python API: the names in `__all__`, described in docs/python.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..executor.person import Person
+    from ..recipes.errors import InputError, ShowonceError
+    from ..recipes.recipe import Recipe
+    from ..recipes.results import RunResult
+    from ..recorder.generalise import Lesson
+    from ..synthesizer.plan import Plan
+    from .api import Showonce
+
+__all__ = ["InputError", "Lesson", "Person", "Plan", "Recipe", "RunResult", "Showonce", "ShowonceError"]
+
+_HOMES = {
+    "InputError": "..recipes.errors",
+    "Lesson": "..recorder.generalise",
+    "Person": "..executor.person",
+    "Plan": "..synthesizer.plan",
+    "Recipe": "..recipes.recipe",
+    "RunResult": "..recipes.results",
+    "Showonce": ".api",
+    "ShowonceError": "..recipes.errors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Every command imports this package, and most need no browser."""
+    if name not in _HOMES:
+        raise AttributeError(name)
+    return getattr(import_module(_HOMES[name], __name__), name)

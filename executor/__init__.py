@@ -1,0 +1,1 @@
+"""Recipe and values -> locate, act, check -> result. Start reading at `loop.py`."""

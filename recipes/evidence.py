@@ -33,9 +33,11 @@ class StepEvidence(BaseModel):
     destination: Fingerprint | None = None  # where a drag ended
     page: str | None = None  # address at which the step began
     led_to: str | None = None  # address at which it ended, if another
-    lag: float = 0  # seconds until the page last changed in answer
+    reveals: bool = False  # it brought up the next step's target
+    lag: float = 0  # seconds until the page had changed in answer
     exchanges: list[Exchange] = []
     messages: list[str] = []  # templates of what the page said after a commit
+    usual: list[str] = []  # alarming notices that the page showed although the commit worked
     shows: list[str] = []  # parameters of records that the page showed before a commit
     echoes: list[str] = []  # parameters that the page showed back after a commit
     left_empty: list[str] | None = None  # required fields that a commit went through without

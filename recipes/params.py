@@ -23,10 +23,14 @@ MAX_VALUE_LENGTH = 100_000
 class Param(Strict):
     type: ParamType = "text"
     description: str | None = None
-    example: str | list[str] | None = Field(None, description="What was demonstrated. Never used in a run.")
-    default: str | list[str] | None = Field(None, description="Used when no value is given; else required.")
-    choices: list[str] = Field([], description="The values of a choice, or of a list's items.")
-    others: bool = Field(False, description="The page may offer more choices than those listed.")
+    example: str | list[str] | None = Field(
+        default=None, description="What was demonstrated. Never used in a run."
+    )
+    default: str | list[str] | None = Field(
+        default=None, description="Used when no value is given; else required."
+    )
+    choices: list[str] = Field(default=[], description="The values of a choice, or of a list's items.")
+    others: bool = Field(default=False, description="The page may offer more choices than those listed.")
 
     @model_validator(mode="after")
     def _consistent(self) -> "Param":

@@ -60,12 +60,18 @@ class Recipe(Strict):
     format: Annotated[Literal[1], BeforeValidator(_known_format)]
     name: Annotated[str, AfterValidator(check_name)]
     description: str | None = None
-    examples: list[str] = Field([], description="Requests that mean this recipe, with {param} for values.")
+    examples: list[str] = Field(
+        default=[], description="Requests that mean this recipe, with {param} for values."
+    )
     site: Origin
-    account: str | None = Field(None, description="Whose login to use. Steps read it as {login.account}.")
-    secret_sites: dict[str, Origin] = Field({}, description="Secrets typed elsewhere than on the site.")
+    account: str | None = Field(
+        default=None, description="Whose login to use. Steps read it as {login.account}."
+    )
+    secret_sites: dict[str, Origin] = Field(
+        default={}, description="Secrets typed elsewhere than on the site."
+    )
     params: dict[Annotated[str, AfterValidator(check_param_name)], Param] = {}
-    login: list[Step] = Field([], description="Runs only when the site asks for it.")
+    login: list[Step] = Field(default=[], description="Runs only when the site asks for it.")
     steps: list[Step] = Field(min_length=1)
 
     @model_validator(mode="after")

@@ -11,8 +11,8 @@ from .target import Dragging, Entry, Files, Keystroke, Reading, Selection, Stric
 class Expect(Strict):
     """What the page newly shows once the step has worked."""
 
-    text: str | None = Field(None, description="Part of a new message.")
-    url: str | None = Field(None, description="Part of the address.")
+    text: str | None = Field(default=None, description="Part of a new message.")
+    url: str | None = Field(default=None, description="Part of the address.")
 
 
 class Answer(Strict):
@@ -20,19 +20,21 @@ class Answer(Strict):
 
     kind: Literal["alert", "confirm", "prompt", "beforeunload"]
     accept: bool = True
-    value: str | None = Field(None, alias="with", description="Text for a prompt.")
-    asks: str | None = Field(None, description="The question. A different one stops the run.")
+    value: str | None = Field(default=None, alias="with", description="Text for a prompt.")
+    asks: str | None = Field(default=None, description="The question. A different one stops the run.")
 
 
 class BaseStep(Strict):
     kind: ClassVar[str]
 
-    commit: bool = Field(False, description="This step changes something in the app.")
+    commit: bool = Field(default=False, description="This step changes something in the app.")
     expect: Expect | None = None
-    optional: bool = Field(False, description="Skip the step when its target is absent.")
-    tab: int = Field(1, ge=1, description="Which of the open tabs, oldest first.")
+    optional: bool = Field(default=False, description="Skip the step when its target is absent.")
+    tab: int = Field(default=1, ge=1, description="Which of the open tabs, oldest first.")
     dialogs: list[Answer] = []
-    download: str | None = Field(None, description="Name of the output for the file this step downloads.")
+    download: str | None = Field(
+        default=None, description="Name of the output for the file this step downloads."
+    )
 
     @property
     def action(self) -> Any:
@@ -148,7 +150,7 @@ class Read(BaseStep):
 class ForEach(BaseStep):
     kind = "for_each"
     for_each: str = Field(description="Name of a list parameter.")
-    item: str = Field("item", alias="as")
+    item: str = Field(default="item", alias="as")
     steps: list["Step"] = Field(min_length=1)
 
     def children(self) -> Sequence["Step"]:
@@ -162,7 +164,7 @@ class Condition(Strict):
     """Either a value (true, not empty, or equal to `is`) or something the page shows."""
 
     value: str | None = None
-    equals: str | None = Field(None, alias="is")
+    equals: str | None = Field(default=None, alias="is")
     shows: Target | None = None
 
     @model_validator(mode="after")

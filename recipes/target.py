@@ -35,12 +35,15 @@ class Strict(BaseModel):
 class Scope(Strict):
     """The part of the page that holds the target."""
 
-    row: str | None = Field(None, description="Text that names one record: a row, card or list item.")
-    column: str | None = Field(None, description="Header of the column that holds the record's name.")
-    dialog: str | None = Field(None, description="Title of a dialog; empty for any.")
-    section: str | None = Field(None, description="Label, legend, caption or heading of a container.")
-    navigation: str | None = Field(None, description="Label of a navigation area; empty for any.")
-    menu: str | None = Field(None, description="Label of a menu; empty for any.")
+    row: str | None = Field(default=None, description="Text that names one record: a row, card or list item.")
+    also: list[str] = Field(
+        default=[], description="Other texts that the same row must have, such as a first name."
+    )
+    column: str | None = Field(default=None, description="Header of the column that holds the record's name.")
+    dialog: str | None = Field(default=None, description="Title of a dialog; empty for any.")
+    section: str | None = Field(default=None, description="Label, legend, caption or heading of a container.")
+    navigation: str | None = Field(default=None, description="Label of a navigation area; empty for any.")
+    menu: str | None = Field(default=None, description="Label of a menu; empty for any.")
 
 
 class Target(Strict):
@@ -48,10 +51,12 @@ class Target(Strict):
 
     role: str
     name: str
-    scope: Scope | None = Field(None, alias="in")
-    frame: str | None = Field(None, description="Title, name or address of the frame that holds it.")
-    nth: int | None = Field(None, ge=1, description="Which of several identical controls. Never a record.")
-    record: bool = Field(False, description="A fixed name that is data, so it must match exactly.")
+    scope: Scope | None = Field(default=None, validation_alias="in", serialization_alias="in")
+    frame: str | None = Field(default=None, description="Title, name or address of the frame that holds it.")
+    nth: int | None = Field(
+        default=None, ge=1, description="Which of several identical controls. Never a record."
+    )
+    record: bool = Field(default=False, description="A fixed name that is data, so it must match exactly.")
 
     @model_validator(mode="before")
     @classmethod
@@ -103,8 +108,9 @@ class Target(Strict):
 
     def naming(self) -> list[str]:
         """The templates that say which element this is."""
-        scope = self.scope.model_dump(exclude_none=True).values() if self.scope else ()
-        return [*([] if self.role == "css" else [self.name]), *scope]
+        scope = self.scope or Scope()
+        labels = scope.model_dump(exclude_none=True, exclude={"also"}).values()
+        return [*([] if self.role == "css" else [self.name]), *labels, *scope.also]
 
     def templates(self) -> list[str]:
         return self.naming()
@@ -124,7 +130,9 @@ class Entry(Target):
 
 
 class Typing(Entry):
-    at: Literal["start", "end"] | None = Field(None, description="Add to the text there; do not replace it.")
+    at: Literal["start", "end"] | None = Field(
+        default=None, description="Add to the text there; do not replace it."
+    )
 
 
 class Selection(Target):
@@ -135,7 +143,7 @@ class Selection(Target):
 
 
 class Tick(Target):
-    value: bool | str = Field(True, alias="with", description="The state to leave it in.")
+    value: bool | str = Field(default=True, alias="with", description="The state to leave it in.")
 
     def templates(self) -> list[str]:
         return [*self.naming(), *([self.value] if isinstance(self.value, str) else [])]
@@ -146,12 +154,14 @@ class Keystroke(Target):
 
 
 class Files(Entry):
-    drop: bool = Field(False, description="Drop the file on the target, which is not a file chooser.")
+    drop: bool = Field(default=False, description="Drop the file on the target, which is not a file chooser.")
 
 
 class Dragging(Target):
     to: Target
-    side: Literal["before", "after"] | None = Field(None, description="Where to land among list items.")
+    side: Literal["before", "after"] | None = Field(
+        default=None, description="Where to land among list items."
+    )
 
     def templates(self) -> list[str]:
         return [*self.naming(), *self.to.naming()]

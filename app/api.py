@@ -1,0 +1,167 @@
+"""The Python API. The CLI is a thin skin on it."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from ..executor.person import Person
+from ..executor.replay import replay
+from ..executor.run import Order, Services
+from ..models.gateway import Gateway
+from ..recipes.errors import InputError
+from ..recipes.params import bind
+from ..recipes.recipe import origin_of
+from ..recipes.results import RunResult
+from ..store.home import Home
+from .browsers import Browsers
+
+if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and starts sooner without
+    from ..recorder.generalise import Lesson
+    from ..recorder.teaching import Script
+    from ..synthesizer.plan import Plan
+    from .lessons import Review
+
+
+class Showonce:
+    """Use as `async with Showonce() as showonce:`. It keeps a browser warm until the block ends."""
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        model: str | None = None,
+        *,
+        person: Person | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> None:
+        """`home` and `model` override SHOWONCE_HOME and SHOWONCE_MODEL. Without a `person`, nothing is asked."""
+        self.home = Home(home)
+        self._services = Services(self.home, Gateway(self.home, model), person, progress or (lambda _: None))
+        self._browsers = Browsers()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: object, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        try:
+            await self._browsers.close()
+        finally:
+            await self._services.model.close()
+            self.home.close()
+
+    async def teach(
+        self,
+        name: str,
+        url: str,
+        say: str | None = None,
+        params: Mapping[str, object] | None = None,
+        *,
+        cdp: str | None = None,
+        script: "Script | None" = None,
+        review: "Review | None" = None,
+        stop: asyncio.Event | None = None,
+    ) -> "Lesson | None":
+        """Record one demonstration and save it as a recipe. None if `review` discards it.
+
+        A person demonstrates in a new window, or in the Chrome at `cdp`, until Done or `stop`.
+        A `script` is given a headless Playwright page instead.
+        """
+        from .lessons import brief_of, teach
+
+        brief = brief_of(name, url, say, params or {})
+        return await teach(
+            brief, self._browsers, self._services, cdp, script, review, stop or asyncio.Event()
+        )
+
+    async def recover(self, name: str, *, review: "Review | None" = None) -> "Lesson | None":
+        """Save the demonstration that a crash cut short."""
+        from .lessons import recover
+
+        return await recover(name, self._services, review)
+
+    async def login(
+        self,
+        url: str,
+        account: str | None = None,
+        *,
+        cdp: str | None = None,
+        stop: asyncio.Event | None = None,
+    ) -> None:
+        """Let a person sign in by hand, and keep that session for runs."""
+        from .signing_in import sign_in_by_hand
+
+        await sign_in_by_hand(url, account, self._browsers, self._services, cdp, stop or asyncio.Event())
+
+    async def run(
+        self,
+        name: str,
+        params: Mapping[str, object] | None = None,
+        *,
+        site: str | None = None,
+        dry_run: bool = False,
+        show: bool = False,
+        account: str | None = None,
+    ) -> RunResult:
+        """Raises InputError before anything runs; every later outcome is the result's status."""
+        order = self._order(name, params or {}, site, account, dry_run, show)
+        services = self._services
+        metered = Services(self.home, services.model.metered(), services.person, services.progress)
+        return await replay(await self._browsers.get(headless=not show), order, metered)
+
+    async def plan(self, text: str) -> "Plan":
+        """Which recipe a request means, and with which values. Runs nothing."""
+        from ..synthesizer.planner import plan
+
+        recipes, broken = self.home.library.load_all()
+        for error in broken:
+            self._services.progress(f"Left out: {error}")
+        return await plan(text, recipes, self._services.model.metered())
+
+    async def run_plan(
+        self, plan: "Plan", *, site: str | None = None, dry_run: bool = False
+    ) -> list[RunResult]:
+        """Ends at the first call that is not done."""
+        if plan.status != "planned":
+            raise InputError(plan.message or f"The plan is {plan.status}, so there is nothing to run.")
+        results = []
+        for call in plan.calls:
+            given = {name: value for name, value in call.params.items() if name not in call.defaults_used}
+            results.append(await self.run(call.recipe, given, site=site, dry_run=dry_run))
+            if results[-1].status != "done":
+                break
+        return results
+
+    def _order(
+        self,
+        name: str,
+        given: Mapping[str, object],
+        site: str | None,
+        account: str | None,
+        dry_run: bool,
+        show: bool,
+    ) -> Order:
+        recipe = self.home.library.load(name)
+        try:
+            origin = origin_of(site) if site else recipe.site
+        except ValueError as error:
+            raise InputError(f"{error}.") from None
+        if (
+            account
+            and account != recipe.account
+            and recipe.login
+            and "{login.account}" not in recipe.model_dump_json()
+        ):
+            raise InputError(
+                f"{name} signs in as a fixed user. Put {{login.account}} in its login to use --account."
+            )
+        account = account or recipe.account
+        secret = [key for key, param in recipe.params.items() if param.type == "secret" and key not in given]
+        stored = {key: value for key in secret if (value := self.home.secrets.get(recipe.site, account, key))}
+        arguments = bind(recipe.name, recipe.params, {**stored, **given})
+        evidence = self.home.library.evidence(name)
+        return Order(
+            recipe, evidence, arguments.values, arguments.defaults_used, origin, account, dry_run, show
+        )

@@ -1,0 +1,53 @@
+// Watching the page change, to know when it has settled.
+
+const RESTLESS = 8; // a node that changes this often with no action between is a clock or an animation
+const BUSY = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], .loading, .loader";
+
+let lastChange = performance.now();
+let changeCount = 0;
+/** @type {WeakMap<Node, number>} */
+let timesChanged = new WeakMap();
+/** @type {((records: MutationRecord[]) => void)[]} */
+const changeListeners = [];
+
+const observer = new MutationObserver((records) => {
+  for (const { attributeName, oldValue, target } of records) {
+    if (attributeName === "type" && oldValue === "password") masked.add(/** @type {El} */ (target));
+  }
+  const targets = new Set(records.map((record) => record.target));
+  for (const target of targets) timesChanged.set(target, (timesChanged.get(target) ?? 0) + 1);
+  const telling = records.filter(({ target }) => (timesChanged.get(target) ?? 0) < RESTLESS && target.nodeName.toLowerCase() !== BAR_TAG);
+  if (telling.length) {
+    lastChange = performance.now();
+    changeCount++;
+  }
+  for (const listener of changeListeners) listener(telling);
+});
+
+/** @param {Node} root */
+function watchRoot(root) {
+  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+}
+
+function watchChanges() {
+  watchRoot(document);
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (timesChanged = new WeakMap()), true);
+}
+
+/** @returns {Promise<unknown>} */
+function nextTask() {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+function isLoaded() {
+  return document.readyState === "complete";
+}
+
+/** @param {boolean} spinnersToo */
+function activity(spinnersToo) {
+  const saysLoading = () => leavesLike(["loading"], undefined).some((leaf) => /^(loading|searching)\b.{0,20}$/i.test(leafText(leaf)) && isShown(leaf));
+  const quiet = (performance.now() - lastChange) / 1000;
+  /** @param {El} el */
+  const visible = (el) => isShown(el) && el.checkVisibility({ opacityProperty: true }) && !el.matches("input, button, body, html") && !el.querySelector("input");
+  return { loaded: isLoaded(), quiet, changes: changeCount, busy: spinnersToo && (all(BUSY).some(visible) || saysLoading()) };
+}

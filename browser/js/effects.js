@@ -1,0 +1,89 @@
+// Telling the recorder what the page did in answer: new text, and what a hover brought up.
+
+const EFFECT_DELAY = 40;
+const HOVER_WINDOW = 1000;
+
+/** @type {Set<El>} */
+const changedRoots = new Set();
+let firstChangeAt = 0, effectTimer = 0, touchedPressed = false;
+/** @type {El | null} */
+let lastPressed = null;
+
+/** Where the pointer came to rest since the last click or key, and what changed while it was there. @type {{el: El, at: number, changed: Set<Node>}[]} */
+let hovers = [];
+let actedAt = 0;
+
+/** @param {PointerEvent} event */
+function onPointerOver(event) {
+  hovers = [...hovers.filter(({ changed }) => changed.size).slice(-20), { el: hitOf(event), at: performance.now(), changed: new Set() }];
+}
+
+/** Whether an attribute's change can have brought the element on screen. @param {MutationRecord} record */
+function unhides({ attributeName, oldValue, target }) {
+  const el = /** @type {El} */ (target);
+  if (attributeName === "style") return /display: none|visibility: hidden/.test(oldValue ?? "") || (!oldValue && !!el.style.display);
+  return attributeName === "hidden" || (attributeName === "class" && /\b(open|show|shown|visible|expanded)\b/.test(el.className) && !/\b(open|show|shown|visible|expanded)\b/.test(oldValue ?? "")) || (attributeName === "class" && /\bhidden\b/.test(oldValue ?? ""));
+}
+
+/** Logs the hovers without which this element would not be there. @param {El} el */
+function reportHover(el) {
+  const needed = [];
+  for (let wanted = el, earlier = hovers; ; ) {
+    const index = earlier.findLastIndex((hover) => [...hover.changed].some((node) => node instanceof Element && holds(node, wanted)) && !holds(wanted, hover.el) && hover.el.isConnected);
+    if (index < 0) break;
+    needed.unshift((wanted = intended(earlier[index].el)));
+    earlier = earlier.slice(0, index);
+  }
+  for (const one of needed) emit("hover", { element: describe(one) });
+  lastPressed = el;
+}
+
+/** @param {MutationRecord[]} records */
+function onChanges(records) {
+  const hover = hovers.at(-1), now = performance.now();
+  // What follows a click closely is the click's doing, wherever the pointer is.
+  const hovering = hover && now - hover.at < HOVER_WINDOW && hover.at > actedAt && (now - actedAt > HOVER_WINDOW || now - hover.at < 50);
+  const pressedLine = lineage(lastPressed, 4).filter((el) => !el.matches("body, html"));
+  for (const record of records) {
+    const el = record.target instanceof Element ? record.target : parentOf(record.target);
+    if (!el || closest(el, "head") || [...record.addedNodes].some((node) => node.nodeName.toLowerCase() === BAR_TAG)) continue;
+    const added = [...record.addedNodes].filter((node) => node instanceof Element);
+    for (const root of added.length && added.length === record.addedNodes.length ? added : [el]) changedRoots.add(root);
+    touchedPressed ||= pressedLine.includes(el) && (record.type !== "attributes" || el.getAttribute(record.attributeName ?? "") !== record.oldValue);
+    if (hovering) for (const node of record.type === "attributes" ? (unhides(record) ? [el] : []) : added) hover.changed.add(node);
+  }
+  if (!changedRoots.size || effectTimer) return;
+  firstChangeAt = Date.now() / 1000;
+  effectTimer = setTimeout(sendEffects, EFFECT_DELAY);
+}
+
+function sendEffects() {
+  clearTimeout(effectTimer);
+  effectTimer = 0;
+  if (document.readyState === "loading" || !changedRoots.size) return;
+  const roots = [...changedRoots].filter((el) => el.isConnected && !lineage(parentOf(el)).some((outer) => changedRoots.has(outer)));
+  changedRoots.clear();
+  if (roots.some((el) => el.shadowRoot || el.localName.includes("-") || el.childElementCount)) refreshRoots();
+  emit("change", { at: firstChangeAt, news: freshText(roots, true), touched: touchedPressed });
+  touchedPressed = false;
+}
+
+function reportEffects() {
+  changeListeners.push(onChanges);
+  for (const type of ["pointerdown", "keydown"]) {
+    addEventListener(type, () => {
+      // Kept apart from what this action will change, unless reading it now would hold the action up.
+      if (changedRoots.size && document.getElementsByTagName("*").length < 3000) sendEffects();
+      actedAt = performance.now();
+      hovers = [];
+    }, true);
+  }
+  addEventListener("pagehide", sendEffects, true);
+  const loaded = () => {
+    refreshRoots();
+    changedRoots.clear();
+    emit("loaded", { news: freshText([null], true), value: document.title });
+  };
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", loaded, { once: true });
+  else loaded();
+}

@@ -1,0 +1,169 @@
+// Finding a target by its meaning: role, name and scope.
+
+/**
+ * @typedef {object} Query
+ * @property {string} role
+ * @property {Pattern} name
+ * @property {boolean} record whether the name is data
+ * @property {Pattern | null} row
+ * @property {Pattern[]} also other texts that the row must have
+ * @property {string | null} column
+ * @property {{kind: string, name: Pattern}[]} containers
+ * @property {number | null} nth
+ * @property {Fingerprint | null} print
+ *
+ * @typedef {object} Found
+ * @property {"found" | "hidden" | "absent" | "ambiguous" | "no_row" | "many_rows"} state
+ * @property {number} [number] the element, if found or hidden
+ * @property {number} [row] the row, if the target has one
+ * @property {number} [count]
+ * @property {boolean} [loose] found where the demonstration did not have it, so wait for the page first
+ */
+
+/** Saves computing most names on a large page. @param {Pattern} pattern @returns {(el: El) => boolean} */
+function mightBeNamed(pattern) {
+  const word = (pattern.join(" ").match(/[a-z\d]+/gi) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
+  const has = new RegExp(word, "i");
+  return (el) => {
+    if (has.test(el.textContent ?? "") || el.hasAttribute("aria-labelledby")) return true;
+    if (!el.firstElementChild && !el.shadowRoot && !el.hasAttribute("aria-label") && !el.hasAttribute("title") && el.textContent) return el.matches(FIELD);
+    return shadowRoots.size > 0 || el.matches(FIELD) || has.test(el.outerHTML) || el.localName === "input";
+  };
+}
+
+/** @param {Query} query @param {El | null} [within] @returns {El[]} */
+function poolFor({ role, name, print }, within) {
+  if (role === "css") return all(name[0], within);
+  if (role === "element") return [...(within ? [within] : []), ...all(print ? CSS.escape(print.tag) : "*", within)].filter(mightBeNamed(name));
+  const { found, fits } = role === "text" ? { found: all(CONTROL, within), fits: isControl } : withRole(role, within);
+  const mightBe = mightBeNamed(name);
+  const controls = found.filter((el) => mightBe(el) && fits(el));
+  if (role !== "text") return controls;
+  const leaves = leavesLike(name, print?.key?.slot, within);
+  return print ? leaves : [...leaves, ...controls.filter((el) => !leaves.some((leaf) => holds(el, leaf) || labelsOf(el).some((label) => holds(label, leaf))))];
+}
+
+/** @param {El} el @param {string} role */
+function primaryNames(el, role) {
+  if (role === "text") return [leafText(el), ...(isControl(el) ? [nameOf(el)] : [])];
+  return [role === "element" ? squash(el.getAttribute("aria-label") ?? el.getAttribute("title") ?? "") : nameOf(el)];
+}
+
+/** The best-named part of the pool. @param {El[]} pool @param {Query} query */
+function named(pool, { role, name, record }) {
+  if (role === "css" || !name.join("")) return pool;
+  const wanted = FIELD_ROLES.includes(role) && !record ? tidyLabel(name.join("\0")).split("\0") : name;
+  const loosely = matcher(wanted, fold);
+  const tiers = [
+    () => exactly(pool, wanted, (el) => primaryNames(el, role)),
+    () => (role === "text" || role === "element" ? [] : pool.filter((el) => aliasesOf(el).some(loosely))),
+    () => pool.filter((el) => (role === "element" || !primaryNames(el, role)[0]) && hintsOf(el).some(loosely)),
+  ];
+  for (const tier of tiers) {
+    const found = tier();
+    if (found.length) return found;
+  }
+  return [];
+}
+
+/** @param {El[]} pool @param {Query["containers"]} wanted */
+function inContainers(pool, wanted) {
+  if (!wanted.length) return pool;
+  return pool.filter((el) => {
+    const around = containersOf(el);
+    return wanted.every(({ kind, name }) => around.some((one) => one.kind === kind && (!name.join("") || matcher(name, fold)(one.name))));
+  });
+}
+
+/** What is in use before what is behind a dialog, and that before what is hidden. @param {El[]} pool @param {(part: El[]) => El[]} narrow */
+function frontmost(pool, narrow) {
+  const matching = pool.filter((el) => narrow([el]).length);
+  const shown = matching.filter(isUsable), front = shown.filter((el) => !isBehind(el));
+  return narrow(front.length ? front : shown.length ? shown : matching);
+}
+
+/** Whether using either does the same. @param {El} a @param {El} b */
+function equivalent(a, b) {
+  if (holds(a, b) || holds(b, a)) return true;
+  const [left, right] = [a, b].map((el) => closest(el, "a[href], button, input"));
+  if (!left || !right) return false;
+  if (left.localName === "a") return left.href === right.href && /^https?:/.test(left.href) && !/^#?!?$/.test(left.getAttribute("href") ?? "");
+  const submits = left.type === "submit" && right.type === "submit" && left.form && left.form === right.form;
+  const inRows = closest(left, TABLE_ROW) || closest(right, TABLE_ROW);
+  return !!submits && !inRows && ["name", "value", "formaction", "onclick", "class"].every((key) => left.getAttribute(key) === right.getAttribute(key));
+}
+
+/** One element for each thing that the matches do. @param {El[]} matches */
+function distinct(matches) {
+  /** @type {El[]} */
+  const kept = [];
+  for (const el of matches) {
+    const same = kept.length > 20 ? -1 : kept.findIndex((other) => equivalent(el, other));
+    if (same < 0) kept.push(el);
+    else if (holds(kept[same], el)) kept[same] = el;
+  }
+  return kept;
+}
+
+/** Chooses among controls of one name. @param {El[]} matches @param {Query} query @returns {El[]} */
+function oneControl(matches, { nth, print, role }) {
+  const exact = matches.filter((el) => roleOf(el) === role);
+  const pool = exact.length ? exact : matches;
+  if (!nth && distinct(pool).length === 1) return [pool.find(isUncovered) ?? distinct(pool)[0]];
+  if (!print) return nth ? pool.slice(nth - 1, nth) : pool;
+  // A twin that is left alone is not thereby the target.
+  if (nth && pool.length < print.twins) return [];
+  const [best, second] = rank(print, pool.slice(0, 200));
+  if (best && (!second || best.score - second.score >= (nth ? TWIN_MARGIN * 2 : TWIN_MARGIN))) return [best.el];
+  return nth && pool.length === print.twins ? [pool[nth - 1]] : pool;
+}
+
+/** The names of the rows that the query means. @param {Query} query */
+function findRows({ row, also, column, print, containers }) {
+  const pattern = /** @type {Pattern} */ (row), key = print?.key;
+  const pool = leavesLike(pattern, key?.slot).filter((el) => matcher(pattern, fold)(leafText(el)) && isShown(el));
+  const { placed, loose } = whereRecordsStand(inContainers(pool, containers), column, key);
+  /** @param {El} leaf */
+  const hasTheRest = (leaf) => also.every((text) => leavesIn(rowOf(leaf, key)).map(leafText).some(matcher(text, fold)));
+  const leaves = frontmost(placed.filter(hasTheRest), (part) => exactly(part, pattern, (el) => [leafText(el)]));
+  return { leaves: [...new Map(leaves.reverse().map((leaf) => [rowOf(leaf, key), leaf])).values()], loose };
+}
+
+/** @param {Query} query @returns {Found} */
+function find(query) {
+  const key = query.print?.key;
+  if (query.record) {
+    const pool = inContainers(poolFor(query), query.containers).filter((el) => named([el], query).length);
+    const { placed, loose } = whereRecordsStand(pool, query.column, key);
+    return { ...verdict(distinct(frontmost(placed, (part) => named(part, query)))), loose };
+  }
+  /** @param {El[]} pool */
+  const choose = (pool) => frontmost(pool, (part) => named(part, query));
+  if (!query.row) {
+    const matches = choose(inContainers(poolFor(query), query.containers));
+    return verdict(matches.length ? oneControl(matches, query) : []);
+  }
+  const { leaves, loose } = findRows(query);
+  const owned = leaves.map((leaf) => ({ leaf, controls: ownedBy(leaf, key, (within) => choose(poolFor(query, within))) }));
+  // Without evidence any text could be the name, and only those with the control beside them are rows.
+  const rows = key || query.column !== null || owned.length < 2 ? owned : owned.filter(({ controls }) => controls.length);
+  const sameThing = rows.length > 1 && rows.every(({ controls }) => controls.length) && distinct(rows.flatMap(({ controls }) => controls)).length === 1;
+  if (rows.length !== 1 && !sameThing) return { state: rows.length ? "many_rows" : "no_row", count: rows.length };
+  const [{ leaf, controls }] = rows;
+  return { ...verdict(controls.length ? oneControl(controls, query) : []), row: numberOf(rowOf(leaf, key)), loose };
+}
+
+/** @param {El[]} matches @returns {Found} */
+function verdict(matches) {
+  if (matches.length > 1 && matches.some(isUsable)) return { state: "ambiguous", count: matches.length };
+  if (matches.length !== 1) return { state: "absent" };
+  const usable = isUsable(matches[0]) || roleOf(matches[0]) === "file";
+  return { state: usable ? "found" : "hidden", number: numberOf(matches[0]) };
+}
+
+/** The texts closest to what was not found. @param {Query} query @param {boolean} ofRecord */
+function nearMisses(query, ofRecord) {
+  if (!ofRecord) return closestTexts(query.name.join(" "), candidatesFor(query.role, null).filter(isUsable).slice(0, 2000).map(nameOf));
+  const byText = !!query.row || query.role === "text" || query.column !== null;
+  return closestTexts((query.row ?? query.name).join(" "), recordMates(query).map(byText ? leafText : nameOf));
+}

@@ -1,0 +1,101 @@
+// Ranking today's controls against a fingerprint, leaving out those known to be something else.
+
+const MAX_SCORED = 150;
+const SHORTLIST = 12;
+
+/** Everything that could play this role after a redesign. @param {string} role @param {El | null} within */
+function candidatesFor(role, within) {
+  const family = familyOf(role);
+  if (family !== "press") return all(`${FIELD}, button`, within).filter((el) => familyOf(roleOf(el)) === family && standsAlone(el));
+  const controls = all(PRESSABLE, within).filter((el) => isControl(el) && familyOf(roleOf(el)) === "press");
+  const plain = all("span, div, li, i, img, svg, label, a:not([href])", within);
+  return plain.length > 4000 ? controls : [...controls, ...plain.filter((el) => el.childElementCount < 4 && startsPointer(el) && !closest(el, "a[href], button") && !el.querySelector(CONTROL) && !isControl(el))];
+}
+
+/** @param {Fingerprint} print @param {El[]} pool */
+function rank(print, pool) {
+  return pool
+    .map((el) => {
+      const traits = traitsOf(el);
+      return { el, traits, score: similarity(print, traits) };
+    })
+    .sort((a, b) => b.score - a.score);
+}
+
+/** Full traits are costly, so a large page is thinned by name and markup first. @param {Fingerprint} print @param {El[]} pool */
+function likeliest(print, pool) {
+  if (pool.length <= MAX_SCORED) return pool;
+  /** @param {El} el */
+  const roughly = (el) =>
+    meaning(print.name, el.getAttribute("aria-label") || el.getAttribute("title") || (el.matches(FIELD) ? nameOf(el) : (el.textContent || el.value || "").slice(0, 200))) +
+    +(!!print.field && print.field === el.getAttribute("name")) + +(!!print.id && print.id === el.getAttribute("id")) +
+    +(!!print.href && !!el.getAttribute("href")?.endsWith(print.href)) + overlap(print.classes, el.classList) / 2;
+  return pool.map((el) => ({ el, rough: roughly(el) })).sort((a, b) => b.rough - a.rough).slice(0, MAX_SCORED).map(({ el }) => el);
+}
+
+/** @param {Fingerprint} print @param {El} el @param {Traits} now */
+function knownToDiffer(print, el, now) {
+  const renamed = fold(now.name) !== fold(print.name);
+  if (familyOf(now.role) === "press" && contradicts(labelsIn(print)[0] ?? "", labelsIn(now)[0] ?? "")) return true;
+  if ((print.type === "password") !== (now.type === "password") && familyOf(now.role) === "entry") return true;
+  // "Line 1" is not "Line 2", unless its markup says that the number is a count.
+  const sameMarkup = ["field", "href", "id"].some((key) => print[/** @type {"id"} */ (key)] && print[/** @type {"id"} */ (key)] === now[/** @type {"id"} */ (key)]);
+  const digits = [print.name, now.name].map((name) => name.match(/\d+/g)?.join());
+  if (digits[0] && digits[1] && digits[0] !== digits[1] && !sameMarkup && familyOf(now.role) !== "press") return true;
+  return print.others.some((other) => {
+    if (!renamed) return fold(other.name) === fold(now.name) && (other.context ? other.context === placeOf(el) : true) && !sameMarkup && other.role === now.role;
+    if (other.name && fold(other.name) === fold(now.name)) return !(print.href && print.href === now.href) && !(print.field && print.field === now.field && other.role !== now.role);
+    return (!!other.field && other.field === now.field && other.field !== print.field) || (!!other.href && other.href === now.href && other.href !== print.href);
+  });
+}
+
+/** A control that has a twin in the next row belongs to a record. @param {El} el */
+function repeatsByRow(el) {
+  const row = closest(el, TABLE_ROW) ?? lineage(el, 5).slice(1).find(isItem), name = nameOf(el);
+  return !!row && !!name && likeSiblings(row).some((other) => all(CONTROL, other).some((twin) => nameOf(twin) === name && !equivalent(el, twin)));
+}
+
+/**
+ * @param {Query} query with a fingerprint, if only one made from its name
+ * @param {number | null} row the record that the control must be inside
+ * @param {boolean} commit
+ * @param {string[]} rejected labels of repairs that the user turned down
+ */
+function shortlist(query, row, commit, rejected) {
+  const print = query.print ?? bareFingerprint(query);
+  const within = row === null ? null : elementNumbered(row);
+  const wantsDialog = query.containers.some(({ kind }) => kind === "dialog");
+  const pool = likeliest(print, candidatesFor(query.role, within)).filter((el) => !closest(el, BAR_TAG) && !(isUsable(el) && isBehind(el)));
+  const ranked = rank(print, pool)
+    .slice(0, 3 * SHORTLIST)
+    .filter(({ el, traits }) => !knownToDiffer(print, el, traits) && !rejected.includes(summaryOf(el)))
+    .filter(({ el, traits }) => !!within || (!!print.href && print.href === traits.href) || !repeatsByRow(el))
+    // The button that opens a confirmation often has the name of the one that confirms.
+    .filter(({ el }) => !wantsDialog || !commit || !!closest(el, DIALOG) || !all(DIALOG).some(isShown));
+  /** @param {typeof ranked} part */
+  const clearOf = (part) => {
+    const [best] = part;
+    const rival = part.find(({ el }) => !equivalent(el, best.el));
+    return best && query.print && convincing(print, best, rival?.score ?? 0, commit) ? best : null;
+  };
+  const shown = ranked.filter(({ el }) => isUsable(el) || roleOf(el) === "file");
+  const overall = clearOf(ranked), visible = clearOf(shown);
+  const clear = overall && (!visible || overall.score - visible.score >= ACCEPT_MARGIN) ? overall : visible;
+  /** @param {typeof ranked[0]} entry */
+  const report = ({ el, traits, score }) => ({
+    number: numberOf(el), summary: summaryOf(el), role: traits.role || "text", name: labelsIn(traits)[0] ?? hintsOf(el)[0] ?? "",
+    context: traits.context[0] ?? "", score, hidden: !shown.some((one) => one.el === el),
+  });
+  return { clear: clear && report(clear), candidates: shown.slice(0, SHORTLIST).map(report) };
+}
+
+/** How a repair names the element it chose. @param {El} el */
+function summaryOf(el) {
+  return `${roleOf(el) || "text"} "${(nameOf(el) || hintsOf(el)[0] || el.localName).slice(0, 80)}"`;
+}
+
+/** For a step without evidence: enough to order a shortlist, never enough to decide. @param {Query} query @returns {Fingerprint} */
+function bareFingerprint({ role, name }) {
+  const blank = { aliases: [], icons: [], marks: [], classes: [], context: [], neighbours: [], others: [] };
+  return { ...blank, tag: "", role, name: name.join(" "), type: /password/i.test(name.join()) ? "password" : "", id: "", field: "", href: "", path: "", box: [-1e4, -1e4, 0, 0], twins: 1 };
+}

@@ -1,0 +1,54 @@
+"""The tabs that belong to one demonstration or one run, and the requests they make."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+
+from playwright.async_api import BrowserContext, Page
+from playwright.async_api import Error as PlaywrightError
+
+from .tab import Listener, Tab
+from .traffic import Traffic
+
+VIEWPORT = {"width": 1280, "height": 900}
+
+
+class Window:
+    def __init__(
+        self, context: BrowserContext, on_tab: Callable[[Tab], None], listener: Listener | None = None
+    ) -> None:
+        """Follows the page that `start` is given, and all that open from then on."""
+        self.context = context
+        self.traffic = Traffic(context)
+        self._on_tab = on_tab
+        self._listener = listener
+        self._world_name = f"showonce-{secrets.token_hex(4)}"
+        self._tabs: list[Tab] = []
+
+    @property
+    def tabs(self) -> list[Tab]:
+        """The open ones, oldest first."""
+        return [tab for tab in self._tabs if not tab.page.is_closed()]
+
+    async def start(self, page: Page) -> Tab:
+        tab = await self._adopt(page)
+        self.context.on("page", self._opened)
+        return tab
+
+    async def release(self) -> None:
+        """Leave a browser that is not ours as it was."""
+        self.context.remove_listener("page", self._opened)
+        self.traffic.stop()
+        for tab in self.tabs:
+            await tab.detach()
+
+    async def _opened(self, page: Page) -> None:
+        await self._adopt(page)
+
+    async def _adopt(self, page: Page) -> Tab:
+        tab = Tab(page, self._world_name, self._listener)
+        self._tabs.append(tab)
+        self.traffic.follow(page)
+        with suppress(PlaywrightError):  # a popup may close at once
+            await tab.attach(self._on_tab)
+        return tab

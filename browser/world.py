@@ -1,0 +1,109 @@
+"""Running the in-page code in one frame's isolated world, which the page can neither see nor forge."""
+
+import asyncio
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from playwright.async_api import CDPSession
+from playwright.async_api import Error as PlaywrightError
+
+from .vocabulary import VOCABULARY_JSON
+
+CALL_TIMEOUT = 90  # a call waits while a navigation is pending, and some answers are slow
+
+_FINDING = (
+    "text", "dom", "roles", "names", "scopes", "records", "find", "fingerprint", "meaning", "similarity",
+    "heal", "fields", "calendar", "changes", "news", "aim", "dragging", "ways",
+)  # fmt: skip
+_RECORDING = ("describe", "capture", "effects", "bar")
+_CALL = """async function (name, args) {
+  showonce.refreshRoots();
+  const given = JSON.parse(args).map((arg) => (arg?.$element >= 0 ? showonce.elementNumbered(arg.$element) : arg));
+  return JSON.stringify((await showonce[name](...given)) ?? null);
+}"""
+
+
+class Gone(Exception):
+    """The element, or its whole document, went away."""
+
+
+class PageCodeError(Exception):
+    """The in-page code failed."""
+
+
+@cache
+def script(*, recording: bool) -> str:
+    folder = files("showonce.browser") / "js"
+    names = _FINDING + (_RECORDING if recording else ())
+    source = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    functions = ", ".join(re.findall(r"^(?:async )?function (\w+)", source, re.MULTILINE))
+    start = "startCapture()" if recording else "guardClicks()"
+    return (
+        f"globalThis.showonce = Object.hasOwn(globalThis, 'showonce') ? showonce : (() => {{ 'use strict';"
+        f"const VOCABULARY = {VOCABULARY_JSON};\n{source}\nwatchChanges(); {start};"
+        f"return {{ {functions} }}; }})()"
+    )
+
+
+@dataclass(eq=False)
+class World:
+    """One document in one frame."""
+
+    session: CDPSession
+    context_id: int
+    frame_id: str
+
+    async def call(self, function: str, *args: object) -> Any:
+        """Call a function of `js/`. Arguments travel as data, never as source."""
+        plain = [{"$element": arg.number} if isinstance(arg, Element) else arg for arg in args]
+        result = await self._run(_CALL, [{"value": function}, {"value": json.dumps(plain)}])
+        return json.loads(result["value"])
+
+    async def handle(self, number: int) -> str:
+        """The element's object id, for DevTools commands."""
+        return (await self._run("(n) => showonce.elementNumbered(n)", [{"value": number}]))["objectId"]
+
+    async def call_on_node(self, function: str, backend_node_id: int) -> None:
+        node = await self.send(
+            "DOM.resolveNode", backendNodeId=backend_node_id, executionContextId=self.context_id
+        )
+        await self._run(
+            "(name, el) => showonce[name](el)",
+            [{"value": function}, {"objectId": node["object"]["objectId"]}],
+        )
+
+    async def send(self, method: str, **params: object) -> dict[str, Any]:
+        try:
+            async with asyncio.timeout(CALL_TIMEOUT):
+                return await self.session.send(method, params)
+        except PlaywrightError as error:
+            raise Gone(error.message) from None
+
+    async def _run(self, declaration: str, arguments: list[dict[str, object]]) -> dict[str, Any]:
+        reply = await self.send(
+            "Runtime.callFunctionOn",
+            functionDeclaration=declaration,
+            executionContextId=self.context_id,
+            arguments=arguments,
+            awaitPromise=True,
+        )
+        if failure := reply.get("exceptionDetails"):
+            text = failure.get("exception", {}).get("description", failure["text"])
+            raise (Gone if re.search("element is gone|showonce is not defined", text) else PageCodeError)(
+                text
+            )
+        return reply["result"]
+
+
+@dataclass(frozen=True)
+class Element:
+    world: World
+    number: int
+    row: int | None = field(default=None, compare=False)  # the record that it was found in
+
+    async def call(self, function: str, *args: object) -> Any:
+        return await self.world.call(function, self, *args)

@@ -1,0 +1,76 @@
+"""A run's status and message: what happened, what was written, and what to do."""
+
+from urllib.parse import urlsplit
+
+from ..recipes.results import Status
+from ..recipes.values import show
+from .endings import Doubt, DryRunEnd, Refused
+from .run import Run
+
+
+def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
+    """The status, the message, and whether the outcome was checked."""
+    order = run.order
+    if ending is None or isinstance(ending, DryRunEnd):
+        return "done", _finished(run, ending), not order.dry_run and _is_checked(run)
+    last = run.turns[-1] if run.turns else None
+    place = (
+        f"{'Login step' if last.report.block == 'login' else 'Step'} {last.report.number} of " if last else ""
+    )
+    cause = f"{place}{order.recipe.name}: {ending}."
+    written = _written(run)
+    if isinstance(ending, Doubt) or (
+        last and last.claimed and last.acted_at and not last.confirmed and not isinstance(ending, Refused)
+    ):
+        return (
+            "in_doubt",
+            f"{cause} It may or may not have been saved: look in the app before running it again. {written}".strip(),
+            False,
+        )
+    if isinstance(ending, Refused):
+        return "failed", f"{cause} {written or 'Nothing was saved.'}", False
+    return (
+        ("failed", f"{cause} {written}", False)
+        if written
+        else ("stopped", f"{cause} Nothing was saved.", False)
+    )
+
+
+def _finished(run: Run, ending: Exception | None) -> str:
+    order = run.order
+    defaults = ", ".join(f"{name}={show(order.values[name])}" for name in order.defaults_used)
+    notes = f" Defaults used: {defaults}." if defaults else ""
+    if order.dry_run:
+        last = run.turns[-1].report
+        reached = f"up to its first commit, step {last.number} ({last.words})" if ending else "to the end"
+        blocked = ", ".join(
+            dict.fromkeys(f"{call.method} {urlsplit(call.url).path}" for call in run.fence.blocked)
+        )
+        return (
+            f"Rehearsed {order.recipe.name} {reached}. Nothing was saved."
+            + (f" Blocked: {blocked}." if blocked else "")
+            + notes
+        )
+    commits = [turn for turn in run.turns if turn.confirmed]
+    said = next((turn.said for turn in reversed(commits) if turn.said), "")
+    if commits and not _is_checked(run):
+        return f"Ran {order.recipe.name}. The app gives no sign of whether it saved, so that is not checked.{notes}"
+    return f"Ran {order.recipe.name}." + (f' The app says "{said}"' if said else "") + notes
+
+
+def _is_checked(run: Run) -> bool:
+    commits = [turn for turn in run.turns if turn.confirmed]
+    return all(turn.checked for turn in commits) if commits else any(turn.checked for turn in run.turns)
+
+
+def _written(run: Run) -> str:
+    saved = [f"step {turn.report.number} ({turn.report.words})" for turn in run.turns if turn.confirmed]
+    unasked = [
+        call
+        for turn, call in run.fence.writes()
+        if not (turn.claimed and turn.acted_at and call.started >= turn.acted_at - 0.05)
+        and (call.status or 0) < 400
+    ]
+    sent = ", ".join(dict.fromkeys(f"{call.method} {urlsplit(call.url).path}" for call in unasked))
+    parts = [f"Already saved: {'; '.join(saved)}."] * bool(saved)
+    return " ".join(parts + [f"The app also sent {sent}, which may have saved something."] * bool(sent))

@@ -1,0 +1,117 @@
+"""Lists, checkboxes and calendars. Each is set, never toggled, and read back."""
+
+from contextlib import suppress
+from difflib import get_close_matches
+
+from ...browser.world import Element, Gone
+from ...recipes.steps import Check, Select
+from ...recipes.template import sole_hole
+from ...recipes.values import fold, parse_boolean, parse_date
+from .. import timing
+from ..endings import Missed, Stop
+from ..reach import guarded_click
+from ..run import Turn
+from ..waits import await_settled, until_page
+
+MAX_MONTHS = 1200
+
+
+async def select(turn: Turn) -> None:
+    assert isinstance(turn.step, Select)
+    templates = turn.step.select.value
+    labels = []
+    for template in [templates] if isinstance(templates, str) else templates:
+        value = turn.run.values[hole.name] if (hole := sole_hole(template)) else None
+        labels += value if isinstance(value, list) else [turn.render(template)]
+    await choose_labels(turn, labels)
+
+
+async def choose_labels(turn: Turn, labels: list[str]) -> None:
+    element = turn.target_element
+    state = await element.call("fieldState")
+    if state["kind"] != "select":
+        raise Stop("it is no longer a plain list; teach this step again")
+    if not all(_matching(state["options"], label) for label in labels):  # it may depend on another field
+        await await_settled(turn)
+        state = await element.call("fieldState")
+    indexes = []
+    for label in labels:
+        found = _matching(state["options"], label)
+        if len({state["options"][index][1] for index in found}) > 1:
+            raise Stop(f'{len(found)} options are called "{label}", and it must be exactly one')
+        if not found:
+            near = get_close_matches(label, [text for text, _ in state["options"]], n=3, cutoff=0)
+            raise Stop(
+                f'"{label}" is not in the list (closest: ' + ", ".join(f'"{text}"' for text in near) + ")"
+            )
+        indexes.append(found[0])
+    await element.call("chooseOptions", indexes)
+
+
+def _matching(options: list[list[str]], label: str) -> list[int]:
+    """By label, then but for case and spacing. An imported step names an option by its value."""
+    tests = (
+        lambda text, _: text == label,
+        lambda text, _: fold(text) == fold(label),
+        lambda _, value: value == label and not label.isdigit(),
+    )
+    return next(
+        filter(None, ([index for index, option in enumerate(options) if test(*option)] for test in tests)), []
+    )
+
+
+async def check(turn: Turn) -> None:
+    assert isinstance(turn.step, Check)
+    element, value = turn.target_element, turn.step.check.value
+    try:
+        wanted = value if isinstance(value, bool) else parse_boolean(turn.render(value))
+    except ValueError as error:
+        raise Stop(str(error)) from None
+
+    async def is_set() -> bool:
+        return await element.call("isTicked") == wanted
+
+    if await is_set():
+        turn.needless = True
+        return
+    if (await element.call("aim"))["state"] == "hidden" and await element.call("focusOn"):
+        await turn.tab.page.keyboard.press("Space")
+    else:
+        await guarded_click(turn, element)
+    with suppress(Gone):  # a list may redraw itself, or drop what was ticked
+        if not await until_page(is_set, timing.GRACE) and not turn.step.commit:
+            raise Stop(f"it would not become {'ticked' if wanted else 'unticked'}")
+
+
+async def pick_day(turn: Turn) -> None:
+    try:
+        day = parse_date(turn.render(turn.step.action)).isoformat()
+    except ValueError as error:
+        raise Stop(str(error)) from None
+    found: list[tuple[Element, dict[str, str]]] = []
+
+    async def calendar_shows_other_than(month: str | None) -> bool:
+        answers = await turn.tab.call_everywhere("towardsDay", day)
+        found[:] = [
+            (Element(world, way.get("number", 0)), way)
+            for world, way in answers
+            if way["state"] != "no_calendar"
+        ]
+        return bool(found) and found[0][1]["shown"] != month
+
+    shown = None
+    for _ in range(MAX_MONTHS):
+        if not await until_page(lambda month=shown: calendar_shows_other_than(month), timing.BUSY / 2):
+            raise Stop(f"the calendar does not go as far as {day}" if found else "no calendar is open")
+        element, way = found[0]
+        if way["state"] == "unavailable":
+            raise Stop(f"the calendar does not offer {day}")
+        try:
+            await guarded_click(turn, element)
+        except Missed:
+            shown = None
+            continue
+        if way["state"] == "day":
+            return
+        shown = way["shown"]
+    raise Stop(f"{day} is more than {MAX_MONTHS} months from what the calendar shows")

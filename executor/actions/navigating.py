@@ -1,0 +1,36 @@
+"""Opening an address, and the browser's own buttons."""
+
+from urllib.parse import quote
+
+from playwright.async_api import Error as PlaywrightError
+
+from ...recipes.template import literal, replace_holes
+from .. import timing
+from ..endings import Stop
+from ..run import Turn
+
+
+async def open_page(turn: Turn) -> None:
+    # A value is one segment or one query value: it cannot change the rest of the address.
+    filled = turn.render(
+        replace_holes(turn.step.action, lambda hole: literal(_segment(turn.render(str(hole)))))
+    )
+    address = turn.run.address(filled)
+    try:
+        await turn.tab.page.goto(address, timeout=timing.ANSWER * 1000, wait_until="domcontentloaded")
+    except PlaywrightError as error:
+        cause = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at http")[0]
+        if not turn.step.download and "interrupted by another navigation" not in cause:
+            raise Stop(f"{address} did not open ({cause})") from None
+
+
+def _segment(value: str) -> str:
+    if value in ("", ".", ".."):
+        raise Stop(f'"{value}" cannot be part of an address')
+    return quote(value, safe="")
+
+
+async def go(turn: Turn) -> None:
+    page = turn.tab.page
+    move = {"back": page.go_back, "forward": page.go_forward, "reload": page.reload}[turn.step.action]
+    await move(timeout=timing.ANSWER * 1000, wait_until="commit")

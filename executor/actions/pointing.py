@@ -1,0 +1,37 @@
+"""Clicking and hovering."""
+
+from contextlib import suppress
+
+from playwright.async_api import Error as PlaywrightError
+
+from ...recipes.steps import Click
+from ..endings import Missed
+from ..reach import guarded_click, point_of
+from ..run import Turn
+
+
+async def click(turn: Turn) -> None:
+    assert isinstance(turn.step, Click)
+    keyboard = turn.tab.page.keyboard
+    for key in turn.step.holding:
+        await keyboard.down(key)
+    try:
+        await guarded_click(turn, turn.target_element)
+    finally:
+        for key in turn.step.holding:
+            with suppress(PlaywrightError):
+                await keyboard.up(key)
+
+
+async def double_click(turn: Turn) -> None:
+    await guarded_click(turn, turn.target_element, click_count=2)
+
+
+async def right_click(turn: Turn) -> None:
+    await guarded_click(turn, turn.target_element, button="right")
+
+
+async def hover(turn: Turn) -> None:
+    if not (point := await point_of(turn, turn.target_element)):
+        raise Missed
+    await turn.tab.page.mouse.move(*point, steps=2)

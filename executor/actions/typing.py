@@ -1,0 +1,168 @@
+"""Typing into fields and editors, and reading back what they took."""
+
+import re
+import sys
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Keyboard
+
+from ...browser.world import Element, Gone
+from ...recipes.steps import Fill
+from ...recipes.values import date_readings, fold, number_readings, parse_date
+from ..endings import Missed, Stop
+from ..reach import guarded_click
+from ..run import Turn
+from ..waits import until_page
+from .choosing import choose_labels
+
+_ASSIGNED = ("date", "time", "datetime-local", "month", "week", "color", "range")
+_DOCUMENT_EDGE = (
+    {"start": "Meta+ArrowUp", "end": "Meta+ArrowDown"}
+    if sys.platform == "darwin"
+    else {"start": "Control+Home", "end": "Control+End"}
+)
+EDITOR_REDRAW = 0.4
+
+
+def same_text(held: str, wanted: str) -> bool:
+    """Whether a field that shows `held` has taken `wanted`, allowing for its own formatting."""
+    if fold(held) == fold(wanted):
+        return True
+    amounts = [number_readings(text.strip("$€£¥% \u00a0")).keys() for text in (held, wanted)]
+    if amounts[0] and amounts[1]:
+        return bool(amounts[0] & amounts[1])
+    if date_readings(held).keys() & date_readings(wanted).keys():
+        return True
+    # A mask only adds or moves separators.
+    bare = [re.sub(r"[\s()/.+_-]", "", fold(text)) for text in (held, wanted)]
+    return bare[0] == bare[1] and bool(bare[0])
+
+
+async def fill(turn: Turn) -> None:
+    assert isinstance(turn.step, Fill)
+    element, text, place = turn.target_element, turn.render(turn.step.fill.value), turn.step.fill.at
+    state = await element.call("fieldState")
+    if state["kind"] == "select":
+        return await choose_labels(turn, [text])
+    if state["locked"] or state["kind"] == "other":
+        raise Stop("the field cannot be typed into")
+    if state["kind"] not in ("textarea", "code", "rich") and "\n" in text:
+        raise Stop("the value has several lines, and the field takes one")
+    wanted = {"end": state["value"] + text, "start": text + state["value"], None: text}[place]
+    if state["kind"] in _ASSIGNED:
+        wanted = _iso(text) if state["kind"] == "date" else text
+        await element.call("assign", wanted)
+    else:
+        await _focus(turn, element)
+        await (_type_in_boxes(turn, state, text) if state["boxes"] else _type(turn, state, text, wanted))
+    with suppress(Gone):  # the last character of a code may send its form
+        held = (await element.call("fieldState"))["value"]
+        if not _took(state["kind"], held, wanted, place):
+            raise Stop(
+                "the field did not take the secret"
+                if state["secrecy"]
+                else f'the field holds "{held[:200]}" in place of "{wanted[:200]}"'
+            )
+        if turn.step.commit:
+            await element.world.call("blurField")
+    return None
+
+
+def _iso(text: str) -> str:
+    try:
+        return parse_date(text).isoformat() if text else ""
+    except ValueError as error:
+        raise Stop(str(error)) from None
+
+
+def _took(kind: str, held: str, wanted: str, place: str | None) -> bool:
+    if kind == "code":  # it draws only the lines in view
+        lines = [[line.rstrip() for line in text.rstrip().split("\n")] for text in (held, wanted)]
+        part = min(len(lines[0]), len(lines[1]), 15)
+        return lines[0] == lines[1] or (
+            max(map(len, lines)) > 15 and (bool(place) or lines[0][-part:] == lines[1][-part:])
+        )
+    return fold(held) == fold(wanted) if kind in ("rich", "textarea", "password") else same_text(held, wanted)
+
+
+async def _focus(turn: Turn, element: Element) -> None:
+    if not await element.call("focusOn"):
+        await guarded_click(turn, element)
+        if not await element.call("focusOn"):
+            raise Missed
+
+
+async def _type(turn: Turn, state: dict[str, Any], text: str, wanted: str) -> None:
+    """The quick way first; then as a person would, for masks, or by pasting, for editors that edit what is typed."""
+    element, keyboard, place = turn.target_element, turn.tab.page.keyboard, turn.step.action.at
+    is_editor = state["kind"] in ("code", "rich")
+
+    async def took() -> bool:
+        return _took(state["kind"], (await element.call("fieldState"))["value"], wanted, place)
+
+    async def quickly() -> None:
+        if is_editor or not text[-1].isascii() or text[-1] in "\n\t":
+            return await keyboard.insert_text(text)
+        if text[:-1]:
+            await keyboard.insert_text(text[:-1])
+        return await keyboard.press(text[-1])  # some pages listen for keys only
+
+    async def pasting() -> None:
+        if not await element.world.call("paste", text):
+            await _by_lines(keyboard, text)
+
+    async def by_keys() -> None:
+        await (_by_lines(keyboard, text) if is_editor else keyboard.type(text))
+
+    ways = (
+        [quickly, by_keys]
+        if not is_editor
+        else [pasting, by_keys]
+        if "\n" in text or state["kind"] == "code"
+        else [quickly, pasting]
+    )
+    for way in ways[:1] if place else ways:
+        if place and not (place == "end" and state["kind"] == "rich" and await element.call("caretAtEnd")):
+            await keyboard.press(_DOCUMENT_EDGE[place])
+        elif not place and (is_editor or way is not ways[0] or state["value"]):
+            await keyboard.press("ControlOrMeta+a")
+            if not text or way is not ways[0] or is_editor:
+                await element.world.call("nextFrame")  # an editor learns of the selection a moment later
+            if not text or way is not ways[0]:
+                await keyboard.press("Backspace")
+        if text:
+            await way()
+        if await until_page(took, EDITOR_REDRAW if is_editor else 0.05):
+            return
+
+
+async def _by_lines(keyboard: Keyboard, text: str) -> None:
+    for number, line in enumerate(text.split("\n")):
+        if number:
+            await keyboard.press("Enter")
+        await keyboard.insert_text(line)
+
+
+async def _type_in_boxes(turn: Turn, state: dict[str, Any], text: str) -> None:
+    if len(text) > len(state["boxes"]):
+        raise Stop(f"the value has {len(text)} characters, and there are {len(state['boxes'])} boxes")
+    for number, character in zip(state["boxes"], text, strict=False):
+        await Element(turn.target_element.world, number).call("focusOn")
+        await turn.tab.page.keyboard.type(character)
+
+
+async def press(turn: Turn) -> None:
+    action = turn.step.action
+    if turn.element:
+        await _focus(turn, turn.element)
+    key = action if isinstance(action, str) else action.key
+    try:
+        await turn.tab.page.keyboard.press(key)
+    except PlaywrightError as error:
+        if "Unknown key" in error.message:
+            turn.acted_at = 0
+            raise Stop(f'"{key}" is not a key') from None
+        if not turn.tab.page.is_closed():
+            raise

@@ -1,0 +1,28 @@
+"""The ways a run ends early. Each carries the cause; `replay.py` adds the step and what was written."""
+
+
+class Stop(Exception):
+    """The run cannot safely go on."""
+
+
+class Refused(Stop):
+    """The app turned a commit down."""
+
+
+class Doubt(Stop):
+    """A commit was sent, and its outcome is unknown."""
+
+
+class DryRunEnd(Exception):
+    """A dry run reached its first commit."""
+
+
+class SignInWanted(Exception):
+    """The site shows its login form, from this step of the login block on."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+
+
+class Missed(Exception):
+    """The page moved under the action, and nothing reached it. Safe to locate and try again."""

@@ -1,0 +1,77 @@
+"""The run loop: for each step, locate, act, check."""
+
+import time
+from collections.abc import Sequence
+
+from ..browser.pictures import take_picture
+from ..browser.world import Gone
+from ..recipes.results import StepReport
+from ..recipes.steps import ForEach, Step, When, walk
+from ..recipes.words import describe_step
+from . import commit, entries, flow
+from .actions import ACTIONS
+from .credentials import fetch_secrets
+from .endings import Missed, Stop
+from .locate import locate
+from .run import Block, Run, Turn
+from .waits import await_effects, await_tab
+
+ATTEMPTS = 5  # at a target that keeps being redrawn
+
+
+async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
+    for step, after in zip(steps, [*steps[1:], None], strict=True):
+        began, turn = time.time(), _begin(run, step, after, block)
+        try:
+            turn.tab = await await_tab(run, step.tab)
+            if isinstance(step, ForEach | When):
+                async for branch in flow.branches(turn):
+                    await perform(run, branch, block)
+            else:
+                await _take(turn)
+        finally:
+            turn.report.seconds = round(time.time() - began, 3)
+        if turn.report.outcome == "not_finished":
+            turn.report.outcome = "done"
+
+
+async def _take(turn: Turn) -> None:
+    for _ in range(ATTEMPTS):
+        try:
+            if turn.step.target and not await locate(turn):
+                turn.report.outcome = "skipped"
+                return
+            await fetch_secrets(turn)
+            await _picture(turn)
+            await commit.prepare(turn)
+            turn.begin_action()
+            await ACTIONS[turn.step.kind](turn)
+            break
+        except Missed:
+            turn.acted_at = 0
+        except Gone:
+            if turn.acted_at and turn.step.commit:
+                break  # its own commit may be what took the page away
+    else:
+        raise Stop("the page kept changing under its target")
+    await (commit.check(turn) if turn.step.commit else await_effects(turn))
+    await entries.remember(turn)
+
+
+def _begin(run: Run, step: Step, after: Step | None, block: Block) -> Turn:
+    number = next(count for count, one in enumerate(walk(getattr(run.order.recipe, block)), 1) if one is step)
+    words = describe_step(
+        step, {name: value for name, value in run.values.items() if name not in run.secret_names}
+    )
+    report = StepReport(
+        number=number, block=block, key=run.keys[id(step)], words=words, outcome="not_finished"
+    )
+    run.turns.append(Turn(run, step, after, report, began_at_call=len(run.calls)))
+    run.services.progress(run.redact(f"{'Login' if block == 'login' else 'Step'} {number}: {words}"))
+    return run.turns[-1]
+
+
+async def _picture(turn: Turn) -> None:
+    if turn.element:
+        turn.picture = await take_picture(turn.tab, turn.run.redact.secrets)
+        turn.outline = await turn.element.call("boxOf") if turn.tab.is_main(turn.element.world) else None

@@ -1,0 +1,150 @@
+"""The state of one run, and of the step that it is at."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from ..browser.calls import Call
+from ..browser.pictures import Box, Picture
+from ..browser.redaction import Redactor
+from ..browser.tab import Tab
+from ..browser.window import Window
+from ..browser.world import Element
+from ..models.gateway import Gateway
+from ..recipes.evidence import Evidence, StepEvidence
+from ..recipes.recipe import Recipe
+from ..recipes.results import StepReport
+from ..recipes.steps import Step
+from ..recipes.template import render
+from ..recipes.values import Value
+from ..store.home import Home
+from .person import Person
+
+if TYPE_CHECKING:
+    from .dialogs import Dialogs
+    from .fence import Fence
+    from .repairs import Repairs
+
+Block = Literal["login", "steps"]
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the caller asked for."""
+
+    recipe: Recipe
+    evidence: Evidence
+    values: dict[str, Value]
+    defaults_used: list[str]
+    site: str
+    account: str | None
+    dry_run: bool = False
+    visible: bool = False
+
+
+@dataclass(frozen=True)
+class Services:
+    home: Home
+    model: Gateway
+    person: Person | None
+    progress: Callable[[str], None]
+
+
+@dataclass(eq=False)
+class Run:
+    id: str
+    order: Order
+    services: Services
+    keys: dict[int, str]  # each step's key, by id()
+    values: dict[str, Value]  # parameters, then secrets and outputs as they come
+    redact: Redactor = field(default_factory=Redactor)
+    window: Window = field(init=False)
+    dialogs: "Dialogs" = field(init=False)
+    fence: "Fence" = field(init=False)
+    repairs: "Repairs" = field(init=False)
+    turns: list["Turn"] = field(default_factory=list)
+    entries: list["Turn"] = field(default_factory=list)  # fields set since the last commit
+    outputs: dict[str, object] = field(default_factory=dict)
+    records_shown: set[str] = field(default_factory=set)
+    ignored: set[str] = field(default_factory=set)  # signatures of requests that no step waits for
+    iteration: tuple[int, ...] = ()
+    picked_record: bool = False
+    signed_in: bool = False  # by this run
+
+    @property
+    def calls(self) -> list[Call]:
+        return self.window.traffic.calls
+
+    @property
+    def claimed(self) -> list["Turn"]:
+        return [turn for turn in self.turns if turn.claimed]
+
+    @property
+    def secret_names(self) -> set[str]:
+        return {name for name, param in self.order.recipe.params.items() if param.type == "secret"}
+
+    @property
+    def plain_values(self) -> dict[str, Value]:
+        """The parameters that may be shown."""
+        return {name: value for name, value in self.order.values.items() if name not in self.secret_names}
+
+    def evidence_for(self, step: Step) -> StepEvidence | None:
+        return self.order.evidence.steps.get(self.keys[id(step)])
+
+    def address(self, demonstrated: str) -> str:
+        """An address of the recipe or its evidence, on the site that this run uses."""
+        taught_on = self.order.recipe.site
+        is_own = demonstrated.startswith(("/", f"{taught_on}/")) or demonstrated == taught_on
+        return self.order.site + demonstrated.removeprefix(taught_on) if is_own else demonstrated
+
+
+@dataclass(eq=False)
+class Turn:
+    """One step, on one pass through it."""
+
+    run: Run
+    step: Step
+    after: Step | None
+    report: StepReport
+    tab: Tab = field(init=False)
+    element: Element | None = None
+    began_at_call: int = 0  # how many requests had been made when it began
+    first_call: int = 0  # and when it acted
+    acted_at: float = 0
+    acted_on: str = ""  # the address at that moment
+    held: str | None = None  # what its field held once set
+    said_before: set[str] = field(default_factory=set)  # the page's texts before its commit
+    asked_to_sign_in: bool = False
+    needless: bool = False  # the page was already as the step would make it
+    claimed: bool = False
+    confirmed: bool = False  # its commit went through
+    checked: bool = False
+    said: str = ""  # what the app said of its commit
+    picture: Picture | None = None
+    outline: Box | None = None
+
+    @property
+    def evidence(self) -> StepEvidence | None:
+        return self.run.evidence_for(self.step)
+
+    @property
+    def previous(self) -> "Turn | None":
+        """The last turn that did something."""
+        return next((turn for turn in reversed(self.run.turns) if turn is not self and turn.acted_at), None)
+
+    @property
+    def calls(self) -> list[Call]:
+        return self.run.calls[self.first_call :]
+
+    @property
+    def target_element(self) -> Element:
+        assert self.element, "only a step with a target has an element"
+        return self.element
+
+    def render(self, template: str) -> str:
+        return render(template, self.run.values)
+
+    def begin_action(self) -> None:
+        self.first_call, self.acted_at, self.acted_on = len(self.run.calls), time.time(), self.tab.page.url
+        self.run.dialogs.expect(self)

@@ -1,0 +1,105 @@
+"""Asking the page for a target by its meaning, in whichever frame holds it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..browser.world import Element, Gone, PageCodeError, World
+from ..recipes.evidence import Fingerprint
+from ..recipes.target import CONTAINERS, Scope, Target
+from ..recipes.template import render_parts
+from .endings import Stop
+from .run import Turn
+
+State = Literal["found", "hidden", "ambiguous", "many_rows", "absent", "no_row"]
+_MOST_TELLING = ("found", "hidden", "ambiguous", "many_rows", "absent", "no_row")
+
+
+@dataclass(frozen=True)
+class Sighting:
+    state: State
+    world: World | None = None
+    element: Element | None = None
+    row: int | None = None
+    count: int = 0
+    loose: bool = False
+
+
+def query_for(turn: Turn, target: Target, print_: Fingerprint | None) -> dict[str, Any]:
+    """The `Query` of `browser/js/find.js`."""
+    values, scope = turn.run.values, target.scope or Scope()
+    return {
+        "role": target.role,
+        "name": [target.name] if target.role == "css" else render_parts(target.name, values),
+        "record": target.is_record,
+        "row": None if scope.row is None else render_parts(scope.row, values),
+        "also": [render_parts(text, values) for text in scope.also],
+        "column": None if scope.column is None else turn.render(scope.column),
+        "containers": [
+            {"kind": kind, "name": render_parts(name, values)}
+            for kind in CONTAINERS
+            if (name := getattr(scope, kind)) is not None
+        ],
+        "nth": target.nth,
+        "print": print_,
+    }
+
+
+async def worlds_for(turn: Turn, target: Target) -> list[World]:
+    """The frames to look in. A frame that has lost its name may be any of them."""
+    tab = turn.tab
+    frames = [world for world in tab.worlds if not tab.is_main(world)]
+    if target.frame is None:
+        return [world for world in tab.worlds if tab.is_main(world)]
+    named = []
+    for world in frames:
+        with suppress(Gone):
+            if target.frame in await tab.frame_names(world):
+                named.append(world)
+    return named
+
+
+async def search(
+    turn: Turn, target: Target, print_: Fingerprint | None, *, anywhere: bool = False
+) -> Sighting:
+    query = query_for(turn, target, print_)
+    if target.is_record and not "".join(query["name"]).strip():
+        raise Stop("the value that names its record is empty")
+    sightings = []
+    for world in turn.tab.worlds if anywhere else await worlds_for(turn, target):
+        try:
+            found = await world.call("find", query)
+        except Gone:
+            continue
+        except PageCodeError as error:
+            if target.role == "css" and "SyntaxError" in str(error):
+                raise Stop(f'"{target.name}" is not a CSS selector') from None
+            raise
+        element = Element(world, found["number"], found.get("row")) if "number" in found else None
+        sightings.append(
+            Sighting(
+                found["state"],
+                world,
+                element,
+                found.get("row"),
+                found.get("count", 0),
+                found.get("loose", False),
+            )
+        )
+    if (count := sum(one.state == "found" for one in sightings)) > 1:
+        return Sighting("ambiguous", count=count)
+    return min(
+        sightings,
+        key=lambda one: _MOST_TELLING.index(one.state),
+        default=Sighting("no_row" if target.row else "absent"),
+    )
+
+
+async def near_misses(
+    turn: Turn, target: Target, print_: Fingerprint | None, *, of_record: bool
+) -> list[str]:
+    answers = await turn.tab.call_everywhere("nearMisses", query_for(turn, target, print_), of_record)
+    return [
+        near["text"]
+        for near in sorted((near for _, found in answers for near in found), key=lambda near: -near["score"])
+    ][:3]

@@ -1,0 +1,91 @@
+"""Noticing that the site wants a login, and that one has worked."""
+
+from ..browser.calls import endpoint_of
+from ..recipes.steps import Step
+from ..recipes.template import placeholders
+from . import timing
+from .endings import SignInWanted, Stop
+from .run import Run, Turn
+from .search import search
+from .waits import await_settled, until_page
+
+
+async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
+    """Right after opening a page or, if `lost`, when a settled page lacks the step's target."""
+    run, previous = turn.run, turn.previous
+    just_opened = previous is not None and previous.step.kind == "open" and not run.signed_in
+    if turn.report.block == "login" or not (lost or just_opened):
+        return
+    login = run.order.recipe.login
+    fills = [index for index, step in enumerate(login) if step.kind == "fill"]
+    if fills and (await _is_here(turn, login[fills[0]])) and await _is_login_page(turn, login, fills[0]):
+        raise SignInWanted(_first_on_form(login, fills[0]))
+    lead_in = next((step for step in login if not step.optional), None)
+    if lead_in and lead_in.kind == "click" and not run.signed_in and await _is_here(turn, lead_in):
+        raise SignInWanted(0)
+    if (
+        lost
+        and not _types_secret(run, turn.step)
+        and any(asks for _, asks in await turn.tab.call_everywhere("asksToSignIn"))
+    ):
+        if not login:
+            raise Stop(f"the site wants you to sign in again: run `showonce login {run.order.site}`")
+        raise SignInWanted(_first_on_form(login, fills[0]) if fills else 0)
+
+
+def _first_on_form(login: list[Step], first_fill: int) -> int:
+    return 0 if all(step.optional for step in login[:first_fill]) else first_fill
+
+
+def _types_secret(run: Run, step: Step) -> bool:
+    return any(
+        name in run.secret_names or name.startswith("secret.")
+        for text in step.templates()
+        for name in placeholders(text)
+    )
+
+
+async def _is_here(turn: Turn, step: Step) -> bool:
+    shown = turn.run.evidence_for(step)
+    if not step.target or step.tab != 1 or any(map(placeholders, step.target.naming())):
+        return False
+    return (await search(turn, step.target, shown.element if shown else None)).state == "found"
+
+
+async def _is_login_page(turn: Turn, login: list[Step], first_fill: int) -> bool:
+    """A form that creates a user has a Username too."""
+    shown = turn.run.evidence_for(login[first_fill])
+    button = next((step for step in login[first_fill:] if step.kind == "click"), None)
+    same_page = shown is not None and endpoint_of(shown.page or "") == endpoint_of(turn.tab.page.url)
+    asks = any(asks for _, asks in await turn.tab.call_everywhere("asksToSignIn"))
+    return (
+        (button is not None and await _is_here(turn, button) and (asks or same_page))
+        or (asks and same_page)
+        or (asks and not shown and not button)
+    )
+
+
+async def require_signed_in(run: Run) -> None:
+    last = run.turns[-1]
+    last.tab = run.window.tabs[0]
+
+    async def form_is_gone() -> bool:
+        return len(run.window.tabs) == 1 and not any(
+            asks for _, asks in await last.tab.call_everywhere("asksToSignIn")
+        )
+
+    if await form_is_gone():
+        return
+    await await_settled(last)
+    said = [
+        one
+        for _, page in await last.tab.call_everywhere("markNews")
+        for one in page
+        if one["tone"] == "error"
+    ]
+    if not await until_page(form_is_gone, 0 if said else timing.BUSY / 2) and len(run.window.tabs) == 1:
+        last.report.outcome = "not_finished"
+        quoted = f' ("{said[0]["text"]}")' if said else ""
+        raise Stop(
+            f"the site did not accept the login{quoted}; sign in again with `showonce login {run.order.site}`, or store a new password with `showonce secret set {run.order.site} password`"
+        )

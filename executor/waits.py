@@ -1,0 +1,127 @@
+"""Waiting for the page: for what the demonstration showed would happen, and never for a fixed time."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from playwright.async_api import Error as PlaywrightError
+
+from ..browser.calls import Call
+from ..browser.tab import Tab
+from . import timing
+from .endings import Stop
+from .run import Run, Turn
+
+
+async def until(condition: Callable[[], object], seconds: float) -> bool:
+    deadline = time.time() + seconds
+    while not (met := bool(condition())) and time.time() < deadline:
+        await asyncio.sleep(timing.POLL / 4)
+    return met
+
+
+async def until_page(condition: Callable[[], Awaitable[object]], seconds: float) -> bool:
+    deadline = time.time() + seconds
+    while not (met := bool(await condition())) and time.time() < deadline:
+        await asyncio.sleep(timing.POLL)
+    return met
+
+
+async def await_tab(run: Run, number: int) -> Tab:
+    def is_open() -> bool:
+        tabs = run.window.tabs
+        return len(tabs) >= number and bool(tabs[number - 1].worlds)
+
+    if not await until(is_open, timing.BUSY):
+        raise Stop(f"tab {number} did not open")
+    tab = run.window.tabs[number - 1]
+    if len(run.window.tabs) > 1:
+        with suppress(PlaywrightError):
+            await tab.page.bring_to_front()
+    return tab
+
+
+def outstanding(run: Run) -> list[Call]:
+    return [
+        call
+        for call in run.window.traffic.pending
+        if call.signature not in run.ignored and not call.looks_like_telemetry
+    ]
+
+
+async def await_requests(run: Run, seconds: float = timing.ANSWER) -> None:
+    if not await until(lambda: not outstanding(run), seconds):
+        if any(call.kind == "document" for call in outstanding(run)):
+            raise Stop(f"the site did not answer within {seconds:.0f} s")
+        run.ignored |= {call.signature for call in outstanding(run) if not call.may_write}
+
+
+async def await_effects(turn: Turn) -> None:
+    """After an action that is no commit."""
+    run, shown = turn.run, turn.evidence
+    await turn.tab.call_everywhere("nextTask")  # what the action's handlers send is under way by now
+    awaited = (
+        [
+            one.delay
+            for one in shown.exchanges
+            if one.awaited and one.purpose != "draft" and one.method != "WS"
+        ]
+        if shown
+        else []
+    )
+    if awaited and min(awaited) < timing.MAX_EXPECTED_DELAY:
+        await until(lambda: turn.calls, turn.acted_at + 2 * min(awaited) + 0.3 - time.time())
+    await run.dialogs.await_expected(turn)
+    await await_requests(run)
+    if turn.tab.page.url != turn.acted_on or any(call.kind == "document" for call in turn.calls):
+        await _await_load(turn)
+    await run.dialogs.collect_download(turn)
+
+
+async def _await_load(turn: Turn) -> None:
+    async def loaded() -> bool:
+        return turn.tab.page.is_closed() or any(
+            done for _, done in (await turn.tab.call_everywhere("isLoaded"))[:1]
+        )
+
+    await until_page(loaded, timing.BUSY)
+    await await_requests(turn.run)
+    if failed := next((call for call in turn.calls if call.kind == "document" and call.failure), None):
+        if turn.tab.page.url.startswith("chrome-error:"):
+            raise Stop(f"{failed.url} did not open ({failed.failure})")
+
+
+async def is_settled(turn: Turn, quiet: float = timing.QUIET, *, patient: bool = True) -> bool:
+    """Whether the page has done all that it is going to. `patient` allows for the demonstration's delays."""
+    previous = turn.previous
+    since_action = time.time() - previous.acted_at if previous else timing.BUSY
+    lag = previous.evidence.lag if previous and previous.evidence else 0
+    is_refresh = previous is not None and previous.step.kind in ("fill", "select", "check")
+    wait = (
+        1.5 * lag + quiet if patient else 1.1 * lag if is_refresh and previous and not previous.calls else 0
+    )
+    if outstanding(turn.run) or since_action < wait:
+        return False
+    if (
+        any(
+            call.finished and time.time() - call.finished < quiet and call.signature not in turn.run.ignored
+            for call in turn.run.calls[-3:]
+        )
+        and since_action < timing.GRACE
+    ):
+        return False
+    states = [state for _, state in await turn.tab.call_everywhere("activity", patient)]
+    restless = any(state["busy"] or not state["loaded"] or state["quiet"] < quiet for state in states)
+    return bool(states) and (not restless or since_action > timing.BUSY)
+
+
+async def await_settled(turn: Turn, quiet: float = timing.QUIET) -> None:
+    await until_page(lambda: is_settled(turn, quiet), timing.ANSWER)
+
+
+async def await_reaction(turn: Turn, quiet: float = 0.12) -> None:
+    """After a detour's own click or scroll."""
+    await asyncio.sleep(quiet)
+    await await_requests(turn.run)
+    await until_page(lambda: is_settled(turn, quiet, patient=False), timing.GRACE)

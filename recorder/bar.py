@@ -1,0 +1,75 @@
+"""The teaching bar: what it shows, and what its buttons do."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..browser.world import Gone
+from .capture import Capture
+from .cautions import caution_for
+from .events import Brief, Event
+from .generalise import gestures_of
+from .log import Log
+
+REFRESH_DELAY = 0.15
+
+
+class Bar:
+    def __init__(self, brief: Brief, log: Log, done: asyncio.Event, say: Callable[[str], None]) -> None:
+        self.capture: Capture
+        self._brief, self._log, self._finished, self._say = brief, log, done, say
+        self._stale = asyncio.Event()
+        self._note = ""
+        self._at_top = False
+        self._paused_on = ""
+
+    def hear(self, event: Event) -> None:
+        if event.kind == "bar":
+            self._note = ""
+            getattr(self, f"_{event.value}")(event)
+        elif event.kind == "closed" and not self.capture.window.tabs:
+            self._finished.set()
+        elif (caution := caution_for(event)) and caution != self._note and not self.capture.paused:
+            self._note = caution
+            self._say(caution)
+        self._stale.set()
+
+    async def keep_drawn(self) -> None:
+        while True:
+            steps = len(gestures_of(self._brief, self._log.events)[1:])
+            await self._draw(
+                {"steps": steps, "paused": self.capture.paused, "note": self._note, "atTop": self._at_top}
+            )
+            await self._stale.wait()
+            await asyncio.sleep(REFRESH_DELAY)
+            self._stale.clear()
+
+    async def remove(self) -> None:
+        await self._draw(None)
+
+    async def _draw(self, state: dict[str, object] | None) -> None:
+        for tab in self.capture.window.tabs:
+            with suppress(Gone, TimeoutError):
+                async with asyncio.timeout(2):  # an open dialog holds up its tab
+                    await tab.main.call("showBar", state)
+
+    def _pause(self, event: Event) -> None:
+        self.capture.paused = not self.capture.paused
+        if self.capture.paused:
+            self._paused_on = event.page
+        elif event.page != self._paused_on:
+            self._log.append(
+                Event(kind="open", at=event.at, tab=event.tab, url=event.page, page=self._paused_on)
+            )
+
+    def _undo(self, event: Event) -> None:
+        gestures = gestures_of(self._brief, self._log.events)[1:]
+        if gestures:
+            self._log.append(Event(kind="undo", at=event.at, since=gestures[-1].began))
+            self._note = "That step is out of the recipe. What it did on the page is not undone."
+
+    def _move(self, _: Event) -> None:
+        self._at_top = not self._at_top
+
+    def _done(self, _: Event) -> None:
+        self._finished.set()

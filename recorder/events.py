@@ -1,0 +1,128 @@
+"""What capture writes down. The element's fields are those of `browser/js/describe.js`."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from ..browser.calls import Call
+from ..recipes.evidence import Fingerprint
+
+
+class _FromPage(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
+
+
+class News(_FromPage):
+    text: str
+    notice: bool = False
+    tone: Literal["error", "success", ""] = ""
+
+
+class Container(_FromPage):
+    kind: str
+    name: str
+    twins: int = 1
+    nth: int = 1
+
+
+class RowText(_FromPage):
+    text: str
+    column: str | None = None
+    inside: bool = False  # part of the element itself
+    level: int = 0  # how many ancestors up the two meet
+    in_list: bool = False  # that ancestor is a row or a list's item
+    key: dict[str, Any] = {}
+
+
+class Described(_FromPage):
+    id: str
+    role: str
+    name: str
+    labelled: bool = True  # the name is one that a person sees, not a hint from the markup
+    reacts: bool = True
+    twins: int = 1  # how many elements answer to this role and name
+    nth: int = 1
+    containers: list[Container] = []
+    column: str | None = None
+    row_texts: list[RowText] = []
+    listed: bool = False
+    in_popup: bool = False
+    backdrop: bool = False
+    consent: bool = False
+    pager: bool = False
+    secrecy: Literal["password", "new_password", "code"] | None = None
+    input_type: str = ""
+    numeric: bool = False
+    boxed: bool = False
+    multiple: bool = False
+    options: list[str] = []
+    group: str = ""
+    passwords: int = 0  # in its form
+    empty_required: list[str] = []
+    box: list[float] = []
+    print: Fingerprint = {}
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same for one field, even after its page was drawn again."""
+        if self.role == "radio" and self.group:
+            return ("radio", self.group)
+        row = next((text.text for text in self.row_texts if text.in_list and text.column), None)
+        return (self.role, self.name, self.nth, self.print.get("field"), row)
+
+    @property
+    def takes_typing(self) -> bool:
+        return self.input_type not in (
+            "",
+            "select",
+            "checkbox",
+            "radio",
+            "file",
+            "submit",
+            "button",
+            "image",
+            "reset",
+        )
+
+
+class Event(_FromPage):
+    kind: str
+    at: float
+    tab: int = 1
+    frame: str | None = None
+    url: str = ""  # the frame's
+    page: str = ""  # the tab's
+    element: Described | None = None
+    destination: Described | None = None
+    value: str = ""
+    values: list[str] = []
+    before: str = ""  # text that the typing added to
+    had: str = ""  # text that the field held at first
+    key: str = ""
+    newline: bool = False  # Enter in a field of several lines
+    keyboard: bool = False
+    ticked: bool = True
+    right: bool = False
+    holding: list[str] = []
+    drop: bool = False
+    side: Literal["before", "after"] | None = None
+    day: str | None = None  # the date clicked in a calendar; empty for its other parts
+    canvas: bool = False
+    touched: bool = False  # the element that was clicked changed
+    news: list[News] = []
+    accepted: bool = True
+    question: str = ""
+    since: float = 0  # when a dialog was answered, or where what is undone began
+    picture: str | None = None
+    call_id: int | None = None
+    call: Call | None = None
+
+
+class Brief(BaseModel):
+    """What the teacher said before starting: the first line of a log."""
+
+    name: str
+    url: str
+    say: str | None = None
+    params: dict[str, str] = {}

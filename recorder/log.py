@@ -1,0 +1,50 @@
+"""The log of a demonstration. Every event is on disk as it happens, so a crash loses none."""
+
+import os
+import shutil
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ..recipes.errors import InputError
+from .events import Brief, Event
+
+
+class Log:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.events: list[Event] = []
+        self._file = folder / "events.jsonl"
+
+    def begin(self, brief: Brief) -> None:
+        if self._file.exists():  # what a crash left stays until the new demonstration is saved
+            self._file.replace(self.folder / "earlier.jsonl")
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        self._write(brief.model_dump_json())
+
+    def append(self, event: Event) -> None:
+        self.events.append(event)
+        self._write(event.model_dump_json(exclude_defaults=True))
+
+    def mentions(self, text: str) -> bool:
+        return text in self._file.read_text(encoding="utf-8")
+
+    def reopen(self) -> Brief:
+        if not self._file.exists():
+            raise InputError(f"There is no unfinished demonstration of {self.folder.name}.")
+        first, *lines = self._file.read_bytes().splitlines()
+        for line in lines:
+            try:
+                self.events.append(Event.model_validate_json(line))
+            except ValidationError:
+                break  # the line that was being written
+        return Brief.model_validate_json(first)
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _write(self, line: str) -> None:
+        with open(
+            self._file, "a", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
+        ) as file:
+            file.write(line + "\n")

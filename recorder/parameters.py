@@ -1,0 +1,264 @@
+"""Deciding which demonstrated values are parameters, and what they are called."""
+
+import keyword
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from ..browser.vocabulary import words_of
+from ..recipes.params import Param, ParamType
+from ..recipes.template import Hole, literal
+from ..recipes.values import Value, date_readings, fold, number_readings
+from .events import Described
+from .sentence import Sentence, Span, bare_amount, same_value, whole_token
+
+_COUNTED = {"price", "amount", "quantity", "qty", "count", "total", "cost", "hours", "age", "weight", "rate"}
+_STATES = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
+MIN_EMBEDDED = 3  # a shorter value inside a longer text is a coincidence
+
+
+@dataclass(eq=False)
+class Mention:
+    """A value that the teacher named, in the sentence or with --param."""
+
+    value: str
+    spans: list[Span] = field(default_factory=list)
+    name: str | None = None
+    fields: list[object] = field(default_factory=list)  # those that it was typed into
+    names_record: bool = False
+    searched: bool = False
+
+
+class Parameters:
+    def __init__(self, say: str | None, given: Mapping[str, str], seen: Iterable[str]) -> None:
+        """`seen` is every text of the demonstration that could be a value."""
+        self.sentence = Sentence(say or "")
+        self.params: dict[str, Param] = {}
+        self.mentions = [Mention(value, name=name) for name, value in given.items()]
+        self._has_sentence = bool(say)
+        for text in [*self.sentence.quoted, *seen]:
+            if not self.mention_of(text) and self.sentence.find(text):
+                self.mentions.append(Mention(text))
+        # "Kitchen" inside "Kitchen Scale" is no mention of Kitchen.
+        taken: list[Span] = []
+        for mention in sorted(self.mentions, key=lambda one: -len(one.value)):
+            free = [span for span in self.sentence.find(mention.value) if not any(map(span.overlaps, taken))]
+            shared = sum(same_value(other.value, mention.value) for other in self.mentions) > 1
+            mention.spans = free[:1] if shared else free
+            taken += mention.spans
+        self.mentions = [mention for mention in self.mentions if mention.spans or mention.name]
+
+    def mention_of(self, text: str) -> Mention | None:
+        return next((one for one in self.mentions if text.strip() and same_value(one.value, text)), None)
+
+    def is_named(self, text: str) -> bool:
+        return bool(self.mention_of(text) or self.mention_within(text))
+
+    def mention_within(self, text: str) -> Mention | None:
+        """The longest mention that is part of the text."""
+        inside = [
+            one
+            for one in self.mentions
+            if _pattern(one).search(text) and (len(one.value) >= MIN_EMBEDDED or one.name)
+        ]
+        return max(inside, key=lambda one: len(one.value), default=None)
+
+    def hole(
+        self,
+        mention: Mention,
+        shown: str,
+        suggestion: str,
+        element: Described | None = None,
+        kind: ParamType | None = None,
+    ) -> str:
+        """The template for a mention that the page has as `shown`; the first use defines its parameter."""
+        mention.name = mention.name or self.free_name(suggestion)
+        if mention.name not in self.params:
+            self.params[mention.name] = _param(shown, mention.value, element, kind)
+        return _written_as(shown, mention.name, self.params[mention.name], element)
+
+    def entered(self, text: str, element: Described, suggestion: str, kind: ParamType | None = None) -> str:
+        """The template for a value that was typed or chosen."""
+        if mention := self._mention_for_field(text, element):
+            return self.hole(mention, text, suggestion, element, kind)
+        if not text.strip():
+            return literal(text)
+        if kind is None and (embedded := self.embedded(text, suggestion)) != literal(text):
+            return embedded
+        name = self.free_name(suggestion)
+        param = self.params[name] = _param(text, text, element, kind)
+        if self._has_sentence or kind == "choice":
+            param.default, param.example = param.example, None
+        return _written_as(text, name, param, element)
+
+    def embedded(self, text: str, suggestion: str | None = None) -> str:
+        """The text with mentions as holes. Without a suggestion, only those that are parameters already."""
+        usable = [
+            one
+            for one in self.mentions
+            if (suggestion or one.name in self.params)
+            and (len(one.value) >= MIN_EMBEDDED or (suggestion and one.name))
+        ]
+        for mention in sorted(usable, key=lambda one: -len(one.value)):
+            if match := _pattern(mention).search(text):
+                hole = self.hole(mention, match[0], suggestion or "")
+                return (
+                    self.embedded(text[: match.start()], suggestion)
+                    + hole
+                    + self.embedded(text[match.end() :], suggestion)
+                )
+        return literal(text)
+
+    def adopt(self, text: str, suggestion: str) -> Mention:
+        """Make a parameter of a record that was searched for, though the teacher did not name it."""
+        mention = Mention(text, name=self.free_name(suggestion))
+        self.params[str(mention.name)] = Param(default=text) if self._has_sentence else Param(example=text)
+        self.mentions.append(mention)
+        return mention
+
+    def listed(self, labels: list[str], element: Described) -> str:
+        """One list parameter for several options. In the sentence it takes the place of them all."""
+        whole = next(
+            (
+                one
+                for one in self.mentions
+                if one.name and sorted(re.split(r",\s*", fold(one.value))) == sorted(map(fold, labels))
+            ),
+            None,
+        )
+        parts = [one for label in labels if (one := self.mention_of(label)) and one is not whole]
+        spans = sorted(
+            (span for one in [*parts, *filter(None, [whole])] for span in one.spans[:1]),
+            key=lambda span: span.start,
+        )
+        self.mentions = [one for one in self.mentions if one not in parts and one is not whole]
+        name = whole.name if whole and whole.name else self.free_name(element.name)
+        self.mentions.append(
+            Mention(", ".join(labels), [Span(spans[0].start, spans[-1].end, "")] if spans else [], name)
+        )
+        shown = {"example" if spans or whole else "default": labels}
+        self.params[name] = Param.model_validate(
+            {"type": "list", "choices": element.options, "others": True, **shown}
+        )
+        return f"{{{name}}}"
+
+    def switch(self, ticked: bool, label: str) -> str:
+        """A checkbox's state. `--param gift=yes` names it."""
+        flag = Param(type="boolean", default=str(ticked).lower())
+        unused = [
+            one
+            for one in self.mentions
+            if one.name and one.name not in self.params and fold(one.value) in _STATES[ticked]
+        ]
+        mention = max(
+            unused, key=lambda one: len(set(words_of(str(one.name))) & set(words_of(label))), default=None
+        )
+        name = str(mention.name) if mention else self.free_name(label)
+        self.params[name] = flag
+        return f"{{{name}}}"
+
+    def file(self, names: list[str]) -> str:
+        """A page tells only a file's name, so its path is always asked for."""
+        mention = next((one for one in self.mentions if names and PurePath(one.value).name == names[0]), None)
+        name = mention.name if mention and mention.name else self.free_name("file")
+        if mention:
+            mention.name = name
+        self.params[name] = (
+            Param(type="list", example=names)
+            if names[1:]
+            else Param(type="file", example=names[0] if names else None)
+        )
+        return f"{{{name}}}"
+
+    def free_name(self, suggestion: str) -> str:
+        words = [
+            word
+            for word in words_of(re.sub(r"\(.*?\)", "", suggestion))
+            if word not in ("the", "your", "a", "enter", "id")
+        ]
+        base = "_".join(words[:4]).lstrip("0123456789_") or (
+            "id" if "id" in words_of(suggestion) else "value"
+        )
+        base += "_" * keyword.iskeyword(base)
+        taken = {*self.params, *(mention.name for mention in self.mentions)}
+        return next(
+            name
+            for count in range(1, 10_000)
+            if (name := f"{base}_{count}" if count > 1 else base) not in taken
+        )
+
+    def example(self) -> str:
+        holes = {}
+        for mention in self.mentions:
+            if mention.name and mention.name in self.params:
+                for span in mention.spans:
+                    is_date = self.params[mention.name].type == "date"
+                    form = _date_form(span.text, str(self.params[mention.name].example)) if is_date else None
+                    holes[span] = Hole(mention.name, form)
+        return self.sentence.as_example(holes)
+
+    def demonstrated(self) -> dict[str, Value]:
+        shown = {name: param.example or param.default for name, param in self.params.items()}
+        return {name: value for name, value in shown.items() if value and self.params[name].type != "boolean"}
+
+    def _mention_for_field(self, text: str, element: Described) -> Mention | None:
+        """One value in two fields is one parameter, unless the teacher named it twice."""
+        alike = [one for one in self.mentions if text.strip() and same_value(one.value, text)]
+        if not alike:
+            return None
+        mention = next((one for one in alike if not one.fields or element.identity in one.fields), alike[0])
+        if mention.fields and element.identity not in mention.fields and len(mention.spans) > 1:
+            mention = Mention(mention.value, [mention.spans.pop(1)])
+            self.mentions.append(mention)
+        mention.fields.append(element.identity)
+        return mention
+
+
+def _pattern(mention: Mention) -> re.Pattern[str]:
+    """Unlike in a sentence, a value may be followed by a file's extension or a path."""
+    return re.compile(whole_token(mention.value).pattern.replace("[.@/-]", "[@]"), re.IGNORECASE)
+
+
+def _param(shown: str, said: str, element: Described | None, kind: ParamType | None) -> Param:
+    if kind == "choice" and element and element.options:
+        return Param(type="choice", example=shown, choices=element.options, others=True)
+    days = date_readings(shown).keys() & date_readings(said).keys()
+    if len(days) == 1 and kind != "choice":
+        return Param(type="date", example=next(iter(days)).isoformat())
+    numbers = number_readings(bare_amount(shown)).keys() & number_readings(bare_amount(said)).keys()
+    if element and kind is None and len(numbers) == 1 and not re.match(r"0\d", shown):
+        # Digits alone may be a code or a postcode, which is text.
+        counted = (
+            element.numeric
+            or element.role in ("slider", "spinbutton")
+            or not _COUNTED.isdisjoint(words_of(element.name))
+        )
+        if counted or (
+            re.search(r"\d[.,]\d\d$", bare_amount(shown))
+            and not re.search("version|code", element.name, re.I)
+        ):
+            return Param(type="number", example=str(next(iter(numbers))))
+    return Param(example=said if kind is None and said.isdigit() else shown)
+
+
+def _written_as(shown: str, name: str, param: Param, element: Described | None) -> str:
+    example = str(param.example or param.default)
+    if param.type == "date":
+        return str(Hole(name, _date_form(shown, example)))
+    if param.type != "number":
+        return str(Hole(name))
+    amount = bare_amount(shown)
+    picture = next(
+        (form for number, form in number_readings(amount).items() if number in number_readings(example)), "0"
+    )
+    plain = picture == "0" or (element is not None and element.input_type in ("number", "range"))
+    before, _, after = shown.partition(amount)
+    return literal(before) + str(Hole(name, None if plain else picture)) + literal(after)
+
+
+def _date_form(shown: str, iso: str) -> str | None:
+    form = next((form for day, form in date_readings(shown).items() if day.isoformat() == iso), "%Y-%m-%d")
+    if re.search(r"(?<!\d)[1-9](?!\d)", shown):
+        form = form.replace("%d", "%-d").replace("%m", "%-m")
+    return None if form == "%Y-%m-%d" else form
