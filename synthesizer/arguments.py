@@ -84,7 +84,7 @@ def to_plan(recipe: Recipe, said: dict[str, str], unclear: dict[str, str] | None
             except ValueError as error:
                 problems[name] = str(error)
         elif param.required:
-            problems[name] = "the request does not give it"
+            problems[name] = "none was found in the request"
     defaults = {
         name: param.default
         for name, param in recipe.params.items()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..recipes.recipe import Recipe
 from ..recipes.values import date_readings, number_readings
 from .doubts import is_no_value
-from .wording import Span, blank, own_text, quoted_spans, words
+from .wording import Span, blank, is_quoted, own_text, quoted_spans, words
 
 Proposal = str | bool | list[str] | None
 _NUMBER = re.compile(r"(?<![\w.,:/-])-?(?:\d+(?:[.,]\d+)*|\.\d+)(?![\w:/-]|[.,]\d)")
@@ -60,8 +60,9 @@ def ground(request: str, recipe: Recipe, proposed: dict[str, Proposal]) -> Groun
                 found.spans.pop()
                 found.unclear[name] = f'"{text}" may not be meant as it stands; if it is, put it in quotes'
             else:
-                found.said[name] = text
+                found.said[name] = _without_its_noun(recipe, name, text)
     _mind_the_rest(found, recipe)
+    _mind_cut_names(found, recipe)
     return found
 
 
@@ -71,6 +72,14 @@ def _is_only_the_noun(recipe: Recipe, name: str, text: str) -> bool:
     return (
         text.islower() and text[0].isalpha() and not recipe.params[name].choices and set(words(text)) <= own
     )
+
+
+def _without_its_noun(recipe: Recipe, name: str, text: str) -> str:
+    """Taught as "the page {title}", "Pricing page" is the title Pricing. "landing page" stays whole."""
+    head, _, last = text.rpartition(" ")
+    beside = (f"the {last} {{{name}}}", f"the {{{name}}} {last}")
+    taught = any(phrase in example for example in recipe.examples for phrase in beside)
+    return head if taught and last.islower() and head != head.lower() else text
 
 
 def _find(found: Grounded, value: str) -> Span | None:
@@ -159,3 +168,19 @@ def _mind_the_rest(found: Grounded, recipe: Recipe) -> None:
             found.said[name] = found.claim(spans[0])
         elif not param.required and (spans or numbered or named):
             found.unclear[name] = "the request seems to give it, but not clearly"
+
+
+def _mind_cut_names(found: Grounded, recipe: Recipe) -> None:
+    """A capitalised word left over beside a text is likely part of it: "Rake" from "a Bamboo Rake"."""
+    own = {"i", *words(" ".join([own_text(recipe), *recipe.params]))}
+    rest = found.rest
+    for start, end in found.spans:
+        text = found.request[start:end]
+        beside = (re.search(r"(?<=[^.!?:] )(\w+) $", rest[:start]), re.match(r" (\w+)", rest[end:]))
+        stray = next(
+            (word[1] for word in beside if word and word[1].istitle() and word[1].lower() not in own), None
+        )
+        for name in [name for name, said in found.said.items() if said == text]:
+            if stray and recipe.params[name].type == "text" and not is_quoted(text):
+                del found.said[name]
+                found.unclear[name] = f'"{stray}" may belong with "{text}"; put the value in quotes'

@@ -42,7 +42,8 @@ def offered(endpoint):
     ("replies", "index"),
     [
         ([{"label": "Apply"}, YES], 1),
-        ([{"label": "Apply"}, NO, NO], None), ([{"label": "Apply"}, NO, YES], 1),
+        ([{"label": "Apply"}, NO, NO], None),
+        ([{"label": "Apply"}, NO, YES], 1),
         ([{"label": "none"}], None),
     ],
 )

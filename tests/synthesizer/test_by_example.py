@@ -92,7 +92,7 @@ async def test_a_request_that_only_looks_like_an_example_is_not_planned(no_model
 @pytest.mark.parametrize(
     ("text", "missing", "cause"),
     [
-        ("Lock bob’s account", ["reason"], "does not give it"),
+        ("Lock bob’s account", ["reason"], "none was found"),
         ("Change the price of Lamp to 1,234", ["price"], "could be"),
         ("Rename Back to School to Term", ["new", "old"], "in quotes"),
     ],

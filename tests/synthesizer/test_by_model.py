@@ -66,6 +66,8 @@ async def ask(tmp_path, monkeypatch):
             {"name": "Wok", "price": "19.50", "category": "Kitchen"},
             {"name": "Wok"},
         ),
+        ("remove the Ana user", "delete-user", {"user": "the Ana user"}, {"user": "Ana"}),
+        ("remove the test user", "delete-user", {"user": "test user"}, {"user": "test user"}),
         ("remove Mug", "delete-product", {"product": "Mug"}, {"product": "Mug"}),
         (
             "I need Vega for May 5th, 2027",
@@ -107,6 +109,7 @@ async def test_values_are_typed_and_come_from_the_request(ask, text, recipe, val
         ("we sell Wok at 12", "add-product", {"name": "Wok"}, ["price"]),
         ("we sell Wok at twelve", "add-product", {"name": "Wok", "price": "twelve"}, ["price"]),
         ("we sell Wok at twelve", "add-product", {"name": "Wok", "price": "12"}, ["price"]),
+        ("we sell a Bamboo Rake", "add-product", {"name": "Rake"}, ["name"]),
         ("add a product", "add-product", {"name": "product"}, ["name"]),
         ("I need Vega next Friday", "book", {"room": "Vega", "day": "2027-05-05"}, ["day"]),
     ],
