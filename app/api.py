@@ -12,7 +12,7 @@ from ..executor.run import Order, Services
 from ..models.gateway import Gateway
 from ..recipes.errors import InputError
 from ..recipes.params import bind
-from ..recipes.recipe import origin_of
+from ..recipes.recipe import Recipe, origin_of
 from ..recipes.results import RunResult
 from ..store.home import Home
 from .browsers import Browsers
@@ -133,6 +133,17 @@ class Showonce:
             if results[-1].status != "done":
                 break
         return results
+
+    def recipes(self) -> list[str]:
+        return self.home.library.names()
+
+    def recipe(self, name: str) -> Recipe:
+        return self.home.library.load(name)
+
+    def remove(self, name: str) -> None:
+        """With its earlier versions and its repairs."""
+        self.home.library.remove(name)
+        self.home.repairs.forget(name)
 
     def _order(
         self,

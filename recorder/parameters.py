@@ -75,7 +75,8 @@ class Parameters:
         """The template for a mention that the page has as `shown`; the first use defines its parameter."""
         mention.name = mention.name or self.free_name(suggestion)
         if mention.name not in self.params:
-            self.params[mention.name] = _param(shown, mention.value, element, kind)
+            said = mention.spans[0].text if mention.spans else mention.value
+            self.params[mention.name] = _param(shown, said, element, kind)
         return _written_as(shown, mention.name, self.params[mention.name], element)
 
     def entered(self, text: str, element: Described, suggestion: str, kind: ParamType | None = None) -> str:

@@ -64,6 +64,7 @@ class _Tour:
         self.audience.heading(f'1. Show it once, in a small shop\'s back office: "{sentence}"')
         names = {"product": "Blue Kettle", "price": "19.50"}
         lesson = await self.showonce.teach("change-price", site, sentence, names, script=demonstrate)
+        assert lesson, "only a review discards a lesson"
         self.audience.recipe(lesson.recipe)
 
         self.audience.heading("2. Ask for another change, in words")

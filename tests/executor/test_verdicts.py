@@ -1,0 +1,77 @@
+"""The judgement of a commit, on facts alone."""
+
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from showonce.browser.calls import Call, answer_shape, complaint_in
+from showonce.executor.verdict import Observed, Said, judge
+from showonce.recipes.evidence import Exchange, StepEvidence
+from showonce.recipes.steps import Expect
+
+VALUES = {"product": "Failed Soufflé", "price": Decimal("31")}
+FORM = StepEvidence(
+    exchanges=[Exchange(method="POST", endpoint="/p/*", purpose="write", status=302, redirect="/p/", carries={"price": "price"})],
+    messages=['The product "{product}" was changed successfully.'],
+)
+API = StepEvidence(exchanges=[Exchange(method="PUT", endpoint="/p/*", purpose="write", status=200, answer={"ok": "true", "id": "yes"})])
+PRAISE = Said('The product "Failed Soufflé" was changed successfully.', True, "success")
+
+
+def posted(status=302, price="31.00", **more):
+    redirects = ["http://s/p/"] * (status == 302)
+    return Call("POST", "http://s/p/7", "document", 0, {"price": price}, finished=1, status=status, redirects=redirects, **more)
+
+
+def put(body, status=200):
+    complaint = complaint_in(body, refused=status >= 400)
+    return Call("PUT", "http://s/p/7", "fetch", 0, finished=1, status=status, answer=answer_shape(body), complaint=complaint)
+
+
+def outcome(shown, write, *said, before=(), expect=None):
+    seen = Observed([write] if write else [], bool(write), list(said), set(before))
+    return judge(seen, shown, expect, VALUES).outcome
+
+
+@pytest.mark.parametrize(
+    ("expected", "shown", "write", "said"),
+    [
+        ("done", FORM, posted(), [PRAISE]),
+        ("done", FORM, posted(), [Said("Your changes were stored.", True)]),
+        ("unknown", FORM, posted(), []),
+        ("unknown", FORM, posted(200), []),
+        ("unknown", FORM, posted(500), [PRAISE]),
+        ("unknown", FORM, posted(price="13"), [PRAISE]),
+        ("unknown", FORM, posted(), [Said('The product "Mug" was changed successfully.', True, "success")]),
+        ("unknown", FORM, posted(None, failure="net::ERR_CONNECTION_RESET"), []),
+        ("refused", FORM, posted(200), [Said("Ensure this value is above 40.", True, "error")]),
+        ("refused", FORM, posted(), [Said("Das ging nicht.", True, "error")]),
+        ("refused", FORM, posted(403), []),
+        ("unsent", FORM, None, [PRAISE]),
+        ("done", API, put({"ok": True, "id": 9}), []),
+        ("unknown", API, put({}), []),
+        ("refused", API, put({"ok": False, "id": 9}), []),
+        ("refused", API, put({"errors": [{"message": "Locked"}]}), []),
+        ("done", API, put({"ok": True, "id": 9, "errors": []}), []),
+        ("unchecked", None, posted(200), []),
+    ],
+)
+def test_outcome(expected, shown, write, said):
+    assert outcome(shown, write, *said) == expected
+
+
+def test_a_banner_that_was_there_before_is_no_evidence():
+    assert outcome(FORM, posted(200), PRAISE, before=[PRAISE.text]) == "unknown"
+
+
+def test_an_expectation_that_the_user_wrote_is_required():
+    assert outcome(FORM, posted(), PRAISE, expect=Expect(text="and queued")) == "unknown"
+    assert outcome(FORM, posted(), PRAISE, Said("Sent and queued"), expect=Expect(text="and queued")) == "done"
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(400, 599), st.lists(st.builds(Said, st.text(max_size=30), st.booleans(), st.sampled_from(["", "success"]))))
+def test_no_words_on_the_page_make_an_error_status_done(status, said):
+    assert outcome(FORM, posted(status), PRAISE, *said) in ("refused", "unknown")
