@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import signal
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -64,6 +65,7 @@ def run_app(app: str, arguments: argparse.Namespace, options: Options) -> list[V
 
 def main() -> None:
     arguments = parser().parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop the apps on the way out
     if arguments.reuse and not arguments.keep:
         parser().error("--reuse needs --keep DIR")
     apps = list(dict.fromkeys(case.task.app for case in chosen(arguments)))

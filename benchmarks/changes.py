@@ -10,7 +10,7 @@ EACH = {"django": 19, "backoffice": 16, "wagtail": 8, "jupyterlab": 2, "gitea": 
 # Where a kind finds nothing to change, or would break the app. JupyterLab redraws by position.
 UNFIT = {
     "ids": "jupyterlab delete-product mark-sold-out add-to-group pause-customer delete-customer mark-paid "
-    "unpublish-page delete-page upload-document publish-post upload-image set-renewal",
+    "unpublish-page delete-page upload-document publish-post upload-image set-renewal report-issue",
     "order": "jupyterlab",
     "wrappers": "jupyterlab",
     "synonyms": "pause-customer append-line run-cell",

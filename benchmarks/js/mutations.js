@@ -78,6 +78,7 @@ const MUTATIONS = {
     const [outer, inner] = [document.createElement("div"), document.createElement("span")];
     outer.className = scramble("wrap");
     outer.style.display = inner.style.display = "contents";
+    for (const wrapper of [outer, inner]) seen.set(wrapper, {}); // or it might be wrapped in turn
     element.before(outer);
     outer.append(inner);
     inner.append(element);
@@ -147,7 +148,9 @@ const MUTATIONS = {
 };
 
 function sweep() {
-  const fresh = [...document.body.querySelectorAll(PLAN.tags)].filter((element) => !seen.has(element));
+  // Some apps tie a label to its field only after loading.
+  const labelled = (element) => seen.get(element).field && !seen.get(element).label && signature(element).label;
+  const fresh = [...document.body.querySelectorAll(PLAN.tags)].filter((element) => !seen.has(element) || labelled(element));
   for (const element of fresh) seen.set(element, signature(element));
   for (const element of fresh) {
     const own = seen.get(element);
@@ -161,7 +164,7 @@ function sweep() {
 
 document.addEventListener("DOMContentLoaded", () => {
   sweep();
-  new MutationObserver(sweep).observe(document.body, { childList: true, subtree: true });
+  new MutationObserver(sweep).observe(document.body, { childList: true, subtree: true, attributeFilter: ["for"] });
 });
 
 // For checking that a changed app still works: what a person, who knows the control by sight, would use.

@@ -109,7 +109,7 @@ async def comment_on_issue(page: Page, v: Values) -> None:
 async def close_issue(page: Page, v: Values) -> None:
     await open_issue(page, v["issue"])
     await click(page.get_by_role("button", name="Close Issue"))
-    await see(page.get_by_role("button", name="Reopen Issue"))
+    await see(page.get_by_text("closed this issue"))
 
 
 @task(
