@@ -174,5 +174,12 @@ class Showonce:
         arguments = bind(recipe.name, recipe.params, {**stored, **given})
         evidence = self.home.library.evidence(name)
         return Order(
-            recipe, evidence, arguments.values, arguments.defaults_used, origin, account, dry_run, show
+            recipe,
+            evidence,
+            arguments.values,
+            [*arguments.defaults_used, *stored],
+            origin,
+            account,
+            dry_run,
+            show,
         )

@@ -124,6 +124,8 @@ class Tab:
             await self._arm(session)
 
     async def _arm(self, session: CDPSession) -> None:
+        by_page = False
+
         def created(message: dict[str, Any]) -> None:
             context = message["context"]
             if context["name"] == self._world_name:
@@ -136,11 +138,21 @@ class Tab:
                 if world.session is session and only in (None, world.context_id):
                     del self._worlds[frame_id]
 
+        def probed(logged: dict[str, Any]) -> None:
+            """See `onSyntheticEvent` in js/capture.js."""
+            nonlocal by_page
+            if any(world.context_id == logged["executionContextId"] for world in self._worlds.values()):
+                callers = logged.get("stackTrace", {}).get("callFrames", [])
+                by_page = any(caller["url"].startswith(("http", "blob:", "webpack")) for caller in callers)
+
         def tell(event: dict[str, Any], matches: Callable[[World], bool]) -> None:
+            if event.pop("synthetic", False) and by_page:
+                return
             for world in list(self._worlds.values()):
                 if self._listener and world.session is session and matches(world):
                     self._listener(self, world, event)
 
+        session.on("Runtime.consoleAPICalled", probed)
         session.on("Runtime.executionContextCreated", created)
         session.on("Runtime.executionContextDestroyed", destroyed)
         session.on("Runtime.executionContextsCleared", destroyed)

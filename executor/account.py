@@ -38,7 +38,10 @@ def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
 
 def _finished(run: Run, ending: Exception | None) -> str:
     order = run.order
-    defaults = ", ".join(f"{name}={show(order.values[name])}" for name in order.defaults_used)
+    defaults = ", ".join(
+        f"{name}={'(stored)' if name in run.secret_names else show(order.values[name])}"
+        for name in order.defaults_used
+    )
     notes = f" Defaults used: {defaults}." if defaults else ""
     if order.dry_run:
         last = run.turns[-1].report

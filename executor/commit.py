@@ -87,7 +87,7 @@ async def _require_record_and_fields(turn: Turn) -> None:
 async def check(turn: Turn) -> None:
     run = turn.run
     verdict = Verdict("done", "") if turn.needless else await _watch(turn)
-    if verdict.outcome in ("unsent", "unknown") and not _writes(turn) and await _confirm(turn):
+    if verdict.outcome in ("unsent", "unknown") and _may_be_asking(turn) and await _confirm(turn):
         verdict = await _watch(turn)
     await asyncio.to_thread(
         run.services.home.ledger.settle, run.id, turn.report.key, _iteration(turn), verdict.outcome
@@ -192,6 +192,11 @@ async def _observe(turn: Turn, seen: Observed, said: dict[Said, None]) -> None:
     seen.url = tabs[0].page.url if tabs else ""
 
 
+def _may_be_asking(turn: Turn) -> bool:
+    """Nothing was sent, or only a form that was answered with a plain page."""
+    return all(call.kind == "document" and call.status == 200 for call in _writes(turn))
+
+
 async def _confirm(turn: Turn) -> bool:
     """Answer a question that the app now asks before it does what the step is for."""
     target = turn.step.target
@@ -199,7 +204,9 @@ async def _confirm(turn: Turn) -> bool:
         world = (
             turn.element.world if turn.element and turn.element.world in turn.tab.worlds else turn.tab.main
         )
-        button = await world.call("confirmer", turn.render(target.name) if target else "save")
+        button = await world.call(
+            "confirmer", turn.render(target.name) if target else "save", bool(_writes(turn))
+        )
         summary = button and f"confirm with {button['summary']}"
         if button and summary not in turn.run.repairs.rejected(turn, " confirm"):
             turn.said_before |= {one["text"] for one in await world.call("markNews")}

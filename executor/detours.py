@@ -10,7 +10,7 @@ from .healing import adopt, next_target_is_here, ranking
 from .hunt import Hunt, Outcome, Skip
 from .reach import click_aside, dismiss, open_address, reveal_by_click
 from .repairs import Remedy
-from .search import search, worlds_for
+from .search import search
 
 MAX_MENUS = 6
 MAX_LINKS = 2
@@ -32,12 +32,8 @@ def _opening(clicks: list[Fingerprint]) -> str:
 
 
 async def in_another_frame(hunt: Hunt) -> Outcome:
-    if (len(hunt.turn.tab.worlds) == 1 and hunt.target.frame is None) or not _allowed(
-        hunt, "the same control in another frame"
-    ):
+    if not _allowed(hunt, "the same control in another frame"):
         return None
-    if hunt.target.frame and await worlds_for(hunt.turn, hunt.target):
-        return None  # its own frame is there, so one like it elsewhere is a twin
     sighting = await search(hunt.turn, hunt.target, hunt.print, anywhere=True)
     if sighting.state != "found":
         return None

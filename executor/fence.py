@@ -88,7 +88,11 @@ class Fence:
             for turn in self._run.turns
             if turn.step.kind == "fill" and turn.report.block == "steps" and turn.acted_at
         ]
-        return {str(index): turn.render(turn.step.action.value) for index, turn in enumerate(typed)}
+        texts = [turn.render(turn.step.action.value) for turn in typed]
+        # A page that saves at every key also sends the text without its last character.
+        return {
+            text: text for whole in texts for text in (whole, whole[:-1]) if text == whole or len(text) > 2
+        }
 
     def _carries(self, call: Call) -> bool:
         return bool(call.carried(self._entered()))
@@ -103,6 +107,8 @@ class Fence:
             and not call.looks_like_upkeep
         )
         beacon = call.kind == "ping" and self._carries(call)
+        if call.method == "WS" and call.signature not in self._known:
+            unexplained = any(one.acted_at and one.step.kind != "open" for one in self._run.turns)
         return not signing_in and (self.is_write(call, turn) or (call.may_write and (unexplained or beacon)))
 
     async def _screen(self, route: Route) -> None:

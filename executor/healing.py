@@ -30,7 +30,7 @@ async def ranking(
         else await worlds_for(turn, hunt.target)
     )
     winners, shortlist = [], []
-    for world in worlds or turn.tab.worlds:
+    for world in worlds:
         with suppress(Gone):
             ranked = await world.call(
                 "shortlist",
@@ -152,7 +152,7 @@ async def by_person(hunt: Hunt, cause: str) -> Outcome:
     ):
         return None
     run.services.progress("Click the right element. The page will not get that click.")
-    await turn.tab.call_everywhere("awaitPointing")
+    await turn.tab.call_everywhere("guard", None)
     pointed: list[Element] = []
 
     async def has_pointed() -> bool:

@@ -21,7 +21,6 @@ Way = Callable[[Hunt], Awaitable[Outcome]]
 
 # Cheapest and surest first. A way that needs the target's exact name comes before one that judges.
 CONTROL_WAYS: tuple[Way, ...] = (
-    detours.in_another_frame,
     detours.reveal,
     healing.by_similarity,
     detours.close_dialog,
@@ -72,6 +71,9 @@ async def find(turn: Turn, target: Target, print_: Fingerprint | None) -> Elemen
             elif time.time() - healed_at > timing.GRACE or hunt.sighting.state in ("many_rows", "ambiguous"):
                 break
         await asyncio.sleep(timing.POLL)
+    # Last, because a frame that is late gives no sign of it.
+    if hunt.sighting.state in ("absent", "no_row") and (found := await detours.in_another_frame(hunt)):
+        return found
     cause = await _explain(hunt)
     if found := await healing.by_person(hunt, cause):
         return found

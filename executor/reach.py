@@ -42,13 +42,15 @@ async def guarded_click(turn: Turn, element: Element, **how: Any) -> None:
         point = await point_of(turn, element)
         if point is None or not await _frame_is_uncovered(turn, element, point):
             raise Missed
+        if len(turn.tab.worlds) > 1:
+            await turn.tab.call_everywhere("guard", None)
         await element.call("guard")
     except Gone:
         raise Missed from None
-    with suppress(PlaywrightError, Gone):  # the click may close its tab or leave its page
+    with suppress(PlaywrightError):  # the click may close its tab
         await turn.tab.page.mouse.click(*point, **how)
-        if await element.world.call("unguard") == "missed":
-            raise Missed
+    if any(state == "missed" for _, state in await turn.tab.call_everywhere("unguard")):
+        raise Missed
 
 
 async def _frame_is_uncovered(turn: Turn, element: Element, point: tuple[float, float]) -> bool:

@@ -45,18 +45,19 @@ def query_for(turn: Turn, target: Target, print_: Fingerprint | None) -> dict[st
     }
 
 
-async def worlds_for(turn: Turn, target: Target) -> list[World]:
-    """The frames to look in. A frame that has lost its name may be any of them."""
-    tab = turn.tab
-    frames = [world for world in tab.worlds if not tab.is_main(world)]
-    if target.frame is None:
+async def worlds_for(turn: Turn, target: Target, *, elsewhere: bool = False) -> list[World]:
+    """The target's frame or, `elsewhere`, the frames that the demonstration does not know to be others."""
+    tab, known, found = turn.tab, turn.run.order.evidence.frames, []
+    if target.frame is None and not elsewhere:
         return [world for world in tab.worlds if tab.is_main(world)]
-    named = []
-    for world in frames:
+    for world in tab.worlds:
         with suppress(Gone):
-            if target.frame in await tab.frame_names(world):
-                named.append(world)
-    return named
+            names = [] if tab.is_main(world) else await tab.frame_names(world)
+            if elsewhere and target.frame in names:
+                return []  # its own frame is there, so one like it elsewhere is a twin
+            is_new = not any(name in known for name in names) and bool(names or target.frame)
+            found += [world] * (is_new if elsewhere else target.frame in names)
+    return found
 
 
 async def search(
@@ -66,7 +67,7 @@ async def search(
     if target.is_record and not "".join(query["name"]).strip():
         raise Stop("the value that names its record is empty")
     sightings = []
-    for world in turn.tab.worlds if anywhere else await worlds_for(turn, target):
+    for world in await worlds_for(turn, target, elsewhere=anywhere):
         try:
             found = await world.call("find", query)
         except Gone:

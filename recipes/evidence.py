@@ -47,6 +47,7 @@ class StepEvidence(BaseModel):
 class Evidence(BaseModel):
     format: Literal[1] = 1
     steps: dict[str, StepEvidence] = {}  # by step key
+    frames: list[str] = []  # every frame that was seen: one of these is never taken for another
     background: list[str] = []  # "METHOD endpoint" of requests that the app makes by itself
 
 

@@ -107,6 +107,7 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
             )
     kept = Evidence(
         steps={keys[id(step)]: evidence[gesture] for gesture, step in paired},
+        frames=sorted({event.frame for event in events if event.frame}),
         background=_background(gestures, evidence),
     )
     warnings = [*cautions(events), *_doubts(paired[len(login.gestures) :], evidence)]

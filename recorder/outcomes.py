@@ -37,7 +37,10 @@ def evidence_of(
     revealed = [
         effect.at
         for effect in gesture.effects
-        if label and any(label in fold(news.text) for news in effect.news)
+        if label
+        and after
+        and effect.frame == after.event.frame
+        and any(label in fold(news.text) for news in effect.news)
     ]
     refreshed = [
         one.at

@@ -36,7 +36,7 @@ class Parameters:
         self.sentence = Sentence(say or "")
         self.params: dict[str, Param] = {}
         self.mentions = [Mention(value, name=name) for name, value in given.items()]
-        self._has_sentence = bool(say)
+        self.has_sentence = bool(say)
         for text in [*self.sentence.quoted, *seen]:
             if not self.mention_of(text) and self.sentence.find(text):
                 self.mentions.append(Mention(text))
@@ -89,7 +89,7 @@ class Parameters:
             return embedded
         name = self.free_name(suggestion)
         param = self.params[name] = _param(text, text, element, kind)
-        if self._has_sentence or kind == "choice":
+        if self.has_sentence or kind == "choice":
             param.default, param.example = param.example, None
         return _written_as(text, name, param, element)
 
@@ -114,7 +114,7 @@ class Parameters:
     def adopt(self, text: str, suggestion: str) -> Mention:
         """Make a parameter of a record that was searched for, though the teacher did not name it."""
         mention = Mention(text, name=self.free_name(suggestion))
-        self.params[str(mention.name)] = Param(default=text) if self._has_sentence else Param(example=text)
+        self.params[str(mention.name)] = Param(default=text) if self.has_sentence else Param(example=text)
         self.mentions.append(mention)
         return mention
 

@@ -9,6 +9,7 @@ from ..recipes.recipe import origin_of
 from .gestures import Gesture
 
 _LEADS_IN = re.compile(r"\b(sso|single sign|continue with|account)\b", re.IGNORECASE)
+_SHOWS = re.compile(r"password|show|reveal|eye|visib|^$", re.IGNORECASE)
 _STAY = re.compile(r"\b(stay signed|remember|trust this|authori[sz]e|allow access)\b", re.IGNORECASE)
 
 
@@ -71,7 +72,7 @@ def _leads_to_password(gesture: Gesture, after: Gesture) -> bool:
         return True
     does = actions_in(gesture.label)
     goes_on = bool(does & {"next", "submit"}) and after.kind == "fill" and secrecy(after) is not None
-    shows_password = "password" in gesture.label.lower() and gesture.page == after.page
+    shows_password = gesture.page == after.page and not gesture.calls and bool(_SHOWS.search(gesture.label))
     consents = gesture.element is not None and gesture.element.consent and gesture.page == after.page
     return gesture.kind == "click" and (
         "log in" in does or goes_on or shows_password or consents or bool(_LEADS_IN.search(gesture.label))

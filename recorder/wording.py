@@ -204,6 +204,8 @@ class Wording:
             self._parameters.params[name] = Param(type="secret")
             if mention:
                 mention.name = name
+            elif self._parameters.has_sentence:  # optional like any other typed value, but kept as a secret
+                self._secrets[gesture] = TypedSecret(name, self._site, value)
             self._secret_holes[value] = f"{{{name}}}"  # pyright: ignore[reportArgumentType]
         return self._secret_holes[value]  # pyright: ignore[reportArgumentType]
 

@@ -34,9 +34,9 @@ async def _measure(sites: list[Site], list_misses: bool) -> None:
         if len(sites) > 1:
             print("\nCross-validated: each site with weights fitted on the other sites")
             without = {
-                site.name: fit([p for p in pairs if p.site != site.name], scorer.kinds) for site in sites
+                site.name: fit([p for p in pairs if p.site is not site], scorer.kinds) for site in sites
             }
-            await _report(scorer, pairs, [pair.agreements @ without[pair.site] for pair in pairs])
+            await _report(scorer, pairs, [pair.agreements @ without[pair.site.name] for pair in pairs])
         print("\nShipped weights (their fit saw every site of the Similo data)")
         await _report(scorer, pairs, [pair.scores for pair in pairs])
         weights = zip(scorer.kinds, fit(pairs, scorer.kinds), strict=True)
@@ -44,7 +44,7 @@ async def _measure(sites: list[Site], list_misses: bool) -> None:
             "\nFitted on all of these sites:", ", ".join(f"{kind}: {weight:.1f}" for kind, weight in weights)
         )
         if list_misses:
-            await _list_misses(scorer, pairs, {site.name: site for site in sites})
+            await _list_misses(scorer, pairs)
 
 
 async def _report(scorer: Scorer, pairs: list[Pair], scores: list[np.ndarray]) -> None:
@@ -56,21 +56,23 @@ async def _report(scorer: Scorer, pairs: list[Pair], scores: list[np.ndarray]) -
     for threshold, commit in (("step", False), ("commit", True)):
         picks = [(pair, await scorer.pick(pair, row, removed=False, commit=commit)) for pair, row in scored]
         made = [(pair, pick) for pair, pick in picks if pick is not None]
-        needless = [await scorer.pick(pair, row, removed=True, commit=commit) for pair, row in scored]
+        picks = [(pair, await scorer.pick(pair, row, removed=True, commit=commit)) for pair, row in scored]
+        needless = [pair.site.unrelated(pair.target, pick) for pair, pick in picks if pick is not None]
         print(f"  at the threshold for a {threshold}")
         _line("  coverage", len(made), len(pairs))
         _line("  picks exactly right", sum(pick == pair.answer for pair, pick in made), len(made))
         _line("  picks right or equivalent", sum(pick in pair.equivalents for pair, pick in made), len(made))
-        _line("  picks with the target removed", sum(pick is not None for pick in needless), len(pairs))
+        _line("  picks with the target removed", len(needless), len(pairs))
+        _line("    of an unrelated element", sum(needless), len(pairs))
 
 
 def _line(label: str, count: int, total: int) -> None:
     print(f"  {label:34}{count:4} of {total:<4}" + (f"{count / total:7.1%}" if total else ""))
 
 
-async def _list_misses(scorer: Scorer, pairs: list[Pair], sites: dict[str, Site]) -> None:
+async def _list_misses(scorer: Scorer, pairs: list[Pair]) -> None:
     for pair in pairs:
-        site, first = sites[pair.site], int(pair.scores.argmax())
+        site, first = pair.site, int(pair.scores.argmax())
         pick = await scorer.pick(pair, pair.scores, removed=False, commit=False)
         shown = {"first": first, "picked": pick}
         if wrong := {label: index for label, index in shown.items() if index not in (None, pair.answer)}:

@@ -15,7 +15,7 @@ _RANKING_LENGTH = 100
 
 @dataclass(frozen=True)
 class Pair:
-    site: str
+    site: Site
     target: int
     answer: int
     equivalents: list[int]  # the answer among them
@@ -40,9 +40,7 @@ class Scorer:
         for target, answer in enumerate(site.answers):
             rows = await self._page.evaluate("relocation.compare", {"name": site.name, "target": target})
             table = np.array(json.loads(rows), dtype=float)
-            pairs.append(
-                Pair(site.name, target, answer, site.equivalents(answer), table[:, :-1], table[:, -1])
-            )
+            pairs.append(Pair(site, target, answer, site.equivalents(answer), table[:, :-1], table[:, -1]))
         return pairs
 
     async def pick(self, pair: Pair, scores: np.ndarray, *, removed: bool, commit: bool) -> int | None:
@@ -51,5 +49,5 @@ class Scorer:
         if removed:
             order = order[~np.isin(order, pair.equivalents)]
         ranking = json.dumps([[int(index), scores[index]] for index in order[:_RANKING_LENGTH]])
-        question = {"name": pair.site, "target": pair.target, "ranking": ranking, "commit": commit}
+        question = {"name": pair.site.name, "target": pair.target, "ranking": ranking, "commit": commit}
         return await self._page.evaluate("relocation.pick", question)

@@ -45,6 +45,12 @@ class Site:
             if _same_link(target, other) or _same_spot(target, other)
         ]
 
+    def unrelated(self, target: int, pick: int) -> bool:
+        """Whether a pick neither holds the answer, nor lies in it, nor has the target's old or new text."""
+        answer, picked = self.candidates[self.answers[target]], self.candidates[pick]
+        texts = {_letters(self.targets[target]), _letters(answer)} - {""}
+        return not _nested(answer, picked) and _letters(picked) not in texts
+
 
 def read_sites(folder: Path) -> list[Site]:
     try:
@@ -94,14 +100,21 @@ def _same_link(target: Scraped, other: Scraped) -> bool:
 
 def _same_spot(target: Scraped, other: Scraped) -> bool:
     """One is inside the other, they have the same text, and a click on `other` lands on the target."""
-    mine, theirs = target["xpath"] + "/", other["xpath"] + "/"
-    if not (mine.startswith(theirs) or theirs.startswith(mine)) or _letters(target) != _letters(other):
+    if not _nested(target, other) or _letters(target) != _letters(other):
         return False
     box, clicked = target["location"], other["location"]
-    return theirs.startswith(mine) or all(
+    return _holds(target, other) or all(
         0 <= clicked[start] + clicked[length] / 2 - box[start] <= box[length]
         for start, length in (("x", "width"), ("y", "height"))
     )
+
+
+def _holds(outer: Scraped, inner: Scraped) -> bool:
+    return f"{inner['xpath']}/".startswith(f"{outer['xpath']}/")
+
+
+def _nested(one: Scraped, other: Scraped) -> bool:
+    return _holds(one, other) or _holds(other, one)
 
 
 def _letters(element: Scraped) -> str:

@@ -110,16 +110,12 @@ function guardClicks() {
   for (const type of GESTURE) addEventListener(type, check, true);
 }
 
-/** @param {El} el */
+/** @param {El | null} el with none, no click gets through, as in the frames beside the target's */
 function guard(el) {
   guarded = { el, state: "armed" };
 }
 
-/** The next click is a person's answer, and does not reach the page. */
-function awaitPointing() {
-  guarded = { el: null, state: "armed" };
-}
-
+/** The control at the click that was held back: a person's answer to "which one?". */
 function pointedAt() {
   const hit = guarded?.hit;
   if (!hit) return null;

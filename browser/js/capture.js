@@ -6,16 +6,29 @@ const PASSIVE_KEYS = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Un
 
 /** @param {string} kind @param {object} [details] */
 function emit(kind, details) {
-  showonceEmit(JSON.stringify({ kind, at: Date.now() / 1000, url: location.href, ...details }));
+  showonceEmit(JSON.stringify({ kind, at: Date.now() / 1000, url: location.href, synthetic, ...details }));
 }
 
+let synthetic = false;
+
 /**
- * Real input, or input made for the person by a password manager or an automation tool.
- * Only the page's own scripts leave a web address, or an inline handler, on the stack.
+ * A password manager or an automation tool sets values for the person, with events as untrusted as
+ * the page's own. Only DevTools can see whose script is on the stack, so it is asked through the console.
  * @param {Event} event
  */
-function byPerson(event) {
-  return event.isTrusted || !/\b(https?|blob):|at HTML\w*Element\.on/.test(new Error().stack ?? "");
+function onSyntheticEvent(event) {
+  const hit = hitOf(event);
+  if (editing?.el === hit) return noteEdit(hit, true);
+  if (!isUsable(hit) && hit.type !== "file") return;
+  sendEdit();
+  console.debug("showonce: whose event?");
+  synthetic = true;
+  try {
+    if (event.type !== "input") HANDLERS[event.type](event);
+    else if (typedInto(hit) === hit) emit("input", { element: describe(hit), value: valueOf(hit) });
+  } finally {
+    synthetic = false;
+  }
 }
 
 /** @param {Event} event @returns {El} */
@@ -80,7 +93,7 @@ function onPointerDown(event) {
   const onScrollbar = hit.clientWidth > 0 && hit.scrollHeight > hit.clientHeight && event.offsetX >= hit.clientWidth;
   if (onScrollbar || event.button > 2 || closest(hit, "select")) return;
   const el = intended(hit);
-  if (isDisabled(el) || el.type === "range") return;
+  if (isDisabled(el) || el.type === "range" || el.localName === "select") return;
   const holding = [event.altKey && "Alt", (event.ctrlKey || event.metaKey || event.button === 1) && "ControlOrMeta", event.shiftKey && "Shift"].filter(Boolean);
   const element = emitUse(el, { right: event.button === 2, holding, host: !hit.shadowRoot && !hit.firstChild ? numberOf(hit) : null, canvas: hit.localName === "canvas" });
   const slides = roleOf(el) === "slider" || lineage(hit, 3).some((one) => /\b(slider|range)\b/.test(markupWords(one)));
@@ -169,7 +182,6 @@ function onInput(event) {
   if (field) {
     noteEdit(field, event.type === "input" && field === hit);
     if (event.type === "beforeinput" && editing && hit.selectionEnd - hit.selectionStart === editing.before.length) editing.replaced = true;
-    if (!event.isTrusted) endEdit();
   } else if (event.type === "beforeinput" && !hit.shadowRoot && !hit.matches(FIELD)) emit("unreachable", { value: hit.localName });
 }
 
@@ -177,7 +189,7 @@ function onInput(event) {
 function onChange(event) {
   const el = hitOf(event);
   if (el.localName === "select") {
-    endEdit();
+    if (event.isTrusted) endEdit();
     emit("select", { element: describe(el), values: [...el.selectedOptions].map((option) => squash(option.label)), day: calendarClick(el) });
   } else if (el.type === "file") emitFiles(el);
   else if (el.type === "radio" && lastInput === "key" && el === focused()) emit("check", { element: describe(el), ticked: true });
@@ -201,7 +213,7 @@ function watchChooser(input) {
 function onDrop(event) {
   const values = [...(event.dataTransfer?.files ?? [])].map((file) => file.name);
   if (values.length && !pressed) emit("upload", { element: describe(intended(hitOf(event))), values, drop: true });
-  else onRelease(event);
+  else if (event.isTrusted) onRelease(event);
 }
 
 /** @type {Record<string, (event: any) => void>} */
@@ -215,8 +227,9 @@ const TOOL_EVENTS = ["input", "change", "drop"];
 
 /** @param {Event} event */
 function onEvent(event) {
-  if (!(TOOL_EVENTS.includes(event.type) ? byPerson(event) : event.isTrusted) || takenByBar(event)) return;
-  HANDLERS[event.type]?.(event);
+  if (!event.isTrusted) {
+    if (TOOL_EVENTS.includes(event.type)) onSyntheticEvent(event);
+  } else if (!takenByBar(event)) HANDLERS[event.type]?.(event);
 }
 
 function startCapture() {

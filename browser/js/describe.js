@@ -8,7 +8,8 @@ function intended(hit) {
   const editor = editorOf(hit);
   if (editor && !closest(hit, "[contenteditable=false], button")) return editor;
   const line = lineage(hit, 8).filter((el) => !el.matches("body, html"));
-  const control = line.find((el) => isControl(el) || el.localName === "label");
+  // A chooser shows its value in a box that only looks like a field.
+  const control = line.find((el) => (isControl(el) && (roleOf(el) !== "textbox" || typedInto(el))) || el.localName === "label");
   if (control?.localName === "label") return control.control ?? hit;
   const plain = closest(hit, "svg") ?? hit;
   const small = control && !control.matches("[role=listbox]") && (roleOf(control) || (control.textContent ?? "").length < MAX_LABEL);
@@ -55,7 +56,7 @@ function identify(el) {
   const answering = (name, within) => {
     const pool = poolFor(queryFor(name), within);
     const sample = pool.length > 60 ? [el, ...pool.filter((other) => other !== el).slice(0, 60)] : pool;
-    return named(sample, queryFor(name)).filter((other) => other === el || (isUsable(other) && isBehind(other) === isBehind(el) && !equivalent(el, other)));
+    return named(sample, queryFor(name)).filter((other) => other === el || (roleOf(other) === roleOf(el) && isUsable(other) && isBehind(other) === isBehind(el) && !equivalent(el, other)));
   };
   const row = lineage(el, MAX_ROW_DEPTH).slice(1).find((outer) => outer.matches(ITEM)) ?? null;
   const hints = label ? [] : hintsOf(el).slice(0, 5).filter((hint) => !(row && hint === el.getAttribute("id")));

@@ -11,11 +11,15 @@ let lastPressed = null;
 
 /** Where the pointer came to rest since the last click or key, and what changed while it was there. @type {{el: El, at: number, changed: Set<Node>}[]} */
 let hovers = [];
-let actedAt = 0;
+let actedAt = 0, pointerAt = "";
 
 /** @param {PointerEvent} event */
 function onPointerOver(event) {
-  hovers = [...hovers.filter(({ changed }) => changed.size).slice(-20), { el: hitOf(event), at: performance.now(), changed: new Set() }];
+  const el = hitOf(event), [, , width, height] = boxOf(el);
+  // A page that appears under a resting pointer is not being pointed at.
+  const aimed = isLoaded() && !el.matches("html, body") && width * height < 0.15 * innerWidth * innerHeight && pointerAt !== `${event.screenX},${event.screenY}`;
+  pointerAt = `${event.screenX},${event.screenY}`;
+  hovers = [...hovers.filter(({ changed }) => changed.size).slice(-20), { el, at: aimed ? performance.now() : -Infinity, changed: new Set() }];
 }
 
 /** Whether an attribute's change can have brought the element on screen. @param {MutationRecord} record */
@@ -71,7 +75,8 @@ function sendEffects() {
 function reportEffects() {
   changeListeners.push(onChanges);
   for (const type of ["pointerdown", "keydown"]) {
-    addEventListener(type, () => {
+    addEventListener(type, (event) => {
+      if (event instanceof PointerEvent) pointerAt = `${event.screenX},${event.screenY}`;
       // Kept apart from what this action will change, unless reading it now would hold the action up.
       if (changedRoots.size && document.getElementsByTagName("*").length < 3000) sendEffects();
       actedAt = performance.now();

@@ -149,9 +149,9 @@ function sliderValue(el) {
   const own = el.getAttribute("aria-valuenow") ?? (el.type === "range" ? el.value : null);
   if (own !== null) return Number(own);
   for (const outer of lineage(el, 4)) {
-    const shown = [...leavesIn(outer, 12).map(leafText), ...all("input", outer).map((input) => input.value)];
+    const shown = [...leavesIn(outer, 12).map(leafText), ...all("input", outer).filter(isShown).map((input) => input.value)];
     const readouts = shown.flatMap((text) => text.match(/^\D{0,20}?(-?\d+(?:\.\d+)?)\D{0,8}$/)?.[1] ?? []);
-    if (readouts.length) return readouts.length === 1 ? Number(readouts[0]) : null;
+    if (readouts.length) return new Set(readouts).size === 1 ? Number(readouts[0]) : null;
   }
   return null;
 }

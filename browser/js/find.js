@@ -51,7 +51,8 @@ function primaryNames(el, role) {
 
 /** The best-named part of the pool. @param {El[]} pool @param {Query} query */
 function named(pool, { role, name, record }) {
-  if (role === "css" || !name.join("")) return pool;
+  if (role === "css" || (name.length > 1 && !name.join(""))) return pool;
+  if (!name.join("")) return pool.filter((el) => role === "element" || roleOf(el) === role);
   const wanted = FIELD_ROLES.includes(role) && !record ? tidyLabel(name.join("\0")).split("\0") : name;
   const loosely = matcher(wanted, fold);
   const tiers = [

@@ -69,7 +69,7 @@ function familyOf(role) {
 
 /** An editor's inner input is no control of its own. @param {El} el */
 function standsAlone(el) {
-  return !el.matches("textarea, [role=textbox], [contenteditable]") || (editorOf(el) ?? el) === el;
+  return !el.matches("textarea, [role=textbox], [contenteditable]") || typedInto(el) === el;
 }
 
 /** @param {string} role @param {El | null} [within] */

@@ -160,11 +160,12 @@ function waysOnward(query, path, onRecord) {
     .sort((a, b) => b.promise - a.promise);
 }
 
-/** The button that goes through with what was just asked for, if the page now wants that confirmed. @param {string} asked the commit's label */
-function confirmer(asked) {
+/** The button that goes through with what was just asked for, if the page now wants that confirmed. @param {string} asked the commit's label @param {boolean} sent whether its form was sent already */
+function confirmer(asked, sent) {
   const dialog = all(DIALOG).filter(isShown).at(-1) ?? null;
   const question = freshText([dialog]).map(({ text }) => text).join(" ");
   if (!/sure|confirm|really|review|\?|？/i.test(question) || (!dialog && question.length > 1500)) return null;
+  if (sent && (!/sure|confirm|review/i.test(question) || /success|has been|was \w+ed|another|again/i.test(question))) return null;
   const meant = actionsIn(asked);
   // A question about anything else, such as overwriting or a duplicate, is the user's to answer.
   const strayAction = reading(question).concepts.some((action) => ["delete", "pay", "refund"].includes(action) && !meant.includes(action));
