@@ -11,7 +11,8 @@ EACH = {"django": 19, "backoffice": 16, "wagtail": 8, "jupyterlab": 2, "gitea": 
 UNFIT = {
     "ids": "jupyterlab delete-product mark-sold-out add-to-group pause-customer delete-customer mark-paid "
     "unpublish-page delete-page upload-document publish-post upload-image set-renewal report-issue",
-    "order": "jupyterlab",
+    "classes": "create-repository",
+    "order": "jupyterlab add-to-group",
     "wrappers": "jupyterlab",
     "synonyms": "pause-customer append-line run-cell",
     "icons": "jupyterlab pause-customer",
