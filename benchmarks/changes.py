@@ -12,7 +12,7 @@ UNFIT = {
     "ids": "jupyterlab delete-product mark-sold-out add-to-group pause-customer delete-customer mark-paid "
     "unpublish-page delete-page upload-document publish-post upload-image set-renewal report-issue",
     "classes": "create-repository",
-    "order": "jupyterlab add-to-group",
+    "order": "jupyterlab",
     "wrappers": "jupyterlab",
     "synonyms": "pause-customer append-line run-cell",
     "icons": "jupyterlab pause-customer",

@@ -171,7 +171,7 @@ document.addEventListener("DOMContentLoaded", () => {
 window[Symbol.for("by sight")] = ({ key, row }) => {
   const same = ([element, own]) => own.key === key && own.row === row && element.isConnected;
   const found = [...seen].filter(same).map(([element]) => element);
-  const element = found.findLast((one) => one.checkVisibility({ visibilityProperty: true }));
+  const element = found.find((one) => one.checkVisibility({ visibilityProperty: true }));
   if (element && overlay?.isConnected) return overlay.querySelector("button");
   return element;
 };
