@@ -1,8 +1,10 @@
 """Making sure that a form still holds what the run put in it when the commit comes."""
 
+import time
 from contextlib import suppress
 
 from ..browser.world import Gone
+from . import timing
 from .actions import ACTIONS
 from .actions.typing import same_text
 from .endings import Stop
@@ -17,7 +19,7 @@ async def remember(turn: Turn) -> None:
         run.entries = []
     elif turn.step.kind in ENTRY_KINDS:
         run.entries = [entry for entry in run.entries if entry.element != turn.element]
-        turn.held = await _held(turn)
+        turn.held, turn.set_at = await _held(turn), time.time()
         run.entries.append(turn)
     else:
         # A click or a key may rightly empty a field, or complete it from a list.
@@ -26,6 +28,7 @@ async def remember(turn: Turn) -> None:
 
 async def verify(turn: Turn) -> None:
     """A late script may have reset a field. It is set once more, and then must stay."""
+    await _await_editors(turn)
     for attempt in ("mend", "check"):
         for entry in turn.run.entries:
             if await _is_intact(entry) is not False:
@@ -33,6 +36,19 @@ async def verify(turn: Turn) -> None:
             if attempt == "check" or getattr(entry.step.action, "at", None):
                 raise Stop(f"the page undid step {entry.report.number} ({entry.report.words})")
             await ACTIONS[entry.step.kind](entry)
+
+
+async def _await_editors(turn: Turn) -> None:
+    """An editor hands its text to the form a moment after the last key, and shows no sign of it."""
+    for entry in turn.run.entries:
+        remaining = entry.set_at + timing.EDITOR_HANDOVER - time.time()
+        with suppress(Gone):
+            if (
+                remaining > 0
+                and entry.element
+                and (await entry.element.call("fieldState"))["kind"] in ("rich", "code")
+            ):
+                await entry.element.world.call("nextTask", 1000 * remaining)
 
 
 async def _held(turn: Turn) -> str | None:

@@ -116,6 +116,7 @@ class Turn:
     held: str | None = None  # what its field held once set
     said_before: set[str] = field(default_factory=set)  # the page's texts before its commit
     asked_to_sign_in: bool = False
+    set_at: float = 0
     needless: bool = False  # the page was already as the step would make it
     claimed: bool = False
     confirmed: bool = False  # its commit went through

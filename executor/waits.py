@@ -77,6 +77,20 @@ async def await_effects(turn: Turn) -> None:
     if turn.tab.page.url != turn.acted_on or any(call.kind == "document" for call in turn.calls):
         await _await_load(turn)
     await run.dialogs.collect_download(turn)
+    if shown and shown.cue:
+        await _await_cue(turn, shown.cue, shown.cue_after)
+
+
+async def _await_cue(turn: Turn, cue: str, took: float) -> None:
+    """Today's page may word it otherwise, so this is never a reason to stop."""
+
+    async def arrived() -> bool:
+        if any(texts for _, texts in await turn.tab.call_everywhere("showing", [cue])):
+            return True
+        await asyncio.sleep(5 * timing.POLL)
+        return time.time() - turn.acted_at > took and await is_settled(turn, timing.CUE_QUIET, patient=False)
+
+    await until_page(arrived, min(3 * took, timing.BUSY))
 
 
 async def _await_load(turn: Turn) -> None:

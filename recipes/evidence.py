@@ -34,6 +34,8 @@ class StepEvidence(BaseModel):
     page: str | None = None  # address at which the step began
     led_to: str | None = None  # address at which it ended, if another
     reveals: bool = False  # it brought up the next step's target
+    cue: str | None = None  # late text that the teacher waited for before going on
+    cue_after: float = 0
     lag: float = 0  # seconds until the page had changed in answer
     exchanges: list[Exchange] = []
     messages: list[str] = []  # templates of what the page said after a commit
@@ -48,7 +50,7 @@ class Evidence(BaseModel):
     format: Literal[1] = 1
     steps: dict[str, StepEvidence] = {}  # by step key
     frames: list[str] = []  # every frame that was seen: one of these is never taken for another
-    background: list[str] = []  # "METHOD endpoint" of requests that the app makes by itself
+    background: list[str] = []  # "METHOD endpoint" of long polls, which no step waits for
 
 
 def step_keys(recipe: Recipe) -> dict[int, str]:

@@ -47,6 +47,7 @@ class Described(_FromPage):
     column: str | None = None
     row_texts: list[RowText] = []
     listed: bool = False
+    links_by_id: bool = False
     in_popup: bool = False
     backdrop: bool = False
     consent: bool = False

@@ -150,23 +150,14 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
 
 def _background(gestures: Sequence[Gesture], evidence: Mapping[Gesture, StepEvidence]) -> list[str]:
     exchanges = [exchange for shown in evidence.values() for exchange in shown.exchanges]
-    routine = {
-        f"{one.method} {one.endpoint}"
-        for one in exchanges
-        if one.purpose == "background" and one.method != "WS"
-    }
     end = max((effect.at for gesture in gestures for effect in gesture.effects), default=0)
     polls = {
         call.signature
         for one in gestures
         for call in one.calls
-        if call.kind != "document"
-        and not call.may_write
-        and (call.finished or end + LONG_POLL - 1) - call.started > LONG_POLL
+        if call.kind != "document" and (call.finished or end + LONG_POLL - 1) - call.started > LONG_POLL
     }
-    return sorted(
-        (routine | polls) - {f"{one.method} {one.endpoint}" for one in exchanges if one.purpose == "write"}
-    )
+    return sorted(polls - {f"{one.method} {one.endpoint}" for one in exchanges if one.purpose == "write"})
 
 
 def _doubts(paired: Sequence[tuple[Gesture, Step]], evidence: Mapping[Gesture, StepEvidence]) -> list[str]:

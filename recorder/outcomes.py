@@ -15,6 +15,8 @@ from .writes import Purposes
 
 MAX_EXCHANGES = 12
 MAX_LAG = 15
+LATE = 0.7
+REACTION = 2.5  # seconds in which a person acts on what they waited for
 MAX_REFRESH = 1.5  # seconds after typing within which a list's change is the typing's doing
 
 
@@ -48,13 +50,33 @@ def evidence_of(
         if gesture.kind in ENTRIES and one.at - gesture.event.at < MAX_REFRESH
     ]
     changed_at = max([*revealed[:1], *refreshed, gesture.event.at])
+    cue, cue_at = _cue(gesture, after, parameters)
     return StepEvidence(
+        cue=cue,
+        cue_after=round(cue_at - gesture.event.at, 2) if cue else 0,
         page=gesture.page or None,
         led_to=gesture.led_to,
         reveals=bool(revealed or gesture.led_to),
         lag=round(min(changed_at - gesture.event.at, MAX_LAG), 2),
         exchanges=telling,
     )
+
+
+def _cue(gesture: Gesture, after: Gesture | None, parameters: Parameters) -> tuple[str | None, float]:
+    """The last thing that a loaded page said, such as "Ready", if it came late and the teacher then went on."""
+    if not after or gesture.kind in ENTRIES:
+        return None, 0
+    for change in reversed([one for one in gesture.of("change") if one.news and one.at < after.began]):
+        late = LATE < change.at - gesture.event.at < MAX_LAG and after.began - change.at < REACTION
+        texts = [
+            news.text
+            for news in change.news
+            if not any(map(str.isdigit, news.text.split()[-1:])) and len(news.text) < 40
+        ]
+        if late and len(change.news) <= 3 and texts and not parameters.is_named(texts[-1]):
+            return texts[-1], change.at
+        break
+    return None, 0
 
 
 def _exchange(

@@ -189,7 +189,7 @@ def _constant(element: Described, parameters: Parameters) -> Named:
     )
     if is_data and element.column:
         return _record(element, role, name, element.column, None)
-    if is_data and element.listed and re.search(r"\d", element.print.get("href", "")):
+    if is_data and element.listed and element.links_by_id:
         return Named(Target(role=role, name=name, record=True), element.print)
     dialog = next((one for one in element.containers if one.kind == "dialog"), None)
     scope, twins, nth = (

@@ -76,8 +76,6 @@ def _is_idle(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -> b
         return not gesture.of("change", "call", "navigated", "dialog")
     if gesture.kind not in ("click", "double_click", "right_click") or not element or element.reacts:
         return False
-    if element.backdrop:
-        return not event.canvas
     named = any(mentioned(text.text) for text in element.row_texts if text.in_list)
     # Leaving a field can save it or show a hint, and that is the field's doing.
     answered = any(effect.touched for effect in gesture.effects) or gesture.of(
@@ -85,6 +83,14 @@ def _is_idle(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -> b
     )
     target = after.label if after else ""
     revealed = bool(target) and any(target in news.text for news in gesture.news)
+    if element.backdrop:
+        return not (
+            event.canvas
+            or (
+                revealed
+                and (gesture.kind != "click" or bool(after and after.element and after.element.in_popup))
+            )
+        )
     sent = element.listed and any(call.started - event.at < 0.5 for call in gesture.calls)
     return not (
         answered

@@ -103,7 +103,15 @@ class Wording:
         return gesture.event.value
 
     def _press(self, gesture: Gesture) -> object:
-        return {**self._target(gesture), "key": gesture.event.key} if gesture.element else gesture.event.key
+        element, before = gesture.element, self._gestures[self._gestures.index(gesture) - 1]
+        # Where the app put the focus among twins, it will again.
+        if (
+            not element
+            or (element.twins > 1 and not before.is_on(element))
+            or (before.kind == "press" and not before.is_on(element))
+        ):
+            return gesture.event.key
+        return {**self._target(gesture), "key": gesture.event.key}
 
     def _pick_day(self, gesture: Gesture) -> str:
         opener = self._gestures[self._gestures.index(gesture) - 1]
@@ -134,9 +142,7 @@ class Wording:
             element.role == "searchbox" or "search" in actions_in(element.name)
         ):
             mention.searched = True
-        lead, core, tail = (
-            re.fullmatch(r"(\s*)(.*?)(\s*)", text, re.DOTALL).groups() if place else ("", text, "")
-        )  # pyright: ignore[reportOptionalMemberAccess]
+        lead, core, tail = _edges(text) if place or "\n" in text else ("", text, "")
         suggestion = "text" if element.name == "Code editor" else element.name
         return {
             **target,
@@ -189,7 +195,7 @@ class Wording:
         element = self._element(gesture)
         if element.secrecy == "code" and "time" in element.name.lower():
             return "{secret.code}"
-        value = self._typed.get(element.id)
+        value = self._typed.get(element.id, "")
         if value not in self._secret_holes or (
             element.passwords > 1
             and "secret." in self._secret_holes[value]
@@ -199,15 +205,15 @@ class Wording:
             suggestion = (
                 "new password" if fold(element.name) == "password" and self._secrets else element.name
             )
-            mention = self._parameters.mention_of(value or "")
+            mention = self._parameters.mention_of(value)
             name = mention.name if mention and mention.name else self._parameters.free_name(suggestion)
             self._parameters.params[name] = Param(type="secret")
             if mention:
                 mention.name = name
             elif self._parameters.has_sentence:  # optional like any other typed value, but kept as a secret
                 self._secrets[gesture] = TypedSecret(name, self._site, value)
-            self._secret_holes[value] = f"{{{name}}}"  # pyright: ignore[reportArgumentType]
-        return self._secret_holes[value]  # pyright: ignore[reportArgumentType]
+            self._secret_holes[value] = f"{{{name}}}"
+        return self._secret_holes[value]
 
     def _select(self, gesture: Gesture) -> dict[str, Any]:
         target, element, labels = self._target(gesture), self._element(gesture), gesture.event.values
@@ -259,3 +265,8 @@ class Wording:
                 typed[0], Described(id=question, role="textbox", name=question), question
             )
         return answer if kind == "alert" else {**answer, "asks": self._parameters.embedded(question)}
+
+
+def _edges(text: str) -> tuple[str, str, str]:
+    """The space before, the text, and the space after: a line break typed after a value is no part of it."""
+    return text.partition(text.strip()) if text.strip() else (text, "", "")

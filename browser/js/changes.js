@@ -34,9 +34,9 @@ function watchChanges() {
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (timesChanged = new WeakMap()), true);
 }
 
-/** @returns {Promise<unknown>} */
-function nextTask() {
-  return new Promise((resolve) => setTimeout(resolve));
+/** By the page's own clock, so after any of its timers that were due sooner. @returns {Promise<unknown>} */
+function nextTask(milliseconds = 0) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 function isLoaded() {

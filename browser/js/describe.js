@@ -23,6 +23,19 @@ function intended(hit) {
   return line.slice(0, 3).find((el) => startsPointer(el) && !squash(el.textContent ?? "") && el !== hit) ?? plain;
 }
 
+/** @param {El} row @param {El} el */
+function hasOneLike(row, el) {
+  const telling = /^(div|span)$/.test(el.localName) ? kindClasses(el)[0] : null;
+  return !!row.querySelector(CSS.escape(el.localName) + (telling ? `.${CSS.escape(telling)}` : ""));
+}
+
+/** Whether the links of the items beside it differ from this one only in their ids. @param {El} el @param {El | undefined} item */
+function linksByIdLikeSiblings(el, item) {
+  /** @param {El} link */
+  const route = (link) => addressOf(link).replace(/\d+/g, "0");
+  return !!item && /\d/.test(addressOf(el)) && likeSiblings(item).some((other) => [other, ...all("a", other)].some((link) => route(link) === route(el)));
+}
+
 /** The texts of the rows around an element, nearest row first. @param {El} el */
 function rowTexts(el) {
   /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, key: KeyPrint}[]} */
@@ -33,8 +46,8 @@ function rowTexts(el) {
     if (!leaves || leaves.length > MAX_ROW_TEXTS) break;
     const inner = line[level - 1], row = line.slice(level, level + 4).find((one) => one.matches(TABLE_ROW)) ?? line.slice(level, level + 3).find((one) => one !== el && isItem(one)) ?? outer;
     // A sibling that has such a control too is another row.
-    const rivals = inner ? childrenOf(outer).filter((other) => other !== inner && alike(other, inner) && !inner.matches(CELL) && (inner === el ? el.matches(ITEM) || isControl(el) : other.querySelector(CSS.escape(el.localName)))) : [];
-    const inList = !closest(row, CHROME) && (row.matches(ITEM) || likeSiblings(row).some((other) => other.querySelector(CSS.escape(el.localName))));
+    const rivals = inner ? childrenOf(outer).filter((other) => other !== inner && alike(other, inner) && !inner.matches(CELL) && (inner === el ? el.matches(ITEM) || isControl(el) : hasOneLike(other, el))) : [];
+    const inList = !closest(row, CHROME) && (row.matches(ITEM) || likeSiblings(row).some((other) => hasOneLike(other, el)));
     for (const leaf of leaves) {
       if (seen.has(leaf) || !isShown(leaf) || rivals.some((rival) => holds(rival, leaf))) continue;
       seen.add(leaf);
@@ -87,6 +100,7 @@ function describe(el) {
     column: closest(el, "thead, [role=columnheader]") ? null : columnOf(el),
     rowTexts: rowTexts(el),
     listed: !!item && likeSiblings(item).length > 0 && !closest(el, CHROME),
+    linksById: linksByIdLikeSiblings(el, item),
     inPopup: inPopup(el),
     backdrop: !reacts && role === "element" && width * height > 0.1 * innerWidth * innerHeight,
     consent: pressed && !!consentNoticeOf(el),

@@ -119,6 +119,14 @@ function oneControl(matches, { nth, print, role }) {
   return nth && pool.length === print.twins ? [pool[nth - 1]] : pool;
 }
 
+/** "Inbox 3" is "Inbox 4" tomorrow, and its address or id says that it is the same control. @param {Query} query */
+function recounted({ role, print }) {
+  if (!print || !/\d/.test(print.name) || !/\p{L}/u.test(print.name) || familyOf(role) !== "press") return [];
+  const { found, fits } = withRole(role), bare = (/** @type {string} */ name) => fold(name.replace(/\d[\d,.]*/g, "0"));
+  const same = (/** @type {El} */ el) => (print.href ? addressOf(el) === print.href : !!print.id && el.getAttribute("id") === print.id && !looksGenerated(print.id));
+  return found.filter((el) => same(el) && fits(el) && bare(nameOf(el)) === bare(print.name));
+}
+
 /** The names of the rows that the query means. @param {Query} query */
 function findRows({ row, also, column, print, containers }) {
   const pattern = /** @type {Pattern} */ (row), key = print?.key;
@@ -142,7 +150,7 @@ function find(query) {
   const choose = (pool) => frontmost(pool, (part) => named(part, query));
   if (!query.row) {
     const matches = choose(inContainers(poolFor(query), query.containers));
-    return verdict(matches.length ? oneControl(matches, query) : []);
+    return verdict(matches.length ? oneControl(matches, query) : distinct(recounted(query)));
   }
   const { leaves, loose } = findRows(query);
   const owned = leaves.map((leaf) => ({ leaf, controls: ownedBy(leaf, key, (within) => choose(poolFor(query, within))) }));

@@ -69,6 +69,9 @@ function accessibleName(el) {
 function nearbyLabel(el) {
   const cell = closest(el, CELL);
   if (cell && headersOf(cell).length) return columnOf(el) ?? "";
+  // A box for editing one item in place stands among that item's data.
+  const item = closest(el, "li, [role=listitem], [role=treeitem]"), rest = item ? likeSiblings(item) : [];
+  if (rest.length && !rest.some((other) => other.querySelector(FIELD))) return "";
   /** @param {Node} node */
   const read = (node) => {
     if (node instanceof Text) return tidyLabel(node.data);

@@ -9,6 +9,8 @@ const ACCEPT_SCORE = 5;
 const ACCEPT_MARGIN = 1.5;
 const COMMIT_SCORE = 6;
 const TWIN_MARGIN = 0.7; // between controls of the very same name
+const NAMING_MARK = /^[^=]*(test|qa|cy|action|command|cmd|name|field|id)[^=]*=./;
+const DECORATION = /caret|chevron|arrow|angle|spinner|expand/;
 const UNDECIDED = 0.3; // an address that speaks neither for nor against
 
 /** @param {Traits} traits */
@@ -103,7 +105,10 @@ function similarity(before, now) {
  */
 function convincing(before, best, runnerUp, commit) {
   if (best.score < (commit ? COMMIT_SCORE : ACCEPT_SCORE) || best.score - runnerUp < ACCEPT_MARGIN) return false;
-  const { label, field, otherField, href, otherHref, id, marks, icons } = agreements(before, best.traits);
+  const { label, field, otherField, href, otherHref, id } = agreements(before, best.traits);
+  // Every button of a design system has data-slot=button, and every menu a caret.
+  const marks = overlap(before.marks.filter((mark) => NAMING_MARK.test(mark)), best.traits.marks.filter((mark) => NAMING_MARK.test(mark)));
+  const icons = overlap(before.icons.filter((icon) => !before.name || !DECORATION.test(icon)), best.traits.icons);
   // Half a label is too little when the markup disagrees: "Billing address" is not "Shipping address".
   return Math.max(label, field, href, id, marks, icons) >= (commit || otherField || otherHref ? 0.6 : 0.4);
 }

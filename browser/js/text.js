@@ -17,7 +17,7 @@ function tidyLabel(text) {
   return squash(text).replace(/^\*\s*|[\s:：*]+$/g, "");
 }
 
-/** The words of a label, class name or path. @param {string} text */
+/** The words of a label, class name or path. @param {string} text @returns {string[]} */
 function wordsOf(text) {
   return text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().match(/[\p{L}\p{M}]+|\d+/gu) ?? [];
 }

@@ -146,9 +146,9 @@ function waysOnward(query, path, onRecord) {
   const wanted = wordsOf(path).filter((word) => !/\d/.test(word));
   /** @param {El} el */
   const promise = (el) => {
-    const does = actionsIn(nameOf(el)).join(), address = addressOf(el).split("?")[0];
+    const does = actionsIn(nameOf(el)).join(), ids = /** @type {string[]} */ (location.href.match(/\d+/g) ?? []), address = addressOf(el).split("?")[0];
     // On a record's page only its own links keep to the record.
-    const own = !address.startsWith("/") || address.startsWith(location.pathname.replace(/\/$/, "")) || (location.href.match(/\d+/g) ?? []).slice(-1).every((id) => wordsOf(addressOf(el)).includes(id));
+    const own = !address.startsWith("/") || address.startsWith(location.pathname.replace(/\/$/, "")) || ids.slice(-1).every((id) => wordsOf(addressOf(el)).includes(id));
     if (does === "edit" || does === "next") return own || !onRecord ? 1.5 : 0;
     if (onRecord || !address.startsWith("/") || address === location.pathname) return 0;
     return meaning(nameOf(el), query.name.join(" ")) + +(path.startsWith(address) && address.length > 1) + overlap(wordsOf(address), wanted);

@@ -84,7 +84,11 @@ def _took(kind: str, held: str, wanted: str, place: str | None) -> bool:
         return lines[0] == lines[1] or (
             max(map(len, lines)) > 15 and (bool(place) or lines[0][-part:] == lines[1][-part:])
         )
-    return fold(held) == fold(wanted) if kind in ("rich", "textarea", "password") else same_text(held, wanted)
+    if kind in ("rich", "textarea"):
+        return [*filter(None, map(fold, held.splitlines()))] == [
+            *filter(None, map(fold, wanted.splitlines()))
+        ]
+    return held == wanted if kind == "password" else same_text(held, wanted)
 
 
 async def _focus(turn: Turn, element: Element) -> None:
@@ -110,8 +114,13 @@ async def _type(turn: Turn, state: dict[str, Any], text: str, wanted: str) -> No
         return await keyboard.press(text[-1])  # some pages listen for keys only
 
     async def pasting() -> None:
-        if not await element.world.call("paste", text):
-            await _by_lines(keyboard, text)
+        # A rich editor trims what is pasted, so line breaks at its ends are typed.
+        core = text.strip("\n") if state["kind"] == "rich" and text.strip() else text
+        lead, _, tail = text.partition(core)
+        await _by_lines(keyboard, lead)
+        if not await element.world.call("paste", core):
+            await _by_lines(keyboard, core)
+        await _by_lines(keyboard, tail)
 
     async def by_keys() -> None:
         await (_by_lines(keyboard, text) if is_editor else keyboard.type(text))
@@ -142,7 +151,8 @@ async def _by_lines(keyboard: Keyboard, text: str) -> None:
     for number, line in enumerate(text.split("\n")):
         if number:
             await keyboard.press("Enter")
-        await keyboard.insert_text(line)
+        if line:
+            await keyboard.insert_text(line)
 
 
 async def _type_in_boxes(turn: Turn, state: dict[str, Any], text: str) -> None:
