@@ -115,7 +115,8 @@ class Fence:
         with suppress(PlaywrightError):  # its page may have closed
             call = call_from(route.request)
             if not self._forbids(call):
-                return await route.fallback()
+                await route.fallback()
+                return
             self.blocked.append(call)
             # An aborted navigation would leave an error page in place of the form.
             await (route.fulfill(status=204) if call.kind == "document" else route.abort("blockedbyclient"))

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from urllib.parse import urlsplit
 
 from ..browser.world import Element
 from ..recipes.evidence import Fingerprint
@@ -130,6 +131,9 @@ async def _explain(hunt: Hunt) -> str:
         ),
         "",
     )
+    pages = [call for call in turn.run.calls if call.kind == "document"]
+    if pages and (pages[-1].status or 0) >= 400:
+        hunt.hint = f"The site answered {pages[-1].status} for {urlsplit(pages[-1].url).path}"
     absent = f"{what} is not in the list" if hunt.lacks_record else f"no {what}"
     return (
         f"{absent}{closest}"

@@ -9,6 +9,7 @@ from playwright.async_api import Error as PlaywrightError
 
 from ..browser.calls import Call
 from ..browser.tab import Tab
+from ..recipes.steps import Expect
 from . import timing
 from .endings import Stop
 from .run import Run, Turn
@@ -77,8 +78,22 @@ async def await_effects(turn: Turn) -> None:
     if turn.tab.page.url != turn.acted_on or any(call.kind == "document" for call in turn.calls):
         await _await_load(turn)
     await run.dialogs.collect_download(turn)
+    if turn.step.expect:
+        await _require_expected(turn, turn.step.expect)
     if shown and shown.cue:
         await _await_cue(turn, shown.cue, shown.cue_after)
+
+
+async def _require_expected(turn: Turn, expect: Expect) -> None:
+    text, url = turn.render(expect.text or ""), turn.render(expect.url or "")
+
+    async def met() -> bool:
+        showing = not text or any(found for _, found in await turn.tab.call_everywhere("showing", [text]))
+        return showing and url in turn.tab.page.url
+
+    if not await until_page(met, 2 * timing.GRACE):
+        raise Stop(f'the page did not show "{text or url}"')
+    turn.checked = True
 
 
 async def _await_cue(turn: Turn, cue: str, took: float) -> None:
@@ -101,9 +116,9 @@ async def _await_load(turn: Turn) -> None:
 
     await until_page(loaded, timing.BUSY)
     await await_requests(turn.run)
-    if failed := next((call for call in turn.calls if call.kind == "document" and call.failure), None):
-        if turn.tab.page.url.startswith("chrome-error:"):
-            raise Stop(f"{failed.url} did not open ({failed.failure})")
+    failed = next((call for call in turn.calls if call.kind == "document" and call.failure), None)
+    if failed and turn.tab.page.url.startswith("chrome-error:"):
+        raise Stop(f"{failed.url} did not open ({failed.failure})")
 
 
 async def is_settled(turn: Turn, quiet: float = timing.QUIET, *, patient: bool = True) -> bool:
