@@ -68,11 +68,20 @@ def _is_checked(run: Run) -> bool:
 
 def _written(run: Run) -> str:
     saved = [f"step {turn.report.number} ({turn.report.words})" for turn in run.turns if turn.confirmed]
+    writes = run.fence.writes()
+    # A commit's own last request is the one that the status speaks of.
+    own = {
+        turn: call
+        for turn, call in writes
+        if turn.claimed and turn.acted_at and call.started >= turn.acted_at - 0.05
+    }
     unasked = [
         call
-        for turn, call in run.fence.writes()
-        if not (turn.claimed and turn.acted_at and call.started >= turn.acted_at - 0.05)
+        for turn, call in writes
+        if own.get(turn) is not call
+        and not turn.confirmed
         and (call.status or 0) < 400
+        and not call.complaint
     ]
     sent = ", ".join(dict.fromkeys(f"{call.method} {urlsplit(call.url).path}" for call in unasked))
     parts = [f"Already saved: {'; '.join(saved)}."] * bool(saved)

@@ -67,18 +67,17 @@ def _may_be_ours(hunt: Hunt) -> bool:
 async def skip_needless_step(hunt: Hunt) -> Outcome:
     """A step that only brought up the next one's target, when that is here already."""
     turn, shown = hunt.turn, hunt.turn.evidence
-    if (
-        turn.step.commit
-        or turn.step.kind not in ("click", "hover")
-        or hunt.wants_record
-        or not shown
-        or not shown.reveals
-    ):
+    if turn.step.commit or turn.step.kind not in ("click", "hover") or not shown or not shown.reveals:
         return None
     if (
         shown.led_to
         and endpoint_of(shown.led_to) != endpoint_of(turn.tab.page.url)
         and not _is_next_page_here(hunt)
+    ):
+        return None
+    # A row's menu says which record is meant, unless the next step says so too.
+    if hunt.wants_record and (
+        not turn.after or not turn.after.target or turn.after.target.row != hunt.target.row
     ):
         return None
     if not await next_target_is_here(hunt) or not _allowed(hunt, "skip it: it is no longer needed"):
@@ -115,7 +114,19 @@ async def _in_opened_menu(hunt: Hunt, clicks: list[Fingerprint]) -> Outcome:
     if found := await hunt.found():
         _note(hunt, Remedy(summary=_opening(clicks), clicks=clicks))
         return found
+    if _only_opens(hunt) and await next_target_is_here(hunt, by_similarity=True):
+        _note(hunt, Remedy(summary=f"{_opening(clicks)} instead", clicks=clicks, skip=True))
+        return Skip()
     return await _similar(hunt, clicks)
+
+
+def _only_opens(hunt: Hunt) -> bool:
+    step, shown = hunt.turn.step, hunt.turn.evidence
+    return (
+        bool(shown and shown.reveals and not shown.led_to)
+        and not step.commit
+        and step.kind in ("click", "hover")
+    )
 
 
 async def _similar(hunt: Hunt, clicks: list[Fingerprint]) -> Outcome:

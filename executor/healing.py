@@ -12,7 +12,7 @@ from .hunt import Hunt, Outcome, Skip
 from .pick import Candidate, Wanted, pick
 from .reach import click_aside, open_address, reveal_by_click, reveal_by_hover
 from .repairs import Remedy
-from .search import search, worlds_for
+from .search import query_for, search, worlds_for
 from .waits import is_settled, until_page
 
 POINTING = 300  # seconds that a person has to point
@@ -34,7 +34,7 @@ async def ranking(
         with suppress(Gone):
             ranked = await world.call(
                 "shortlist",
-                {**hunt.query, "print": print_},
+                query_for(turn, hunt.target, print_),
                 row,
                 turn.step.commit,
                 turn.run.repairs.rejected(turn),
@@ -61,8 +61,6 @@ async def by_kept_repair(hunt: Hunt) -> Outcome:
     turn.report.note = f"as repaired before: {remedy.summary}"
     if remedy.go_to and not turn.run.picked_record and hunt.first_time("kept address"):
         await open_address(turn, remedy.go_to)
-    if remedy.skip:
-        return Skip() if remedy.go_to or await next_target_is_here(hunt) else None
     for number, print_ in enumerate(remedy.clicks):
         if ("kept click", number) not in hunt.tried:
             opener, hidden, _ = await ranking(
@@ -78,6 +76,8 @@ async def by_kept_repair(hunt: Hunt) -> Outcome:
                 return None
             hunt.first_time(("kept click", number))
             await click_aside(turn, opener)
+    if remedy.skip:
+        return Skip() if remedy.go_to or remedy.clicks or await next_target_is_here(hunt) else None
     if remedy.anywhere:
         return (await search(turn, hunt.target, hunt.print, anywhere=True)).element
     if not remedy.element or hunt.lacks_record:
@@ -90,13 +90,19 @@ async def by_kept_repair(hunt: Hunt) -> Outcome:
     return element if element and same and (not hidden or await reveal_by_hover(hunt, element)) else None
 
 
-async def next_target_is_here(hunt: Hunt) -> bool:
+async def next_target_is_here(hunt: Hunt, *, by_similarity: bool = False) -> bool:
+    """Hidden counts when this step only opened a menu: the next step can open that itself."""
     turn, after = hunt.turn, hunt.turn.after
     if not after or not after.target or after.tab != turn.step.tab or "outputs." in str(after.templates()):
         return False
     shown = turn.run.evidence_for(after)
-    sighting = await search(turn, after.target, shown.element if shown else None)
-    return sighting.state == "found" and not sighting.loose
+    ahead = Hunt(turn.ahead(), after.target, shown.element if shown else None)
+    sighting = await ahead.look()
+    only_opened = turn.evidence is not None and not turn.evidence.led_to and not by_similarity
+    if sighting.state == "absent" and by_similarity and ahead.print and not ahead.lacks_record:
+        element, hidden, _ = await ranking(ahead, ahead.print)
+        return element is not None and not hidden
+    return not sighting.loose and (sighting.state == "found" or (sighting.state == "hidden" and only_opened))
 
 
 async def by_similarity(hunt: Hunt) -> Outcome:

@@ -143,6 +143,13 @@ class Turn:
         assert self.element, "only a step with a target has an element"
         return self.element
 
+    def ahead(self) -> "Turn":
+        """The next step's turn, for looking only."""
+        assert self.after
+        turn = Turn(self.run, self.after, None, self.report)
+        turn.tab = self.tab
+        return turn
+
     def render(self, template: str) -> str:
         return render(template, self.run.values)
 

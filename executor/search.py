@@ -7,7 +7,8 @@ from typing import Any, Literal
 from ..browser.world import Element, Gone, PageCodeError, World
 from ..recipes.evidence import Fingerprint
 from ..recipes.target import CONTAINERS, Scope, Target
-from ..recipes.template import render_parts
+from ..recipes.template import placeholders, render_parts
+from ..recipes.values import show
 from .endings import Stop
 from .run import Turn
 
@@ -41,8 +42,17 @@ def query_for(turn: Turn, target: Target, print_: Fingerprint | None) -> dict[st
             if (name := getattr(scope, kind)) is not None
         ],
         "nth": target.nth,
-        "print": print_,
+        "print": print_ and _about_this_run(turn, target, print_),
     }
+
+
+def _about_this_run(turn: Turn, target: Target, print_: Fingerprint) -> Fingerprint:
+    """A control called "Delete Blue Kettle" in the demonstration is to be compared as "Delete Desk Lamp"."""
+    params, labels = turn.run.order.recipe.params, [print_["name"], *print_["aliases"]]
+    for name in placeholders(target.row or ""):
+        if name in params and (shown := params[name].example or params[name].default):
+            labels = [label.replace(str(shown), show(turn.run.values[name])) for label in labels]
+    return {**print_, "name": labels[0], "aliases": labels[1:]}
 
 
 async def worlds_for(turn: Turn, target: Target, *, elsewhere: bool = False) -> list[World]:

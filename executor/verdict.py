@@ -75,8 +75,16 @@ def judge(
     answered = _answered_as_taught(seen.writes, taught)
     praise = _praise(seen, shown, values, answered)
     complaint = _complaint(seen, shown, values, answered or bool(praise))
-    if trouble := _trouble_with_requests(seen, taught, complaint):
+    # An autosave that raced the commit may be turned away while the commit goes through.
+    went_through = (
+        answered
+        and praise
+        and sum((call.status or 500) < 400 and not call.complaint for call in seen.writes) >= len(taught)
+    )
+    if not went_through and (trouble := _trouble_with_requests(seen, taught, complaint)):
         return trouble
+    if answered and praise and not sounds_like_refusal(_without(complaint, values)):
+        complaint = ""  # advice in the colour of an error, beside all the signs of success
     if complaint and (
         praise
         or (
@@ -172,7 +180,11 @@ def _trouble_with_requests(seen: Observed, taught: list[Exchange], complaint: st
                 "unknown", f"no answer came ({call.failure or 'timed out'})", final=bool(call.failure)
             )
         if status >= 400 and not any(one.status == status for one in taught):
-            outcome = "refused" if status < 500 or status in _NOT_TAKEN else "unknown"
+            outcome = (
+                "refused"
+                if (status < 500 or status in _NOT_TAKEN) and not _any_taken(seen.writes[index + 1 :])
+                else "unknown"
+            )
             return Verdict(outcome, f"it answered {status}{quoted}", final=bool(complaint))
         if call.complaint and not _answered_as_taught(
             [call], [one for one in taught if any(word in ("false", "error") for word in one.answer.values())]
@@ -182,6 +194,10 @@ def _trouble_with_requests(seen: Observed, taught: list[Exchange], complaint: st
             at_once = len(call.redirects) == 1
             return Verdict("refused" if at_once else "unknown", "it asked to sign in again", final=True)
     return None
+
+
+def _any_taken(writes: list[Call]) -> bool:
+    return any((call.status or 0) < 400 and not call.complaint and not call.failure for call in writes)
 
 
 def _answered_as_taught(writes: list[Call], taught: list[Exchange]) -> bool:

@@ -48,6 +48,7 @@ class Described(_FromPage):
     row_texts: list[RowText] = []
     listed: bool = False
     links_by_id: bool = False
+    opens: bool = False
     in_popup: bool = False
     backdrop: bool = False
     consent: bool = False

@@ -56,7 +56,7 @@ def evidence_of(
         cue_after=round(cue_at - gesture.event.at, 2) if cue else 0,
         page=gesture.page or None,
         led_to=gesture.led_to,
-        reveals=bool(revealed or gesture.led_to),
+        reveals=bool(revealed or gesture.led_to or (gesture.element and gesture.element.opens)),
         lag=round(min(changed_at - gesture.event.at, MAX_LAG), 2),
         exchanges=telling,
     )

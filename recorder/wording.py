@@ -170,6 +170,8 @@ class Wording:
         for later in self._gestures[at + 1 : at + 1 + LOOK_AHEAD]:
             if later.kind == "fill" or not later.element:
                 break
+            if later.kind == "press" or later.is_on(gesture.element):
+                continue
             element = later.element
             is_result = (
                 element.listed or element.in_popup or element.column or element.role in ("option", "link")

@@ -173,7 +173,7 @@ function onKeyDown(event) {
   const keys = [(event.ctrlKey || event.metaKey) && chord && "ControlOrMeta", event.altKey && chord && "Alt", shift && "Shift", key === " " ? "Space" : chord && key.length === 1 ? key.toLowerCase() : key];
   const target = field ?? (isControl(hit) ? hit : null);
   emit("key", { key: keys.filter(Boolean).join("+"), element: newline ? editing?.element : target && describe(target), newline });
-  if (newline && editing) editing.entered = true;
+  if (newline && editing) Object.assign(editing, { entered: true, at: Date.now() / 1000 });
 }
 
 /** @param {Event} event */

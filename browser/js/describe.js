@@ -101,6 +101,7 @@ function describe(el) {
     rowTexts: rowTexts(el),
     listed: !!item && likeSiblings(item).length > 0 && !closest(el, CHROME),
     linksById: linksByIdLikeSiblings(el, item),
+    opens: pressed && opensMenu(el),
     inPopup: inPopup(el),
     backdrop: !reacts && role === "element" && width * height > 0.1 * innerWidth * innerHeight,
     consent: pressed && !!consentNoticeOf(el),

@@ -50,7 +50,7 @@ function primaryNames(el, role) {
 }
 
 /** The best-named part of the pool. @param {El[]} pool @param {Query} query */
-function named(pool, { role, name, record }) {
+function named(pool, { role, name, record, print }) {
   if (role === "css" || (name.length > 1 && !name.join(""))) return pool;
   if (!name.join("")) return pool.filter((el) => role === "element" || roleOf(el) === role);
   const wanted = FIELD_ROLES.includes(role) && !record ? tidyLabel(name.join("\0")).split("\0") : name;
@@ -58,7 +58,7 @@ function named(pool, { role, name, record }) {
   const tiers = [
     () => exactly(pool, wanted, (el) => primaryNames(el, role)),
     () => (role === "text" || role === "element" ? [] : pool.filter((el) => aliasesOf(el).some(loosely))),
-    () => pool.filter((el) => (role === "element" || !primaryNames(el, role)[0]) && hintsOf(el).some(loosely)),
+    () => pool.filter((el) => (role === "element" || print?.name === "" || !primaryNames(el, role)[0]) && hintsOf(el).some(loosely)),
   ];
   for (const tier of tiers) {
     const found = tier();

@@ -20,7 +20,7 @@ const MAX_OTHERS = 40;
  * @property {string} path tags from the root
  * @property {number[]} box x, y, width and height on the page
  *
- * @typedef {Pick<Traits, "role" | "name" | "field" | "href" | "id"> & {context: string}} Other
+ * @typedef {Pick<Traits, "role" | "name" | "field" | "href" | "id"> & {context: string, ofOtherRow: boolean}} Other
  * @typedef {Traits & {others: Other[], twins: number, key?: KeyPrint}} Fingerprint
  */
 
@@ -33,10 +33,16 @@ function addressOf(el) {
   return link.startsWith("#") ? link : url.pathname + url.search.replace(/=[^&]{20,}/g, "=") + url.hash;
 }
 
+/** Where the link around an element leads, with its ids left out. @param {El} el */
+function routeAt(el) {
+  const link = closest(el, "a[href]");
+  return link ? addressOf(link).split("?")[0].replace(/\d+/g, "0") : "";
+}
+
 /** @param {El} el */
 function fieldNameOf(el) {
   const name = el.getAttribute("name") ?? "";
-  return name && el.matches("button, [type=radio], [type=checkbox]") && el.hasAttribute("value") ? `${name}=${el.value}` : name;
+  return name && el.matches("button, [type=radio], [type=checkbox]") && el.hasAttribute("value") ? `${name}=${el.value.replace(/\d+/g, "0")}` : name;
 }
 
 /** @param {El} el */
@@ -84,7 +90,7 @@ function placeOf(el) {
 
 /** The controls of the same family nearest to this one: known to be something else. @param {El} el @returns {Other[]} */
 function othersBeside(el) {
-  const family = familyOf(roleOf(el)), name = nameOf(el);
+  const family = familyOf(roleOf(el)), name = nameOf(el), row = closest(el, TABLE_ROW) ?? lineage(el, MAX_ROW_DEPTH).findLast((outer) => outer.matches(ITEM));
   /** @type {Set<El>} */
   const others = new Set();
   for (const outer of lineage(el).slice(1)) {
@@ -97,14 +103,14 @@ function othersBeside(el) {
   }
   return [...others].map((other) => {
     const own = nameOf(other).slice(0, 200);
-    return { role: roleOf(other), name: own, field: fieldNameOf(other), href: addressOf(other), id: other.getAttribute("id") ?? "", context: own === name ? placeOf(other) : "" };
+    return { role: roleOf(other), name: own, field: fieldNameOf(other), href: addressOf(other), id: other.getAttribute("id") ?? "", context: own === name ? placeOf(other) : "", ofOtherRow: !!row && !holds(row, other) };
   });
 }
 
 /** @param {El} leaf @param {El} row @returns {KeyPrint} */
 function keyPrintOf(leaf, row) {
   const depth = lineage(leaf).indexOf(row);
-  return { slot: slotOf(leaf), headers: headersOf(leaf), column: columnIndexOf(leaf), depth, rowTag: row.localName, rowClasses: kindClasses(row) };
+  return { slot: slotOf(leaf), headers: headersOf(leaf), column: columnIndexOf(leaf), depth, rowTag: row.localName, rowClasses: kindClasses(row), route: routeAt(leaf) };
 }
 
 /** @param {El} el @param {number} twins how many controls share its name @returns {Fingerprint} */

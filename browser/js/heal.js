@@ -33,8 +33,8 @@ function likeliest(print, pool) {
   return pool.map((el) => ({ el, rough: roughly(el) })).sort((a, b) => b.rough - a.rough).slice(0, MAX_SCORED).map(({ el }) => el);
 }
 
-/** @param {Fingerprint} print @param {El} el @param {Traits} now */
-function knownToDiffer(print, el, now) {
+/** @param {Fingerprint} print @param {El} el @param {Traits} now @param {boolean} inRow where what was seen beside the target was other records' */
+function knownToDiffer(print, el, now, inRow) {
   const renamed = fold(now.name) !== fold(print.name);
   if (familyOf(now.role) === "press" && contradicts(labelsIn(print)[0] ?? "", labelsIn(now)[0] ?? "")) return true;
   if ((print.type === "password") !== (now.type === "password") && familyOf(now.role) === "entry") return true;
@@ -43,6 +43,7 @@ function knownToDiffer(print, el, now) {
   const digits = [print.name, now.name].map((name) => name.match(/\d+/g)?.join());
   if (digits[0] && digits[1] && digits[0] !== digits[1] && !sameMarkup && familyOf(now.role) !== "press") return true;
   return print.others.some((other) => {
+    if (inRow) return renamed && !!other.name && fold(other.name) === fold(now.name) && !other.ofOtherRow;
     if (!renamed) return fold(other.name) === fold(now.name) && (other.context ? other.context === placeOf(el) : true) && !sameMarkup && other.role === now.role;
     if (other.name && fold(other.name) === fold(now.name)) return !(print.href && print.href === now.href) && !(print.field && print.field === now.field && other.role !== now.role);
     return (!!other.field && other.field === now.field && other.field !== print.field) || (!!other.href && other.href === now.href && other.href !== print.href);
@@ -62,13 +63,17 @@ function repeatsByRow(el) {
  * @param {string[]} rejected labels of repairs that the user turned down
  */
 function shortlist(query, row, commit, rejected) {
-  const print = query.print ?? bareFingerprint(query);
+  const known = query.print ?? bareFingerprint(query);
+  // One of several "Add" buttons is often renamed after its section.
+  const qualified = query.containers.flatMap(({ kind, name }) => (kind === "section" && known.name ? `${known.name} ${name.join(" ")}` : []));
+  const print = { ...known, aliases: [...known.aliases, ...qualified] };
+  recordName = query.row?.join(" ") ?? "";
   const within = row === null ? null : elementNumbered(row);
   const wantsDialog = query.containers.some(({ kind }) => kind === "dialog");
   const pool = likeliest(print, candidatesFor(query.role, within)).filter((el) => !closest(el, BAR_TAG) && !(isUsable(el) && isBehind(el)));
   const ranked = rank(print, pool)
     .slice(0, 3 * SHORTLIST)
-    .filter(({ el, traits }) => !knownToDiffer(print, el, traits) && !rejected.includes(summaryOf(el)))
+    .filter(({ el, traits }) => !knownToDiffer(print, el, traits, !!within) && !rejected.includes(summaryOf(el)))
     .filter(({ el, traits }) => !!within || (!!print.href && print.href === traits.href) || !repeatsByRow(el))
     // The button that opens a confirmation often has the name of the one that confirms.
     .filter(({ el }) => !wantsDialog || !commit || !!closest(el, DIALOG) || !all(DIALOG).some(isShown));
@@ -83,7 +88,7 @@ function shortlist(query, row, commit, rejected) {
   const clear = overall && (!visible || overall.score - visible.score >= ACCEPT_MARGIN) ? overall : visible;
   /** @param {typeof ranked[0]} entry */
   const report = ({ el, traits, score }) => ({
-    number: numberOf(el), summary: summaryOf(el), role: traits.role || "text", name: labelsIn(traits)[0] ?? hintsOf(el)[0] ?? "",
+    number: numberOf(el), summary: summaryOf(el), role: traits.role || "text", name: traits.name || (labelsIn(traits)[0] ?? hintsOf(el)[0] ?? ""),
     context: traits.context[0] ?? "", score, hidden: !shown.some((one) => one.el === el),
   });
   return { clear: clear && report(clear), candidates: shown.slice(0, SHORTLIST).map(report) };

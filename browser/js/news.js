@@ -16,7 +16,7 @@ function toneOf(block) {
   const announced = line.some((el) => el.matches("[role=alert], [role=status], [role=alertdialog], [aria-live]:not([aria-live=off]), output"));
   // A list may well hold a record whose status is "failed".
   const row = closest(block, TABLE_ROW);
-  if ((row && headersOf(row).length && !announced && !row.querySelector("input[type=text], input[type=number]")) || closest(block, "button, label, legend, [role=menu]")) return { notice: false, tone: "" };
+  if ((row && headersOf(row).length && !announced && !row.querySelector("input[type=text], input[type=number]")) || closest(block, "a[href], button, label, legend, [role=menu]")) return { notice: false, tone: "" };
   const words = line.map(markupWords);
   const toned = words.find((one) => ERROR_WORDS.test(one) || SUCCESS_WORDS.test(one));
   const tone = !toned ? "" : ERROR_WORDS.test(toned) ? "error" : "success";

@@ -4,7 +4,7 @@ const MAX_ROW_DEPTH = 8;
 
 /**
  * How the demonstration saw a record's name.
- * @typedef {{slot: Slot, headers: string[], column: number, depth: number, rowTag: string, rowClasses: string[]}} KeyPrint
+ * @typedef {{slot: Slot, headers: string[], column: number, depth: number, rowTag: string, rowClasses: string[], route: string}} KeyPrint
  */
 
 /** Elements whose own text may be the pattern. @param {Pattern} pattern @param {Slot | undefined} slot @param {El | null} [within] */
@@ -37,10 +37,11 @@ function inColumn(el, column, key) {
   if (!key) return false;
   const known = key.headers.map(fold), fresh = headers.filter((header) => header && !known.includes(header));
   if (!fresh.includes(headers[index])) return false;
-  const successors = fresh.filter((header) => meaning(header, wanted) >= 0.6);
+  const successors = fresh.filter((header) => meaning(header, wanted) >= 0.6 || header.startsWith(`${wanted} `));
   if (successors.length) return successors.length === 1 && successors[0] === headers[index];
-  // A translated table keeps its shape and its markup.
-  return headers.length === known.length && index === key.column && inSlot(el, key.slot) && (key.slot.classes.length > 0 || fresh.length > 1);
+  // A renamed or translated column keeps its place, and its markup or the kind of page that it links to.
+  const sameMarkup = headers.length === known.length && inSlot(el, key.slot) && (key.slot.classes.length > 0 || fresh.length > 1);
+  return index === key.column && (sameMarkup || (!!key.route && routeAt(el) === key.route));
 }
 
 /**
@@ -54,7 +55,7 @@ function whereRecordsStand(pool, column, key) {
     if (under.length || !pool.length || !key || all(TABLE).some((table) => isShown(table) && headersOf(table).length)) return { placed: under, loose: false };
   } else if (!key) return { placed: pool, loose: false };
   const { slot } = /** @type {KeyPrint} */ (key);
-  const placed = pool.filter((el) => inSlot(el, slot));
+  const placed = pool.filter((el) => inSlot(el, slot) || (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)));
   if (placed.length || !pool.length || slotMates(slot).length) return { placed, loose: false };
   const listed = pool.filter((el) => lineage(el, MAX_ROW_DEPTH).some(isItem));
   const sameTag = listed.filter((el) => slot.path.startsWith(`${el.localName}<`));
@@ -63,7 +64,7 @@ function whereRecordsStand(pool, column, key) {
 
 /** @param {Slot} slot */
 function slotMates(slot) {
-  return all(CSS.escape(slot.path.split("<")[0])).filter((el) => inSlot(el, slot) && isUsable(el));
+  return all(CSS.escape(slot.path.split("<")[0])).filter((el) => inSlot(el, slot) && (leafText(el) || isControl(el)) && isUsable(el));
 }
 
 /** What stands where the record was looked for. @param {Query} query @returns {El[]} */

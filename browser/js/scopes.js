@@ -55,6 +55,12 @@ function spreadCells(row) {
   return cells.flatMap((cell) => Array(cell.colSpan ?? 1).fill(cell));
 }
 
+/** Without its sorting arrow, and without a count that stands beside it. @param {El} cell */
+function headerText(cell) {
+  const text = textOf(cell), first = leavesIn(cell, 3).filter(isShown).map(leafText).find((part) => /\p{L}/u.test(part));
+  return squash((/\d/.test(text) && first ? first : text).replace(/[▲▼△▽↑↓⇅↕]/g, ""));
+}
+
 /** @type {Map<El, string[]> | null} */
 let headerIndex = null;
 
@@ -70,7 +76,7 @@ function headersOf(cell) {
     // A sticky header is often a table of its own, just before the body's.
     const split = table.tHead ? null : parentOf(table)?.previousElementSibling?.querySelector("table:not(:has(tbody td)) thead tr");
     const row = [...(table.tHead?.rows ?? [])].findLast((one) => one.querySelector("th") && !one.querySelector("input[type=text]")) ?? table.tHead?.rows[0] ?? [table.querySelector(TABLE_ROW), split].find(heads);
-    headerIndex.set(table, row ? spreadCells(row).map((one) => squash(textOf(one).replace(/[▲▼△▽↑↓⇅↕]/g, ""))) : []);
+    headerIndex.set(table, row ? spreadCells(row).map(headerText) : []);
   }
   return headerIndex.get(table) ?? [];
 }

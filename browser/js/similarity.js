@@ -13,10 +13,12 @@ const NAMING_MARK = /^[^=]*(test|qa|cy|action|command|cmd|name|field|id)[^=]*=./
 const DECORATION = /caret|chevron|arrow|angle|spinner|expand/;
 const UNDECIDED = 0.3; // an address that speaks neither for nor against
 
+let recordName = ""; // of the row that is being searched: in a label, it says nothing of what a control does
+
 /** @param {Traits} traits */
 function labelsIn(traits) {
   const worded = /[\p{L}\d]/u.test(traits.name);
-  return [traits.name, ...traits.aliases, ...(worded ? [] : traits.icons)].filter(Boolean);
+  return [traits.name, ...traits.aliases, ...(worded ? [] : traits.icons)].map((label) => label.replace(recordName, "")).filter(Boolean);
 }
 
 /** @param {Traits} before @param {Traits} now */

@@ -59,6 +59,12 @@ function writesNothing(el) {
   return !submits && (el.matches(OPENER) || !actionsIn(nameOf(el)).some((action) => VOCABULARY.writes.includes(action) || VOCABULARY.grave.includes(action)));
 }
 
+/** Whether all that a click does is to bring up a menu, tab or fold. @param {El} el */
+function opensMenu(el) {
+  const saysMore = reading(nameOf(el)).concepts.includes("more") || (!nameOf(el) && /\b(dropdown|menu|caret)\b/.test(markupWords(el)));
+  return saysMore || el.matches(`${OPENER}, [aria-expanded], [role=tab]`) && el.getAttribute("aria-haspopup") !== "listbox";
+}
+
 /** Controls that only open something. @param {El | null} within */
 function openersIn(within) {
   /** @param {El} el */
@@ -128,7 +134,8 @@ function listState(query) {
 
 /** Closed tabs and folds beside the list that was searched. @param {Query} query */
 function foldsOfList(query) {
-  const around = lineage(recordMates(query)[0] ?? null, MAX_ROW_DEPTH).filter((el) => !el.matches("body, html"));
+  const [mate] = query.column === null && query.print?.key ? slotMates(query.print.key.slot) : recordMates(query);
+  const around = lineage(closest(mate ?? null, "[role=tabpanel]"), 3).filter((el) => !el.matches("body, html"));
   const folds = around.map((outer) => all("[role=tab]:not([aria-selected=true])", outer).filter((tab) => isShown(tab) && !addressOf(tab).startsWith("/")));
   return (folds.find((found) => found.length) ?? []).map(numberOf);
 }
