@@ -129,7 +129,7 @@ class Showonce:
         results = []
         for call in plan.calls:
             given = {name: value for name, value in call.params.items() if name not in call.defaults_used}
-            results.append(await self.run(call.recipe, given, site=site, dry_run=dry_run))
+            results.append(await self.run(call.recipe, given | call.secrets, site=site, dry_run=dry_run))
             if results[-1].status != "done":
                 break
         return results

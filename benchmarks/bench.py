@@ -39,6 +39,7 @@ class Bench:
         self._healthy: dict[str, dict[str, float]] = {}
 
     async def __aenter__(self) -> Self:
+        self._stack.push_async_callback(self.pupil.close)
         # Recipes and logins belong to an origin, so reused ones get their port back if it is free.
         kept = self.options.folder / self.name / "port"
         wanted = int(kept.read_text()) if self.options.reuse and kept.exists() else 0

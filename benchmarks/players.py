@@ -5,10 +5,16 @@ import os
 import shutil
 import time
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from playwright.async_api import Browser, Error, Page, Playwright
+from showonce.app import Showonce
+from showonce.app.browsers import Browsers
+from showonce.models.gateway import Gateway
+from showonce.store.home import Home
 
 from .cases import Case, Claim
 from .hands import Manner, manner
@@ -56,8 +62,25 @@ class Pupil:
 
     def __init__(self, folder: Path, model: str, reuse: bool) -> None:
         os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"  # leave the real one alone
-        self.folder, self.model, self.reuse = folder, model, reuse
+        self.folder, self.reuse = folder, reuse
         self._lessons: dict[str, str] = {}
+        # Started once for all homes, as they are for a program that makes many runs.
+        self._browsers, self._gateway = Browsers(), Gateway(Home(), model)
+
+    async def close(self) -> None:
+        await self._browsers.close()
+        await self._gateway.close()
+
+    @contextmanager
+    def _at(self, home: Path, *, with_model: bool) -> Iterator[Showonce]:
+        showonce = Showonce(home, "none")
+        showonce._browsers = self._browsers
+        if with_model:
+            showonce._services = replace(showonce._services, model=self._gateway)
+        try:
+            yield showonce
+        finally:
+            showonce.home.close()
 
     def home(self, task: Task) -> Path:
         return self.folder / task.app / task.name / "taught"
@@ -75,17 +98,14 @@ class Pupil:
         return self._lessons[task.name]
 
     async def _teach(self, task: Task, site: str) -> str:
-        from showonce.app import Showonce
-
         async def demonstrate(page: Page) -> None:
             await task.demonstrate(page, task.shown)
 
         say = task.sentence.format_map(task.shown)
         try:
-            async with asyncio.timeout(RUN_SECONDS), Showonce(home=self.home(task), model="none") as showonce:
-                lesson = await showonce.teach(
-                    task.name, site + task.start, say=say, params=dict(task.shown), script=demonstrate
-                )
+            with self._at(self.home(task), with_model=False) as showonce:
+                teaching = showonce.teach(task.name, site + task.start, say, task.shown, script=demonstrate)
+                lesson = await asyncio.wait_for(teaching, RUN_SECONDS)
         except Exception as error:  # noqa: BLE001  # a crash is a result
             return f"not taught: {_describe(error)}"
         for warning in lesson.warnings:
@@ -98,13 +118,12 @@ class Pupil:
         return shutil.copytree(self.home(case.task), home, symlinks=True)
 
     async def run(self, case: Case, home: Path, site: str, moved: bool) -> Claim:
-        from showonce.app import Showonce
-
         try:
-            async with asyncio.timeout(RUN_SECONDS), Showonce(home=home, model=self.model) as showonce:
-                result = await showonce.run(
-                    case.task.name, dict(case.values), site=site if moved else None, dry_run=case.dry_run
+            with self._at(home, with_model=True) as showonce:
+                running = showonce.run(
+                    case.task.name, case.values, site=site if moved else None, dry_run=case.dry_run
                 )
+                result = await asyncio.wait_for(running, RUN_SECONDS)
         except Exception as error:  # noqa: BLE001  # a crash is a result
             return Claim("error", _describe(error))
         return Claim(

@@ -9,7 +9,7 @@ from email.policy import HTTP
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from ..recipes.values import Value, date_readings, fold, number_readings, show
+from ..recipes.values import Value, date_readings, fold, number_readings, show, time_reading
 from .vocabulary import words_of
 
 MAX_FIELDS = 2000
@@ -121,6 +121,8 @@ def holds_value(text: str, value: Value) -> bool:
     if numbers := number_readings(wanted):
         tokens = re.findall(r"(?<![\w.,])-?\d(?:[\d.,]*\d)?(?!\w)", folded[:2000])
         return any(reading in numbers for token in tokens for reading in number_readings(token))
+    if clock := time_reading(wanted):
+        return clock == time_reading(folded[:8])
     if days := date_readings(wanted):
         return any(day in days for part in (folded, folded[:10]) for day in date_readings(part))
     return wanted in folded and not wanted.isascii()  # scripts written without spaces

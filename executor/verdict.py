@@ -210,8 +210,9 @@ def _answered_as_taught(writes: list[Call], taught: list[Exchange]) -> bool:
                 100 if landed == call.endpoint else SAME_WORDING
             )
         if exchange.method == "WS":
-            verdicts = {key for key, word in exchange.answer.items() if word in _FINE} or set(exchange.answer)
-            return bool(verdicts) and verdicts <= call.answer.keys()
+            # Other talk on the socket is mixed in, so one of the same good words is enough.
+            good = {key for key, word in exchange.answer.items() if word in _FINE}
+            return bool(good & call.answer.keys()) if good else exchange.answer.keys() <= call.answer.keys()
         if call.redirects or call.status != exchange.status:
             return False
         fine = all(call.answer.get(key) == word for key, word in exchange.answer.items() if word in _FINE)

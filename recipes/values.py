@@ -55,6 +55,16 @@ def date_readings(text: str) -> dict[date, str]:
     return readings
 
 
+def time_reading(text: str) -> str | None:
+    """The time of day as HH:MM, if the text is one."""
+    for form in ("%H:%M", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"):
+        try:
+            return datetime.strptime(fold(text), form).strftime("%H:%M")
+        except ValueError:
+            continue
+    return None
+
+
 def parse_number(text: str) -> Decimal:
     readings = list(number_readings(text))
     if not readings:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..recipes.template import Hole, literal
-from ..recipes.values import date_readings, fold, number_readings
+from ..recipes.values import date_readings, fold, number_readings, time_reading
 
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _JOINING = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # Chinese and Japanese put no space round a word
@@ -38,6 +38,8 @@ def same_value(left: str, right: str) -> bool:
         return True
     if date_readings(left).keys() & date_readings(right).keys():
         return True
+    if ":" in left + right and time_reading(left) and time_reading(left) == time_reading(right):
+        return True
     digits = [re.sub(r"[\s()+./-]", "", text) for text in (left, right)]
     return digits[0] == digits[1] and digits[0].isdigit() and len(digits[0]) >= 7
 
@@ -60,7 +62,12 @@ class Sentence:
         spans = [Span(*match.span(), match[0]) for match in whole_token(value).finditer(self.text)]
         if spans or not re.search(r"\d", value):
             return spans
-        return [span for span in self._numeric_spans if same_value(span.text, value)][:1]
+        alike = [span for span in self._numeric_spans if same_value(span.text, value)]
+        return (
+            [max((span for span in alike if span.start == alike[0].start), key=lambda span: span.end)]
+            if alike
+            else []
+        )
 
     @cached_property
     def _numeric_spans(self) -> list[Span]:

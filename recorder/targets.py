@@ -15,6 +15,7 @@ from .sentence import Sentence
 
 NEAR = 3  # ancestors up to which a text outside any list can still name the element's record
 _DETAIL = re.compile(r"(\s[-–—·|]\s|\s?[(<\[]|[,:]\s)")  # what follows differs from record to record
+_ROW_TAGS = ("tr", "li", "article")
 _FIELDS = ("textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider", "file")
 
 
@@ -121,7 +122,12 @@ def _row_keys(element: Described, parameters: Parameters) -> list[tuple[RowText,
         mention = exact or (
             parameters.mention_within(row.text) if row.in_list and len(row.text) < 100 else None
         )
-        if not mention:
+        is_own_label = (
+            element.role in _FIELDS and fold(row.text).strip(" :*") == fold(element.name) and not row.column
+        )
+        # "Delete Blue Kettle?" in a dialog repeats a record that was chosen before.
+        repeats = mention and not exact and mention.names_record and row.key.get("rowTag") not in _ROW_TAGS
+        if not mention or is_own_label or repeats:
             continue
         # A value that is being entered names no record, unless the list was searched for it.
         entered = (
@@ -177,7 +183,7 @@ def _constant(element: Described, parameters: Parameters) -> Named:
     role, name = element.role, literal(element.name)
     if (
         element.labelled
-        and role not in _FIELDS
+        and (role not in _FIELDS or len(element.name.split()) > 4)
         and any(
             one.name in parameters.params and parameters.mention_within(element.name) is one
             for one in parameters.mentions
@@ -200,7 +206,7 @@ def _constant(element: Described, parameters: Parameters) -> Named:
             (
                 row
                 for row in element.row_texts
-                if row.in_list and not row.inside and row.key.get("rowTag") in ("tr", "li", "article")
+                if row.in_list and not row.inside and row.key.get("rowTag") in _ROW_TAGS
             ),
             None,
         )

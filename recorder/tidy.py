@@ -83,14 +83,9 @@ def _is_idle(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -> b
     )
     target = after.label if after else ""
     revealed = bool(target) and any(target in news.text for news in gesture.news)
-    if element.backdrop:
-        return not (
-            event.canvas
-            or (
-                revealed
-                and (gesture.kind != "click" or bool(after and after.element and after.element.in_popup))
-            )
-        )
+    into_menu = bool(after and after.element and after.element.in_popup) and (revealed or event.right)
+    if element.backdrop or into_menu:
+        return not (event.canvas or into_menu or (revealed and gesture.kind != "click"))
     sent = element.listed and any(call.started - event.at < 0.5 for call in gesture.calls)
     return not (
         answered

@@ -121,19 +121,21 @@ class Wording:
         )
 
     def _fill(self, gesture: Gesture) -> dict[str, Any]:
-        target, element, event = self._target(gesture), self._element(gesture), gesture.event
+        typing = self._typing(gesture)  # first, since the field's label may repeat the value
+        return {**self._target(gesture), **typing}
+
+    def _typing(self, gesture: Gesture) -> dict[str, Any]:
+        element, event = self._element(gesture), gesture.event
         if secrecy(gesture):
-            return {**target, "with": self._secret(gesture)}
+            return {"with": self._secret(gesture)}
         if gesture in self._login.gestures:
             return {
-                **target,
                 "with": "{login.account}" if gesture is self._login.account_field else literal(event.value),
             }
         text, place = self._added_text(gesture)
         if not place and (record := self._record_searched_for(gesture)):
             record.searched = True
             return {
-                **target,
                 "with": self._parameters.hole(
                     record, record.value, element.name if element.role == "combobox" else "name"
                 ),
@@ -144,8 +146,9 @@ class Wording:
             mention.searched = True
         lead, core, tail = _edges(text) if place or "\n" in text else ("", text, "")
         suggestion = "text" if element.name == "Code editor" else element.name
+        if len(suggestion.split()) > 6:  # an instruction, not a label
+            suggestion = element.input_type
         return {
-            **target,
             "with": lead + self._parameters.entered(core, element, suggestion) + tail,
             "at": place,
         }
@@ -173,11 +176,16 @@ class Wording:
             if later.kind == "press" or later.is_on(gesture.element):
                 continue
             element = later.element
+            appeared = {
+                news.text for one in self._gestures[at : self._gestures.index(later)] for news in one.news
+            }
             is_result = (
                 element.listed or element.in_popup or element.column or element.role in ("option", "link")
             )
             for text in [element.name] * bool(is_result) + [
-                row.text for row in element.row_texts if row.in_list or row.level < 3
+                row.text
+                for row in element.row_texts
+                if row.in_list or (row.level < 3 and row.text in appeared)
             ]:
                 mention = self._parameters.mention_of(text) or self._parameters.mention_within(text)
                 if typed and mention and typed in fold(mention.value):

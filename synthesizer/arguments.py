@@ -98,3 +98,9 @@ def to_plan(recipe: Recipe, said: dict[str, str], unclear: dict[str, str] | None
     shown = [f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
     shown += [f"{name}={json.dumps(value, ensure_ascii=False)} (default)" for name, value in defaults.items()]
     return Plan(status="planned", calls=[call], message=" ".join([recipe.name, *shown]))
+
+
+def with_secrets(plan: Plan, said: dict[str, str]) -> Plan:
+    for call in plan.calls:
+        call.secrets = {name: text[1:-1] if is_quoted(text) else text for name, text in said.items()}
+    return plan

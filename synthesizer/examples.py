@@ -50,7 +50,11 @@ def _parts(example: str) -> list[str | Hole]:
     parts: list[str | Hole] = []
     for fixed, group in groupby(pieces(without_ending(tidy(example))), lambda piece: isinstance(piece, str)):
         run = list(group)
-        parts += ["".join(map(str, run)).strip(_QUOTES)] if fixed else run
+        parts += ["".join(map(str, run))] if fixed else run
+    for index, part in enumerate(parts):  # the quote marks round a value are optional
+        if isinstance(part, str):
+            part = part.lstrip(_QUOTES) if index else part
+            parts[index] = part.rstrip(_QUOTES) if index + 1 < len(parts) else part
     # Without its quote marks, the 's of "{user}'s" would be lost.
     return [
         "'" + part

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 Argument = bool | int | float | str | list[str]
 
@@ -11,6 +11,7 @@ class Call(BaseModel):
     recipe: str
     params: dict[str, Argument] = {}  # only what the request gave
     defaults_used: list[str] = []
+    secrets: dict[str, str] = Field(default={}, exclude=True, repr=False)
 
 
 class Plan(BaseModel):

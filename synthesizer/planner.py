@@ -5,7 +5,7 @@ from ..models.gateway import Gateway
 from ..recipes.errors import InputError
 from ..recipes.recipe import Recipe
 from . import doubts, questions, wording
-from .arguments import to_plan
+from .arguments import to_plan, with_secrets
 from .examples import Reading, readings
 from .grounding import ground
 from .plan import Call, Plan
@@ -16,7 +16,7 @@ SHORTLIST = 8
 SUGGESTIONS = 3
 _ONE_AT_A_TIME = "It seems to ask for more than one thing. Ask for one at a time, or put a value in quotes."
 _NO_SECRETS = (
-    "A secret is never taken from a request or sent to a model. "
+    "It seems to hold a secret, and a secret is never sent to a model. "
     "Keep it with `showonce secret set`, and ask again without it."
 )
 
@@ -48,8 +48,6 @@ def _by_example(request: str, recipes: list[Recipe]) -> Plan | None:
     if not found:
         return None
     best, recipe = found[0], found[0].recipe
-    if any(recipe.params[hole.name].type == "secret" for hole in best.holes):
-        return _no_match(request, recipes, _NO_SECRETS)
     equals = [reading for reading in found if reading.weight == best.weight]
     if len(names := sorted({reading.recipe.name for reading in equals})) > 1:
         message = f"The request fits {' and '.join(names)} alike. Run one by name, or reword an example."
@@ -62,6 +60,14 @@ def _by_example(request: str, recipes: list[Recipe]) -> Plan | None:
     if unsure := sorted({name for way in ways for name, text in way if said.get(name) != text}):
         message = f"It is not clear which words are {' and '.join(unsure)}. Put each value in quotes."
         return Plan(status="needs_input", calls=[Call(recipe=recipe.name)], missing=unsure, message=message)
+    secret = [name for name in said if recipe.params[name].type == "secret"]
+    if not all(wording.is_quoted(said[name]) or said[name] in request.split(" ") for name in secret):
+        return _no_match(request, recipes, "It is not clear where the secret ends. Put it in quotes.")
+    if secret:  # it stands where the example has it, so no model need see it
+        return with_secrets(
+            to_plan(recipe, {k: v for k, v in said.items() if k not in secret}),
+            {name: said[name] for name in secret},
+        )
     if (
         any(doubts.is_no_value(recipe, name, text) for name, text in said.items())
         or doubts.may_hold_others(recipe, said)

@@ -73,7 +73,9 @@ async def main() -> None:
     async def demonstrate(script, folder: Path) -> Log:
         async with browsers.page(cdp=None, headless=True) as page:
             await serve(page)
-            await record(page, brief, log := Log(folder), script=script, stop=asyncio.Event(), say=lambda _: None)
+            await record(
+                page, brief, log := Log(folder), script=script, stop=asyncio.Event(), say=lambda _: None
+            )
             return log
 
     async def measure(page: Page) -> None:

@@ -5,6 +5,8 @@ const HOVER_WINDOW = 1000;
 
 /** @type {Set<El>} */
 const changedRoots = new Set();
+/** Newly attached. A menu or toast that comes back is new, though its nodes were seen before. @type {Set<El>} */
+const returned = new Set();
 let firstChangeAt = 0, effectTimer = 0, touchedPressed = false;
 /** @type {El | null} */
 let lastPressed = null;
@@ -44,6 +46,7 @@ function reportHover(el) {
 
 /** @param {MutationRecord[]} records */
 function onChanges(records) {
+  if (document.readyState === "loading") return;
   const hover = hovers.at(-1), now = performance.now();
   // What follows a click closely is the click's doing, wherever the pointer is.
   const hovering = hover && now - hover.at < HOVER_WINDOW && hover.at > actedAt && (now - actedAt > HOVER_WINDOW || now - hover.at < 50);
@@ -52,6 +55,7 @@ function onChanges(records) {
     const el = record.target instanceof Element ? record.target : parentOf(record.target);
     if (!el || closest(el, "head") || [...record.addedNodes].some((node) => node.nodeName.toLowerCase() === BAR_TAG)) continue;
     const added = [...record.addedNodes].filter((node) => node instanceof Element);
+    for (const root of added) returned.add(root);
     for (const root of added.length && added.length === record.addedNodes.length ? added : [el]) changedRoots.add(root);
     touchedPressed ||= pressedLine.includes(el) && (record.type !== "attributes" || el.getAttribute(record.attributeName ?? "") !== record.oldValue);
     if (hovering) for (const node of record.type === "attributes" ? (unhides(record) ? [el] : []) : added) hover.changed.add(node);
@@ -67,6 +71,8 @@ function sendEffects() {
   if (document.readyState === "loading" || !changedRoots.size) return;
   const roots = [...changedRoots].filter((el) => el.isConnected && !lineage(parentOf(el)).some((outer) => changedRoots.has(outer)));
   changedRoots.clear();
+  for (const root of returned) for (const node of textNodes(root)) seenText.delete(node);
+  returned.clear();
   if (roots.some((el) => el.shadowRoot || el.localName.includes("-") || el.childElementCount)) refreshRoots();
   emit("change", { at: firstChangeAt, news: freshText(roots, true), touched: touchedPressed });
   touchedPressed = false;
@@ -87,6 +93,7 @@ function reportEffects() {
   const loaded = () => {
     refreshRoots();
     changedRoots.clear();
+    returned.clear();
     emit("loaded", { news: freshText([null], true), value: document.title });
   };
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", loaded, { once: true });

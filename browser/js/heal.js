@@ -37,6 +37,7 @@ function likeliest(print, pool) {
 function knownToDiffer(print, el, now, inRow) {
   const renamed = fold(now.name) !== fold(print.name);
   if (familyOf(now.role) === "press" && contradicts(labelsIn(print)[0] ?? "", labelsIn(now)[0] ?? "")) return true;
+  if (renamed && print.marks.some((mark) => NAMING_MARK.test(mark) && namesAnother(mark, now.marks))) return true;
   if ((print.type === "password") !== (now.type === "password") && familyOf(now.role) === "entry") return true;
   // "Line 1" is not "Line 2", unless its markup says that the number is a count.
   const sameMarkup = ["field", "href", "id"].some((key) => print[/** @type {"id"} */ (key)] && print[/** @type {"id"} */ (key)] === now[/** @type {"id"} */ (key)]);
@@ -48,6 +49,13 @@ function knownToDiffer(print, el, now, inRow) {
     if (other.name && fold(other.name) === fold(now.name)) return !(print.href && print.href === now.href) && !(print.field && print.field === now.field && other.role !== now.role);
     return (!!other.field && other.field === now.field && other.field !== print.field) || (!!other.href && other.href === now.href && other.href !== print.href);
   });
+}
+
+/** Whether the attribute that named the command names another, and nothing of the old. @param {string} mark @param {string[]} marks */
+function namesAnother(mark, marks) {
+  const [attribute, value] = mark.replace(/\d+/g, "").split("=");
+  const now = marks.find((one) => one.startsWith(`${attribute}=`))?.replace(/\d+/g, "").split("=")[1];
+  return /command|cmd|action$/.test(attribute) && now !== undefined && overlap(wordsOf(value), wordsOf(now)) < 0.6;
 }
 
 /** A control that has a twin in the next row belongs to a record. @param {El} el */

@@ -59,6 +59,8 @@ function contradicts(before, now) {
   const [was, is] = [before, now].map((label) => actionsIn(label));
   const grave = (/** @type {string} */ action) => VOCABULARY.grave.includes(action);
   if (is.some((action) => grave(action) && !was.includes(action) && (was.length > 0 || !!before))) return true;
+  const joins = (/** @type {string} */ label) => /\S (and|&|then|und|et|y) \S/i.test(label);
+  if (was.length && joins(now) && !joins(before)) return true;
   if (!was.length || !is.length) return false;
   if (was.some((action) => grave(action) && !is.includes(action))) return true;
   return !was.some((action) => is.map(broadly).includes(broadly(action)));

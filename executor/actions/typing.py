@@ -10,7 +10,7 @@ from playwright.async_api import Keyboard
 
 from ...browser.world import Element, Gone
 from ...recipes.steps import Fill
-from ...recipes.values import date_readings, fold, number_readings, parse_date
+from ...recipes.values import date_readings, fold, number_readings, parse_date, time_reading
 from ..endings import Missed, Stop
 from ..reach import guarded_click
 from ..run import Turn
@@ -52,7 +52,11 @@ async def fill(turn: Turn) -> None:
         raise Stop("the value has several lines, and the field takes one")
     wanted = {"end": state["value"] + text, "start": text + state["value"], None: text}[place]
     if state["kind"] in _ASSIGNED:
-        wanted = _iso(text) if state["kind"] == "date" else text
+        wanted = (
+            _iso(text)
+            if state["kind"] == "date"
+            else (state["kind"] == "time" and time_reading(text)) or text
+        )
         await element.call("assign", wanted)
     else:
         await _focus(turn, element)

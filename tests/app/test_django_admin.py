@@ -1,11 +1,11 @@
 """Taught once on Django 2.2, left unedited, and run on 2.2 and 5.2. Judged by the database."""
 
 import pytest
+from showonce.app import Showonce
 
 from benchmarks.apps import Django
 from benchmarks.apps.base import PASSWORD, USER
 from benchmarks.content import diff
-from showonce.app import Showonce
 
 
 async def open_products(page):
@@ -37,7 +37,9 @@ async def test_two_tasks_on_two_releases():
         async with Showonce() as so:
             old.reset()
             await so.teach("add", f"{old.url}/admin/", "Add Tea Towel to Kitchen at 6.50", script=add_product)
-            await so.teach("price", f"{old.url}/admin/", "Change the price of Blue Kettle to 19.50", script=change_price)
+            await so.teach(
+                "price", f"{old.url}/admin/", "Change the price of Blue Kettle to 19.50", script=change_price
+            )
             for app in (old, new):
 
                 async def ask(request, app=app):
@@ -57,4 +59,8 @@ async def test_two_tasks_on_two_releases():
                 assert (result.status, changes, '"Blue Kettle"' in result.message) == ("stopped", [], True)
 
                 result, changes = await ask("Change the price of Stapler to 123456789")
-                assert (result.status, changes, "Ensure that there are no more" in result.message) == ("failed", [], True)
+                assert (result.status, changes, "Ensure that there are no more" in result.message) == (
+                    "failed",
+                    [],
+                    True,
+                )

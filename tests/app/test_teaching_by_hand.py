@@ -12,7 +12,6 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 from scrap_site import Site, field, form, html, redirect
-
 from showonce.browser.launch import find_browser
 
 SHOWONCE = [sys.executable, "-c", "from showonce.app.cli import main; main()"]
@@ -36,8 +35,12 @@ def site():
 
     def front(request):
         if request.cookies.get("session") == "open":
-            return form(at(0, field("City", "autofocus")) + at(100, field("Street")), at(200, "<button>Save</button>"))
-        return form(field("User", "autofocus") + field("Password", "type=password"), "<button>Log in</button>", "/in")
+            return form(
+                at(0, field("City", "autofocus")) + at(100, field("Street")), at(200, "<button>Save</button>")
+            )
+        return form(
+            field("User", "autofocus") + field("Password", "type=password"), "<button>Log in</button>", "/in"
+        )
 
     def sign_in(request):
         if request.fields["password"] != PASSWORD:
@@ -54,7 +57,13 @@ def site():
 
 @contextmanager
 def started(*arguments, until):
-    process = subprocess.Popen([*SHOWONCE, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*SHOWONCE, *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
     try:
         assert any(until in line for line in process.stderr), "it ended before it was ready"
         yield process
@@ -70,7 +79,9 @@ def chrome(tmp_path):
         port = free.getsockname()[1]
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
-            tmp_path / "profile", executable_path=find_browser(headless=True), args=[f"--remote-debugging-port={port}"]
+            tmp_path / "profile",
+            executable_path=find_browser(headless=True),
+            args=[f"--remote-debugging-port={port}"],
         )
         yield f"http://127.0.0.1:{port}", context.pages[0]
         context.close()
@@ -98,7 +109,9 @@ def runs_for_bergen(site):
 
 def test_ctrl_c_saves_and_leaves_the_attached_browser_running(home, site, chrome):
     address, page = chrome
-    with started("teach", "move", site.url, "--say", "Move to Oslo", "--cdp", address, until="Recording") as teaching:
+    with started(
+        "teach", "move", site.url, "--say", "Move to Oslo", "--cdp", address, until="Recording"
+    ) as teaching:
         sign_in(page)
         save_oslo(page)
         teaching.send_signal(signal.SIGINT)
@@ -111,7 +124,9 @@ def test_a_teacher_who_was_signed_in_already_lends_that_session(home, site, chro
     address, page = chrome
     page.goto(site.url)
     sign_in(page)
-    with started("teach", "move", site.url, "--say", "Move to Oslo", "--cdp", address, "--yes", until="Recording") as teaching:
+    with started(
+        "teach", "move", site.url, "--say", "Move to Oslo", "--cdp", address, "--yes", until="Recording"
+    ) as teaching:
         save_oslo(page)
         teaching.send_signal(signal.SIGINT)
         assert teaching.wait(40) == 0
@@ -137,14 +152,36 @@ def screen(monkeypatch):
     """A virtual screen, and a function that gives it a person's input."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24"], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24"], stdout=subprocess.PIPE, text=True
+    ) as server:
         monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
-        yield lambda *words: subprocess.run(["xdotool", *map(str, words)], check=True, capture_output=True, text=True).stdout
+        yield (
+            lambda *words: (
+                subprocess.run(
+                    ["xdotool", *map(str, words)], check=True, capture_output=True, text=True
+                ).stdout
+            )
+        )
         server.terminate()
 
 
 def sign_in_by_keys(screen, site):
-    screen("mousemove", 600, 500, "click", 1, "sleep", 0.5, "key", "shift+Tab", "key", "shift+Tab", "key", "shift+Tab")
+    screen(
+        "mousemove",
+        600,
+        500,
+        "click",
+        1,
+        "sleep",
+        0.5,
+        "key",
+        "shift+Tab",
+        "key",
+        "shift+Tab",
+        "key",
+        "shift+Tab",
+    )
     screen("type", f"clerk\t{PASSWORD}\n")
     eventually(lambda: any(request.cookies for request in site.requests if request.path == "/"))
     time.sleep(1)
@@ -157,7 +194,15 @@ def test_in_a_real_window_the_bar_pauses_undoes_and_ends_without_being_recorded(
         geometry = screen("search", "--onlyvisible", "--name", "Back office", "getwindowgeometry", "--shell")
         box = {name: int(value) for name, value in (line.split("=") for line in geometry.split())}
         from_middle = {"pause": 40, "undo": 100, "done": 160}[button]
-        screen("mousemove", box["X"] + box["WIDTH"] // 2 + from_middle, box["Y"] + box["HEIGHT"] - 30, "click", 1, "sleep", 0.7)
+        screen(
+            "mousemove",
+            box["X"] + box["WIDTH"] // 2 + from_middle,
+            box["Y"] + box["HEIGHT"] - 30,
+            "click",
+            1,
+            "sleep",
+            0.7,
+        )
 
     with started("teach", "move", site.url, "--say", "Move to Oslo", until="Recording") as teaching:
         sign_in_by_keys(screen, site)

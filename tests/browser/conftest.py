@@ -1,6 +1,5 @@
 import pytest_asyncio
 from playwright.async_api import async_playwright
-
 from showonce.browser.launch import launch
 from showonce.browser.window import Window
 

@@ -1,7 +1,6 @@
 """Our role and name code, held against Chromium's own accessibility tree."""
 
 import pytest
-
 from showonce.browser.world import Element
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -42,9 +41,18 @@ SCRAPS = [
 @pytest.mark.parametrize("scrap", SCRAPS)
 async def test_role_and_name_are_chromiums(tab, scrap):
     await tab.page.goto(f"data:text/html,{scrap}")
-    query = {"role": "css", "name": ["[data-it]"], "record": False, "row": None, "containers": [], "print": None}
+    query = {
+        "role": "css",
+        "name": ["[data-it]"],
+        "record": False,
+        "row": None,
+        "containers": [],
+        "print": None,
+    }
     element = Element(tab.main, (await tab.main.call("find", query))["number"])
-    tree = await tab.main.send("Accessibility.getPartialAXTree", objectId=await tab.main.handle(element.number), fetchRelatives=False)
+    tree = await tab.main.send(
+        "Accessibility.getPartialAXTree", objectId=await tab.main.handle(element.number), fetchRelatives=False
+    )
     node = tree["nodes"][0]
     ours = await element.call("roleOf"), await element.call("accessibleName")
     assert ours == (node["role"]["value"], " ".join(node["name"]["value"].split()))

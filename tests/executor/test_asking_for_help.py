@@ -6,7 +6,6 @@ import io
 from PIL import Image
 from scrap_site import field, form, redirect
 from scripted_model import ScriptedModel
-
 from showonce.app import Showonce
 
 PASSWORD = "tulip-Vault-93"

@@ -5,7 +5,6 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from showonce.browser.calls import Call, answer_shape, complaint_in
 from showonce.executor.verdict import Observed, Said, judge
 from showonce.recipes.evidence import Exchange, StepEvidence
@@ -13,21 +12,55 @@ from showonce.recipes.steps import Expect
 
 VALUES = {"product": "Failed Soufflé", "price": Decimal("31")}
 FORM = StepEvidence(
-    exchanges=[Exchange(method="POST", endpoint="/p/*", purpose="write", status=302, redirect="/p/", carries={"price": "price"})],
+    exchanges=[
+        Exchange(
+            method="POST",
+            endpoint="/p/*",
+            purpose="write",
+            status=302,
+            redirect="/p/",
+            carries={"price": "price"},
+        )
+    ],
     messages=['The product "{product}" was changed successfully.'],
 )
-API = StepEvidence(exchanges=[Exchange(method="PUT", endpoint="/p/*", purpose="write", status=200, answer={"ok": "true", "id": "yes"})])
+API = StepEvidence(
+    exchanges=[
+        Exchange(
+            method="PUT", endpoint="/p/*", purpose="write", status=200, answer={"ok": "true", "id": "yes"}
+        )
+    ]
+)
 PRAISE = Said('The product "Failed Soufflé" was changed successfully.', True, "success")
 
 
 def posted(status=302, price="31.00", **more):
     redirects = ["http://s/p/"] * (status == 302)
-    return Call("POST", "http://s/p/7", "document", 0, {"price": price}, finished=1, status=status, redirects=redirects, **more)
+    return Call(
+        "POST",
+        "http://s/p/7",
+        "document",
+        0,
+        {"price": price},
+        finished=1,
+        status=status,
+        redirects=redirects,
+        **more,
+    )
 
 
 def put(body, status=200):
     complaint = complaint_in(body, refused=status >= 400)
-    return Call("PUT", "http://s/p/7", "fetch", 0, finished=1, status=status, answer=answer_shape(body), complaint=complaint)
+    return Call(
+        "PUT",
+        "http://s/p/7",
+        "fetch",
+        0,
+        finished=1,
+        status=status,
+        answer=answer_shape(body),
+        complaint=complaint,
+    )
 
 
 def outcome(shown, write, *said, before=(), expect=None):
@@ -68,10 +101,15 @@ def test_a_banner_that_was_there_before_is_no_evidence():
 
 def test_an_expectation_that_the_user_wrote_is_required():
     assert outcome(FORM, posted(), PRAISE, expect=Expect(text="and queued")) == "unknown"
-    assert outcome(FORM, posted(), PRAISE, Said("Sent and queued"), expect=Expect(text="and queued")) == "done"
+    assert (
+        outcome(FORM, posted(), PRAISE, Said("Sent and queued"), expect=Expect(text="and queued")) == "done"
+    )
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.integers(400, 599), st.lists(st.builds(Said, st.text(max_size=30), st.booleans(), st.sampled_from(["", "success"]))))
+@given(
+    st.integers(400, 599),
+    st.lists(st.builds(Said, st.text(max_size=30), st.booleans(), st.sampled_from(["", "success"]))),
+)
 def test_no_words_on_the_page_make_an_error_status_done(status, said):
     assert outcome(FORM, posted(status), PRAISE, *said) in ("refused", "unknown")

@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 from scrap_site import after, field, form, hidden, table
-
 from showonce.app import Showonce
 
 
@@ -30,7 +29,10 @@ steps:
 
 
 async def test_loop_condition_and_a_value_read_from_the_page(so, site):
-    rows = [(name, form(hidden("who", name) + '<input aria-label="Code" name="code">')) for name in ("ann", "bo", "cy")]
+    rows = [
+        (name, form(hidden("who", name) + '<input aria-label="Code" name="code">'))
+        for name in ("ann", "bo", "cy")
+    ]
     site.page("/", "<h1>Batch</h1><p id=batch>B-77</p>" + table(["User", ""], rows))
     write(
         so,

@@ -4,7 +4,6 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from showonce.app import InputError
 from showonce.recipes.params import Param, bind
 from showonce.recipes.template import literal, render
@@ -47,5 +46,10 @@ def test_every_problem_with_the_arguments_is_named_at_once():
     params = {"price": Param(type="number"), "day": Param(type="date"), "name": Param(example="Mug")}
     with pytest.raises(InputError) as refusal:
         bind("add", params, {"price": "1,234", "day": "03/04/2027", "nmae": "x"})
-    for cause in ("could be 1.234 or 1234", "could be 2027-03-04 or 2027-04-03", "did you mean name?", "name needs a value"):
+    for cause in (
+        "could be 1.234 or 1234",
+        "could be 2027-03-04 or 2027-04-03",
+        "did you mean name?",
+        "name needs a value",
+    ):
         assert cause in str(refusal.value)

@@ -33,13 +33,17 @@ class Hands:
 
     def note(self, kind, after=0.001, **details):
         self.now += after
-        self.events.append(Event(**{"kind": kind, "at": self.now, "url": self.page, "page": self.page, **details}))
+        self.events.append(
+            Event(**{"kind": kind, "at": self.now, "url": self.page, "page": self.page, **details})
+        )
 
     def act(self, kind, **details):
         self.note(kind, self.pace(), **details)
 
     def send(self, method, path, kind="document", **more):
-        call = Call(method, SITE + path, kind, self.now + 0.002, finished=self.now + 0.003, **{"status": 200, **more})
+        call = Call(
+            method, SITE + path, kind, self.now + 0.002, finished=self.now + 0.003, **{"status": 200, **more}
+        )
         self.note("call", 0.002, call_id=len(self.events), call=call)
 
     def arrive(self, path, *news):

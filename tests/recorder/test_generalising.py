@@ -1,6 +1,5 @@
 import pytest
 from logs import SITE, Hands, element, in_table, text_field
-
 from showonce.app import InputError
 from showonce.recorder.events import Brief, News
 from showonce.recorder.log import Log
@@ -45,11 +44,16 @@ def test_a_value_is_found_in_the_sentence_however_it_was_written(say, typed, exa
 def test_part_of_a_word_or_of_another_value_is_no_mention():
     recipe = fills("Add Kitchen Scale for 150", Name="Kitchen Scale", Room="Kitchen", Shelf="15", Price="150")
     assert recipe.examples == ["Add {name} for {price}"]
-    assert {name: one.default for name, one in recipe.params.items() if not one.required} == {"room": "Kitchen", "shelf": "15"}
+    assert {name: one.default for name, one in recipe.params.items() if not one.required} == {
+        "room": "Kitchen",
+        "shelf": "15",
+    }
 
 
 def test_a_value_said_twice_is_two_parameters():
-    assert fills("Book 2 rooms for 2 nights", Rooms="2", Nights="2").examples == ["Book {rooms} rooms for {nights} nights"]
+    assert fills("Book 2 rooms for 2 nights", Rooms="2", Nights="2").examples == [
+        "Book {rooms} rooms for {nights} nights"
+    ]
 
 
 def test_without_a_sentence_what_was_typed_is_required():
@@ -61,7 +65,9 @@ def test_a_button_in_a_row_is_named_by_that_row_and_its_own_label_is_no_paramete
     hands.click(in_table("button", "Delete", "bob", "User"))
     hands.send("DELETE", "/users/2", "fetch", status=204)
     lesson = hands.lesson(brief("Delete bob"))
-    assert steps(lesson) == [{"click": {"button": "Delete", "in": {"row": "{user}", "column": "User"}}, "commit": True}]
+    assert steps(lesson) == [
+        {"click": {"button": "Delete", "in": {"row": "{user}", "column": "User"}}, "commit": True}
+    ]
 
 
 def test_text_typed_to_find_a_record_follows_that_record():

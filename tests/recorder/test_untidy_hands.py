@@ -47,7 +47,9 @@ def tab_key(hands):
 
 ANYWHERE = [stray_click, blank_click, scroll_by_key, undone_click]
 BROWSING = st.lists(st.sampled_from([*ANYWHERE, wrong_turn]), max_size=3)
-IN_FORM = st.lists(st.sampled_from([*ANYWHERE, wrong_field_emptied, ticked_and_unticked, tab_key]), max_size=3)
+IN_FORM = st.lists(
+    st.sampled_from([*ANYWHERE, wrong_field_emptied, ticked_and_unticked, tab_key]), max_size=3
+)
 
 
 def demonstrate(hands, slips=lambda _: None, typo="", first_price="19.50"):
