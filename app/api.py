@@ -35,7 +35,7 @@ class Showonce:
         person: Person | None = None,
         progress: Callable[[str], None] | None = None,
     ) -> None:
-        """`home` and `model` override SHOWONCE_HOME and SHOWONCE_MODEL. Without a `person`, nothing is asked."""
+        """`home` and `model` override SHOWONCE_HOME and SHOWONCE_MODEL. Only a `person` is asked."""
         self.home = Home(home)
         self._services = Services(self.home, Gateway(self.home, model), person, progress or (lambda _: None))
         self._browsers = Browsers()

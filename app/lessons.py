@@ -70,7 +70,8 @@ async def recover(name: str, services: Services, review: Review | None) -> Lesso
             secret.origin, learned.lesson.recipe.account, secret.name
         ):
             learned.lesson.warnings.append(
-                f"The {secret.name} was not in the log. Store it with `showonce secret set {secret.origin} {secret.name}`."
+                f"The {secret.name} was not in the log. Store it with "
+                f"`showonce secret set {secret.origin} {secret.name}`."
             )
     return await _finish(learned, log, services, review)
 

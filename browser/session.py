@@ -13,7 +13,8 @@ from .world import Gone
 
 _RESTORE = """((saved) => {
   try {
-    if (!sessionStorage.length) for (const item of saved[location.origin] ?? []) sessionStorage.setItem(...item);
+    if (sessionStorage.length) return;
+    for (const item of saved[location.origin] ?? []) sessionStorage.setItem(...item);
   } catch {} // a sandboxed frame has no storage
 })"""
 

@@ -22,8 +22,8 @@ _FINDING = (
 _RECORDING = ("describe", "capture", "effects", "bar")
 _CALL = """async function (name, args) {
   showonce.refreshRoots();
-  const given = JSON.parse(args).map((arg) => (arg?.$element >= 0 ? showonce.elementNumbered(arg.$element) : arg));
-  return JSON.stringify((await showonce[name](...given)) ?? null);
+  const revive = (arg) => (arg?.$element >= 0 ? showonce.elementNumbered(arg.$element) : arg);
+  return JSON.stringify((await showonce[name](...JSON.parse(args).map(revive))) ?? null);
 }"""
 
 

@@ -7,6 +7,8 @@ from ..recipes.values import show
 from .endings import Doubt, DryRunEnd, Refused
 from .run import Run
 
+_LOOK_FIRST = "It may or may not have been saved: look in the app before running it again."
+
 
 def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
     """The status, the message, and whether the outcome was checked."""
@@ -24,7 +26,7 @@ def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
     ):
         return (
             "in_doubt",
-            f"{cause} It may or may not have been saved: look in the app before running it again. {written}".strip(),
+            f"{cause} {_LOOK_FIRST} {written}".strip(),
             False,
         )
     if isinstance(ending, Refused):
@@ -57,7 +59,7 @@ def _finished(run: Run, ending: Exception | None) -> str:
     commits = [turn for turn in run.turns if turn.confirmed]
     said = next((turn.said for turn in reversed(commits) if turn.said), "")
     if commits and not _is_checked(run):
-        return f"Ran {order.recipe.name}. The app gives no sign of whether it saved, so that is not checked.{notes}"
+        return f"Ran {order.recipe.name}. Not checked: the app gives no sign of whether it saved.{notes}"
     return f"Ran {order.recipe.name}." + (f' The app says "{said}"' if said else "") + notes
 
 

@@ -14,14 +14,15 @@ from .endings import Doubt, DryRunEnd, Missed, Refused, Stop
 from .reach import guarded_click
 from .repairs import Remedy
 from .run import Turn
-from .verdict import Observed, Said, Verdict, judge
+from .signs import Observed, Said
+from .verdict import Verdict, judge
 from .waits import await_requests, is_settled, outstanding
 
 NO_REQUEST = 1.0  # seconds after which a commit that has sent nothing is not going to
 
 
 async def prepare(turn: Turn) -> None:
-    """Before every action. For a commit it ends with the claim, which is made once however often it is tried."""
+    """Before every action. For a commit it ends with the claim, made once however often it is tried."""
     run = turn.run
     await _note_records_shown(turn)
     if not turn.step.commit:
@@ -66,9 +67,7 @@ async def _require_record_and_fields(turn: Turn) -> None:
     shown, run = turn.evidence, turn.run
     for name in shown.shows if shown else ():
         if name in run.values and name not in run.records_shown:
-            raise Stop(
-                f'this page does not show "{show(run.values[name])}", as the demonstration\'s showed its {name}'
-            )
+            raise Stop(f'this page does not show "{show(run.values[name])}", so it may be another record')
     if shown and shown.left_empty is not None and turn.element and turn.step.kind in ("click", "press"):
         # One that the recipe fills, but with nothing, is the app's to refuse.
         filled = [

@@ -48,6 +48,6 @@ async def _look_up(run: Run, name: str) -> str:
         return value
     stored_as = "totp" if name == ONE_TIME_CODE else name
     raise Stop(
-        f"there is no {what} for {whose}, so sign in again with `showonce login {order.site}`, or give it with "
-        f"`showonce secret set {origin} {stored_as}` or {variable_name(stored_as)}"
+        f"there is no {what} for {whose}, so sign in again with `showonce login {order.site}`, "
+        f"or give it with `showonce secret set {origin} {stored_as}` or {variable_name(stored_as)}"
     )

@@ -12,7 +12,7 @@ from ..recipes.steps import Answer
 from . import timing
 from .endings import Stop
 from .run import Run, Turn
-from .verdict import says_the_same
+from .signs import says_the_same
 from .waits import until
 
 

@@ -134,7 +134,7 @@ async def _sign_in(run: Run, start: int) -> None:
 
 
 def _is_where_taught(run: Run) -> bool:
-    """Whether the login led where the first step needs it to, so that the first page need not be opened again."""
+    """Whether the login led on to the first step's page, so that it need not be opened again."""
     opened, shown = run.turns[0], run.evidence_for(run.order.recipe.steps[1])
     here = endpoint_of(run.window.tabs[0].page.url)
     start_is_login_page = not any(

@@ -87,5 +87,6 @@ async def require_signed_in(run: Run) -> None:
         last.report.outcome = "not_finished"
         quoted = f' ("{said[0]["text"]}")' if said else ""
         raise Stop(
-            f"the site did not accept the login{quoted}; sign in again with `showonce login {run.order.site}`, or store a new password with `showonce secret set {run.order.site} password`"
+            f"the site refused the login{quoted}; sign in again with `showonce login {run.order.site}`, "
+            f"or store a new password with `showonce secret set {run.order.site} password`"
         )

@@ -168,7 +168,7 @@ def _doubts(paired: Sequence[tuple[Gesture, Step]], evidence: Mapping[Gesture, S
             call.may_write and (call.complaint or (call.status or 0) >= 400) for call in gesture.calls
         ):
             doubts.append(
-                f"{about}: the app seemed to refuse it while you taught. Teach it again with values that it takes."
+                f"{about}: the app seemed to refuse it while you taught. Teach it again with other values."
             )
         elif step.commit and has_nothing_to_check(evidence[gesture]):
             doubts.append(

@@ -63,7 +63,7 @@ def evidence_of(
 
 
 def _cue(gesture: Gesture, after: Gesture | None, parameters: Parameters) -> tuple[str | None, float]:
-    """The last thing that a loaded page said, such as "Ready", if it came late and the teacher then went on."""
+    """What a page said last, such as "Ready", if it came late and the teacher then went on."""
     if not after or gesture.kind in ENTRIES:
         return None, 0
     for change in reversed([one for one in gesture.of("change") if one.news and one.at < after.began]):

@@ -229,7 +229,7 @@ def _in_dialog(element: Described) -> bool:
 
 
 def _noun(column: str | None, page: str) -> str:
-    """What a record is: its column's header or, where that only says "Name", what the address calls the list."""
+    """What a record is: its column's header or, if that is only "Name", what the address calls it."""
     if column and fold(column) not in ("name", "title"):
         return column
     words = [part for part in urlsplit(page).path.split("/") if re.fullmatch(r"[a-z]{3,}", part)]

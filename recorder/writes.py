@@ -166,7 +166,7 @@ def _writes_by_get(call: Call, gesture: Gesture) -> bool:
 def _sort_out_autosaves(
     gestures: Sequence[Gesture], purposes: Purposes, entered: Mapping[str, Value]
 ) -> None:
-    """An autosave is a draft if a later save carries its values; else it belongs to the entry that it saved."""
+    """An autosave is a draft if a later save carries its values; else it is its entry's commit."""
     for index, gesture in enumerate(gestures):
         for effect in [
             effect for effect in gesture.effects if effect.call and purposes[id(effect.call)] == "write"

@@ -103,7 +103,7 @@ async def _focus(turn: Turn, element: Element) -> None:
 
 
 async def _type(turn: Turn, state: dict[str, Any], text: str, wanted: str) -> None:
-    """The quick way first; then as a person would, for masks, or by pasting, for editors that edit what is typed."""
+    """The quick way first; then key by key, for masks, or by pasting, for editors that alter typing."""
     element, keyboard, place = turn.target_element, turn.tab.page.keyboard, turn.step.action.at
     is_editor = state["kind"] in ("code", "rich")
 

@@ -226,7 +226,8 @@ def test_a_login_by_hand_serves_headless_runs(home, site, screen):
     recipe.mkdir()
     (recipe / "recipe.yaml").write_text(
         f"format: 1\nname: move\nsite: {site.url}\nparams: {{city: {{type: text}}}}\nsteps:\n- open: /\n"
-        "- fill: {textbox: City, with: '{city}'}\n- {click: {button: Save}, commit: true, expect: {text: Saved}}\n"
+        "- fill: {textbox: City, with: '{city}'}\n"
+        "- {click: {button: Save}, commit: true, expect: {text: Saved}}\n"
     )
     stopped = subprocess.run([*SHOWONCE, "run", "move", "city=Bergen"], capture_output=True, text=True)
     assert (stopped.returncode, "sign in again" in stopped.stdout + stopped.stderr) == (3, True)

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from showonce.browser.calls import Call, answer_shape, complaint_in
-from showonce.executor.verdict import Observed, Said, judge
+from showonce.executor.signs import Observed, Said
+from showonce.executor.verdict import judge
 from showonce.recipes.evidence import Exchange, StepEvidence
 from showonce.recipes.steps import Expect
 
@@ -113,3 +114,10 @@ def test_an_expectation_that_the_user_wrote_is_required():
 )
 def test_no_words_on_the_page_make_an_error_status_done(status, said):
     assert outcome(FORM, posted(status), PRAISE, *said) in ("refused", "unknown")
+
+
+def test_a_silent_redirect_needs_the_value_that_the_demonstration_showed_back():
+    silent = FORM.model_copy(update={"messages": [], "echoes": ["price"]})
+    assert outcome(silent, posted(), Said("31.00")) == "done"
+    assert outcome(silent, posted(), Said("19.50")) == "unknown"
+    assert outcome(silent, posted(), Said("19.50"), Said("Next ›")) == "done"

@@ -140,3 +140,18 @@ quotable = st.text(st.characters(exclude_characters="“”", exclude_categories
 async def test_quoted_values_arrive_unchanged(no_model, old, new):
     result = await plan(f"Rename “{old}” to “{new}”", LIBRARY, no_model)
     assert result.calls[0].params == {"old": old, "new": new}
+
+
+async def test_a_secret_where_the_example_has_one_is_used_but_never_shown(no_model):
+    recipe = taught(
+        "add-user", "Create {user} with password {password}", user={}, password={"type": "secret"}
+    )
+    result = await plan('Create ana with password "hunter2!"', [recipe], no_model)
+    assert (result.calls[0].params, result.calls[0].secrets) == ({"user": "ana"}, {"password": "hunter2!"})
+    assert "hunter2" not in result.model_dump_json() + repr(result)
+    assert (await plan("Create ana with password hunter2!", [recipe], no_model)).status == "no_match"
+
+
+async def test_an_example_may_quote_words_of_its_own(no_model):
+    recipe = taught("close", 'Close it with the "x".')
+    assert (await plan('Close it with the "x".', [recipe], no_model)).status == "planned"

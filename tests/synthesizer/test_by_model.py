@@ -151,7 +151,7 @@ async def test_a_plan_that_the_model_does_not_confirm_is_dropped(ask):
 @pytest.mark.parametrize(
     "text",
     [
-        "Create the user ana with password hunter2!",
+        "Create the user ana with password hunter2",
         "new user ana, password: hunter2",
         "set the password of ana to hunter2",
     ],
@@ -161,12 +161,6 @@ async def test_a_secret_in_the_request_reaches_no_model_and_no_plan(ask, text):
     assert result.status == "no_match"
     assert ask.endpoint.requests == []
     assert "hunter2" not in result.model_dump_json()
-
-
-async def test_a_secret_where_the_example_has_one_is_used_but_never_shown(ask):
-    result = await ask("Create the user ana with password hunter2", "add-user", {"user": "ana"})
-    assert (result.calls[0].secrets, ask.endpoint.requests) == ({"password": "hunter2"}, [])
-    assert "hunter2" not in result.model_dump_json() + repr(result)
 
 
 async def test_the_model_is_not_asked_for_a_secret(ask):

@@ -1,0 +1,207 @@
+"""Reading the signs that followed a commit: the app's answers, and what the page says."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from ..browser.calls import Call, endpoint_of, holds_value
+from ..browser.vocabulary import sounds_like_refusal, sounds_like_success
+from ..recipes.evidence import Exchange, StepEvidence
+from ..recipes.template import pieces, placeholders, render
+from ..recipes.values import Value, fold, show
+
+SAME_WORDING = 80  # of 100
+SHORT_PAGE = 40  # texts; on a longer page, an alarming word may be anything
+ECHO_LENGTH = 20  # a list may cut a long value short
+GOOD_WORDS = {"true", "ok", "success", "saved", "done", "created", "updated", "ack"}
+_PAGER = re.compile(r"\W*(next|older|load more|show more|page \d+.*|\d+\W+\d+ of \d+.*)\W*", re.IGNORECASE)
+
+Values = Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    notice: bool = False
+    tone: str = ""
+
+
+@dataclass
+class Observed:
+    """All that followed a commit's action."""
+
+    writes: list[Call] = field(default_factory=list)
+    sent_anything: bool = False
+    said: list[Said] = field(default_factory=list)  # newly drawn
+    said_before: set[str] = field(default_factory=set)
+    refused_fields: list[str] = field(default_factory=list)
+    asks_to_sign_in: bool = False
+    loaded: bool = False
+    url: str = ""
+
+
+def says_the_same(text: str, template: str, values: Values) -> bool:
+    """The demonstrated wording, give or take, about this run's values."""
+    if not all(name in values and holds_value(text, values[name]) for name in placeholders(template)):
+        return False
+    now, then = (re.sub(r"\d+", "0", fold(_without(one, values))) for one in (text, render(template, values)))
+    if sounds_like_refusal(now) and not sounds_like_refusal(then):
+        return False
+    unquoted = [re.sub(r"[\"“'‘«].*?[\"”'’»]", "", one) for one in (now, then)]
+    return max(fuzz.ratio(now, then), fuzz.ratio(*unquoted)) >= SAME_WORDING
+
+
+def _without(text: str, values: Values) -> str:
+    """A product may be called "Failed Soufflé"."""
+    for value in sorted(map(show, values.values()), key=len, reverse=True):
+        if len(value) > 2:
+            text = re.sub(re.escape(value), "", text, flags=re.IGNORECASE)
+    return text
+
+
+def is_telling(exchange: Exchange) -> bool:
+    """Whether its answer is of a kind. A bare 200 is not."""
+    return bool(exchange.redirect or exchange.answer) or exchange.status in (201, 204)
+
+
+def answers_like(call: Call, exchange: Exchange) -> bool:
+    if exchange.redirect:
+        landed = endpoint_of(call.redirects[-1]) if call.redirects else ""
+        # Being sent back to the form is how many apps refuse.
+        return fuzz.ratio(landed, exchange.redirect) >= (100 if landed == call.endpoint else SAME_WORDING)
+    good = {key: word for key, word in exchange.answer.items() if word in GOOD_WORDS}
+    if exchange.method == "WS":  # other talk on the socket is mixed in, so one good word is enough
+        return (
+            bool(good.keys() & call.answer.keys()) if good else exchange.answer.keys() <= call.answer.keys()
+        )
+    if call.redirects or call.status != exchange.status or not good.items() <= call.answer.items():
+        return False
+    return not exchange.answer or 2 * len(call.answer.keys() & exchange.answer.keys()) > len(exchange.answer)
+
+
+@dataclass
+class Signs:
+    seen: Observed
+    shown: StepEvidence
+    values: Values
+
+    @cached_property
+    def taught(self) -> list[Exchange]:
+        return [one for one in self.shown.exchanges if one.purpose == "write"]
+
+    @cached_property
+    def answered(self) -> bool:
+        """Each write of the demonstration got its kind of answer."""
+        telling = list(filter(is_telling, self.taught))
+        return bool(telling) and all(
+            any(answers_like(call, one) for call in self.seen.writes) for one in telling
+        )
+
+    @cached_property
+    def fresh(self) -> list[Said]:
+        return [one for one in self.seen.said if one.text not in self.seen.said_before]
+
+    @cached_property
+    def praise(self) -> str:
+        """A message that says it worked. One that was there before needs the usual answer too."""
+        for one in self.seen.said if self.answered else self.fresh:
+            if one.tone != "error" and self._is_among(one.text, self.shown.messages):
+                return one.text
+        return next(
+            (one.text for one in self.fresh if self._is_positive(one) and not self._is_left_over(one)), ""
+        )
+
+    @cached_property
+    def complaint(self) -> str:
+        """The page's own words of refusal."""
+        alarming = [one.text for one in self.seen.said if self._is_alarming(one)]
+        fresh = [text for text in alarming if text not in self.seen.said_before]
+        # The same complaint as before is one only if nothing else looks right.
+        repeated = alarming if self.seen.writes and not (self.answered or self.praise) else []
+        return " ".join(list(dict.fromkeys(fresh or repeated))[:3])
+
+    @cached_property
+    def plain_refusal(self) -> str:
+        """Words of refusal with no markup to say so."""
+        texts = [one.text for one in self.fresh] if len(self.fresh) < SHORT_PAGE else []
+        return next(
+            (text for text in texts if self.sounds_bad(text) and not self._is_among(text, self.shown.usual)),
+            "",
+        )
+
+    @cached_property
+    def echoes(self) -> list[bool]:
+        """For each value that the demonstration's page showed back, whether this one does."""
+        return [self._is_shown(self.values[name]) for name in self.shown.echoes if name in self.values]
+
+    @cached_property
+    def echo_is_missing(self) -> bool:
+        """None of those values is there, and the list has no other page for them to be on."""
+        paged = (
+            any(_PAGER.fullmatch(one.text) for one in self.seen.said) or len(self.seen.said) > 5 * SHORT_PAGE
+        )
+        return bool(self.echoes) and not any(self.echoes) and not paged
+
+    @cached_property
+    def moved_on_as_taught(self) -> bool:
+        destinations = {one.redirect for one in self.taught if one.redirect}
+        redirected = any(call.redirects for call in self.seen.writes)
+        return not destinations or redirected or endpoint_of(self.seen.url) in destinations
+
+    @cached_property
+    def values_not_sent(self) -> list[str]:
+        """Parameters whose field went out with something else in it."""
+        carried = [(name, sent_as) for one in self.taught for name, sent_as in one.carries.items()]
+        return [name for name, sent_as in carried if name in self.values and self._went_astray(name, sent_as)]
+
+    def sounds_bad(self, text: str) -> bool:
+        return sounds_like_refusal(_without(text, self.values))
+
+    def _is_among(self, text: str, templates: list[str]) -> bool:
+        return any(says_the_same(text, template, self.values) for template in templates)
+
+    def _is_positive(self, said: Said) -> bool:
+        words = _without(said.text, self.values)
+        if said.tone == "success":
+            return len(words.split()) > 1 and not sounds_like_refusal(words)
+        return said.notice and said.tone != "error" and sounds_like_success(words)
+
+    def _is_alarming(self, said: Said) -> bool:
+        alarming = said.tone == "error" or (
+            said.notice and said.tone != "success" and self.sounds_bad(said.text)
+        )
+        return (
+            alarming
+            and len(said.text) > 1
+            and not self._is_among(said.text, self.shown.usual + self.shown.messages)
+        )
+
+    def _is_left_over(self, said: Said) -> bool:
+        """The demonstrated wording, but about another record."""
+        if any(holds_value(said.text, value) for value in self.values.values()):
+            return False
+        for template in filter(placeholders, self.shown.messages):
+            fixed = [piece for piece in pieces(template) if isinstance(piece, str)]
+            if fold(max(fixed, key=len)) in fold(said.text) and len(said.text) > len("".join(fixed)):
+                return True
+        return False
+
+    def _is_shown(self, value: Value) -> bool:
+        start = fold(value)[:ECHO_LENGTH] if isinstance(value, str) and len(value) > ECHO_LENGTH else None
+        return any(
+            holds_value(one.text, value) or (start and start in fold(one.text)) for one in self.seen.said
+        )
+
+    def _went_astray(self, name: str, sent_as: str) -> bool:
+        value, writes = self.values[name], self.seen.writes
+        sent = [call.fields[sent_as] for call in writes if sent_as in call.fields]
+        if not sent or isinstance(value, list) or any(call.carried({name: value}) for call in writes):
+            return False
+        return not any(_letters(show(value)) in _letters(text) for text in sent)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"<[^>]*>|&\w+;|\\[nrt]|[\W_]", "", fold(text))
