@@ -18,10 +18,10 @@ class DryRunEnd(Exception):
 
 
 class SignInWanted(Exception):
-    """The site shows its login form, from this step of the login block on."""
+    """The site wants its login, from this step of the block on. `page` is where, if not here."""
 
-    def __init__(self, start: int) -> None:
-        self.start = start
+    def __init__(self, start: int, page: str | None = None) -> None:
+        self.start, self.page = start, page
 
 
 class Missed(Exception):

@@ -21,7 +21,7 @@ async def look_further(hunt: Hunt) -> Outcome:
         if not world or await _scroll_through(hunt, world):
             break
         state = await world.call("listState", hunt.query)
-        pager = await world.call("nextPage")
+        pager = None if hunt.target.role == "option" else await world.call("nextPage")
         if pager is None or state in seen or not await click_aside(hunt.turn, Element(world, pager)):
             break
         seen.add(state)

@@ -104,30 +104,31 @@ async def _attempt(run: Run) -> Exception | None:
 
 
 async def _perform_signed_in(run: Run) -> None:
-    recipe, steps = run.order.recipe, run.order.recipe.steps
-    # A session that runs out midway is renewed once more, unless it was new.
-    for _ in range(3):
+    """Signs in when the first page asks, and once more if the session runs out midway."""
+    recipe = run.order.recipe
+    steps, renewed = recipe.steps, False
+    while True:
+        first_turn = len(run.turns)
         try:
             return await perform(run, steps, "steps")
         except SignInWanted as wanted:
-            midway = any(
-                turn.acted_at and turn.step.kind != "open"
-                for turn in run.turns[-len(recipe.steps) :]
-                if turn.report.block == "steps"
-            )
-            if run.claimed or (run.signed_in and not midway):
-                break
-            interrupted = run.turns[-1]
-            interrupted.report.outcome, interrupted.report.note = "skipped", "the site asked to sign in"
-            await _sign_in(run, wanted.start)
-            resumes = not midway and interrupted.report.number == 2 and _is_where_taught(run)
+            midway = any(turn.acted_at and turn.step.kind != "open" for turn in run.turns[first_turn:])
+            if run.claimed or run.fence.writes() or renewed or (run.signed_in and not midway):
+                again = f"if it keeps asking, run `showonce login {run.order.site}`"
+                raise Stop(f"the site asked to sign in again; {again}") from None
+            interrupted, renewed = run.turns[-1].report, midway
+            interrupted.outcome, interrupted.note = "skipped", "the site asked to sign in"
+            await _sign_in(run, wanted)
+            resumes = not midway and not wanted.page and interrupted.number == 2 and _is_where_taught(run)
             steps = recipe.steps[1:] if resumes else recipe.steps
             run.picked_record, run.entries, run.iteration = False, [], ()
-    raise Stop(f"the site asked to sign in again; if it keeps asking, run `showonce login {run.order.site}`")
 
 
-async def _sign_in(run: Run, start: int) -> None:
-    await perform(run, run.order.recipe.login[start:], "login")
+async def _sign_in(run: Run, wanted: SignInWanted) -> None:
+    if wanted.page:
+        await run.window.context.clear_cookies()
+        await run.window.tabs[0].page.goto(run.address(wanted.page))
+    await perform(run, run.order.recipe.login[wanted.start :], "login")
     await require_signed_in(run)
     run.signed_in = True
     run.services.home.logins.save(run.order.site, run.order.account, await read_session(run.window))

@@ -95,7 +95,11 @@ def name_element(element: Described, parameters: Parameters, page: str, *, write
         )
         name = parameters.embedded(element.name, "option" if own else None)
         name = "{*}" if varies and not placeholders(name) else name
-        target = Target(role=element.role, name=name, scope=Scope(row=key, also=also, column=row.column))
+        target = Target(
+            role=element.role,
+            name=name,
+            scope=Scope(row=key, also=also, column=row.column, dialog="" if _in_dialog(element) else None),
+        )
         return Named(target, {**element.print, "key": row.key})
     if (
         element.labelled

@@ -1,6 +1,15 @@
 // Choosing the point to click, and making sure that the click lands on the target.
 
-const GESTURE = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const GESTURE = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 
 /** @param {El} el @param {El | null} hit */
 function reaches(el, hit) {
@@ -9,23 +18,57 @@ function reaches(el, hit) {
   if (holds(surface, hit)) {
     // The middle of a row may be its Delete button.
     const between = lineage(hit).slice(0, lineage(hit).indexOf(surface));
-    return !between.some((inner) => inner !== el && inner.matches("a[href], button, input, select") && squash(inner.textContent ?? "") !== squash(surface.textContent ?? ""));
+    return !between.some(
+      (inner) =>
+        inner !== el &&
+        inner.matches("a[href], button, input, select") &&
+        squash(inner.textContent ?? "") !== squash(surface.textContent ?? ""),
+    );
   }
   if (labelsOf(el).some((label) => holds(label, hit) && !closest(hit, "a[href]"))) return true;
   // A field's own dressing lies over it, and a label may ignore the pointer for its button.
-  const dressed = el.matches(FIELD) && !isControl(hit) && lineage(el, 4).slice(1).some((outer) => holds(outer, hit) && all(FIELD, outer).filter(isShown).length <= 1 && outer.getBoundingClientRect().height < 80);
-  return dressed || (getComputedStyle(surface).pointerEvents === "none" && !isControl(el) && lineage(surface, 4).includes(hit));
+  const dressed =
+    el.matches(FIELD) &&
+    !isControl(hit) &&
+    lineage(el, 4)
+      .slice(1)
+      .some(
+        (outer) =>
+          holds(outer, hit) &&
+          all(FIELD, outer).filter(isShown).length <= 1 &&
+          outer.getBoundingClientRect().height < 80,
+      );
+  return (
+    dressed ||
+    (getComputedStyle(surface).pointerEvents === "none" &&
+      !isControl(el) &&
+      lineage(surface, 4).includes(hit))
+  );
 }
 
 /** A point of the viewport at which a click reaches the element. @param {El} el */
 function pointOn(el) {
   const surface = surfaceOf(el);
-  const boxes = [...surface.getClientRects(), ...childrenOf(surface).slice(0, 3).map((child) => child.getBoundingClientRect())];
+  const boxes = [
+    ...surface.getClientRects(),
+    ...childrenOf(surface)
+      .slice(0, 3)
+      .map((child) => child.getBoundingClientRect()),
+  ];
   for (const box of boxes) {
-    const left = Math.max(box.left, 0), top = Math.max(box.top, 0);
-    const width = Math.min(box.right, innerWidth) - left, height = Math.min(box.bottom, innerHeight) - top;
+    const left = Math.max(box.left, 0),
+      top = Math.max(box.top, 0);
+    const width = Math.min(box.right, innerWidth) - left,
+      height = Math.min(box.bottom, innerHeight) - top;
     if (width < 1 || height < 1) continue;
-    for (const [across, down] of [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.03, 0.1]]) {
+    for (const [across, down] of [
+      [0.5, 0.5],
+      [0.15, 0.5],
+      [0.85, 0.5],
+      [0.5, 0.15],
+      [0.5, 0.85],
+      [0.03, 0.1],
+    ]) {
       const point = { x: left + width * across, y: top + height * down };
       if (reaches(el, elementAt(point.x, point.y))) return point;
     }
@@ -51,8 +94,20 @@ async function isMoving(el) {
   /** @param {Animation} animation */
   const movesIt = (animation) => {
     const effect = /** @type {KeyframeEffect} */ (animation.effect);
-    const shifts = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /transform|translate|scale|^(max)?(height|width)|^(top|left|right|bottom)|margin/i.test(key)));
-    return animation.playState === "running" && shifts && !!effect.target && holds(effect.target, el) && +(effect.getComputedTiming().endTime ?? 0) < 3000;
+    const shifts = effect
+      .getKeyframes()
+      .some((frame) =>
+        Object.keys(frame).some((key) =>
+          /transform|translate|scale|^(max)?(height|width)|^(top|left|right|bottom)|margin/i.test(key),
+        ),
+      );
+    return (
+      animation.playState === "running" &&
+      shifts &&
+      !!effect.target &&
+      holds(effect.target, el) &&
+      +(effect.getComputedTiming().endTime ?? 0) < 3000
+    );
   };
   if (document.getAnimations().some(movesIt)) return true;
   if (performance.now() - lastChange > 60) return false;
@@ -67,7 +122,12 @@ async function aim(el) {
   if (isDisabled(el)) return { state: "disabled" };
   if (await isMoving(surface)) return { state: "moving" };
   for (const block of [null, "center", "start", "end"]) {
-    if (block) surface.scrollIntoView({ block: /** @type {ScrollLogicalPosition} */ (block), inline: "nearest", behavior: "instant" });
+    if (block)
+      surface.scrollIntoView({
+        block: /** @type {ScrollLogicalPosition} */ (block),
+        inline: "nearest",
+        behavior: "instant",
+      });
     else if (window !== top) surface.scrollIntoView({ block: "nearest", behavior: "instant" });
     // The browser routes input by what it last drew.
     if (block || window !== top) await nextFrame().then(nextFrame);
@@ -78,12 +138,23 @@ async function aim(el) {
   const cover = elementAt(x + width / 2, y + height / 2);
   // Nothing lies over it: it is clipped, as in a menu that is folded up.
   if (!cover || !isUsable(el) || !overlayOf(cover, el)) return { state: "hidden" };
-  return { state: "covered", cover: numberOf(cover), by: squash(textOf(overlayOf(cover, el) ?? cover)).slice(0, 80) };
+  return {
+    state: "covered",
+    cover: numberOf(cover),
+    by: squash(textOf(overlayOf(cover, el) ?? cover)).slice(0, 80),
+  };
 }
 
 /** The floating layer that `cover` belongs to and `el` does not. @param {El} cover @param {El | null} el */
 function overlayOf(cover, el) {
-  return lineage(cover).findLast((outer) => !holds(outer, el) && !outer.matches("html, body") && /fixed|absolute|sticky/.test(getComputedStyle(outer).position)) ?? null;
+  return (
+    lineage(cover).findLast(
+      (outer) =>
+        !holds(outer, el) &&
+        !outer.matches("html, body") &&
+        /fixed|absolute|sticky/.test(getComputedStyle(outer).position),
+    ) ?? null
+  );
 }
 
 /** What lies over a frame at this point of the top page, if anything. @param {number} x @param {number} y */
@@ -101,7 +172,8 @@ function guardClicks() {
   const check = (event) => {
     if (!guarded || !event.isTrusted) return;
     const hit = /** @type {El} */ (event.composedPath()[0]);
-    if (guarded.state === "armed") guarded.state = guarded.el && reaches(guarded.el, hit) ? "landed" : "missed";
+    if (guarded.state === "armed")
+      guarded.state = guarded.el && reaches(guarded.el, hit) ? "landed" : "missed";
     if (event.type === "click") guarded.hit = hit;
     if (guarded.state !== "missed") return;
     event.preventDefault();

@@ -16,19 +16,28 @@ const BAR_STYLE = `
 let bar = null;
 
 function buildBar() {
-  const host = document.createElement(BAR_TAG), root = host.attachShadow({ mode: "closed" });
+  const host = document.createElement(BAR_TAG),
+    root = host.attachShadow({ mode: "closed" });
   // A constructed sheet and the style property both pass a strict content security policy.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(BAR_STYLE);
   root.adoptedStyleSheets = [sheet];
   host.popover = "manual";
-  host.style.cssText = "all: initial; position: fixed; inset: auto auto 8px 50%; translate: -50%; z-index: 2147483647";
+  host.style.cssText =
+    "all: initial; position: fixed; inset: auto auto 8px 50%; translate: -50%; z-index: 2147483647";
   /** @param {Node} parent @param {string} tag */
-  const add = (parent, tag, textContent = "") => parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
-  const note = add(root, "p"), row = add(root, "div");
+  const add = (parent, tag, textContent = "") =>
+    parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
+  const note = add(root, "p"),
+    row = add(root, "div");
   add(row, "i");
   const status = add(row, "span");
-  const buttons = { move: add(row, "button", "↕"), pause: add(row, "button"), undo: add(row, "button", "Undo"), done: add(row, "button", "Done") };
+  const buttons = {
+    move: add(row, "button", "↕"),
+    pause: add(row, "button"),
+    undo: add(row, "button", "Undo"),
+    done: add(row, "button", "Done"),
+  };
   buttons.move.title = "Move this bar";
   return { host, row, status, note, buttons };
 }
@@ -52,7 +61,12 @@ function takenByBar(event) {
   /** @param {Element} el */
   const under = (el) => {
     const box = el.getBoundingClientRect();
-    return event.clientX >= box.left && event.clientX <= box.right && event.clientY >= box.top && event.clientY <= box.bottom;
+    return (
+      event.clientX >= box.left &&
+      event.clientX <= box.right &&
+      event.clientY >= box.top &&
+      event.clientY <= box.bottom
+    );
   };
   if (!under(bar.host)) return false;
   event.preventDefault();

@@ -6,12 +6,30 @@ let monthIndex = null;
 /** @param {string} text @returns {{year: number, month: number} | null} */
 function monthIn(text) {
   monthIndex ??= new Map(
-    ["en", ...[document.documentElement.lang, navigator.language].filter((tag) => /^[a-z]{2,3}(-[a-z]{2})?$/i.test(tag))].flatMap((locale) =>
+    [
+      "en",
+      ...[document.documentElement.lang, navigator.language].filter((tag) =>
+        /^[a-z]{2,3}(-[a-z]{2})?$/i.test(tag),
+      ),
+    ].flatMap((locale) =>
       /** @type {const} */ (["long", "short"]).flatMap((month) =>
-        Array.from({ length: 12 }, (_, index) => /** @type {[string, number]} */ ([wordsOf(new Date(2001, index, 1).toLocaleString(locale, { month })).join(" "), index + 1])))),
+        Array.from(
+          { length: 12 },
+          (_, index) =>
+            /** @type {[string, number]} */ ([
+              wordsOf(new Date(2001, index, 1).toLocaleString(locale, { month })).join(" "),
+              index + 1,
+            ]),
+        ),
+      ),
+    ),
   );
   const year = text.match(/(?<!\d)(19|20)\d\d(?!\d)/)?.[0];
-  const month = text.match(/(\d{1,2})\s*[月월]/)?.[1] ?? wordsOf(text).map((word) => monthIndex?.get(word)).find(Boolean);
+  const month =
+    text.match(/(\d{1,2})\s*[月월]/)?.[1] ??
+    wordsOf(text)
+      .map((word) => monthIndex?.get(word))
+      .find(Boolean);
   return year && month ? { year: +year, month: +month } : null;
 }
 
@@ -25,16 +43,27 @@ function monthAround(el) {
     if (outer.matches("body") || outer.getElementsByTagName("*").length > 900) break;
     const leaves = leavesIn(outer).filter(isShown);
     if (!days) {
-      const numerals = leaves.filter((leaf) => /^\d\d?$/.test(leafText(leaf)) && !closest(leaf, "[class*=week-n], [class*=weeknum], [class*=week-col], th"));
+      const numerals = leaves.filter(
+        (leaf) =>
+          /^\d\d?$/.test(leafText(leaf)) &&
+          !closest(leaf, "[class*=week-n], [class*=weeknum], [class*=week-col], th"),
+      );
       // Days of the months before and after stand on either side of the run from 1.
-      const run = numerals.slice(Math.max(0, numerals.findIndex((leaf) => +leafText(leaf) === 1)));
+      const run = numerals.slice(
+        Math.max(
+          0,
+          numerals.findIndex((leaf) => +leafText(leaf) === 1),
+        ),
+      );
       const end = run.findIndex((leaf, index) => +leafText(leaf) !== index + 1);
       const month = end < 0 ? run : run.slice(0, end);
       if (month.length < 28 || month.length > 31) continue;
       days = month;
     }
     const chosen = all("select, input", outer).filter(isShown).map(valueOf);
-    const title = monthIn([...leaves.map(leafText).filter((text) => !/^\d\d?$/.test(text)), ...chosen].join(" "));
+    const title = monthIn(
+      [...leaves.map(leafText).filter((text) => !/^\d\d?$/.test(text)), ...chosen].join(" "),
+    );
     if (title) return { root: outer, ...title, days };
   }
   return null;
@@ -49,7 +78,8 @@ function isoDay(year, month, day) {
 function calendarClick(el) {
   const text = squash((el.textContent ?? "").slice(0, 200));
   const numeral = /^\d\d?$/.test(text);
-  if (!numeral && !turnsMonth(el) && !(el.matches("select, input") && /month|year/.test(markupWords(el)))) return null;
+  if (!numeral && !turnsMonth(el) && !(el.matches("select, input") && /month|year/.test(markupWords(el))))
+    return null;
   const around = monthAround(el);
   if (!around || !numeral) return around && "";
   const own = around.days.some((day) => holds(el, day) || holds(day, el));
@@ -59,7 +89,8 @@ function calendarClick(el) {
 /** -1 or 1 if the element turns a calendar's page, else 0. @param {El} el */
 function turnsMonth(el) {
   if (el.childElementCount > 3) return 0;
-  const name = accessibleName(el), words = `${wordsOf(name).join(" ")} ${markupWords(el)}`;
+  const name = accessibleName(el),
+    words = `${wordsOf(name).join(" ")} ${markupWords(el)}`;
   if (/year|super|decade/.test(words)) return 0;
   if (/\b(prev|previous|earlier)\b/.test(words) || /^[<‹←◀]$/.test(name)) return -1;
   return /\b(next|later)\b/.test(words) || /^[>›→▶]$/.test(name) ? 1 : 0;
@@ -68,17 +99,25 @@ function turnsMonth(el) {
 /** What to click next to reach a date: the day itself, or an arrow. @param {string} date */
 function towardsDay(date) {
   const [year, month, day] = date.split("-").map(Number);
-  const months = leavesLike(["15"], undefined).filter((leaf) => leafText(leaf) === "15" && isShown(leaf)).flatMap((leaf) => monthAround(leaf) ?? []);
+  const months = leavesLike(["15"], undefined)
+    .filter((leaf) => leafText(leaf) === "15" && isShown(leaf))
+    .flatMap((leaf) => monthAround(leaf) ?? []);
   const here = months.find((one) => one.year === year && one.month === month);
   if (here) {
     const cell = here.days[day - 1];
-    const off = lineage(cell, 3).some((el) => isDisabled(el) || /\b(disabled|unselectable)\b/.test(markupWords(el)));
+    const off = lineage(cell, 3).some(
+      (el) => isDisabled(el) || /\b(disabled|unselectable)\b/.test(markupWords(el)),
+    );
     return { state: off ? "unavailable" : "day", number: numberOf(cell), shown: "" };
   }
   if (!months.length) return { state: "no_calendar", shown: "" };
   const way = Math.sign(year * 12 + month - (months[0].year * 12 + months[0].month));
-  const arrows = lineage(months[0].root, 4).map((outer) => all("*", outer).filter((el) => !/\d/.test(el.textContent ?? "") && turnsMonth(el) === way && isShown(el)));
+  const arrows = lineage(months[0].root, 4).map((outer) =>
+    all("*", outer).filter((el) => !/\d/.test(el.textContent ?? "") && turnsMonth(el) === way && isShown(el)),
+  );
   const arrow = arrows.find((found) => found.length)?.[0];
   const shown = isoDay(months[0].year, months[0].month, 1);
-  return arrow && !isDisabled(arrow) ? { state: "arrow", number: numberOf(arrow), shown } : { state: "unavailable", shown };
+  return arrow && !isDisabled(arrow)
+    ? { state: "arrow", number: numberOf(arrow), shown }
+    : { state: "unavailable", shown };
 }

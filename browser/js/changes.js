@@ -1,7 +1,8 @@
 // Watching the page change, to know when it has settled.
 
 const RESTLESS = 8; // a node that changes this often with no action between is a clock or an animation
-const BUSY = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], .loading, .loader";
+const BUSY =
+  "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], .loading, .loader";
 
 let lastChange = performance.now();
 let changeCount = 0;
@@ -16,7 +17,9 @@ const observer = new MutationObserver((records) => {
   }
   const targets = new Set(records.map((record) => record.target));
   for (const target of targets) timesChanged.set(target, (timesChanged.get(target) ?? 0) + 1);
-  const telling = records.filter(({ target }) => (timesChanged.get(target) ?? 0) < RESTLESS && target.nodeName.toLowerCase() !== BAR_TAG);
+  const telling = records.filter(
+    ({ target }) => (timesChanged.get(target) ?? 0) < RESTLESS && target.nodeName.toLowerCase() !== BAR_TAG,
+  );
   if (telling.length) {
     lastChange = performance.now();
     changeCount++;
@@ -26,12 +29,19 @@ const observer = new MutationObserver((records) => {
 
 /** @param {Node} root */
 function watchRoot(root) {
-  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true,
+  });
 }
 
 function watchChanges() {
   watchRoot(document);
-  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (timesChanged = new WeakMap()), true);
+  for (const type of ["pointerdown", "keydown"])
+    addEventListener(type, () => (timesChanged = new WeakMap()), true);
 }
 
 /** By the page's own clock, so after any of its timers that were due sooner. @returns {Promise<unknown>} */
@@ -45,9 +55,21 @@ function isLoaded() {
 
 /** @param {boolean} spinnersToo */
 function activity(spinnersToo) {
-  const saysLoading = () => leavesLike(["loading"], undefined).some((leaf) => /^(loading|searching)\b.{0,20}$/i.test(leafText(leaf)) && isShown(leaf));
+  const saysLoading = () =>
+    leavesLike(["loading"], undefined).some(
+      (leaf) => /^(loading|searching)\b.{0,20}$/i.test(leafText(leaf)) && isShown(leaf),
+    );
   const quiet = (performance.now() - lastChange) / 1000;
   /** @param {El} el */
-  const visible = (el) => isShown(el) && el.checkVisibility({ opacityProperty: true }) && !el.matches("input, button, body, html") && !el.querySelector("input");
-  return { loaded: isLoaded(), quiet, changes: changeCount, busy: spinnersToo && (all(BUSY).some(visible) || saysLoading()) };
+  const visible = (el) =>
+    isShown(el) &&
+    el.checkVisibility({ opacityProperty: true }) &&
+    !el.matches("input, button, body, html") &&
+    !el.querySelector("input");
+  return {
+    loaded: isLoaded(),
+    quiet,
+    changes: changeCount,
+    busy: spinnersToo && (all(BUSY).some(visible) || saysLoading()),
+  };
 }

@@ -9,18 +9,37 @@ function intended(hit) {
   if (editor && !closest(hit, "[contenteditable=false], button")) return editor;
   const line = lineage(hit, 8).filter((el) => !el.matches("body, html"));
   // A chooser shows its value in a box that only looks like a field.
-  const control = line.find((el) => (isControl(el) && (roleOf(el) !== "textbox" || typedInto(el))) || el.localName === "label");
+  const control = line.find(
+    (el) => (isControl(el) && (roleOf(el) !== "textbox" || typedInto(el))) || el.localName === "label",
+  );
   if (control?.localName === "label") return control.control ?? hit;
   const plain = closest(hit, "svg") ?? hit;
-  const small = control && !control.matches("[role=listbox]") && (roleOf(control) || (control.textContent ?? "").length < MAX_LABEL);
+  const small =
+    control &&
+    !control.matches("[role=listbox]") &&
+    (roleOf(control) || (control.textContent ?? "").length < MAX_LABEL);
   if (control && small) return roleOf(control) ? control : (leavesIn(control, 1)[0] ?? control);
   // A styled checkbox: the drawing sits beside an input that cannot be seen.
-  const toggle = line.slice(0, 3).flatMap((outer) => (outer.childElementCount < 5 ? [...outer.querySelectorAll(":scope > input:is([type=checkbox], [type=radio])")] : []))[0];
-  if (toggle && (!isShown(toggle) || surfaceOf(toggle) !== toggle || getComputedStyle(toggle).opacity === "0") && holds(/** @type {El} */ (parentOf(toggle)), hit) && !closest(toggle, TABLE_ROW)?.contains(hit.closest("td") === toggle.closest("td") ? null : hit)) return toggle;
+  const toggle = line
+    .slice(0, 3)
+    .flatMap((outer) =>
+      outer.childElementCount < 5
+        ? [...outer.querySelectorAll(":scope > input:is([type=checkbox], [type=radio])")]
+        : [],
+    )[0];
+  if (
+    toggle &&
+    (!isShown(toggle) || surfaceOf(toggle) !== toggle || getComputedStyle(toggle).opacity === "0") &&
+    holds(/** @type {El} */ (parentOf(toggle)), hit) &&
+    !closest(toggle, TABLE_ROW)?.contains(hit.closest("td") === toggle.closest("td") ? null : hit)
+  )
+    return toggle;
   if (leafText(plain)) return isEmphasis(plain) ? leafOf(/** @type {Node} */ (plain.firstChild)) : plain;
   const texts = plain.childElementCount < 4 ? leavesIn(plain, 2).filter(isShown) : [];
   if (texts.length === 1 && (getComputedStyle(plain).cursor === "pointer" || isItem(plain))) return texts[0];
-  return line.slice(0, 3).find((el) => startsPointer(el) && !squash(el.textContent ?? "") && el !== hit) ?? plain;
+  return (
+    line.slice(0, 3).find((el) => startsPointer(el) && !squash(el.textContent ?? "") && el !== hit) ?? plain
+  );
 }
 
 /** @param {El} row @param {El} el */
@@ -33,49 +52,105 @@ function hasOneLike(row, el) {
 function linksByIdLikeSiblings(el, item) {
   /** @param {El} link */
   const route = (link) => addressOf(link).replace(/\d+/g, "0");
-  return !!item && /\d/.test(addressOf(el)) && likeSiblings(item).some((other) => [other, ...all("a", other)].some((link) => route(link) === route(el)));
+  return (
+    !!item &&
+    /\d/.test(addressOf(el)) &&
+    likeSiblings(item).some((other) => [other, ...all("a", other)].some((link) => route(link) === route(el)))
+  );
 }
 
 /** The texts of the rows around an element, nearest row first. @param {El} el */
 function rowTexts(el) {
   /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, key: KeyPrint}[]} */
   const texts = [];
-  const seen = new Set(), line = lineage(el, MAX_ROW_DEPTH + 2);
+  const seen = new Set(),
+    line = lineage(el, MAX_ROW_DEPTH + 2);
   for (const [level, outer] of line.entries()) {
     const leaves = outer.matches("body, html") ? null : leavesIn(outer, MAX_ROW_TEXTS + 1);
     if (!leaves || leaves.length > MAX_ROW_TEXTS) break;
-    const inner = line[level - 1], row = line.slice(level, level + 4).find((one) => one.matches(TABLE_ROW)) ?? line.slice(level, level + 3).find((one) => one !== el && isItem(one)) ?? outer;
+    const inner = line[level - 1],
+      row =
+        line.slice(level, level + 4).find((one) => one.matches(TABLE_ROW)) ??
+        line.slice(level, level + 3).find((one) => one !== el && isItem(one)) ??
+        outer;
     // A sibling that has such a control too is another row.
-    const rivals = inner ? childrenOf(outer).filter((other) => other !== inner && alike(other, inner) && !inner.matches(CELL) && (inner === el ? el.matches(ITEM) || isControl(el) : hasOneLike(other, el))) : [];
-    const inList = !closest(row, CHROME) && (row.matches(ITEM) || likeSiblings(row).some((other) => hasOneLike(other, el)));
+    const rivals = inner
+      ? childrenOf(outer).filter(
+          (other) =>
+            other !== inner &&
+            alike(other, inner) &&
+            !inner.matches(CELL) &&
+            (inner === el ? el.matches(ITEM) || isControl(el) : hasOneLike(other, el)),
+        )
+      : [];
+    const inList =
+      !closest(row, CHROME) &&
+      (row.matches(ITEM) || likeSiblings(row).some((other) => hasOneLike(other, el)));
     for (const leaf of leaves) {
       if (seen.has(leaf) || !isShown(leaf) || rivals.some((rival) => holds(rival, leaf))) continue;
       seen.add(leaf);
-      const bold = childrenOf(leaf).filter((part) => part.matches("b, strong") && leafText(part) !== leafText(leaf));
-      for (const part of [leaf, ...bold]) texts.push({ text: leafText(part).slice(0, 200), column: columnOf(part), inside: holds(el, part), level, inList, key: keyPrintOf(part, row) });
+      const bold = childrenOf(leaf).filter(
+        (part) => part.matches("b, strong") && leafText(part) !== leafText(leaf),
+      );
+      for (const part of [leaf, ...bold])
+        texts.push({
+          text: leafText(part).slice(0, 200),
+          column: columnOf(part),
+          inside: holds(el, part),
+          level,
+          inList,
+          key: keyPrintOf(part, row),
+        });
     }
-    if (outer.matches(TABLE_ROW) || (rivals.length && inner !== el && texts.some((one) => !one.inside))) break;
+    if (outer.matches(TABLE_ROW) || (rivals.length && inner !== el && texts.some((one) => !one.inside)))
+      break;
   }
   return texts;
 }
 
 /** Role and name, and the other elements that answer to them. @param {El} el */
 function identify(el) {
-  const role = roleOf(el) && (roleOf(el) !== "img" || nameOf(el)) ? roleOf(el) : leafText(el) ? "text" : "element";
+  const role =
+    roleOf(el) && (roleOf(el) !== "img" || nameOf(el)) ? roleOf(el) : leafText(el) ? "text" : "element";
   const [label] = primaryNames(el, role);
   /** @param {string} name @returns {Query} */
-  const queryFor = (name) => ({ role, name: [name], record: false, row: null, also: [], column: null, containers: [], nth: null, print: /** @type {Fingerprint} */ ({ tag: el.localName }) });
+  const queryFor = (name) => ({
+    role,
+    name: [name],
+    record: false,
+    row: null,
+    also: [],
+    column: null,
+    containers: [],
+    nth: null,
+    print: /** @type {Fingerprint} */ ({ tag: el.localName }),
+  });
   /** @param {string} name @param {El | null} [within] */
   const answering = (name, within) => {
     const pool = poolFor(queryFor(name), within);
     const sample = pool.length > 60 ? [el, ...pool.filter((other) => other !== el).slice(0, 60)] : pool;
-    return named(sample, queryFor(name)).filter((other) => other === el || (roleOf(other) === roleOf(el) && isUsable(other) && isBehind(other) === isBehind(el) && !equivalent(el, other)));
+    return named(sample, queryFor(name)).filter(
+      (other) =>
+        other === el ||
+        (roleOf(other) === roleOf(el) &&
+          isUsable(other) &&
+          isBehind(other) === isBehind(el) &&
+          !equivalent(el, other)),
+    );
   };
-  const row = lineage(el, MAX_ROW_DEPTH).slice(1).find((outer) => outer.matches(ITEM)) ?? null;
-  const hints = label ? [] : hintsOf(el).slice(0, 5).filter((hint) => !(row && hint === el.getAttribute("id")));
+  const row =
+    lineage(el, MAX_ROW_DEPTH)
+      .slice(1)
+      .find((outer) => outer.matches(ITEM)) ?? null;
+  const hints = label
+    ? []
+    : hintsOf(el)
+        .slice(0, 5)
+        .filter((hint) => !(row && hint === el.getAttribute("id")));
   // In a row, a name that every row has serves for any record.
   const general = hints.filter((hint) => !/\d/.test(hint));
-  const name = label || (general.find((hint) => answering(hint, row).length === 1) ?? general[0] ?? hints[0] ?? "");
+  const name =
+    label || (general.find((hint) => answering(hint, row).length === 1) ?? general[0] ?? hints[0] ?? "");
   return { role, name, labelled: !!label, twins: answering(name) };
 }
 
@@ -83,18 +158,27 @@ function identify(el) {
 function describe(el) {
   const { role, name, labelled, twins } = identify(el);
   const [, , width, height] = boxOf(el);
-  const line = lineage(el, MAX_ROW_DEPTH), item = line.find(isItem);
+  const line = lineage(el, MAX_ROW_DEPTH),
+    item = line.find(isItem);
   const around = containersOf(el);
-  const reacts = isControl(el) || getComputedStyle(el).cursor === "pointer" || line.slice(0, 3).some((one) => one.matches("[onclick], [draggable=true]"));
-  const group = role === "radio" && el.name ? all("input[type=radio]").filter((other) => other.name === el.name) : [];
+  const reacts =
+    isControl(el) ||
+    getComputedStyle(el).cursor === "pointer" ||
+    line.slice(0, 3).some((one) => one.matches("[onclick], [draggable=true]"));
+  const group =
+    role === "radio" && el.name ? all("input[type=radio]").filter((other) => other.name === el.name) : [];
   const pressed = familyOf(role) === "press";
   return {
     id: `${DOCUMENT_ID}-${numberOf(el)}`,
-    role, name, labelled, reacts,
+    role,
+    name,
+    labelled,
+    reacts,
     twins: twins.length,
     nth: twins.indexOf(el) + 1,
     containers: around.map(({ kind, name: title }) => {
-      const inside = twins.length > 1 ? inContainers(twins, [{ kind, name: [kind === "dialog" ? "" : title] }]) : twins;
+      const inside =
+        twins.length > 1 ? inContainers(twins, [{ kind, name: [kind === "dialog" ? "" : title] }]) : twins;
       return { kind, name: title, twins: inside.length, nth: inside.indexOf(el) + 1 };
     }),
     column: closest(el, "thead, [role=columnheader]") ? null : columnOf(el),
@@ -107,12 +191,26 @@ function describe(el) {
     consent: pressed && !!consentNoticeOf(el),
     pager: pressed && isPager(el),
     secrecy: secrecyOf(el),
-    inputType: el.localName === "input" ? el.type : el.localName === "select" ? "select" : typedInto(el) ? "multiline" : "",
+    inputType:
+      el.localName === "input"
+        ? el.type
+        : el.localName === "select"
+          ? "select"
+          : typedInto(el)
+            ? "multiline"
+            : "",
     numeric: el.type === "number" || el.inputMode === "decimal",
     boxed: el.maxLength === 1,
     multiple: !!el.multiple,
-    options: (el.localName === "select" ? [...el.options].filter((option) => option.value).map((option) => squash(option.label)) : group.map(nameOf)).slice(0, 100),
-    group: group.length ? (around[0]?.el.matches("fieldset, [role=radiogroup]") ? around[0].name : el.name) : "",
+    options: (el.localName === "select"
+      ? [...el.options].filter((option) => option.value).map((option) => squash(option.label))
+      : group.map(nameOf)
+    ).slice(0, 100),
+    group: group.length
+      ? around[0]?.el.matches("fieldset, [role=radiogroup]")
+        ? around[0].name
+        : el.name
+      : "",
     passwords: el.form ? el.form.querySelectorAll("input[type=password]").length : 0,
     emptyRequired: role === "button" || el.form ? emptyRequired(el) : [],
     box: boxOf(surfaceOf(el)),

@@ -112,7 +112,12 @@ function textOf(el, skip) {
   let text = "";
   for (const child of drawnChildren(el)) {
     if (child instanceof Text) text += child.data;
-    else if (child instanceof Element && !child.matches("select, textarea, svg") && !skip?.(child) && isRendered(child)) {
+    else if (
+      child instanceof Element &&
+      !child.matches("select, textarea, svg") &&
+      !skip?.(child) &&
+      isRendered(child)
+    ) {
       const gap = child.localName !== "br" && getComputedStyle(child).display === "inline" ? "" : " ";
       text += gap + textOf(child, skip) + gap;
     }
@@ -129,7 +134,8 @@ function kindClasses(el) {
 /** @param {El} a @param {El} b */
 function alike(a, b) {
   if (a.localName !== b.localName || a.getAttribute("role") !== b.getAttribute("role")) return false;
-  const left = kindClasses(a), right = kindClasses(b);
+  const left = kindClasses(a),
+    right = kindClasses(b);
   if (left.length && right.length) return overlap(left, right) >= 0.5;
   return a.firstElementChild?.localName === b.firstElementChild?.localName && left.length + right.length < 2;
 }
@@ -162,7 +168,9 @@ function focused() {
 
 /** Ids, classes and test ids as words, for telling what an unlabelled thing is. @param {El} el */
 function markupWords(el) {
-  return wordsOf(["id", "class", "data-testid", "rel"].map((name) => el.getAttribute(name) ?? "").join(" ")).join(" ");
+  return wordsOf(
+    ["id", "class", "data-testid", "rel"].map((name) => el.getAttribute(name) ?? "").join(" "),
+  ).join(" ");
 }
 
 // Python refers to elements by number.
@@ -195,5 +203,9 @@ function whereAmI() {
 
 function storedItems() {
   const web = location.protocol.startsWith("http");
-  return { origin: self.origin, local: web ? Object.entries(localStorage) : [], session: web ? Object.entries(sessionStorage) : [] };
+  return {
+    origin: self.origin,
+    local: web ? Object.entries(localStorage) : [],
+    session: web ? Object.entries(sessionStorage) : [],
+  };
 }

@@ -4,7 +4,9 @@
 function trackOf(el) {
   const [, , width, height] = boxOf(el);
   const long = (/** @type {El} */ outer) => boxOf(outer)[2] > 2.5 * width || boxOf(outer)[3] > 2.5 * height;
-  return boxOf(Math.max(width, height) > 3 * Math.min(width, height) ? el : (lineage(el, 4).find(long) ?? el));
+  return boxOf(
+    Math.max(width, height) > 3 * Math.min(width, height) ? el : (lineage(el, 4).find(long) ?? el),
+  );
 }
 
 /** @param {El} el */
@@ -15,14 +17,17 @@ function itemOf(el) {
 /** @param {El} el @param {"before" | "after" | null} side */
 function dropPoint(el, side) {
   const item = side ? itemOf(el) : el;
-  const [x, y, width, height] = boxOf(item), share = side === "before" ? 0.2 : side === "after" ? 0.8 : 0.5;
+  const [x, y, width, height] = boxOf(item),
+    share = side === "before" ? 0.2 : side === "after" ? 0.8 : 0.5;
   const sideways = likeSiblings(item).some((other) => Math.abs(boxOf(other)[1] - y) < 4);
   return sideways ? [x + width * share, y + height / 2] : [x + width / 2, y + height * share];
 }
 
 async function animationsDone() {
   await nextFrame();
-  const brief = document.getAnimations().filter((animation) => +(animation.effect?.getComputedTiming().endTime ?? 0) < 1000);
+  const brief = document
+    .getAnimations()
+    .filter((animation) => +(animation.effect?.getComputedTiming().endTime ?? 0) < 1000);
   await Promise.allSettled(brief.map((animation) => animation.finished));
 }
 

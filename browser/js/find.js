@@ -22,11 +22,21 @@
 
 /** Saves computing most names on a large page. @param {Pattern} pattern @returns {(el: El) => boolean} */
 function mightBeNamed(pattern) {
-  const word = (pattern.join(" ").match(/[a-z\d]+/gi) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
+  const word = (pattern.join(" ").match(/[a-z\d]+/gi) ?? []).reduce(
+    (a, b) => (b.length > a.length ? b : a),
+    "",
+  );
   const has = new RegExp(word, "i");
   return (el) => {
     if (has.test(el.textContent ?? "") || el.hasAttribute("aria-labelledby")) return true;
-    if (!el.firstElementChild && !el.shadowRoot && !el.hasAttribute("aria-label") && !el.hasAttribute("title") && el.textContent) return el.matches(FIELD);
+    if (
+      !el.firstElementChild &&
+      !el.shadowRoot &&
+      !el.hasAttribute("aria-label") &&
+      !el.hasAttribute("title") &&
+      el.textContent
+    )
+      return el.matches(FIELD);
     return shadowRoots.size > 0 || el.matches(FIELD) || has.test(el.outerHTML) || el.localName === "input";
   };
 }
@@ -34,19 +44,32 @@ function mightBeNamed(pattern) {
 /** @param {Query} query @param {El | null} [within] @returns {El[]} */
 function poolFor({ role, name, print }, within) {
   if (role === "css") return all(name[0], within);
-  if (role === "element") return [...(within ? [within] : []), ...all(print ? CSS.escape(print.tag) : "*", within)].filter(mightBeNamed(name));
-  const { found, fits } = role === "text" ? { found: all(CONTROL, within), fits: isControl } : withRole(role, within);
+  if (role === "element")
+    return [...(within ? [within] : []), ...all(print ? CSS.escape(print.tag) : "*", within)].filter(
+      mightBeNamed(name),
+    );
+  const { found, fits } =
+    role === "text" ? { found: all(CONTROL, within), fits: isControl } : withRole(role, within);
   const mightBe = mightBeNamed(name);
   const controls = found.filter((el) => mightBe(el) && fits(el));
   if (role !== "text") return controls;
   const leaves = leavesLike(name, print?.key?.slot, within);
-  return print ? leaves : [...leaves, ...controls.filter((el) => !leaves.some((leaf) => holds(el, leaf) || labelsOf(el).some((label) => holds(label, leaf))))];
+  return print
+    ? leaves
+    : [
+        ...leaves,
+        ...controls.filter(
+          (el) => !leaves.some((leaf) => holds(el, leaf) || labelsOf(el).some((label) => holds(label, leaf))),
+        ),
+      ];
 }
 
 /** @param {El} el @param {string} role */
 function primaryNames(el, role) {
   if (role === "text") return [leafText(el), ...(isControl(el) ? [nameOf(el)] : [])];
-  return [role === "element" ? squash(el.getAttribute("aria-label") ?? el.getAttribute("title") ?? "") : nameOf(el)];
+  return [
+    role === "element" ? squash(el.getAttribute("aria-label") ?? el.getAttribute("title") ?? "") : nameOf(el),
+  ];
 }
 
 /** The best-named part of the pool. @param {El[]} pool @param {Query} query */
@@ -58,7 +81,12 @@ function named(pool, { role, name, record, print }) {
   const tiers = [
     () => exactly(pool, wanted, (el) => primaryNames(el, role)),
     () => (role === "text" || role === "element" ? [] : pool.filter((el) => aliasesOf(el).some(loosely))),
-    () => pool.filter((el) => (role === "element" || print?.name === "" || !primaryNames(el, role)[0]) && hintsOf(el).some(loosely)),
+    () =>
+      pool.filter(
+        (el) =>
+          (role === "element" || print?.name === "" || !primaryNames(el, role)[0]) &&
+          hintsOf(el).some(loosely),
+      ),
   ];
   for (const tier of tiers) {
     const found = tier();
@@ -72,15 +100,30 @@ function inContainers(pool, wanted) {
   if (!wanted.length) return pool;
   return pool.filter((el) => {
     const around = containersOf(el);
-    return wanted.every(({ kind, name }) => around.some((one) => one.kind === kind && (!name.join("") || matcher(name, fold)(one.name))));
+    return wanted.every(({ kind, name }) =>
+      around.some((one) => one.kind === kind && (!name.join("") || matcher(name, fold)(one.name))),
+    );
   });
 }
 
 /** What is in use before what is behind a dialog, and that before what is hidden. @param {El[]} pool @param {(part: El[]) => El[]} narrow */
 function frontmost(pool, narrow) {
   const matching = pool.filter((el) => narrow([el]).length);
-  const shown = matching.filter(isUsable), front = shown.filter((el) => !isBehind(el));
+  const shown = matching.filter(isUsable),
+    front = shown.filter((el) => !isBehind(el));
   return narrow(front.length ? front : shown.length ? shown : matching);
+}
+
+/** A newsletter popup has an "Email" too. @param {El[]} pool @param {Query} query */
+function outsideNewDialogs(pool, query) {
+  if (
+    !query.print ||
+    query.print.context.some((title) => title.startsWith("dialog")) ||
+    query.containers.length
+  )
+    return pool;
+  const outside = pool.filter((el) => !inDialog(el));
+  return outside.length < pool.length && named(outside, query).some(isUsable) ? outside : pool;
 }
 
 /** Whether using either does the same. @param {El} a @param {El} b */
@@ -88,10 +131,21 @@ function equivalent(a, b) {
   if (holds(a, b) || holds(b, a)) return true;
   const [left, right] = [a, b].map((el) => closest(el, "a[href], button, input"));
   if (!left || !right) return false;
-  if (left.localName === "a") return left.href === right.href && /^https?:/.test(left.href) && !/^#?!?$/.test(left.getAttribute("href") ?? "");
+  if (left.localName === "a")
+    return (
+      left.href === right.href &&
+      /^https?:/.test(left.href) &&
+      !/^#?!?$/.test(left.getAttribute("href") ?? "")
+    );
   const submits = left.type === "submit" && right.type === "submit" && left.form && left.form === right.form;
   const inRows = closest(left, TABLE_ROW) || closest(right, TABLE_ROW);
-  return !!submits && !inRows && ["name", "value", "formaction", "onclick", "class"].every((key) => left.getAttribute(key) === right.getAttribute(key));
+  return (
+    !!submits &&
+    !inRows &&
+    ["name", "value", "formaction", "onclick", "class"].every(
+      (key) => left.getAttribute(key) === right.getAttribute(key),
+    )
+  );
 }
 
 /** One element for each thing that the matches do. @param {El[]} matches */
@@ -115,26 +169,37 @@ function oneControl(matches, { nth, print, role }) {
   // A twin that is left alone is not thereby the target.
   if (nth && pool.length < print.twins) return [];
   const [best, second] = rank(print, pool.slice(0, 200));
-  if (best && (!second || best.score - second.score >= (nth ? TWIN_MARGIN * 2 : TWIN_MARGIN))) return [best.el];
+  if (best && (!second || best.score - second.score >= (nth ? TWIN_MARGIN * 2 : TWIN_MARGIN)))
+    return [best.el];
   return nth && pool.length === print.twins ? [pool[nth - 1]] : pool;
 }
 
 /** "Inbox 3" is "Inbox 4" tomorrow, and its address or id says that it is the same control. @param {Query} query */
 function recounted({ role, print }) {
   if (!print || !/\d/.test(print.name) || !/\p{L}/u.test(print.name) || familyOf(role) !== "press") return [];
-  const { found, fits } = withRole(role), bare = (/** @type {string} */ name) => fold(name.replace(/\d[\d,.]*/g, "0"));
-  const same = (/** @type {El} */ el) => (print.href ? addressOf(el) === print.href : !!print.id && el.getAttribute("id") === print.id && !looksGenerated(print.id));
+  const { found, fits } = withRole(role),
+    bare = (/** @type {string} */ name) => fold(name.replace(/\d[\d,.]*/g, "0"));
+  const same = (/** @type {El} */ el) =>
+    print.href
+      ? addressOf(el) === print.href
+      : !!print.id && el.getAttribute("id") === print.id && !looksGenerated(print.id);
   return found.filter((el) => same(el) && fits(el) && bare(nameOf(el)) === bare(print.name));
 }
 
 /** The names of the rows that the query means. @param {Query} query */
 function findRows({ row, also, column, print, containers }) {
-  const pattern = /** @type {Pattern} */ (row), key = print?.key;
-  const pool = leavesLike(pattern, key?.slot).filter((el) => matcher(pattern, fold)(leafText(el)) && isShown(el));
+  const pattern = /** @type {Pattern} */ (row),
+    key = print?.key;
+  const pool = leavesLike(pattern, key?.slot).filter(
+    (el) => matcher(pattern, fold)(leafText(el)) && isShown(el),
+  );
   const { placed, loose } = whereRecordsStand(inContainers(pool, containers), column, key);
   /** @param {El} leaf */
-  const hasTheRest = (leaf) => also.every((text) => leavesIn(rowOf(leaf, key)).map(leafText).some(matcher(text, fold)));
-  const leaves = frontmost(placed.filter(hasTheRest), (part) => exactly(part, pattern, (el) => [leafText(el)]));
+  const hasTheRest = (leaf) =>
+    also.every((text) => leavesIn(rowOf(leaf, key)).map(leafText).some(matcher(text, fold)));
+  const leaves = frontmost(placed.filter(hasTheRest), (part) =>
+    exactly(part, pattern, (el) => [leafText(el)]),
+  );
   return { leaves: [...new Map(leaves.reverse().map((leaf) => [rowOf(leaf, key), leaf])).values()], loose };
 }
 
@@ -147,19 +212,33 @@ function find(query) {
     return { ...verdict(distinct(frontmost(placed, (part) => named(part, query)))), loose };
   }
   /** @param {El[]} pool */
-  const choose = (pool) => frontmost(pool, (part) => named(part, query));
+  const choose = (pool) => frontmost(outsideNewDialogs(pool, query), (part) => named(part, query));
   if (!query.row) {
     const matches = choose(inContainers(poolFor(query), query.containers));
     return verdict(matches.length ? oneControl(matches, query) : distinct(recounted(query)));
   }
   const { leaves, loose } = findRows(query);
-  const owned = leaves.map((leaf) => ({ leaf, controls: ownedBy(leaf, key, (within) => choose(poolFor(query, within))) }));
+  const owned = leaves.map((leaf) => ({
+    leaf,
+    controls: ownedBy(leaf, key, (within) => choose(poolFor(query, within))),
+  }));
   // Without evidence any text could be the name, and only those with the control beside them are rows.
-  const rows = key || query.column !== null || owned.length < 2 ? owned : owned.filter(({ controls }) => controls.length);
-  const sameThing = rows.length > 1 && rows.every(({ controls }) => controls.length) && distinct(rows.flatMap(({ controls }) => controls)).length === 1;
-  if (rows.length !== 1 && !sameThing) return { state: rows.length ? "many_rows" : "no_row", count: rows.length };
+  const rows =
+    key || query.column !== null || owned.length < 2
+      ? owned
+      : owned.filter(({ controls }) => controls.length);
+  const sameThing =
+    rows.length > 1 &&
+    rows.every(({ controls }) => controls.length) &&
+    distinct(rows.flatMap(({ controls }) => controls)).length === 1;
+  if (rows.length !== 1 && !sameThing)
+    return { state: rows.length ? "many_rows" : "no_row", count: rows.length };
   const [{ leaf, controls }] = rows;
-  return { ...verdict(controls.length ? oneControl(controls, query) : []), row: numberOf(rowOf(leaf, key)), loose };
+  return {
+    ...verdict(controls.length ? oneControl(controls, query) : []),
+    row: numberOf(rowOf(leaf, key)),
+    loose,
+  };
 }
 
 /** @param {El[]} matches @returns {Found} */
@@ -172,7 +251,14 @@ function verdict(matches) {
 
 /** The texts closest to what was not found. @param {Query} query @param {boolean} ofRecord */
 function nearMisses(query, ofRecord) {
-  if (!ofRecord) return closestTexts(query.name.join(" "), candidatesFor(query.role, null).filter(isUsable).slice(0, 2000).map(nameOf));
+  if (!ofRecord)
+    return closestTexts(
+      query.name.join(" "),
+      candidatesFor(query.role, null).filter(isUsable).slice(0, 2000).map(nameOf),
+    );
   const byText = !!query.row || query.role === "text" || query.column !== null;
-  return closestTexts((query.row ?? query.name).join(" "), recordMates(query).map(byText ? leafText : nameOf));
+  return closestTexts(
+    (query.row ?? query.name).join(" "),
+    recordMates(query).map(byText ? leafText : nameOf),
+  );
 }

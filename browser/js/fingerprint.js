@@ -42,7 +42,9 @@ function routeAt(el) {
 /** @param {El} el */
 function fieldNameOf(el) {
   const name = el.getAttribute("name") ?? "";
-  return name && el.matches("button, [type=radio], [type=checkbox]") && el.hasAttribute("value") ? `${name}=${el.value.replace(/\d+/g, "0")}` : name;
+  return name && el.matches("button, [type=radio], [type=checkbox]") && el.hasAttribute("value")
+    ? `${name}=${el.value.replace(/\d+/g, "0")}`
+    : name;
 }
 
 /** @param {El} el */
@@ -51,7 +53,8 @@ function neighbourWords(el) {
   const words = [];
   for (const from of lineage(el, 5)) {
     for (const beside of [from.previousElementSibling, from.nextElementSibling]) {
-      if (beside && beside.childElementCount < 12 && !beside.matches(`script, style, ${FIELD}`)) words.push(...wordsOf(textOf(beside, (child) => child.matches(FIELD))).slice(0, 8));
+      if (beside && beside.childElementCount < 12 && !beside.matches(`script, style, ${FIELD}`))
+        words.push(...wordsOf(textOf(beside, (child) => child.matches(FIELD))).slice(0, 8));
     }
     if (words.length >= 8) break;
   }
@@ -61,22 +64,35 @@ function neighbourWords(el) {
 /** @param {El} el @returns {Traits} */
 function traitsOf(el) {
   const box = surfaceOf(el).getBoundingClientRect();
-  const marks = [...el.attributes].filter(({ name, value }) => name.startsWith("data-") && value.length < 60 && !looksGenerated(value));
+  const marks = [...el.attributes].filter(
+    ({ name, value }) => name.startsWith("data-") && value.length < 60 && !looksGenerated(value),
+  );
   return {
     tag: el.localName,
     role: roleOf(el),
     name: nameOf(el).slice(0, 200),
     aliases: aliasesOf(el).map((alias) => alias.slice(0, 200)),
     icons: iconsOf(el),
-    type: el.matches("input, button") ? el.type : el.localName === "textarea" || editorOf(el) ? "multiline" : "",
+    type: el.matches("input, button")
+      ? el.type
+      : el.localName === "textarea" || editorOf(el)
+        ? "multiline"
+        : "",
     id: el.getAttribute("id") ?? "",
     field: fieldNameOf(el),
     href: addressOf(el),
-    marks: marks.filter(({ name }) => !/value|token|secret/.test(name)).map(({ name, value }) => `${name}=${value}`),
+    marks: marks
+      .filter(({ name }) => !/value|token|secret/.test(name))
+      .map(({ name, value }) => `${name}=${value}`),
     classes: kindClasses(el).slice(0, 12),
-    context: containersOf(el).slice(0, 3).map(({ kind, name }) => (kind === "section" ? name : `${kind} ${name}`.trim())),
+    context: containersOf(el)
+      .slice(0, 3)
+      .map(({ kind, name }) => (kind === "section" ? name : `${kind} ${name}`.trim())),
     neighbours: neighbourWords(el),
-    path: lineage(el).reverse().map((one) => one.localName).join("/"),
+    path: lineage(el)
+      .reverse()
+      .map((one) => one.localName)
+      .join("/"),
     box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round),
   };
 }
@@ -90,31 +106,61 @@ function placeOf(el) {
 
 /** The controls of the same family nearest to this one: known to be something else. @param {El} el @returns {Other[]} */
 function othersBeside(el) {
-  const family = familyOf(roleOf(el)), name = nameOf(el), row = closest(el, TABLE_ROW) ?? lineage(el, MAX_ROW_DEPTH).findLast((outer) => outer.matches(ITEM));
+  const family = familyOf(roleOf(el)),
+    name = nameOf(el),
+    row = closest(el, TABLE_ROW) ?? lineage(el, MAX_ROW_DEPTH).findLast((outer) => outer.matches(ITEM));
   /** @type {Set<El>} */
   const others = new Set();
   for (const outer of lineage(el).slice(1)) {
     const near = outer.querySelectorAll(family === "press" ? PRESSABLE : FIELD);
     for (let index = 0; index < near.length && index < 4 * MAX_OTHERS && others.size < MAX_OTHERS; index++) {
       const other = near[index];
-      if (!others.has(other) && isControl(other) && familyOf(roleOf(other)) === family && standsAlone(other) && !equivalent(el, other)) others.add(other);
+      if (
+        !others.has(other) &&
+        isControl(other) &&
+        familyOf(roleOf(other)) === family &&
+        standsAlone(other) &&
+        !equivalent(el, other)
+      )
+        others.add(other);
     }
     if (others.size >= MAX_OTHERS) break;
   }
   return [...others].map((other) => {
     const own = nameOf(other).slice(0, 200);
-    return { role: roleOf(other), name: own, field: fieldNameOf(other), href: addressOf(other), id: other.getAttribute("id") ?? "", context: own === name ? placeOf(other) : "", ofOtherRow: !!row && !holds(row, other) };
+    return {
+      role: roleOf(other),
+      name: own,
+      field: fieldNameOf(other),
+      href: addressOf(other),
+      id: other.getAttribute("id") ?? "",
+      context: own === name ? placeOf(other) : "",
+      ofOtherRow: !!row && !holds(row, other),
+    };
   });
 }
 
 /** @param {El} leaf @param {El} row @returns {KeyPrint} */
 function keyPrintOf(leaf, row) {
   const depth = lineage(leaf).indexOf(row);
-  return { slot: slotOf(leaf), headers: headersOf(leaf), column: columnIndexOf(leaf), depth, rowTag: row.localName, rowClasses: kindClasses(row), route: routeAt(leaf) };
+  return {
+    slot: slotOf(leaf),
+    headers: headersOf(leaf),
+    column: columnIndexOf(leaf),
+    depth,
+    rowTag: row.localName,
+    rowClasses: kindClasses(row),
+    route: routeAt(leaf),
+  };
 }
 
 /** @param {El} el @param {number} twins how many controls share its name @returns {Fingerprint} */
 function fingerprintOf(el, twins = 1) {
   const item = lineage(el, MAX_ROW_DEPTH).find(isItem);
-  return { ...traitsOf(el), others: othersBeside(el), twins, key: keyPrintOf(el, item ?? el) };
+  const traits = traitsOf(el);
+  const labels = {
+    name: traits.name.replace(recordName, ""),
+    aliases: traits.aliases.map((alias) => alias.replace(recordName, "")),
+  };
+  return { ...traits, ...labels, others: othersBeside(el), twins, key: keyPrintOf(el, item ?? el) };
 }

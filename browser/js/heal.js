@@ -6,10 +6,23 @@ const SHORTLIST = 12;
 /** Everything that could play this role after a redesign. @param {string} role @param {El | null} within */
 function candidatesFor(role, within) {
   const family = familyOf(role);
-  if (family !== "press") return all(`${FIELD}, button`, within).filter((el) => familyOf(roleOf(el)) === family && standsAlone(el));
+  if (family !== "press")
+    return all(`${FIELD}, button`, within).filter((el) => familyOf(roleOf(el)) === family && standsAlone(el));
   const controls = all(PRESSABLE, within).filter((el) => isControl(el) && familyOf(roleOf(el)) === "press");
   const plain = all("span, div, li, i, img, svg, label, a:not([href])", within);
-  return plain.length > 4000 ? controls : [...controls, ...plain.filter((el) => el.childElementCount < 4 && startsPointer(el) && !closest(el, "a[href], button") && !el.querySelector(CONTROL) && !isControl(el))];
+  return plain.length > 4000
+    ? controls
+    : [
+        ...controls,
+        ...plain.filter(
+          (el) =>
+            el.childElementCount < 4 &&
+            startsPointer(el) &&
+            !closest(el, "a[href], button") &&
+            !el.querySelector(CONTROL) &&
+            !isControl(el),
+        ),
+      ];
 }
 
 /** @param {Fingerprint} print @param {El[]} pool */
@@ -27,41 +40,84 @@ function likeliest(print, pool) {
   if (pool.length <= MAX_SCORED) return pool;
   /** @param {El} el */
   const roughly = (el) =>
-    meaning(print.name, el.getAttribute("aria-label") || el.getAttribute("title") || (el.matches(FIELD) ? nameOf(el) : (el.textContent || el.value || "").slice(0, 200))) +
-    +(!!print.field && print.field === el.getAttribute("name")) + +(!!print.id && print.id === el.getAttribute("id")) +
-    +(!!print.href && !!el.getAttribute("href")?.endsWith(print.href)) + overlap(print.classes, el.classList) / 2;
-  return pool.map((el) => ({ el, rough: roughly(el) })).sort((a, b) => b.rough - a.rough).slice(0, MAX_SCORED).map(({ el }) => el);
+    meaning(
+      print.name,
+      el.getAttribute("aria-label") ||
+        el.getAttribute("title") ||
+        (el.matches(FIELD) ? nameOf(el) : (el.textContent || el.value || "").slice(0, 200)),
+    ) +
+    +(!!print.field && print.field === el.getAttribute("name")) +
+    +(!!print.id && print.id === el.getAttribute("id")) +
+    +(!!print.href && !!el.getAttribute("href")?.endsWith(print.href)) +
+    overlap(print.classes, el.classList) / 2;
+  return pool
+    .map((el) => ({ el, rough: roughly(el) }))
+    .sort((a, b) => b.rough - a.rough)
+    .slice(0, MAX_SCORED)
+    .map(({ el }) => el);
 }
 
 /** @param {Fingerprint} print @param {El} el @param {Traits} now @param {boolean} inRow where what was seen beside the target was other records' */
 function knownToDiffer(print, el, now, inRow) {
   const renamed = fold(now.name) !== fold(print.name);
-  if (familyOf(now.role) === "press" && contradicts(labelsIn(print)[0] ?? "", labelsIn(now)[0] ?? "")) return true;
-  if (renamed && print.marks.some((mark) => NAMING_MARK.test(mark) && namesAnother(mark, now.marks))) return true;
-  if ((print.type === "password") !== (now.type === "password") && familyOf(now.role) === "entry") return true;
+  if (familyOf(now.role) === "press" && contradicts(labelsIn(print)[0] ?? "", labelsIn(now)[0] ?? ""))
+    return true;
+  if (renamed && print.marks.some((mark) => NAMING_MARK.test(mark) && namesAnother(mark, now.marks)))
+    return true;
+  if ((print.type === "password") !== (now.type === "password") && familyOf(now.role) === "entry")
+    return true;
   // "Line 1" is not "Line 2", unless its markup says that the number is a count.
-  const sameMarkup = ["field", "href", "id"].some((key) => print[/** @type {"id"} */ (key)] && print[/** @type {"id"} */ (key)] === now[/** @type {"id"} */ (key)]);
+  const sameMarkup = ["field", "href", "id"].some(
+    (key) =>
+      print[/** @type {"id"} */ (key)] && print[/** @type {"id"} */ (key)] === now[/** @type {"id"} */ (key)],
+  );
   const digits = [print.name, now.name].map((name) => name.match(/\d+/g)?.join());
-  if (digits[0] && digits[1] && digits[0] !== digits[1] && !sameMarkup && familyOf(now.role) !== "press") return true;
+  if (digits[0] && digits[1] && digits[0] !== digits[1] && !sameMarkup && familyOf(now.role) !== "press")
+    return true;
   return print.others.some((other) => {
     if (inRow) return renamed && !!other.name && fold(other.name) === fold(now.name) && !other.ofOtherRow;
-    if (!renamed) return fold(other.name) === fold(now.name) && (other.context ? other.context === placeOf(el) : true) && !sameMarkup && other.role === now.role;
-    if (other.name && fold(other.name) === fold(now.name)) return !(print.href && print.href === now.href) && !(print.field && print.field === now.field && other.role !== now.role);
-    return (!!other.field && other.field === now.field && other.field !== print.field) || (!!other.href && other.href === now.href && other.href !== print.href);
+    if (!renamed)
+      return (
+        fold(other.name) === fold(now.name) &&
+        (other.context ? other.context === placeOf(el) : true) &&
+        !sameMarkup &&
+        other.role === now.role
+      );
+    if (other.name && fold(other.name) === fold(now.name))
+      return (
+        !(print.href && print.href === now.href) &&
+        !(print.field && print.field === now.field && other.role !== now.role)
+      );
+    return (
+      (!!other.field && other.field === now.field && other.field !== print.field) ||
+      (!!other.href && other.href === now.href && other.href !== print.href)
+    );
   });
 }
 
 /** Whether the attribute that named the command names another, and nothing of the old. @param {string} mark @param {string[]} marks */
 function namesAnother(mark, marks) {
   const [attribute, value] = mark.replace(/\d+/g, "").split("=");
-  const now = marks.find((one) => one.startsWith(`${attribute}=`))?.replace(/\d+/g, "").split("=")[1];
-  return /command|cmd|action$/.test(attribute) && now !== undefined && overlap(wordsOf(value), wordsOf(now)) < 0.6;
+  const now = marks
+    .find((one) => one.startsWith(`${attribute}=`))
+    ?.replace(/\d+/g, "")
+    .split("=")[1];
+  return (
+    /command|cmd|action$/.test(attribute) && now !== undefined && overlap(wordsOf(value), wordsOf(now)) < 0.6
+  );
 }
 
 /** A control that has a twin in the next row belongs to a record. @param {El} el */
 function repeatsByRow(el) {
-  const row = closest(el, TABLE_ROW) ?? lineage(el, 5).slice(1).find(isItem), name = nameOf(el);
-  return !!row && !!name && likeSiblings(row).some((other) => all(CONTROL, other).some((twin) => nameOf(twin) === name && !equivalent(el, twin)));
+  const row = closest(el, TABLE_ROW) ?? lineage(el, 5).slice(1).find(isItem),
+    name = nameOf(el);
+  return (
+    !!row &&
+    !!name &&
+    likeSiblings(row).some((other) =>
+      all(CONTROL, other).some((twin) => nameOf(twin) === name && !equivalent(el, twin)),
+    )
+  );
 }
 
 /**
@@ -73,15 +129,21 @@ function repeatsByRow(el) {
 function shortlist(query, row, commit, rejected) {
   const known = query.print ?? bareFingerprint(query);
   // One of several "Add" buttons is often renamed after its section.
-  const qualified = query.containers.flatMap(({ kind, name }) => (kind === "section" && known.name ? `${known.name} ${name.join(" ")}` : []));
+  const qualified = query.containers.flatMap(({ kind, name }) =>
+    kind === "section" && known.name ? `${known.name} ${name.join(" ")}` : [],
+  );
   const print = { ...known, aliases: [...known.aliases, ...qualified] };
   recordName = query.row?.join(" ") ?? "";
   const within = row === null ? null : elementNumbered(row);
   const wantsDialog = query.containers.some(({ kind }) => kind === "dialog");
-  const pool = likeliest(print, candidatesFor(query.role, within)).filter((el) => !closest(el, BAR_TAG) && !(isUsable(el) && isBehind(el)));
+  const pool = likeliest(print, candidatesFor(query.role, within)).filter(
+    (el) => !closest(el, BAR_TAG) && !(isUsable(el) && isBehind(el)),
+  );
   const ranked = rank(print, pool)
     .slice(0, 3 * SHORTLIST)
-    .filter(({ el, traits }) => !knownToDiffer(print, el, traits, !!within) && !rejected.includes(summaryOf(el)))
+    .filter(
+      ({ el, traits }) => !knownToDiffer(print, el, traits, !!within) && !rejected.includes(summaryOf(el)),
+    )
     .filter(({ el, traits }) => !!within || (!!print.href && print.href === traits.href) || !repeatsByRow(el))
     // The button that opens a confirmation often has the name of the one that confirms.
     .filter(({ el }) => !wantsDialog || !commit || !!closest(el, DIALOG) || !all(DIALOG).some(isShown));
@@ -92,23 +154,41 @@ function shortlist(query, row, commit, rejected) {
     return best && query.print && convincing(print, best, rival?.score ?? 0, commit) ? best : null;
   };
   const shown = ranked.filter(({ el }) => isUsable(el) || roleOf(el) === "file");
-  const overall = clearOf(ranked), visible = clearOf(shown);
+  const overall = clearOf(ranked),
+    visible = clearOf(shown);
   const clear = overall && (!visible || overall.score - visible.score >= ACCEPT_MARGIN) ? overall : visible;
   /** @param {typeof ranked[0]} entry */
   const report = ({ el, traits, score }) => ({
-    number: numberOf(el), summary: summaryOf(el), role: traits.role || "text", name: traits.name || (labelsIn(traits)[0] ?? hintsOf(el)[0] ?? ""),
-    context: traits.context[0] ?? "", score, hidden: !shown.some((one) => one.el === el),
+    number: numberOf(el),
+    summary: summaryOf(el),
+    role: traits.role || "text",
+    name: traits.name || (labelsIn(traits)[0] ?? hintsOf(el)[0] ?? ""),
+    context: traits.context[0] ?? "",
+    score,
+    hidden: !shown.some((one) => one.el === el),
   });
   return { clear: clear && report(clear), candidates: shown.slice(0, SHORTLIST).map(report) };
 }
 
 /** How a repair names the element it chose. @param {El} el */
 function summaryOf(el) {
-  return `${roleOf(el) || "text"} "${(nameOf(el) || hintsOf(el)[0] || el.localName).slice(0, 80)}"`;
+  return `${roleOf(el) || "text"} "${(nameOf(el).replace(recordName, recordName && "…") || hintsOf(el)[0] || el.localName).slice(0, 80)}"`;
 }
 
 /** For a step without evidence: enough to order a shortlist, never enough to decide. @param {Query} query @returns {Fingerprint} */
 function bareFingerprint({ role, name }) {
   const blank = { aliases: [], icons: [], marks: [], classes: [], context: [], neighbours: [], others: [] };
-  return { ...blank, tag: "", role, name: name.join(" "), type: /password/i.test(name.join()) ? "password" : "", id: "", field: "", href: "", path: "", box: [-1e4, -1e4, 0, 0], twins: 1 };
+  return {
+    ...blank,
+    tag: "",
+    role,
+    name: name.join(" "),
+    type: /password/i.test(name.join()) ? "password" : "",
+    id: "",
+    field: "",
+    href: "",
+    path: "",
+    box: [-1e4, -1e4, 0, 0],
+    twins: 1,
+  };
 }

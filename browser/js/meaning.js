@@ -7,15 +7,21 @@ let conceptIndex = null;
 function readLabel(label) {
   conceptIndex ??= new Map(
     Object.entries({ ...VOCABULARY.actions, ...VOCABULARY.things }).flatMap(([concept, terms]) =>
-      terms.split(", ").map((term) => /** @type {[string, string]} */ ([wordsOf(term).join(" ") || term, concept]))),
+      terms
+        .split(", ")
+        .map((term) => /** @type {[string, string]} */ ([wordsOf(term).join(" ") || term, concept])),
+    ),
   );
   const words = /[\p{L}\d]/u.test(label) ? wordsOf(label).slice(0, 16) : [squash(label)];
   /** @type {string[]} */
-  const concepts = [], rest = [];
+  const concepts = [],
+    rest = [];
   for (let at = 0; at < words.length; at++) {
     const phrases = [3, 2, 1].map((length) => words.slice(at, at + length).join(" "));
     const singular = words[at].replace(/ies$/, "y").replace(/(?<=\w{3})s$/, "");
-    const term = VOCABULARY.filler.includes(words[at]) ? undefined : [...phrases, singular].find((phrase) => conceptIndex?.has(phrase));
+    const term = VOCABULARY.filler.includes(words[at])
+      ? undefined
+      : [...phrases, singular].find((phrase) => conceptIndex?.has(phrase));
     if (term) {
       concepts.push(/** @type {string} */ (conceptIndex.get(term)));
       at += term.split(" ").length - 1;
@@ -48,7 +54,8 @@ function broadly(concept) {
 function meaning(left, right) {
   if (!left || !right) return 0;
   if (fold(left) === fold(right)) return 1;
-  const a = reading(left), b = reading(right);
+  const a = reading(left),
+    b = reading(right);
   const terms = [a, b].map(({ concepts, rest }) => [...concepts, ...rest]);
   const broad = [a, b].map(({ concepts, rest }) => [...concepts.map(broadly), ...rest]);
   return Math.max(0.95 * overlap(terms[0], terms[1]), 0.8 * overlap(broad[0], broad[1]));
@@ -58,7 +65,8 @@ function meaning(left, right) {
 function contradicts(before, now) {
   const [was, is] = [before, now].map((label) => actionsIn(label));
   const grave = (/** @type {string} */ action) => VOCABULARY.grave.includes(action);
-  if (is.some((action) => grave(action) && !was.includes(action) && (was.length > 0 || !!before))) return true;
+  if (is.some((action) => grave(action) && !was.includes(action) && (was.length > 0 || !!before)))
+    return true;
   const joins = (/** @type {string} */ label) => /\S (and|&|then|und|et|y) \S/i.test(label);
   if (was.length && joins(now) && !joins(before)) return true;
   if (!was.length || !is.length) return false;

@@ -1,7 +1,8 @@
 // What an element is called: its accessible name, else the text beside it, else what its markup hints.
 
 const MAX_LABEL = 80;
-const ICON_NOISE = /^(icon|icons|svg|fa|fas|far|bi|mdi|btn|ui|glyphicon|octicon|material|outlined|root|png|gif|img)$/;
+const ICON_NOISE =
+  /^(icon|icons|svg|fa|fas|far|bi|mdi|btn|ui|glyphicon|octicon|material|outlined|root|png|gif|img)$/;
 
 /** @type {Map<El, El[]> | null} */
 let labelIndex = null;
@@ -12,7 +13,8 @@ function labelsOf(el) {
     labelIndex = new Map();
     queueMicrotask(() => (labelIndex = null));
     for (const label of all("label")) {
-      const control = label.control ?? /** @type {Document} */ (label.getRootNode()).getElementById(label.htmlFor);
+      const control =
+        label.control ?? /** @type {Document} */ (label.getRootNode()).getElementById(label.htmlFor);
       if (control) labelIndex.set(control, [...(labelIndex.get(control) ?? []), label]);
     }
   }
@@ -30,12 +32,17 @@ function contentName(el, hiddenToo = !isRendered(el)) {
   let text = "";
   for (const child of drawnChildren(el)) {
     if (child instanceof Text) text += child.data;
-    if (!(child instanceof Element) || child.matches(`[aria-hidden=true], script, style, [role=group], [role=menu], ${FIELD}`)) continue;
+    if (
+      !(child instanceof Element) ||
+      child.matches(`[aria-hidden=true], script, style, [role=group], [role=menu], ${FIELD}`)
+    )
+      continue;
     const svgTitle = child.localName === "title";
     const hidden = hiddenToo ? getComputedStyle(child).display === "none" : !isRendered(child);
     if (hidden && !svgTitle) continue;
     const own = child.getAttribute("aria-label") ?? child.getAttribute("alt");
-    const gap = own === null && child.localName !== "br" && getComputedStyle(child).display === "inline" ? "" : " ";
+    const gap =
+      own === null && child.localName !== "br" && getComputedStyle(child).display === "inline" ? "" : " ";
     text += gap + (own ?? contentName(child, hiddenToo)) + gap;
     if (text.length > 600) break;
   }
@@ -50,7 +57,12 @@ function accessibleName(el) {
   const sources = [
     () => labellers.map((other) => other.getAttribute("aria-label") ?? contentName(other)).join(" "),
     () => el.getAttribute("aria-label"),
-    () => (isField ? labelsOf(el).map((label) => contentName(label)).join(" ") : ""),
+    () =>
+      isField
+        ? labelsOf(el)
+            .map((label) => contentName(label))
+            .join(" ")
+        : "",
     () => el.getAttribute("alt"),
     () => (el.matches("input[type=submit]") ? (el.getAttribute("value") ?? "Submit") : ""),
     () => (el.matches("input[type=button], input[type=reset]") ? el.value : ""),
@@ -70,20 +82,28 @@ function nearbyLabel(el) {
   const cell = closest(el, CELL);
   if (cell && headersOf(cell).length) return columnOf(el) ?? "";
   // A box for editing one item in place stands among that item's data.
-  const item = closest(el, "li, [role=listitem], [role=treeitem]"), rest = item ? likeSiblings(item) : [];
+  const item = closest(el, "li, [role=listitem], [role=treeitem]"),
+    rest = item ? likeSiblings(item) : [];
   if (rest.length && !rest.some((other) => other.querySelector(FIELD))) return "";
   /** @param {Node} node */
   const read = (node) => {
     if (node instanceof Text) return tidyLabel(node.data);
-    return node instanceof Element && isRendered(node) && !isControl(node) ? tidyLabel(textOf(node, isControl)) : "";
+    return node instanceof Element && isRendered(node) && !isControl(node)
+      ? tidyLabel(textOf(node, isControl))
+      : "";
   };
   /** @param {El} other */
   const isRival = (other) => !holds(el, other) && !holds(other, el) && isShown(other) && !isBehind(other);
   /** @param {Node} node */
-  const hasRival = (node) => node instanceof Element && ((node.matches(FIELD) && isRival(node)) || all(FIELD, node).some(isRival));
+  const hasRival = (node) =>
+    node instanceof Element && ((node.matches(FIELD) && isRival(node)) || all(FIELD, node).some(isRival));
   /** @param {El} from @param {"previousSibling" | "nextSibling"} way */
   const beside = (from, way) => {
-    for (let node = from[way], looked = 0; node && looked < 8 && !hasRival(node); node = node[way], looked++) {
+    for (
+      let node = from[way], looked = 0;
+      node && looked < 8 && !hasRival(node);
+      node = node[way], looked++
+    ) {
       const text = read(node);
       if (/[\p{L}\d]/u.test(text)) return text.length <= MAX_LABEL ? text : "";
     }
@@ -91,12 +111,19 @@ function nearbyLabel(el) {
   };
   // The wrappers that hold this field and no other.
   const line = lineage(el, 14);
-  const shared = line.findIndex((outer, depth) => depth > 0 && (outer.matches("body, form") || hasRival(outer)));
+  const shared = line.findIndex(
+    (outer, depth) => depth > 0 && (outer.matches("body, form") || hasRival(outer)),
+  );
   const own = shared < 0 ? line : line.slice(0, shared);
-  const label = own.slice(1).map((wrapper) => all("label, legend", wrapper).map(read).find(Boolean)).find(Boolean);
+  const label = own
+    .slice(1)
+    .map((wrapper) => all("label, legend", wrapper).map(read).find(Boolean))
+    .find(Boolean);
   if (label) return label;
   /** @type {("previousSibling" | "nextSibling")[]} */
-  const ways = TOGGLE_ROLES.includes(roleOf(el)) ? ["nextSibling", "previousSibling"] : ["previousSibling", "nextSibling"];
+  const ways = TOGGLE_ROLES.includes(roleOf(el))
+    ? ["nextSibling", "previousSibling"]
+    : ["previousSibling", "nextSibling"];
   for (const from of own.slice(0, 5)) {
     const text = beside(from, ways[0]) || (from === own.at(-1) ? "" : beside(from, ways[1]));
     if (text) return text;
@@ -115,8 +142,14 @@ function nameOf(el) {
 /** What else a person might call it. @param {El} el */
 function aliasesOf(el) {
   const isField = FIELD_ROLES.includes(roleOf(el));
-  const shown = !isField ? textOf(el) : labelsOf(el).map((label) => textOf(label)).join(" ") || nearbyLabel(el);
-  return [shown, el.getAttribute("title") ?? "", el.getAttribute("placeholder") ?? ""].map(tidyLabel).filter(Boolean);
+  const shown = !isField
+    ? textOf(el)
+    : labelsOf(el)
+        .map((label) => textOf(label))
+        .join(" ") || nearbyLabel(el);
+  return [shown, el.getAttribute("title") ?? "", el.getAttribute("placeholder") ?? ""]
+    .map(tidyLabel)
+    .filter(Boolean);
 }
 
 /** @param {string} id */
@@ -127,18 +160,39 @@ function looksGenerated(id) {
 /** The names of the icons in an element. @param {El} el */
 function iconsOf(el) {
   return [el, ...[...el.querySelectorAll("svg, use, img, i, span")].slice(0, 6)].flatMap((part) => {
-    const source = part.matches("use, img") ? (part.getAttribute("href") ?? part.getAttribute("xlink:href") ?? part.getAttribute("src")) : "";
+    const source = part.matches("use, img")
+      ? (part.getAttribute("href") ?? part.getAttribute("xlink:href") ?? part.getAttribute("src"))
+      : "";
     const file = source?.startsWith("data:") ? "" : source?.split(/[#/]/).pop();
-    const classes = [...part.classList].filter((name) => /^(fa|bi|mdi|octicon|lucide|glyphicon|icon)-|-icon$/.test(name));
-    return [file, part.getAttribute("data-icon"), part.matches("svg") ? part.getAttribute("data-testid") : "", ...classes]
-      .map((name) => wordsOf(name ?? "").filter((word) => !ICON_NOISE.test(word)).join(" "))
+    const classes = [...part.classList].filter((name) =>
+      /^(fa|bi|mdi|octicon|lucide|glyphicon|icon)-|-icon$/.test(name),
+    );
+    return [
+      file,
+      part.getAttribute("data-icon"),
+      part.matches("svg") ? part.getAttribute("data-testid") : "",
+      ...classes,
+    ]
+      .map((name) =>
+        wordsOf(name ?? "")
+          .filter((word) => !ICON_NOISE.test(word))
+          .join(" "),
+      )
       .filter(Boolean);
   });
 }
 
 /** What the markup calls an element, most telling first. @param {El} el */
 function hintsOf(el) {
-  const marks = [...el.attributes].filter(({ name, value }) => name.startsWith("data-") && /^[\w:. -]{1,40}$/.test(value));
-  const hints = [el.getAttribute("name"), el.getAttribute("id"), ...iconsOf(el), ...marks.map((mark) => mark.value), ...kindClasses(el)];
+  const marks = [...el.attributes].filter(
+    ({ name, value }) => name.startsWith("data-") && /^[\w:. -]{1,40}$/.test(value),
+  );
+  const hints = [
+    el.getAttribute("name"),
+    el.getAttribute("id"),
+    ...iconsOf(el),
+    ...marks.map((mark) => mark.value),
+    ...kindClasses(el),
+  ];
   return [...new Set(hints.flatMap((hint) => (hint && !looksGenerated(hint) ? hint : [])))];
 }

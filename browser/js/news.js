@@ -1,7 +1,8 @@
 // What the page newly says: the evidence that a commit worked or was refused.
 
 const MAX_NEWS = 400;
-const NOTICE_WORDS = /\b(alert|toast|snackbar|flash|notice|notification|messages?|messagelist|msg|banner|feedback|growl|status|result)\b/;
+const NOTICE_WORDS =
+  /\b(alert|toast|snackbar|flash|notice|notification|messages?|messagelist|msg|banner|feedback|growl|status|result)\b/;
 const ERROR_WORDS = /\b(error\w*|err|danger|invalid|fail\w*|critical|negative)\b/;
 const SUCCESS_WORDS = /\b(success\w*|positive|ok|saved)\b/;
 
@@ -12,11 +13,25 @@ let seenText = new WeakMap();
 
 /** @param {El} block @returns {Omit<News, "text">} */
 function toneOf(block) {
-  const line = lineage(block, 5).filter((el) => !el.matches("body, html, main, form") && (el.textContent ?? "").length < 1000 && !el.querySelector("input:not([type=hidden]), select, textarea"));
-  const announced = line.some((el) => el.matches("[role=alert], [role=status], [role=alertdialog], [aria-live]:not([aria-live=off]), output"));
+  const line = lineage(block, 5).filter(
+    (el) =>
+      !el.matches("body, html, main, form") &&
+      (el.textContent ?? "").length < 1000 &&
+      !el.querySelector("input:not([type=hidden]), select, textarea"),
+  );
+  const announced = line.some((el) =>
+    el.matches("[role=alert], [role=status], [role=alertdialog], [aria-live]:not([aria-live=off]), output"),
+  );
   // A list may well hold a record whose status is "failed".
   const row = closest(block, TABLE_ROW);
-  if ((row && headersOf(row).length && !announced && !row.querySelector("input[type=text], input[type=number]")) || closest(block, "a[href], button, label, legend, [role=menu]")) return { notice: false, tone: "" };
+  if (
+    (row &&
+      headersOf(row).length &&
+      !announced &&
+      !row.querySelector("input[type=text], input[type=number]")) ||
+    closest(block, "a[href], button, label, legend, [role=menu]")
+  )
+    return { notice: false, tone: "" };
   const words = line.map(markupWords);
   const toned = words.find((one) => ERROR_WORDS.test(one) || SUCCESS_WORDS.test(one));
   const tone = !toned ? "" : ERROR_WORDS.test(toned) ? "error" : "success";
@@ -30,15 +45,28 @@ function freshText(roots = [null], remember = false) {
   for (const root of roots) {
     for (const node of textNodes(root)) {
       let block = parentOf(node);
-      if (!block || !block.checkVisibility({ visibilityProperty: true }) || block.isContentEditable || block.localName === "textarea") {
+      if (
+        !block ||
+        !block.checkVisibility({ visibilityProperty: true }) ||
+        block.isContentEditable ||
+        block.localName === "textarea"
+      ) {
         seenText.delete(node);
         continue;
       }
       if (seenText.get(node) === node.data) continue;
       if (remember) seenText.set(node, node.data);
       if (blocks.size > 5 * MAX_NEWS) continue;
-      while (block.parentElement && !block.matches("[class], [role], [id]") && getComputedStyle(block).display === "inline") block = block.parentElement;
-      blocks.set(block, `${blocks.get(block) ?? ""}${node.data}${/^\s/.test(node.nextSibling?.textContent ?? " ") && node.parentElement === block ? " " : ""}`);
+      while (
+        block.parentElement &&
+        !block.matches("[class], [role], [id]") &&
+        getComputedStyle(block).display === "inline"
+      )
+        block = block.parentElement;
+      blocks.set(
+        block,
+        `${blocks.get(block) ?? ""}${node.data}${/^\s/.test(node.nextSibling?.textContent ?? " ") && node.parentElement === block ? " " : ""}`,
+      );
     }
   }
   const news = [...blocks].map(([block, text]) => ({ text: squash(text).slice(0, 300), ...toneOf(block) }));
@@ -63,12 +91,24 @@ function markNews() {
 }
 
 function news() {
-  return { news: freshText(), refusedFields, asksToSignIn: asksToSignIn(), parsed: document.readyState !== "loading" };
+  return {
+    news: freshText(),
+    refusedFields,
+    asksToSignIn: asksToSignIn(),
+    parsed: document.readyState !== "loading",
+  };
 }
 
 /** Which of the values the page shows, in its text or its fields. @param {string[]} values */
 function showing(values, inFields = true) {
-  const fields = inFields ? all("input:not([type=password], [type=hidden]), textarea, select").map(valueOf) : [];
-  const text = [inFields ? document.title : "", document.body?.innerText ?? "", ...[...shadowRoots].map((root) => root.textContent), ...fields].join("\n");
+  const fields = inFields
+    ? all("input:not([type=password], [type=hidden]), textarea, select").map(valueOf)
+    : [];
+  const text = [
+    inFields ? document.title : "",
+    document.body?.innerText ?? "",
+    ...[...shadowRoots].map((root) => root.textContent),
+    ...fields,
+  ].join("\n");
   return values.filter((value) => mentions(text, value));
 }

@@ -13,8 +13,13 @@ function leavesLike(pattern, slot, within) {
   /** @type {Set<El>} */
   const leaves = new Set();
   for (const node of textNodes(within)) {
-    const text = fold(node.data), parent = node.parentElement;
-    if (!(longest.includes(text) || text.includes(longest)) || parent?.matches("script, style, textarea, option")) continue;
+    const text = fold(node.data),
+      parent = node.parentElement;
+    if (
+      !(longest.includes(text) || text.includes(longest)) ||
+      parent?.matches("script, style, textarea, option")
+    )
+      continue;
     // A bold name beside plain details counts alone only where the demonstration had it so.
     leaves.add(parent && slot && inSlot(parent, slot) ? parent : leafOf(node));
   }
@@ -23,7 +28,8 @@ function leavesLike(pattern, slot, within) {
 
 /** The same text or, failing that, the same but for case and spacing. @param {El[]} pool @param {Pattern} pattern @param {(el: El) => string[]} textsOf */
 function exactly(pool, pattern, textsOf) {
-  const folded = matcher(pattern, fold), same = matcher(pattern, squash);
+  const folded = matcher(pattern, fold),
+    same = matcher(pattern, squash);
   const loosely = pool.filter((el) => textsOf(el).some(folded));
   const strictly = loosely.filter((el) => textsOf(el).some(same));
   return strictly.length ? strictly : loosely;
@@ -31,16 +37,24 @@ function exactly(pool, pattern, textsOf) {
 
 /** Whether the element is under that header, or under the header that took its place. @param {El} el @param {string} column @param {KeyPrint | undefined} key */
 function inColumn(el, column, key) {
-  const headers = headersOf(el).map(fold), index = columnIndexOf(el), wanted = fold(column);
+  const headers = headersOf(el).map(fold),
+    index = columnIndexOf(el),
+    wanted = fold(column);
   if (index < 0 || closest(el, "thead, [role=columnheader]")) return false;
   if (headers.includes(wanted)) return headers[index] === wanted;
   if (!key) return false;
-  const known = key.headers.map(fold), fresh = headers.filter((header) => header && !known.includes(header));
+  const known = key.headers.map(fold),
+    fresh = headers.filter((header) => header && !known.includes(header));
   if (!fresh.includes(headers[index])) return false;
-  const successors = fresh.filter((header) => meaning(header, wanted) >= 0.6 || header.startsWith(`${wanted} `));
+  const successors = fresh.filter(
+    (header) => meaning(header, wanted) >= 0.6 || header.startsWith(`${wanted} `),
+  );
   if (successors.length) return successors.length === 1 && successors[0] === headers[index];
   // A renamed or translated column keeps its place, and its markup or the kind of page that it links to.
-  const sameMarkup = headers.length === known.length && inSlot(el, key.slot) && (key.slot.classes.length > 0 || fresh.length > 1);
+  const sameMarkup =
+    headers.length === known.length &&
+    inSlot(el, key.slot) &&
+    (key.slot.classes.length > 0 || fresh.length > 1);
   return index === key.column && (sameMarkup || (!!key.route && routeAt(el) === key.route));
 }
 
@@ -52,10 +66,18 @@ function whereRecordsStand(pool, column, key) {
   if (column !== null) {
     const under = pool.filter((el) => inColumn(el, column, key));
     // A table that became a list of cards has no columns left.
-    if (under.length || !pool.length || !key || all(TABLE).some((table) => isShown(table) && headersOf(table).length)) return { placed: under, loose: false };
+    if (
+      under.length ||
+      !pool.length ||
+      !key ||
+      all(TABLE).some((table) => isShown(table) && headersOf(table).length)
+    )
+      return { placed: under, loose: false };
   } else if (!key) return { placed: pool, loose: false };
   const { slot } = /** @type {KeyPrint} */ (key);
-  const placed = pool.filter((el) => inSlot(el, slot) || (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)));
+  const placed = pool.filter(
+    (el) => inSlot(el, slot) || (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)),
+  );
   if (placed.length || !pool.length || slotMates(slot).length) return { placed, loose: false };
   const listed = pool.filter((el) => lineage(el, MAX_ROW_DEPTH).some(isItem));
   const sameTag = listed.filter((el) => slot.path.startsWith(`${el.localName}<`));
@@ -64,12 +86,18 @@ function whereRecordsStand(pool, column, key) {
 
 /** @param {Slot} slot */
 function slotMates(slot) {
-  return all(CSS.escape(slot.path.split("<")[0])).filter((el) => inSlot(el, slot) && (leafText(el) || isControl(el)) && isUsable(el));
+  return all(CSS.escape(slot.path.split("<")[0])).filter(
+    (el) => inSlot(el, slot) && (leafText(el) || isControl(el)) && isUsable(el),
+  );
 }
 
 /** What stands where the record was looked for. @param {Query} query @returns {El[]} */
 function recordMates({ column, print, role, row }) {
-  if (column !== null) return all(CELL).filter((cell) => isShown(cell)).flatMap((cell) => leavesIn(cell, 3)).filter((el) => inColumn(el, column, print?.key));
+  if (column !== null)
+    return all(CELL)
+      .filter((cell) => isShown(cell))
+      .flatMap((cell) => leavesIn(cell, 3))
+      .filter((el) => inColumn(el, column, print?.key));
   const mates = print?.key ? slotMates(print.key.slot) : [];
   if (mates.length) return mates;
   const pool = withRole(role);
@@ -80,9 +108,18 @@ function recordMates({ column, print, role, row }) {
 function rowOf(leaf, key) {
   const line = lineage(leaf, MAX_ROW_DEPTH + 4);
   /** @param {El} el */
-  const asShown = (el) => !!key && el.localName === key.rowTag && overlap(kindClasses(el), key.rowClasses) >= 0.5;
-  const sameDepth = key && line[key.depth]?.localName === key.rowTag && isItem(line[key.depth]) ? line[key.depth] : null;
-  return line.find((el) => el.matches(TABLE_ROW)) ?? line.find(asShown) ?? sameDepth ?? line.find((el) => el.matches(ITEM)) ?? line.slice(1).find(isItem) ?? line[1];
+  const asShown = (el) =>
+    !!key && el.localName === key.rowTag && overlap(kindClasses(el), key.rowClasses) >= 0.5;
+  const sameDepth =
+    key && line[key.depth]?.localName === key.rowTag && isItem(line[key.depth]) ? line[key.depth] : null;
+  return (
+    line.find((el) => el.matches(TABLE_ROW)) ??
+    line.find(asShown) ??
+    sameDepth ??
+    line.find((el) => el.matches(ITEM)) ??
+    line.slice(1).find(isItem) ??
+    line[1]
+  );
 }
 
 /**
@@ -91,14 +128,20 @@ function rowOf(leaf, key) {
  * @param {El} leaf @param {KeyPrint | undefined} key @param {(within: El) => El[]} candidatesIn
  */
 function ownedBy(leaf, key, candidatesIn) {
-  const row = rowOf(leaf, key), line = lineage(leaf, key ? key.depth + 4 : MAX_ROW_DEPTH);
+  const row = rowOf(leaf, key),
+    line = lineage(leaf, key ? key.depth + 4 : MAX_ROW_DEPTH);
   for (const [depth, outer] of line.entries()) {
     const inner = line[depth - 1];
     const beyondRow = inner && holds(inner, row);
     if (beyondRow && (key || inner.matches(TABLE_ROW) || outer.matches("body"))) break;
     const found = candidatesIn(outer).filter((el) => {
       const below = lineage(el).slice(0, lineage(el).indexOf(outer));
-      return !below.some((one) => !line.includes(one) && one !== el && ((beyondRow && alike(one, inner)) || (row.matches(ITEM) && alike(one, row))));
+      return !below.some(
+        (one) =>
+          !line.includes(one) &&
+          one !== el &&
+          ((beyondRow && alike(one, inner)) || (row.matches(ITEM) && alike(one, row))),
+      );
     });
     if (found.length) return found;
   }

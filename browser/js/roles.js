@@ -13,13 +13,31 @@ const CONTROL = `${FIELD}, ${PRESSABLE}`;
 
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
-  button: "button", submit: "button", reset: "button", image: "button", checkbox: "checkbox", radio: "radio",
-  range: "slider", number: "spinbutton", search: "searchbox", file: "file", hidden: "",
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
+  file: "file",
+  hidden: "",
 };
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
-  button: "button", summary: "button", textarea: "textbox", option: "option", img: "img",
-  h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
+  button: "button",
+  summary: "button",
+  textarea: "textbox",
+  option: "option",
+  img: "img",
+  h1: "heading",
+  h2: "heading",
+  h3: "heading",
+  h4: "heading",
+  h5: "heading",
+  h6: "heading",
 };
 /** @type {Record<string, string>} */
 const ROLE_SELECTORS = {
@@ -35,7 +53,8 @@ function roleOf(el) {
   if (explicit.startsWith("menuitem")) return "menuitem";
   if (el.localName === "button" && el.getAttribute("aria-haspopup") === "listbox") return "combobox";
   if (el.localName === "input" && el.type === "file") return "file";
-  if (FIELD_ROLES.includes(explicit) || PRESSED_ROLES.includes(explicit) || explicit in ROLE_SELECTORS) return explicit;
+  if (FIELD_ROLES.includes(explicit) || PRESSED_ROLES.includes(explicit) || explicit in ROLE_SELECTORS)
+    return explicit;
   if (el.localName === "a") return el.hasAttribute("href") ? "link" : "";
   if (el.localName === "input") return INPUT_ROLES[el.type] ?? (el.list ? "combobox" : "textbox");
   if (el.localName === "select") return el.multiple || el.size > 1 ? "listbox" : "combobox";
@@ -57,7 +76,9 @@ function isControl(el) {
 /** Whether the hand cursor starts here: the page's only sign of a scripted click. @param {El} el */
 function startsPointer(el) {
   const parent = parentOf(el);
-  return getComputedStyle(el).cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer");
+  return (
+    getComputedStyle(el).cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer")
+  );
 }
 
 /** Roles that can stand in for one another after a redesign share a family. @param {string} role */
@@ -75,10 +96,16 @@ function standsAlone(el) {
 /** @param {string} role @param {El | null} [within] */
 function withRole(role, within) {
   const entry = familyOf(role) === "entry";
-  const selector = ROLE_SELECTORS[role] ?? (FIELD_ROLES.includes(role) ? `${FIELD}, button[aria-haspopup]` : "[role], option");
+  const selector =
+    ROLE_SELECTORS[role] ??
+    (FIELD_ROLES.includes(role) ? `${FIELD}, button[aria-haspopup]` : "[role], option");
   const found = all(selector, within);
   if (within?.matches(selector)) found.unshift(within);
-  return { found, fits: (/** @type {El} */ el) => (entry ? familyOf(roleOf(el)) === "entry" && standsAlone(el) : roleOf(el) === role) };
+  return {
+    found,
+    fits: (/** @type {El} */ el) =>
+      entry ? familyOf(roleOf(el)) === "entry" && standsAlone(el) : roleOf(el) === role,
+  };
 }
 
 /** Where a person would click for it: a styled checkbox hides its input. @param {El} el @returns {El} */

@@ -2,8 +2,26 @@
 
 // Points for each kind of agreement. benchmarks/relocation fits some, and says which (docs/relocation.md).
 const WEIGHTS = {
-  label: 5, otherLabel: -1, field: 4, otherField: -1, href: 3.9, otherHref: -1, id: 2.5, marks: 2, icons: 1.5, keywords: 1,
-  classes: 0.7, tag: 0.8, role: 0.7, type: 0.5, otherType: -1, context: 1, neighbours: 1.5, path: 0.8, position: 1.5, size: 0.1,
+  label: 5,
+  otherLabel: -1,
+  field: 4,
+  otherField: -1,
+  href: 3.9,
+  otherHref: -1,
+  id: 2.5,
+  marks: 2,
+  icons: 1.5,
+  keywords: 1,
+  classes: 0.7,
+  tag: 0.8,
+  role: 0.7,
+  type: 0.5,
+  otherType: -1,
+  context: 1,
+  neighbours: 1.5,
+  path: 0.8,
+  position: 1.5,
+  size: 0.1,
 };
 const ACCEPT_SCORE = 5;
 const ACCEPT_MARGIN = 1.5;
@@ -18,12 +36,16 @@ let recordName = ""; // of the row that is being searched: in a label, it says n
 /** @param {Traits} traits */
 function labelsIn(traits) {
   const worded = /[\p{L}\d]/u.test(traits.name);
-  return [traits.name, ...traits.aliases, ...(worded ? [] : traits.icons)].map((label) => label.replace(recordName, "")).filter(Boolean);
+  return [traits.name, ...traits.aliases, ...(worded ? [] : traits.icons)]
+    .map((label) => label.replace(recordName, ""))
+    .filter(Boolean);
 }
 
 /** @param {Traits} before @param {Traits} now */
 function labelAgreement(before, now) {
-  const pairs = labelsIn(before).flatMap((a) => labelsIn(now).map((b) => Math.max(meaning(a, b), spelling(a, b) ** 2)));
+  const pairs = labelsIn(before).flatMap((a) =>
+    labelsIn(now).map((b) => Math.max(meaning(a, b), spelling(a, b) ** 2)),
+  );
   return Math.max(0, ...pairs);
 }
 
@@ -44,7 +66,8 @@ function addressAgreement(before, now) {
   if (!before || !now) return 0;
   // An address is kept without its host, and every site has a "/".
   if (before === now) return before === "/" ? UNDECIDED : 1;
-  const a = routeOf(before), b = routeOf(now);
+  const a = routeOf(before),
+    b = routeOf(now);
   if (a.join() !== b.join()) return 0.6 * overlap(a, b) ** 3;
   return a.length && !queriesDiffer(before, now) ? 0.8 : UNDECIDED;
 }
@@ -63,13 +86,15 @@ function pathAgreement(before, now) {
 
 /** Pages grow downwards, so the column counts by itself, and so does the region. @param {number[]} before @param {number[]} now */
 function positionAgreement(before, now) {
-  const across = Math.abs(before[0] - now[0]), distance = Math.hypot(across, before[1] - now[1]);
+  const across = Math.abs(before[0] - now[0]),
+    distance = Math.hypot(across, before[1] - now[1]);
   return 0.5 * Math.exp(-distance / 200) + 0.2 * Math.exp(-across / 100) + 0.3 / (1 + distance / 1000);
 }
 
 /** Each kind of agreement, 0 to 1. @param {Traits} before @param {Traits} now @returns {Record<keyof typeof WEIGHTS, number>} */
 function agreements(before, now) {
-  const label = labelAgreement(before, now), href = addressAgreement(before.href, now.href);
+  const label = labelAgreement(before, now),
+    href = addressAgreement(before.href, now.href);
   const areas = [before, now].map(({ box }) => box[2] * box[3] + 1);
   return {
     label,
@@ -98,7 +123,10 @@ function agreements(before, now) {
 /** @param {Traits} before @param {Traits} now */
 function similarity(before, now) {
   const agreed = agreements(before, now);
-  return Object.entries(WEIGHTS).reduce((sum, [kind, weight]) => sum + weight * agreed[/** @type {keyof typeof WEIGHTS} */ (kind)], 0);
+  return Object.entries(WEIGHTS).reduce(
+    (sum, [kind, weight]) => sum + weight * agreed[/** @type {keyof typeof WEIGHTS} */ (kind)],
+    0,
+  );
 }
 
 /**
@@ -106,11 +134,18 @@ function similarity(before, now) {
  * @param {Traits} before @param {{traits: Traits, score: number}} best @param {number} runnerUp @param {boolean} commit
  */
 function convincing(before, best, runnerUp, commit) {
-  if (best.score < (commit ? COMMIT_SCORE : ACCEPT_SCORE) || best.score - runnerUp < ACCEPT_MARGIN) return false;
+  if (best.score < (commit ? COMMIT_SCORE : ACCEPT_SCORE) || best.score - runnerUp < ACCEPT_MARGIN)
+    return false;
   const { label, field, otherField, href, otherHref, id } = agreements(before, best.traits);
   // Every button of a design system has data-slot=button, and every menu a caret.
-  const marks = overlap(before.marks.filter((mark) => NAMING_MARK.test(mark)), best.traits.marks.filter((mark) => NAMING_MARK.test(mark)));
-  const icons = overlap(before.icons.filter((icon) => !before.name || !DECORATION.test(icon)), best.traits.icons);
+  const marks = overlap(
+    before.marks.filter((mark) => NAMING_MARK.test(mark)),
+    best.traits.marks.filter((mark) => NAMING_MARK.test(mark)),
+  );
+  const icons = overlap(
+    before.icons.filter((icon) => !before.name || !DECORATION.test(icon)),
+    best.traits.icons,
+  );
   // Half a label is too little when the markup disagrees: "Billing address" is not "Shipping address".
   return Math.max(label, field, href, id, marks, icons) >= (commit || otherField || otherHref ? 0.6 : 0.4);
 }

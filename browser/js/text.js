@@ -4,7 +4,10 @@
 
 /** @param {string} text */
 function squash(text) {
-  return text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(/\s+/g, " ").trim();
+  return text
+    .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** Text without its case and spacing. @param {string} text */
@@ -19,7 +22,12 @@ function tidyLabel(text) {
 
 /** The words of a label, class name or path. @param {string} text @returns {string[]} */
 function wordsOf(text) {
-  return text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().match(/[\p{L}\p{M}]+|\d+/gu) ?? [];
+  return (
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}]+|\d+/gu) ?? []
+  );
 }
 
 /**
@@ -29,7 +37,8 @@ function wordsOf(text) {
  */
 function matcher(pattern, normal) {
   const pieces = normal(pattern.join("\0")).split("\0");
-  const first = pieces[0], last = pieces[pieces.length - 1];
+  const first = pieces[0],
+    last = pieces[pieces.length - 1];
   return (raw) => {
     const text = normal(raw);
     if (pieces.length === 1) return text === first;
@@ -46,7 +55,8 @@ function matcher(pattern, normal) {
 
 /** Whether `value` stands in `text` as whole words. @param {string} text @param {string} value */
 function mentions(text, value) {
-  const whole = fold(text), part = fold(value);
+  const whole = fold(text),
+    part = fold(value);
   const joined = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d_]/u;
   for (let at = part ? whole.indexOf(part) : -1; at >= 0; at = whole.indexOf(part, at + 1)) {
     if (!joined.test(whole[at - 1] ?? "") && !joined.test(whole[at + part.length] ?? "")) return true;
@@ -56,7 +66,8 @@ function mentions(text, value) {
 
 /** Dice's coefficient, 0 to 1. @param {Iterable<string>} left @param {Iterable<string>} right */
 function overlap(left, right) {
-  const a = new Set(left), b = new Set(right);
+  const a = new Set(left),
+    b = new Set(right);
   let shared = 0;
   for (const item of a) if (b.has(item)) shared++;
   return shared && (2 * shared) / (a.size + b.size);
