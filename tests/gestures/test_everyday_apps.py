@@ -288,3 +288,15 @@ async def test_rows_of_bare_text(task, site):
     await task.teach(script, None, item="Blue Kettle", price="11")
     await task.finishes(item="Desk Lamp", price="14")
     assert site.saved == [{"id": "2", "price": "14"}]
+
+
+async def test_field_label_that_the_sentence_repeats(task, site):
+    site.page("/", form(field("Postage")))
+
+    async def script(page):
+        await page.fill("#postage", "4")
+        await press(page, "Save")
+
+    await task.teach(script, "Set the Postage to 4")
+    await ask(task, "Set the Postage to 6")
+    assert site.saved == [{"postage": "6"}]

@@ -105,7 +105,7 @@ async def test_refusal_that_is_worded_much_like_the_success(task, site):
     await tells_them_apart(task, site)
 
 
-async def test_record_that_the_sentence_words_differently_is_not_fixed_for_good(task, site):
+async def test_name_that_the_list_writes_surname_first(task, site):
     people = ["Berg, Ann", "Cole, Tom", "Diaz, Eva"]
     edit = '<a href="/edit?id={}">Edit</a>'
     site.page("/", table(["Name", ""], [(name, edit.format(n)) for n, name in enumerate(people)]))
@@ -117,9 +117,10 @@ async def test_record_that_the_sentence_words_differently_is_not_fixed_for_good(
         await press(page, "Save")
 
     await task.teach(script, "Seat Ann Berg at B12")
-    plan = await task.so.plan("Seat Tom Cole at C4")
-    results = await task.so.run_plan(plan)
-    assert site.saved == [{"id": "1", "desk": "C4"}], f"{plan} {[one.message for one in results]}"
+    await task.so.run_plan(await task.so.plan("Seat Ann Cole at C4"))
+    assert site.saved == [], "there is no Ann Cole"
+    await task.so.run_plan(await task.so.plan("Seat Tom Cole at C4"))
+    assert site.saved == [{"id": "1", "desk": "C4"}]
 
 
 async def test_only_hit_of_a_search_is_another_record(task, site):
@@ -141,3 +142,44 @@ async def test_only_hit_of_a_search_is_another_record(task, site):
 
     await task.teach(script, "Retire Blue Kettle", item="Blue Kettle")
     await task.stops(item="Desk Lamp")
+
+
+async def test_first_row_is_not_edited_for_every_sentence(task, site):
+    rows = [(f"SO-{n}", f'<a href="/edit?id={n}">Edit</a>') for n in (1041, 1042)]
+    site.page("/", table(["Order", ""], rows))
+    site.route("/edit", lambda request: form(hidden("id", request.fields["id"]) + field("Note")))
+
+    async def script(page):
+        await page.locator("a").first.click()
+        await page.fill("#note", "fragile")
+        await press(page, "Save")
+
+    lesson = await task.teach(script, "Mark order 1041 as fragile", note="fragile")
+    assert lesson.warnings or len(lesson.recipe.params) == 2, "tied to one order, and nobody was told"
+
+
+async def test_cards_that_change_places_are_not_taken_by_position(task, site):
+    names = ["Blue Kettle", "Desk Lamp"]
+    card = "<div><h3>{}</h3>{}</div>"
+    site.route(
+        "/",
+        lambda _: "".join(card.format(n, form(hidden("item", n), "<button>Retire</button>")) for n in names),
+    )
+    await task.teach(lambda page: page.locator("button").first.click(), None)
+    names.reverse()
+    await task.run("done", "stopped")
+    assert {"item": "Desk Lamp"} not in site.saved
+
+
+async def test_word_of_the_sentence_in_a_status_cell_does_not_pick_the_row(task, site):
+    states = {"INV-1041": "Unpaid", "INV-1042": "Paid"}
+
+    def listing(_):
+        rows = [(n, state, form(hidden("id", n), "<button>Void</button>")) for n, state in states.items()]
+        return table(["Invoice", "State", ""], rows)
+
+    site.route("/", listing)
+    await task.teach(lambda page: page.locator("button").first.click(), "Void unpaid invoice 1041")
+    states.update({"INV-1041": "Paid", "INV-1042": "Unpaid"})
+    await task.so.run_plan(await task.so.plan("Void unpaid invoice 1041"))
+    assert {"id": "INV-1042"} not in site.saved
