@@ -47,6 +47,7 @@ class Call:
     operation: str = ""  # for GraphQL: "query Name" or "mutation Name"
     finished: float | None = None
     status: int | None = None
+    final_status: int | None = None  # of the page that redirects led to
     redirects: list[str] = field(default_factory=list)
     answer: dict[str, str] = field(default_factory=dict)  # see `answer_shape`
     complaint: str = ""  # the answer's own words for what went wrong

@@ -93,6 +93,7 @@ class Traffic:
         request = response.request
         if not (call := self._open.get(request)):
             return
+        call.final_status = response.status
         if not call.redirects:
             call.status = response.status
             call.started = min(call.started, request.timing["startTime"] / 1000 or call.started)

@@ -11,6 +11,7 @@ _REFUSAL = re.compile(
     r"\b(errors?|fail(s|ed|ure)?|invalid|cannot|can[’']t|could ?n[o’']t|unable|denied|refused|rejected|"
     r"forbidden|not (be |been |yet )?(saved|allowed|valid|found|sent|\w+ed|enough|possible)|is required|must|"
     r"already (exists?|taken|in use)|too (long|short|many|large|low|high)|wrong|incorrect|try again|"
+    r"is (in use|taken)|nothing (was )?\w+ed|(?<![\d.,])0 (\w+ ){0,3}(added|saved|updated|changed|deleted)|"
     r"insufficient|sorry|please (correct|enter|select|choose|fix)|fehler\w*|ungültig|erreur|échec)\b|"
     r"失败|错误|失敗|エラー",
     re.IGNORECASE,

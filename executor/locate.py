@@ -132,8 +132,8 @@ async def _explain(hunt: Hunt) -> str:
         "",
     )
     pages = [call for call in turn.run.calls if call.kind == "document"]
-    if pages and (pages[-1].status or 0) >= 400:
-        hunt.hint = f"The site answered {pages[-1].status} for {urlsplit(pages[-1].url).path}"
+    if pages and (pages[-1].final_status or 0) >= 400:
+        hunt.hint = f"The site answered {pages[-1].final_status} for {urlsplit(pages[-1].url).path}"
     absent = f"{what} is not in the list" if hunt.lacks_record else f"no {what}"
     return (
         f"{absent}{closest}"

@@ -31,7 +31,7 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
         if not login:
             raise Stop(f"the site wants you to sign in again: run `showonce login {run.order.site}`")
         raise SignInWanted(_first_on_form(login, fills[0]) if fills else 0)
-    if lost and previous and any(call.status == 401 for call in previous.calls):
+    if lost and previous and any(call.final_status == 401 for call in previous.calls):
         if not login:
             raise Stop(f"the site answered 401, so sign in again: run `showonce login {run.order.site}`")
         shown = run.evidence_for(login[0])

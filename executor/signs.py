@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from urllib.parse import parse_qsl, urlsplit
 
 from rapidfuzz import fuzz
 
@@ -17,6 +18,8 @@ SAME_WORDING = 80  # of 100
 SHORT_PAGE = 40  # texts; on a longer page, an alarming word may be anything
 ECHO_LENGTH = 20  # a list may cut a long value short
 GOOD_WORDS = {"true", "ok", "success", "saved", "done", "created", "updated", "ack"}
+_BAD_KEY = re.compile(r"^err|error|fail|invalid|denied", re.IGNORECASE)
+_BAD_VALUE = re.compile(r"error|failed|failure|invalid|denied", re.IGNORECASE)
 _PAGER = re.compile(r"\W*(next|older|load more|show more|page \d+.*|\d+\W+\d+ of \d+.*)\W*", re.IGNORECASE)
 
 Values = Mapping[str, Value]
@@ -47,9 +50,10 @@ def says_the_same(text: str, template: str, values: Values) -> bool:
     """The demonstrated wording, give or take, about this run's values."""
     if not all(name in values and holds_value(text, values[name]) for name in placeholders(template)):
         return False
-    now, then = (re.sub(r"\d+", "0", fold(_without(one, values))) for one in (text, render(template, values)))
+    now, then = (fold(_without(one, values)) for one in (text, render(template, values)))
     if sounds_like_refusal(now) and not sounds_like_refusal(then):
         return False
+    now, then = (re.sub(r"\d+", "0", one) for one in (now, then))
     unquoted = [re.sub(r"[\"“'‘«].*?[\"”'’»]", "", one) for one in (now, then)]
     return max(fuzz.ratio(now, then), fuzz.ratio(*unquoted)) >= SAME_WORDING
 
@@ -67,11 +71,35 @@ def is_telling(exchange: Exchange) -> bool:
     return bool(exchange.redirect or exchange.answer) or exchange.status in (201, 204)
 
 
-def answers_like(call: Call, exchange: Exchange) -> bool:
+def error_in_address(call: Call) -> str:
+    """The query of a redirect such as `/?error=duplicate`."""
+    query = parse_qsl(urlsplit(call.redirects[-1]).query) if call.redirects else []
+    is_set = [(key, value) for key, value in query if value.lower() not in ("0", "false", "none")]
+    return next(
+        (
+            f"{key}={value}"
+            for key, value in is_set
+            if _BAD_KEY.search(key) or (key in ("result", "msg") and _BAD_VALUE.fullmatch(value))
+        ),
+        "",
+    )
+
+
+def _leads_to(call: Call, destination: str, values: Values) -> bool:
+    """The same kind of page, which may have this run's record in its address."""
+    landed, taught = endpoint_of(call.redirects[-1]).split("/"), destination.split("/")
+    slugs = [_letters(show(value)) for value in values.values()]
+    return len(landed) == len(taught) and all(
+        now == then or (bool(now) and _letters(now) in slugs)
+        for now, then in zip(landed, taught, strict=True)
+    )
+
+
+def answers_like(call: Call, exchange: Exchange, values: Values) -> bool:
     if exchange.redirect:
-        landed = endpoint_of(call.redirects[-1]) if call.redirects else ""
-        # Being sent back to the form is how many apps refuse.
-        return fuzz.ratio(landed, exchange.redirect) >= (100 if landed == call.endpoint else SAME_WORDING)
+        return (
+            bool(call.redirects) and _leads_to(call, exchange.redirect, values) and not error_in_address(call)
+        )
     good = {key: word for key, word in exchange.answer.items() if word in GOOD_WORDS}
     if exchange.method == "WS":  # other talk on the socket is mixed in, so one good word is enough
         return (
@@ -97,7 +125,7 @@ class Signs:
         """Each write of the demonstration got its kind of answer."""
         telling = list(filter(is_telling, self.taught))
         return bool(telling) and all(
-            any(answers_like(call, one) for call in self.seen.writes) for one in telling
+            any(answers_like(call, one, self.values) for call in self.seen.writes) for one in telling
         )
 
     @cached_property
@@ -148,7 +176,8 @@ class Signs:
     @cached_property
     def moved_on_as_taught(self) -> bool:
         destinations = {one.redirect for one in self.taught if one.redirect}
-        redirected = any(call.redirects for call in self.seen.writes)
+        back_at_form = endpoint_of(self.seen.url) == endpoint_of(self.shown.page or "")
+        redirected = any(call.redirects for call in self.seen.writes) and not back_at_form
         return not destinations or redirected or endpoint_of(self.seen.url) in destinations
 
     @cached_property
@@ -191,9 +220,14 @@ class Signs:
 
     def _is_shown(self, value: Value) -> bool:
         start = fold(value)[:ECHO_LENGTH] if isinstance(value, str) and len(value) > ECHO_LENGTH else None
-        return any(
-            holds_value(one.text, value) or (start and start in fold(one.text)) for one in self.seen.said
-        )
+        # "AUTUMN is in use." speaks of the value, and does not show it stored.
+        is_prose = show(value).rstrip().endswith((".", "!"))
+        data = [
+            one.text
+            for one in self.seen.said
+            if is_prose or not one.text.endswith((".", "!")) or len(one.text.split()) < 3
+        ]
+        return any(holds_value(text, value) or (start and start in fold(text)) for text in data)
 
     def _went_astray(self, name: str, sent_as: str) -> bool:
         value, writes = self.values[name], self.seen.writes

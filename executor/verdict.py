@@ -5,11 +5,11 @@ from typing import Literal
 
 from ..browser.calls import Call
 from ..browser.vocabulary import sounds_like_success
-from ..recipes.evidence import StepEvidence
+from ..recipes.evidence import Exchange, StepEvidence
 from ..recipes.steps import Expect
 from ..recipes.template import render
 from ..recipes.values import fold
-from .signs import GOOD_WORDS, Observed, Signs, Values, answers_like, is_telling
+from .signs import GOOD_WORDS, Observed, Signs, Values, answers_like, error_in_address, is_telling
 
 _NOT_TAKEN = (501, 503)  # any other 5xx can come after the write
 
@@ -31,8 +31,9 @@ def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, val
     if signs.praise and not (signs.praise in seen.said_before and signs.echo_is_missing):
         return Verdict("done", signs.praise, final=True)
     good = _by_answer_or_echo(signs) if shown else _by_any_answer(signs)
-    if signs.plain_refusal and not (good and signs.answered and all(signs.echoes)):
-        return Verdict("refused", f'"{signs.plain_refusal}"')
+    if signs.plain_refusal and not (good and signs.echoes and all(signs.echoes)):
+        said = f'"{signs.plain_refusal}"'
+        return Verdict("unknown", f"the page says {said}") if good else Verdict("refused", said)
     if good:
         return good
     nothing_to_check = not (signs.shown.messages or signs.shown.echoes or any(map(is_telling, signs.taught)))
@@ -75,10 +76,14 @@ def _trouble_with(call: Call, signs: Signs) -> Verdict | None:
         )
     # A demonstration that worked may have had "ok": false somewhere in its answer too.
     usual = any(
-        {"false", "error"} & set(one.answer.values()) and answers_like(call, one) for one in signs.taught
+        {"false", "error"} & set(one.answer.values()) and answers_like(call, one, signs.values)
+        for one in signs.taught
     )
     if call.complaint and not usual:
         return Verdict("refused", f'"{on_page or call.complaint}"', final=bool(on_page))
+    if query := error_in_address(call):
+        words = on_page or signs.plain_refusal
+        return Verdict("refused", f'"{words}"' if words else f"it answered with {query}", final=bool(words))
     if signs.seen.asks_to_sign_in and call.redirects and not signs.answered:
         return Verdict(
             "refused" if len(call.redirects) == 1 else "unknown", "it asked to sign in again", final=True
@@ -118,9 +123,17 @@ def _by_answer_or_echo(signs: Signs) -> Verdict | None:
     no_message_due = not signs.shown.messages
     if signs.echoes and all(signs.echoes) and signs.moved_on_as_taught and (signs.answered or not by_data):
         return Verdict("done", final=signs.answered and no_message_due)
-    if signs.answered and (by_data or (no_message_due and not signs.echo_is_missing)):
+    # {"message": "..."} is the shape of a refusal too.
+    conclusive = any(map(_is_conclusive, signs.taught))
+    if signs.answered and (conclusive or (no_message_due and not signs.echo_is_missing)):
         return Verdict("done", final=no_message_due)
     return None
+
+
+def _is_conclusive(exchange: Exchange) -> bool:
+    """Whether an answer of this kind says by itself that the write was made."""
+    has_record = len(exchange.answer) > 2 or any(key.lower().endswith("id") for key in exchange.answer)
+    return exchange.status in (201, 204) or has_record or bool(GOOD_WORDS & set(exchange.answer.values()))
 
 
 def _by_any_answer(signs: Signs) -> Verdict | None:

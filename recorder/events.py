@@ -32,6 +32,8 @@ class RowText(_FromPage):
     inside: bool = False  # part of the element itself
     level: int = 0  # how many ancestors up the two meet
     in_list: bool = False  # that ancestor is a row or a list's item
+    repeats: bool = False  # a neighbouring row has it too
+    is_label: bool = False  # of a field or a button
     key: dict[str, Any] = {}
 
 
@@ -72,6 +74,11 @@ class Described(_FromPage):
             return ("radio", self.group)
         row = next((text.text for text in self.row_texts if text.in_list and text.column), None)
         return (self.role, self.name, self.nth, self.print.get("field"), row)
+
+    @property
+    def is_field(self) -> bool:
+        """Its name is a label, and never a value as a checkbox's may be."""
+        return self.role in ("textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider", "file")
 
     @property
     def takes_typing(self) -> bool:

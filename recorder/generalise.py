@@ -9,15 +9,18 @@ from ..recipes.errors import InputError
 from ..recipes.evidence import Evidence, StepEvidence, step_keys
 from ..recipes.recipe import FORMAT, Recipe, origin_of
 from ..recipes.steps import Step
+from ..recipes.target import Target
+from ..recipes.template import placeholders
+from ..recipes.values import fold
 from ..recipes.words import describe_step
 from .cautions import cautions
+from .clicked_values import could_be_values
 from .events import Brief, Event
 from .gestures import Gesture, merge
 from .outcomes import add_commit_evidence, evidence_of, expectation, has_nothing_to_check
 from .parameters import Parameters
 from .sentence import Sentence
 from .signing_in import TypedSecret, find_login, login_secrets, origin_of_frame, secrecy
-from .targets import could_be_values
 from .tidy import tidy
 from .wording import Wording
 from .writes import commits, judge_requests
@@ -122,6 +125,8 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
 def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str] = ()) -> Parameters:
     sentence = Sentence(brief.say or "")
     seen = list(secrets)
+    entries = [one.event for one in gestures if one.kind in ("fill", "select", "slide")]
+    entered = [text for event in entries for text in (event.value, *event.values)]
     for gesture in gestures:
         event = gesture.event
         if gesture.kind in ("fill", "slide") and not secrecy(gesture):
@@ -145,7 +150,13 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
     seen = [
         text for text in seen if not (actions_in(text) and sentence.text.lower().startswith(text.lower()))
     ]
-    return Parameters(brief.say, brief.params, seen)
+    labels = {fold(one.label) for one in gestures if one.element and one.element.is_field}
+    parameters = Parameters(
+        brief.say, brief.params, [text for text in seen if text in entered or fold(text) not in labels]
+    )
+    for mention in filter(None, map(parameters.mention_of, entered)):
+        mention.entered = True
+    return parameters
 
 
 def _background(gestures: Sequence[Gesture], evidence: Mapping[Gesture, StepEvidence]) -> list[str]:
@@ -158,6 +169,13 @@ def _background(gestures: Sequence[Gesture], evidence: Mapping[Gesture, StepEvid
         if call.kind != "document" and (call.finished or end + LONG_POLL - 1) - call.started > LONG_POLL
     }
     return sorted(polls - {f"{one.method} {one.endpoint}" for one in exchanges if one.purpose == "write"})
+
+
+def _is_fixed_record(target: Target, commit: bool) -> bool:
+    in_table = target.scope is not None and target.scope.column is not None
+    return (in_table or target.record or (commit and target.row is not None)) and not any(
+        map(placeholders, target.naming())
+    )
 
 
 def _doubts(paired: Sequence[tuple[Gesture, Step]], evidence: Mapping[Gesture, StepEvidence]) -> list[str]:
@@ -173,6 +191,10 @@ def _doubts(paired: Sequence[tuple[Gesture, Step]], evidence: Mapping[Gesture, S
         elif step.commit and has_nothing_to_check(evidence[gesture]):
             doubts.append(
                 f"{about}: the app gave no sign that it worked, so runs will be done but not checked."
+            )
+        if (target := step.target) and _is_fixed_record(target, step.commit):
+            doubts.append(
+                f"{about}: it will always be this record. To vary it, name it in --say or with --param."
             )
         if step.target and step.target.nth:
             doubts.append(f"{about}: several controls look the same, so it is known by its position.")

@@ -137,12 +137,14 @@ def add_commit_evidence(
         )
     ]
     evidence.messages = list(dict.fromkeys(parameters.embedded(text) for text in said))[:3]
-    evidence.usual = [parameters.embedded(news.text) for news in alarming][:10]
+    alarming += [news for news in good if sounds_like_refusal(news.text)]
+    evidence.usual = [parameters.embedded(news.text) for news in alarming][:20]
     entered = {mention.name for mention in parameters.mentions if mention.fields}
     evidence.echoes = [
         name
         for name, value in values.items()
-        if name in entered and any(holds_value(news.text, value) for news in after_sending)
+        if name in entered
+        and any(holds_value(news.text, value) for news in after_sending if news.text not in said)
     ]
     evidence.shows = _records_shown(earlier, parameters)
     evidence.left_empty = gesture.element.empty_required if gesture.element else None

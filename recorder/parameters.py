@@ -27,6 +27,7 @@ class Mention:
     name: str | None = None
     fields: list[object] = field(default_factory=list)  # those that it was typed into
     names_record: bool = False
+    entered: bool = False  # typed or selected, at any point
     searched: bool = False
 
 

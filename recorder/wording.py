@@ -16,7 +16,7 @@ from .events import Described
 from .gestures import Gesture
 from .parameters import Mention, Parameters
 from .signing_in import Login, TypedSecret, secrecy
-from .targets import name_element
+from .targets import Naming
 
 LOOK_AHEAD = 3  # gestures between typing a search and clicking what it found
 
@@ -65,7 +65,7 @@ class Wording:
         element = element or self._element(gesture)
         parameters = Parameters(None, {}, []) if gesture in self._login.gestures else self._parameters
         writes = any(call.may_write and not call.looks_like_read for call in gesture.calls)
-        named = name_element(element, parameters, gesture.page, writes=writes)
+        named = Naming(element, parameters, gesture.page, writes).named()
         if gesture.kind in ("click", "check") and gesture not in self._login.gestures:
             self._make_choosable(named.target, element, gesture)
         self.prints[gesture].append(named.print)

@@ -61,7 +61,7 @@ function linksByIdLikeSiblings(el, item) {
 
 /** The texts of the rows around an element, nearest row first. @param {El} el */
 function rowTexts(el) {
-  /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, key: KeyPrint}[]} */
+  /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, repeats: boolean, isLabel: boolean, key: KeyPrint}[]} */
   const texts = [];
   const seen = new Set(),
     line = lineage(el, MAX_ROW_DEPTH + 2);
@@ -86,6 +86,13 @@ function rowTexts(el) {
     const inList =
       !closest(row, CHROME) &&
       (row.matches(ITEM) || likeSiblings(row).some((other) => hasOneLike(other, el)));
+    const neighbours = new Set(
+      inList && leaves.length > seen.size
+        ? likeSiblings(row)
+            .slice(0, 4)
+            .flatMap((other) => leavesIn(other, MAX_ROW_TEXTS).map(leafText))
+        : [],
+    );
     for (const leaf of leaves) {
       if (seen.has(leaf) || !isShown(leaf) || rivals.some((rival) => holds(rival, leaf))) continue;
       seen.add(leaf);
@@ -95,6 +102,8 @@ function rowTexts(el) {
       for (const part of [leaf, ...bold])
         texts.push({
           text: leafText(part).slice(0, 200),
+          repeats: neighbours.has(leafText(part)),
+          isLabel: !!closest(part, "label, legend, button"),
           column: columnOf(part),
           inside: holds(el, part),
           level,

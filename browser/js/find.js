@@ -20,13 +20,26 @@
  * @property {boolean} [loose] found where the demonstration did not have it, so wait for the page first
  */
 
+/** @param {Pattern} pattern */
+function longestWordOf(pattern) {
+  const words = pattern.join(" ").match(/[a-z\d]+/gi) ?? [""];
+  return new RegExp(
+    words.reduce((a, b) => (b.length > a.length ? b : a)),
+    "i",
+  );
+}
+
+/** @param {Pattern} pattern @returns {(el: El) => boolean} */
+function mightBeHinted(pattern) {
+  const has = longestWordOf(pattern);
+  return (el) =>
+    [...el.attributes].some(({ value }) => has.test(value)) ||
+    (el.childElementCount < 4 && has.test(el.innerHTML));
+}
+
 /** Saves computing most names on a large page. @param {Pattern} pattern @returns {(el: El) => boolean} */
 function mightBeNamed(pattern) {
-  const word = (pattern.join(" ").match(/[a-z\d]+/gi) ?? []).reduce(
-    (a, b) => (b.length > a.length ? b : a),
-    "",
-  );
-  const has = new RegExp(word, "i");
+  const has = longestWordOf(pattern);
   return (el) => {
     if (has.test(el.textContent ?? "") || el.hasAttribute("aria-labelledby")) return true;
     if (
@@ -46,7 +59,7 @@ function poolFor({ role, name, print }, within) {
   if (role === "css") return all(name[0], within);
   if (role === "element")
     return [...(within ? [within] : []), ...all(print ? CSS.escape(print.tag) : "*", within)].filter(
-      mightBeNamed(name),
+      mightBeHinted(name),
     );
   const { found, fits } =
     role === "text" ? { found: all(CONTROL, within), fits: isControl } : withRole(role, within);

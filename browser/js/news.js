@@ -38,6 +38,12 @@ function toneOf(block) {
   return { notice: announced || !!tone || words.some((one) => NOTICE_WORDS.test(one)), tone };
 }
 
+/** @param {Node} node */
+function spaceFollows(node) {
+  while (!node.nextSibling && node.parentNode) node = node.parentNode;
+  return !/^\S/.test(node.nextSibling?.textContent ?? "");
+}
+
 /** Text on screen that was not there at the last look. @param {(El | null)[]} roots @returns {News[]} */
 function freshText(roots = [null], remember = false) {
   /** @type {Map<El, string>} */
@@ -63,10 +69,7 @@ function freshText(roots = [null], remember = false) {
         getComputedStyle(block).display === "inline"
       )
         block = block.parentElement;
-      blocks.set(
-        block,
-        `${blocks.get(block) ?? ""}${node.data}${/^\s/.test(node.nextSibling?.textContent ?? " ") && node.parentElement === block ? " " : ""}`,
-      );
+      blocks.set(block, (blocks.get(block) ?? "") + node.data + (spaceFollows(node) ? " " : ""));
     }
   }
   const news = [...blocks].map(([block, text]) => ({ text: squash(text).slice(0, 300), ...toneOf(block) }));

@@ -88,8 +88,9 @@ function familyOf(role) {
   return FIELD_ROLES.includes(role) ? role : "press";
 }
 
-/** An editor's inner input is no control of its own. @param {El} el */
+/** The inner input of an editor or a chooser is no control of its own. @param {El} el */
 function standsAlone(el) {
+  if (el.matches("input[aria-hidden=true], textarea[aria-hidden=true]")) return false;
   return !el.matches("textarea, [role=textbox], [contenteditable]") || typedInto(el) === el;
 }
 

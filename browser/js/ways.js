@@ -95,7 +95,7 @@ function revealers(el) {
       ? [before]
       : [];
   const click = [...new Set([...named, ...header, ...near])].filter(
-    (one) => !holds(one, el) && one.getAttribute("aria-expanded") !== "true",
+    (one) => !holds(one, el) && !one.matches(FIELD) && one.getAttribute("aria-expanded") !== "true",
   );
   const hover = line[shownAt].matches("body, html") ? null : (header.find(isShown) ?? line[shownAt]);
   return {
