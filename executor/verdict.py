@@ -31,7 +31,7 @@ def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, val
     if signs.praise and not (signs.praise in seen.said_before and signs.echo_is_missing):
         return Verdict("done", signs.praise, final=True)
     good = _by_answer_or_echo(signs) if shown else _by_any_answer(signs)
-    if signs.plain_refusal and not (good and signs.echoes and all(signs.echoes)):
+    if signs.plain_refusal and not (good and signs.answered and signs.echoes and all(signs.echoes)):
         said = f'"{signs.plain_refusal}"'
         return Verdict("unknown", f"the page says {said}") if good else Verdict("refused", said)
     if good:

@@ -37,8 +37,9 @@ def _is_menu_link(element: Described) -> bool:
     """As "Suppliers" is in "In Suppliers, add Acme"."""
     if element.role != "link" or element.column or element.links_by_id:
         return False
-    section = element.print.get("href", "").rstrip("/").rpartition("/")[2]
-    names_section = section.endswith("s") and section == element.name.lower()
+    path = element.print.get("href", "").strip("/").split("/")
+    is_top_level = len(path) == 1 and path[0].isalpha()
+    names_section = element.name.endswith("s") and (is_top_level or path[-1] == element.name.lower())
     return names_section or any(container.kind == "navigation" for container in element.containers)
 
 

@@ -87,6 +87,7 @@ def learn(brief: Brief, log: Log, typed: dict[str, str]) -> Generalised:
 async def open_url(page: Page, url: str) -> None:
     try:
         await page.goto(url)
+        await page.bring_to_front()  # else the address bar has the focus, and would get the password
     except PlaywrightError as error:
         raise InputError(
             f"{url} did not open ({error.message.splitlines()[0].removeprefix('Page.goto: ')})."

@@ -13,7 +13,7 @@ from showonce.recorder.log import Log
 from showonce.recorder.teaching import learn, record
 
 ROWS = 2500  # of eight elements each
-ROUNDS = 30
+ROUNDS = 15
 URL = "http://127.0.0.1:9/"  # answered by a route: nothing is sent
 # The recorder's listeners come first, so the page's own hears each event that much later.
 PAGE = """<!doctype html><title>Stock</title><script>
@@ -54,7 +54,7 @@ async def delays(page: Page) -> dict[str, list[float]]:
     measured = {}
     for name, gesture in gestures.items():
         for n in range(ROUNDS):
-            await page.wait_for_timeout(400)
+            await page.wait_for_timeout(300)
             await gesture(n)
         measured[name] = await page.evaluate("delays.splice(0)")
     return measured

@@ -39,7 +39,9 @@ def site():
                 at(0, field("City", "autofocus")) + at(100, field("Street")), at(200, "<button>Save</button>")
             )
         return form(
-            field("User", "autofocus") + field("Password", "type=password"), "<button>Log in</button>", "/in"
+            field("User", 'style="width:600px;height:400px"') + field("Password", "type=password"),
+            "<button>Log in</button>",
+            "/in",
         )
 
     def sign_in(request):
@@ -167,21 +169,7 @@ def screen(monkeypatch):
 
 
 def sign_in_by_keys(screen, site):
-    screen(
-        "mousemove",
-        600,
-        500,
-        "click",
-        1,
-        "sleep",
-        0.5,
-        "key",
-        "shift+Tab",
-        "key",
-        "shift+Tab",
-        "key",
-        "shift+Tab",
-    )
+    screen("mousemove", 300, 300, "click", 1, "sleep", 0.5)  # into the big User field
     screen("type", f"clerk\t{PASSWORD}\n")
     eventually(lambda: any(request.cookies for request in site.requests if request.path == "/"))
     time.sleep(1)
