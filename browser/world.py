@@ -19,7 +19,7 @@ _FINDING = (
     "text", "dom", "roles", "names", "scopes", "records", "find", "fingerprint", "meaning", "similarity",
     "heal", "fields", "calendar", "changes", "news", "aim", "dragging", "ways",
 )  # fmt: skip
-_RECORDING = ("describe", "capture", "effects", "bar")
+_RECORDING = ("describe", "ahead", "capture", "effects", "bar")
 _CALL = """async function (name, args) {
   showonce.refreshRoots();
   const revive = (arg) => (arg?.$element >= 0 ? showonce.elementNumbered(arg.$element) : arg);

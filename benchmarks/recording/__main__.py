@@ -35,26 +35,30 @@ async def serve(page: Page) -> None:
 async def delays(page: Page) -> dict[str, list[float]]:
     """Milliseconds from each kind of input to the page hearing of it."""
 
-    async def click(selector: str, index: int) -> None:
+    async def click(selector: str, index: int, rest: int = 150) -> None:
         script = "([css, n]) => document.querySelectorAll(css)[n].getBoundingClientRect().toJSON()"
         box = await page.evaluate(script, [selector, index])
+        await page.mouse.move(box["x"] + 4, box["y"] + 4)
+        await page.wait_for_timeout(rest)
         await page.mouse.click(box["x"] + 4, box["y"] + 4)
 
     async def first_key(n: int) -> None:
         await page.evaluate("n => document.querySelectorAll('input')[n].focus()", n % 15)
+        await page.wait_for_timeout(150)
         await page.keyboard.press("x")
 
     gestures = {
         "click on a button of its own": lambda n: click("body > button", n % 2),
         "click on a row's button": lambda n: click("td > button", n),
         "click on a row's link": lambda n: click("td > a", n % 15),
+        "the same, the pointer not resting": lambda n: click("td > a", n % 15, rest=0),
         "first key in a field": first_key,
         "later keys": lambda _: page.keyboard.press("y"),
     }
     measured = {}
     for name, gesture in gestures.items():
         for n in range(ROUNDS):
-            await page.wait_for_timeout(300)
+            await page.wait_for_timeout(150)
             await gesture(n)
         measured[name] = await page.evaluate("delays.splice(0)")
     return measured
@@ -95,7 +99,7 @@ async def main() -> None:
     await browsers.close()
     print(f"Added to an event on a page of {elements:,} elements, median of {ROUNDS}:")
     for name, times in recorded.items():
-        print(f"  {name:30} {statistics.median(times) - statistics.median(plain[name]):5.1f} ms")
+        print(f"  {name:34} {statistics.median(times) - statistics.median(plain[name]):5.1f} ms")
     print(f"{steps} steps ({len(log.events)} events) became a recipe, with its pictures, in {took:.2f} s")
 
 

@@ -348,4 +348,5 @@ function startCapture() {
       event.userInitiated || event.navigationType !== "traverse" || emit("scripted_navigation"),
   );
   reportEffects();
+  prepareDescriptions();
 }

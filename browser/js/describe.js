@@ -164,7 +164,7 @@ function identify(el) {
 }
 
 /** @param {El} el */
-function describe(el) {
+function describeAnew(el) {
   const { role, name, labelled, twins } = identify(el);
   const [, , width, height] = boxOf(el);
   const line = lineage(el, MAX_ROW_DEPTH),

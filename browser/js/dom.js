@@ -5,6 +5,8 @@
 const BAR_TAG = "showonce-bar";
 const STATE_CLASS = /active|select|current|focus|hover|open|check|disabled|odd|even|first|last|unread|\d/i;
 
+const dialogElements = document.getElementsByTagName("dialog");
+
 /** @type {Set<ShadowRoot>} */
 const shadowRoots = new Set();
 
@@ -98,7 +100,7 @@ function isShown(el) {
 
 /** Behind a modal dialog, or otherwise taken out of use. @param {El} el */
 function isBehind(el) {
-  const modal = document.querySelector("dialog:modal");
+  const modal = [...dialogElements].find((dialog) => dialog.matches(":modal"));
   return !!closest(el, "[inert], [aria-hidden=true]") || (!!modal && !holds(modal, el));
 }
 

@@ -126,7 +126,7 @@ function reportEffects() {
       (event) => {
         if (event instanceof PointerEvent) pointerAt = `${event.screenX},${event.screenY}`;
         // Kept apart from what this action will change, unless reading it now would hold the action up.
-        if (changedRoots.size && document.getElementsByTagName("*").length < 3000) sendEffects();
+        if (changedRoots.size && everyElement.length < LARGE_PAGE) sendEffects();
         actedAt = performance.now();
         hovers = [];
       },

@@ -1,0 +1,33 @@
+// Describing an element searches the whole page. On a large one that is done ahead, while the pointer
+// or the focus rests on the element, so that the click or key is not held up.
+
+const LARGE_PAGE = 3000; // elements
+const REST = 50; // milliseconds
+const everyElement = document.getElementsByTagName("*");
+
+/** @type {{el: El, description: ReturnType<typeof describeAnew>} | null} */
+let prepared = null;
+let restTimer = 0;
+
+/** @param {El} el */
+function describe(el) {
+  return prepared?.el === el ? { ...prepared.description, box: boxOf(surfaceOf(el)) } : describeAnew(el);
+}
+
+function prepareDescriptions() {
+  /** @param {Event} event */
+  const onRest = (event) => {
+    const hit = hitOf(event);
+    clearTimeout(restTimer);
+    restTimer = setTimeout(() => {
+      const el = everyElement.length > LARGE_PAGE && hit.isConnected ? intended(hit) : null;
+      if (el && prepared?.el !== el) prepared = { el, description: describeAnew(el) };
+    }, REST);
+  };
+  for (const type of ["pointerover", "focusin"]) addEventListener(type, onRest, true);
+  // A description also holds which required fields are empty.
+  addEventListener("change", () => (prepared = null), true);
+  changeListeners.push((records) => {
+    if (records.some((record) => record.attributeName !== "class")) prepared = null;
+  });
+}
