@@ -115,7 +115,7 @@ def _writes(turn: Turn) -> list[Call]:
 async def _watch(turn: Turn) -> Verdict:
     """Until the verdict is final, or the page has had as long as it needed in the demonstration."""
     run, shown = turn.run, turn.evidence
-    taught = [one for one in shown.exchanges if one.purpose == "write"] if shown else []
+    taught = shown.writes if shown else []
     send_by = (
         time.time()
         + 2 * max((one.delay for one in taught), default=0)

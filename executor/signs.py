@@ -66,11 +66,6 @@ def _without(text: str, values: Values) -> str:
     return text
 
 
-def is_telling(exchange: Exchange) -> bool:
-    """Whether its answer is of a kind. A bare 200 is not."""
-    return bool(exchange.redirect or exchange.answer) or exchange.status in (201, 204)
-
-
 def error_in_address(call: Call) -> str:
     """The query of a redirect such as `/?error=duplicate`."""
     query = parse_qsl(urlsplit(call.redirects[-1]).query) if call.redirects else []
@@ -118,12 +113,12 @@ class Signs:
 
     @cached_property
     def taught(self) -> list[Exchange]:
-        return [one for one in self.shown.exchanges if one.purpose == "write"]
+        return self.shown.writes
 
     @cached_property
     def answered(self) -> bool:
         """Each write of the demonstration got its kind of answer."""
-        telling = list(filter(is_telling, self.taught))
+        telling = [one for one in self.taught if one.is_telling]
         return bool(telling) and all(
             any(answers_like(call, one, self.values) for call in self.seen.writes) for one in telling
         )

@@ -9,7 +9,7 @@ from ..recipes.evidence import Exchange, StepEvidence
 from ..recipes.steps import Expect
 from ..recipes.template import render
 from ..recipes.values import fold
-from .signs import GOOD_WORDS, Observed, Signs, Values, answers_like, error_in_address, is_telling
+from .signs import GOOD_WORDS, Observed, Signs, Values, answers_like, error_in_address
 
 _NOT_TAKEN = (501, 503)  # any other 5xx can come after the write
 
@@ -36,8 +36,7 @@ def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, val
         return Verdict("unknown", f"the page says {said}") if good else Verdict("refused", said)
     if good:
         return good
-    nothing_to_check = not (signs.shown.messages or signs.shown.echoes or any(map(is_telling, signs.taught)))
-    return Verdict("unchecked") if nothing_to_check else _unconfirmed(expect, signs)
+    return _unconfirmed(expect, signs) if signs.shown.can_be_checked else Verdict("unchecked")
 
 
 def _by_requests(signs: Signs) -> Verdict | None:
@@ -119,7 +118,7 @@ def _by_what_was_sent(signs: Signs) -> Verdict | None:
 
 def _by_answer_or_echo(signs: Signs) -> Verdict | None:
     """Not final where the demonstration also got a message, which may yet come."""
-    by_data = any(is_telling(one) and not one.redirect for one in signs.taught)
+    by_data = any(one.is_telling and not one.redirect for one in signs.taught)
     no_message_due = not signs.shown.messages
     if signs.echoes and all(signs.echoes) and signs.moved_on_as_taught and (signs.answered or not by_data):
         return Verdict("done", final=signs.answered and no_message_due)

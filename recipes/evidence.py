@@ -27,6 +27,11 @@ class Exchange(BaseModel):
     delay: float = 0  # seconds between the action and the request
     awaited: bool = False  # answered before the teacher went on
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether its answer is of a kind. A bare 200 is not."""
+        return bool(self.redirect or self.answer) or self.status in (201, 204)
+
 
 class StepEvidence(BaseModel):
     element: Fingerprint | None = None
@@ -44,6 +49,14 @@ class StepEvidence(BaseModel):
     echoes: list[str] = []  # parameters that the page showed back after a commit
     left_empty: list[str] | None = None  # required fields that a commit went through without
     picture: str | None = None  # file name in the recipe's pictures folder
+
+    @property
+    def writes(self) -> list[Exchange]:
+        return [one for one in self.exchanges if one.purpose == "write"]
+
+    @property
+    def can_be_checked(self) -> bool:
+        return bool(self.messages or self.echoes) or any(one.is_telling for one in self.writes)
 
 
 class Evidence(BaseModel):

@@ -3,27 +3,25 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..browser.vocabulary import actions_in
 from ..recipes.errors import InputError
 from ..recipes.evidence import Evidence, StepEvidence, step_keys
 from ..recipes.recipe import FORMAT, Recipe, origin_of
-from ..recipes.steps import Step
-from ..recipes.target import Target
-from ..recipes.template import placeholders
 from ..recipes.values import fold
-from ..recipes.words import describe_step
-from .cautions import cautions
+from .cautions import cautions, doubts
 from .clicked_values import could_be_values
+from .confirmation import add_confirmation, expectation
 from .events import Brief, Event
 from .gestures import Gesture, merge
-from .outcomes import add_commit_evidence, evidence_of, expectation, has_nothing_to_check
+from .outcomes import evidence_of
 from .parameters import Parameters
 from .sentence import Sentence
 from .signing_in import TypedSecret, find_login, login_secrets, origin_of_frame, secrecy
 from .tidy import tidy
 from .wording import Wording
-from .writes import commits, judge_requests
+from .writes import Requests
 
 LONG_POLL = 15  # seconds: a request that stays open longer waits for news, and no step waits for it
 
@@ -38,13 +36,14 @@ class Lesson:
     pictures: dict[str, bytes] = field(default_factory=dict, repr=False)
 
 
+Outline = tuple[str, list[float]]  # a picture in the log, and the target's box in it
+
+
 @dataclass
 class Generalised:
     lesson: Lesson
     secrets: list[TypedSecret] = field(repr=False)
-    outlines: dict[
-        str, tuple[str, list[float]]
-    ]  # picture name -> the picture in the log, and the target's box
+    outlines: dict[str, Outline]  # by the name that the picture gets in the recipe
 
 
 def gestures_of(brief: Brief, events: Sequence[Event]) -> list[Gesture]:
@@ -57,34 +56,22 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
     gestures = gestures_of(brief, events)
     if len(gestures) < 2:
         raise InputError(f"Nothing was demonstrated, so {brief.name} was not saved.")
-    site = origin_of(brief.url)
-    login = find_login(gestures)
+    site, login = origin_of(brief.url), find_login(gestures)
     task = [gesture for gesture in gestures if gesture not in login.gestures]
-    parameters = _parameters(
-        brief, task, [typed.get(one.element.id, "") for one in task if one.element and secrecy(one)]
-    )
-    secrets = login_secrets(login, typed)
+    hidden = [typed.get(one.element.id, "") for one in task if one.element and secrecy(one)]
+    parameters, secrets = _parameters(brief, task, hidden), login_secrets(login, typed)
     wording = Wording(site, gestures, parameters, login, secrets, typed)
     steps = {gesture: wording.step(gesture) for gesture in gestures}
 
-    records = {mention.name for mention in parameters.mentions if mention.searched or not mention.fields}
-    purposes = judge_requests(
-        task, {name: value for name, value in parameters.demonstrated().items() if name not in records}
-    )
-    evidence: dict[Gesture, StepEvidence] = {}
+    requests = Requests(task, parameters.entered_values())
+    shown: dict[Gesture, StepEvidence] = {}
     for gesture, after in zip(gestures, [*gestures[1:], None], strict=True):
-        shown = evidence[gesture] = evidence_of(gesture, after, purposes, parameters)
-        shown.element, shown.destination = [*wording.prints[gesture], None, None][:2]
-    for gesture in commits(task, purposes):
-        add_commit_evidence(evidence[gesture], gesture, task[: task.index(gesture)], parameters)
-        steps[gesture] |= {"commit": True, "expect": expectation(evidence[gesture])}
+        shown[gesture] = evidence_of(gesture, after, requests.purposes, parameters)
+        shown[gesture].element, shown[gesture].destination = [*wording.prints[gesture], None, None][:2]
+    for gesture in requests.commits():
+        add_confirmation(shown[gesture], gesture, task[: task.index(gesture)], parameters)
+        steps[gesture] |= {"commit": True, "expect": expectation(shown[gesture])}
 
-    typed_at = {secret.name: secret.origin for secret in secrets.values()}
-    typed_at |= {
-        steps[one]["fill"]["with"].strip("{}").removeprefix("secret."): origin_of_frame(one)
-        for one in task
-        if secrecy(one)
-    }
     recipe = Recipe.model_validate(
         {
             "format": FORMAT,
@@ -92,34 +79,40 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
             "examples": [parameters.example()] if brief.say else [],
             "site": site,
             "account": login.account,
-            "secret_sites": {name: origin for name, origin in typed_at.items() if origin != site},
+            "secret_sites": _secret_sites(steps, site),
             "params": parameters.params,
             "login": [steps[gesture] for gesture in login.gestures],
             "steps": [steps[gesture] for gesture in task],
         }
     )
-    paired = list(zip([*login.gestures, *task], recipe.all_steps(), strict=True))
-    keys = step_keys(recipe)
-    outlines = {}
-    for gesture, step in paired:
-        if gesture.event.picture:
-            name = evidence[gesture].picture = f"{keys[id(step)]}.jpg"
-            outlines[name] = (
-                gesture.event.picture,
-                gesture.element.box if gesture.element and not gesture.event.frame else [],
-            )
-    kept = Evidence(
-        steps={keys[id(step)]: evidence[gesture] for gesture, step in paired},
+    keys = dict(zip([*login.gestures, *task], step_keys(recipe).values(), strict=True))
+    outlines = _name_pictures(keys, shown)
+    evidence = Evidence(
+        steps={key: shown[gesture] for gesture, key in keys.items()},
         frames=sorted({event.frame for event in events if event.frame}),
-        background=_background(gestures, evidence),
+        background=_background(gestures, shown),
     )
-    warnings = [*cautions(events), *_doubts(paired[len(login.gestures) :], evidence)]
-    warnings += [
-        f"{name} was not seen in the demonstration, so it is not a parameter."
-        for name in brief.params
-        if name not in recipe.params
-    ]
-    return Generalised(Lesson(recipe, kept, warnings), list(secrets.values()), outlines)
+    warnings = [*cautions(events), *doubts(brief, recipe, task, shown)]
+    return Generalised(Lesson(recipe, evidence, warnings), list(secrets.values()), outlines)
+
+
+def _secret_sites(steps: Mapping[Gesture, dict[str, Any]], site: str) -> dict[str, str]:
+    holes = {
+        step["fill"]["with"]: origin_of_frame(gesture) for gesture, step in steps.items() if secrecy(gesture)
+    }
+    return {
+        hole.strip("{}").removeprefix("secret."): origin for hole, origin in holes.items() if origin != site
+    }
+
+
+def _name_pictures(keys: Mapping[Gesture, str], shown: Mapping[Gesture, StepEvidence]) -> dict[str, Outline]:
+    outlines = {}
+    for gesture, key in keys.items():
+        if gesture.event.picture:
+            name = shown[gesture].picture = f"{key}.jpg"
+            box = gesture.element.box if gesture.element and not gesture.event.frame else []
+            outlines[name] = (gesture.event.picture, box)
+    return outlines
 
 
 def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str] = ()) -> Parameters:
@@ -169,41 +162,3 @@ def _background(gestures: Sequence[Gesture], evidence: Mapping[Gesture, StepEvid
         if call.kind != "document" and (call.finished or end + LONG_POLL - 1) - call.started > LONG_POLL
     }
     return sorted(polls - {f"{one.method} {one.endpoint}" for one in exchanges if one.purpose == "write"})
-
-
-def _is_fixed_record(target: Target, commit: bool) -> bool:
-    in_table = target.scope is not None and target.scope.column is not None
-    return (in_table or target.record or (commit and target.row is not None)) and not any(
-        map(placeholders, target.naming())
-    )
-
-
-def _doubts(paired: Sequence[tuple[Gesture, Step]], evidence: Mapping[Gesture, StepEvidence]) -> list[str]:
-    doubts = []
-    for number, (gesture, step) in enumerate(paired, 1):
-        about, event = f"Step {number} ({describe_step(step)})", gesture.event
-        if step.commit and any(
-            call.may_write and (call.complaint or (call.status or 0) >= 400) for call in gesture.calls
-        ):
-            doubts.append(
-                f"{about}: the app seemed to refuse it while you taught. Teach it again with other values."
-            )
-        elif step.commit and has_nothing_to_check(evidence[gesture]):
-            doubts.append(
-                f"{about}: the app gave no sign that it worked, so runs will be done but not checked."
-            )
-        if (target := step.target) and _is_fixed_record(target, step.commit):
-            doubts.append(
-                f"{about}: it will always be this record. To vary it, name it in --say or with --param."
-            )
-        if step.target and step.target.nth:
-            doubts.append(f"{about}: several controls look the same, so it is known by its position.")
-        if (
-            step.kind == "fill"
-            and event.had.count("\n")
-            and not step.action.at
-            and gesture.element
-            and event.had[:20] == event.value[:20]
-        ):
-            doubts.append(f"{about}: you edited the middle of a text, and a run replaces the whole of it.")
-    return doubts

@@ -204,6 +204,11 @@ class Parameters:
         shown = {name: param.example or param.default for name, param in self.params.items()}
         return {name: value for name, value in shown.items() if value and self.params[name].type != "boolean"}
 
+    def entered_values(self) -> dict[str, Value]:
+        """Those that were put into the app, and not only used to find something in it."""
+        finding = {mention.name for mention in self.mentions if mention.searched or not mention.fields}
+        return {name: value for name, value in self.demonstrated().items() if name not in finding}
+
     def _mention_for_field(self, text: str, element: Described) -> Mention | None:
         """One value in two fields is one parameter, unless the teacher named it twice."""
         alike = [one for one in self.mentions if text.strip() and same_value(one.value, text)]

@@ -11,49 +11,115 @@ from .gestures import ENTRIES, Gesture
 
 PROMPTLY = 0.5  # seconds within which a message or request is the gesture's own doing
 RECURRING = 3  # a request that follows this many different gestures is the app's routine
+_ONLY_LEAD_ON = {"add", "edit", "next", "run", "search", "back", "close", "cancel", "log in"}
 
 Purposes = dict[int, Purpose]  # by id() of the call
 
 
-def judge_requests(gestures: Sequence[Gesture], entered: Mapping[str, Value]) -> Purposes:
-    """May move an autosave to the gesture whose value it saved."""
-    routine = _routine(gestures, entered)
-    purposes: Purposes = {}
-    for index, gesture in enumerate(gestures):
-        before = gestures[index - 1] if index else None
-        for call in gesture.calls:
-            purposes[id(call)] = _purpose(call, gesture, before, routine, entered)
-        if _asks_for_write(gesture) and not any(purposes[id(call)] == "write" for call in gesture.calls):
-            # A Save whose only request is named like analytics or upkeep still saved.
+class Requests:
+    """The requests of one demonstration, each with its purpose."""
+
+    def __init__(self, gestures: Sequence[Gesture], entered: Mapping[str, Value]) -> None:
+        """May move an autosave to the gesture whose value it saved."""
+        self._gestures, self._entered = gestures, entered
+        self._routine = self._find_routine()
+        self.purposes: Purposes = {}
+        for gesture in gestures:
+            self.purposes |= {id(call): self._purpose(call, gesture) for call in gesture.calls}
+            if _asks_for_write(gesture) and not self._writes_of(gesture):
+                self.purposes |= {
+                    id(call): "write" for call in gesture.calls if self._saved_anyway(call, gesture)
+                }
+        for gesture in gestures:
+            for call in self._writes_of(gesture):
+                self._place_autosave(call, gesture)
+
+    def commits(self) -> list[Gesture]:
+        found, last = list(filter(self._writes_of, self._gestures)), self._gestures[-1]
+        # An app that keeps its data in the page sends nothing.
+        stayed = not (last.of("download") or last.led_to or self._searches(last))
+        return found or ([last] if _asks_for_write(last) and stayed else [])
+
+    def _writes_of(self, gesture: Gesture) -> list[Call]:
+        return [call for call in gesture.calls if self.purposes[id(call)] == "write"]
+
+    def _find_routine(self) -> set[str]:
+        """Signatures of what the app sends by itself: on opening, or whatever the person does."""
+        after: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        carrying = set()
+        for gesture in self._gestures:
             for call in gesture.calls:
-                own = (
-                    call.may_write
-                    and call.kind in ("xhr", "fetch")
-                    and call.started - gesture.event.at < PROMPTLY
-                )
-                if (
-                    own
-                    and call.signature not in routine
-                    and (call.carried(entered) or (not call.looks_like_telemetry and call.method == "DELETE"))
-                ):
-                    purposes[id(call)] = "write"
-    _sort_out_autosaves(gestures, purposes, entered)
-    return purposes
+                if call.may_write and call.kind != "document" and call.method != "WS":
+                    after[call.signature].add((gesture.kind, gesture.label))
+                    carrying |= {call.signature} if call.carried(self._entered) else set()
 
+        def is_routine(seen: set[tuple[str, str]]) -> bool:
+            unasked = sum(not names_a_write(label) for _, label in seen)
+            return ("open", "") in seen or (len(seen) >= RECURRING and unasked > 1)
 
-def commits(gestures: Sequence[Gesture], purposes: Purposes) -> set[Gesture]:
-    found = {gesture for gesture in gestures if any(purposes[id(call)] == "write" for call in gesture.calls)}
-    # An app that keeps its data in the page sends nothing.
-    last = gestures[-1]
-    if (
-        not found
-        and _asks_for_write(last)
-        and not last.of("download")
-        and not last.led_to
-        and not _searches(last, gestures[-2])
-    ):
-        found.add(last)
-    return found
+        return {signature for signature, seen in after.items() if is_routine(seen)} - carrying
+
+    def _purpose(self, call: Call, gesture: Gesture) -> Purpose:
+        if not call.may_write:
+            return "write" if _writes_by_get(call, gesture) else "read"
+        carries, searches = bool(call.carried(self._entered)), self._searches(gesture)
+        is_the_save = names_a_write(gesture.label) and carries and not searches and len(gesture.calls) == 1
+        if call.looks_like_read and not is_the_save:
+            return "read"
+        if call.method == "WS":
+            return "write" if (carries or _sent_by_gesture(call, gesture)) and not searches else "background"
+        if call.kind != "document" and self._is_apps_own(call, gesture):
+            return "background"
+        if gesture.of("download") or (searches and call.method == "POST" and not call.operation):
+            return "read"
+        on_new_page = any(gesture.event.at < loaded.at <= call.started for loaded in gesture.of("loaded"))
+        return "background" if on_new_page and call.kind != "document" and not carries else "write"
+
+    def _is_apps_own(self, call: Call, gesture: Gesture) -> bool:
+        asked_for = _asks_for_write(gesture) and _is_prompt(call, gesture)
+        return (
+            call.looks_like_telemetry
+            or call.looks_like_upkeep
+            or (call.signature in self._routine and not asked_for)
+        )
+
+    def _saved_anyway(self, call: Call, gesture: Gesture) -> bool:
+        """A Save whose only request is named like analytics or upkeep still saved."""
+        own = call.may_write and call.kind in ("xhr", "fetch") and _is_prompt(call, gesture)
+        deletes = call.method == "DELETE" and not call.looks_like_telemetry
+        return own and call.signature not in self._routine and (deletes or bool(call.carried(self._entered)))
+
+    def _searches(self, gesture: Gesture) -> bool:
+        before = self._gestures[self._gestures.index(gesture) - 1]
+        is_go_button = actions_in(gesture.label) <= {"run", "submit"} and not (
+            gesture.element and gesture.element.listed
+        )
+        return _is_search(gesture) or (before.kind == "fill" and _is_search(before) and is_go_button)
+
+    def _place_autosave(self, call: Call, gesture: Gesture) -> None:
+        """An autosave is a draft if a later save carries its values; else it is its entry's commit."""
+        carried, at = call.carried(self._entered).keys(), self._gestures.index(gesture)
+        by_other_gesture = gesture.kind not in (*ENTRIES, "click") and _is_prompt(call, gesture)
+        if _asks_for_write(gesture) or by_other_gesture or call.kind == "document" or not carried:
+            return
+        saves = [
+            other
+            for one in self._gestures[at + 1 :]
+            if _asks_for_write(one)
+            for other in self._writes_of(one)
+        ]
+        if any(carried <= save.carried(self._entered).keys() for save in saves):
+            self.purposes[id(call)] = "draft"
+            return
+        fills = [
+            one
+            for one in self._gestures[:at]
+            if one.kind == "fill" and call.carried({"typed": one.event.value})
+        ]
+        holds_own = call.carried({"own": gesture.event.value or gesture.event.values})
+        if fills and gesture.kind in ("fill", "select") and not holds_own:
+            fills[-1].effects += [effect for effect in gesture.effects if effect.call is call]
+            gesture.effects = [effect for effect in gesture.effects if effect.call is not call]
 
 
 def _asks_for_write(gesture: Gesture) -> bool:
@@ -62,142 +128,31 @@ def _asks_for_write(gesture: Gesture) -> bool:
     return gesture.kind == "click" and names_a_write(gesture.label)
 
 
-def _searches(gesture: Gesture, before: Gesture | None) -> bool:
-    def is_search(one: Gesture | None) -> bool:
-        return bool(
-            one and one.element and (one.element.role == "searchbox" or actions_in(one.label) == {"search"})
-        )
-
-    follows_search = before is not None and before.kind == "fill" and is_search(before)
-    return is_search(gesture) or (
-        follows_search
-        and actions_in(gesture.label) <= {"run", "submit"}
-        and not (gesture.element and gesture.element.listed)
-    )
+def _is_search(gesture: Gesture) -> bool:
+    element = gesture.element
+    return element is not None and (element.role == "searchbox" or actions_in(element.name) == {"search"})
 
 
-def _routine(gestures: Sequence[Gesture], entered: Mapping[str, Value]) -> set[str]:
-    """Signatures of what the app sends by itself: on opening, or whatever the person does."""
-    after: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    carrying = set()
-    for gesture in gestures:
-        for call in gesture.calls:
-            if call.may_write and call.kind != "document" and call.method != "WS":
-                after[call.signature].add((gesture.kind, gesture.label))
-                if call.carried(entered):
-                    carrying.add(call.signature)
-    recurring = {
-        name
-        for name, seen in after.items()
-        if len(seen) >= RECURRING and sum(not names_a_write(label) for _, label in seen) > 1
-    }
-    return (recurring | {name for name, seen in after.items() if ("open", "") in seen}) - carrying
+def _is_prompt(call: Call, gesture: Gesture) -> bool:
+    return call.started - gesture.event.at < PROMPTLY
 
 
-def _purpose(
-    call: Call, gesture: Gesture, before: Gesture | None, routine: set[str], entered: Mapping[str, Value]
-) -> Purpose:
-    if not call.may_write:
-        return "write" if _writes_by_get(call, gesture) else "read"
-    carries = bool(call.carried(entered))
-    prompt = call.started - gesture.event.at < PROMPTLY
-    if call.looks_like_read and not (
-        names_a_write(gesture.label)
-        and carries
-        and not _searches(gesture, before)
-        and len(gesture.calls) == 1
-    ):
-        return "read"
-    if call.method == "WS":
-        acted = (
-            prompt
-            and (_asks_for_write(gesture) or gesture.kind in ("check", "drag"))
-            and not _is_heartbeat(call)
-        )
-        return "write" if (carries or acted) and not _searches(gesture, before) else "background"
-    if call.kind != "document" and (
-        call.looks_like_telemetry
-        or call.looks_like_upkeep
-        or (
-            call.signature in routine
-            and not (_asks_for_write(gesture) and prompt and not call.looks_like_upkeep)
-        )
-    ):
-        return "background"
-    if gesture.of("download") or (
-        _searches(gesture, before) and call.method == "POST" and not call.operation
-    ):
-        return "read"
-    on_new_page = any(gesture.event.at < loaded.at <= call.started for loaded in gesture.of("loaded"))
-    return "background" if on_new_page and call.kind != "document" and not carries else "write"
-
-
-def _is_heartbeat(call: Call) -> bool:
-    text = " ".join(call.fields.values()).lower()
-    return len(text) < 3 or "ping" in text or "heartbeat" in text
+def _sent_by_gesture(message: Call, gesture: Gesture) -> bool:
+    text = " ".join(message.fields.values()).lower()
+    is_heartbeat = len(text) < 3 or "ping" in text or "heartbeat" in text
+    changes = _asks_for_write(gesture) or gesture.kind in ("check", "drag")
+    return changes and _is_prompt(message, gesture) and not is_heartbeat
 
 
 def _writes_by_get(call: Call, gesture: Gesture) -> bool:
     if gesture.kind != "click" or call is not gesture.calls[0] or call.operation or gesture.of("download"):
         return False
-    said = any(
+    praised = any(
         news.tone == "success" or (news.notice and sounds_like_success(news.text)) for news in gesture.news
     )
-    does = actions_in(gesture.label) - {
-        "add",
-        "edit",
-        "next",
-        "run",
-        "search",
-        "back",
-        "close",
-        "cancel",
-        "log in",
-    }
+    is_named_write = names_a_write(gesture.label)
     submits = gesture.element is not None and gesture.element.role == "button" and bool(call.fields)
-    acts = (
-        bool(does)
-        and names_a_write(gesture.label)
-        and (bool(call.redirects) or submits or bool(gesture.of("dialog")))
-    )
-    return acts or (said and (bool(call.redirects) or names_a_write(gesture.label)))
-
-
-def _sort_out_autosaves(
-    gestures: Sequence[Gesture], purposes: Purposes, entered: Mapping[str, Value]
-) -> None:
-    """An autosave is a draft if a later save carries its values; else it is its entry's commit."""
-    for index, gesture in enumerate(gestures):
-        for effect in [
-            effect for effect in gesture.effects if effect.call and purposes[id(effect.call)] == "write"
-        ]:
-            call = effect.call
-            assert call
-            carried = call.carried(entered).keys()
-            deliberate = gesture.kind not in ENTRIES and (
-                _asks_for_write(gesture)
-                or (call.started - gesture.event.at < PROMPTLY and gesture.kind != "click")
-            )
-            if deliberate or call.kind == "document" or not carried:
-                continue
-            later = [
-                other
-                for one in gestures[index + 1 :]
-                if _asks_for_write(one)
-                for other in one.calls
-                if purposes[id(other)] == "write"
-            ]
-            if any(carried <= other.carried(entered).keys() for other in later):
-                purposes[id(call)] = "draft"
-                continue
-            saved = [
-                one
-                for one in gestures[: index + 1]
-                if one.kind == "fill" and call.carried({"typed": one.event.value})
-            ]
-            holds_own = gesture.kind in ENTRIES and call.carried(
-                {"own": gesture.event.value or gesture.event.values}
-            )
-            if saved and not holds_own and gesture.kind in ("fill", "select") and saved[-1] is not gesture:
-                gesture.effects.remove(effect)
-                saved[-1].effects.append(effect)
+    acted = bool(call.redirects or submits or gesture.of("dialog"))
+    if is_named_write and actions_in(gesture.label) - _ONLY_LEAD_ON and acted:
+        return True
+    return praised and (is_named_write or bool(call.redirects))

@@ -1,0 +1,96 @@
+"""How the app showed that a commit had worked: the evidence that a run is checked against."""
+
+import re
+from collections.abc import Sequence
+
+from ..browser.calls import holds_value
+from ..browser.vocabulary import sounds_like_refusal, sounds_like_success
+from ..recipes.evidence import StepEvidence
+from ..recipes.steps import Expect
+from ..recipes.template import pieces
+from .events import News
+from .gestures import ENTRIES, Gesture
+from .parameters import Parameters
+
+MAX_MESSAGES = 3
+MAX_USUAL = 20
+SPARSE_PAGE = 12  # texts; a page that says so little may say "Saved" without any markup
+
+
+def add_confirmation(
+    evidence: StepEvidence, gesture: Gesture, earlier: Sequence[Gesture], parameters: Parameters
+) -> None:
+    drawn, before = _drawn_after_sending(gesture), _texts_of_page(earlier)
+    fresh = [news for news in drawn if news.text not in before or news.tone == "success"]
+    calm = [news for news in fresh if not _is_alarming(news) and len(news.text) > 1]
+    messages = _messages(calm, gesture, parameters)
+    usual = [news.text for news in fresh if _is_alarming(news) or sounds_like_refusal(news.text)]
+    data = [news.text for news in drawn if news.text not in messages]
+    entered = {mention.name for mention in parameters.mentions if mention.fields}
+    values = {name: value for name, value in parameters.demonstrated().items() if name in entered}
+
+    evidence.messages = list(dict.fromkeys(map(parameters.embedded, messages)))[:MAX_MESSAGES]
+    evidence.usual = list(map(parameters.embedded, usual[:MAX_USUAL]))
+    evidence.echoes = [
+        name for name, value in values.items() if any(holds_value(text, value) for text in data)
+    ]
+    evidence.shows = _records_shown(earlier, parameters)
+    evidence.left_empty = gesture.element.empty_required if gesture.element else None
+
+
+def _drawn_after_sending(gesture: Gesture) -> list[News]:
+    """What typing itself drew, before its autosave, says nothing of that save."""
+    sent = min((call.started for call in gesture.calls if call.may_write), default=0)
+    effects = [effect for effect in gesture.effects if effect.at >= sent or gesture.kind not in ENTRIES]
+    return [news for effect in effects for news in effect.news]
+
+
+def _texts_of_page(earlier: Sequence[Gesture]) -> set[str]:
+    loaded = max((index for index, one in enumerate(earlier) if one.of("loaded")), default=0)
+    return {news.text for one in earlier[loaded:] for news in one.news}
+
+
+def _is_alarming(news: News) -> bool:
+    return news.tone == "error" or (news.notice and sounds_like_refusal(news.text))
+
+
+def _messages(calm: list[News], gesture: Gesture, parameters: Parameters) -> list[str]:
+    def is_marked(news: News) -> bool:
+        is_green = news.tone == "success" and len(news.text.split()) > 1
+        return is_green or (news.notice and sounds_like_success(news.text))
+
+    def is_plain(news: News) -> bool:
+        names_value = any(holds_value(news.text, value) for value in parameters.demonstrated().values())
+        return sounds_like_success(news.text) and (
+            len(calm) < SPARSE_PAGE or (len(news.text.split()) > 3 and names_value)
+        )
+
+    alerts = [dialog.question for dialog in gesture.of("dialog") if dialog.value == "alert"]
+    return [news.text for news in filter(is_marked, calm)] + alerts or [
+        news.text for news in filter(is_plain, calm)
+    ]
+
+
+def _records_shown(earlier: Sequence[Gesture], parameters: Parameters) -> list[str]:
+    """Records whose own page was opened on the way here, and named them."""
+    moved = max((index for index, one in enumerate(earlier) if one.led_to), default=0)
+    elements = [one.element for one in earlier[: moved + 1] if one.element]
+    clicked = [text for one in elements for text in (one.name, *(row.text for row in one.row_texts))]
+    drawn = [news.text for one in earlier[moved:] for news in one.news]
+    records = [one for one in parameters.mentions if one.names_record and len(one.fields) < 2]
+    return [
+        record.name
+        for record in records
+        if record.name
+        and all(any(holds_value(text, record.value) for text in texts) for texts in (clicked, drawn))
+    ]
+
+
+def expectation(evidence: StepEvidence) -> Expect | None:
+    """The longest fixed stretch of the first message, for the recipe's reader."""
+    for message in evidence.messages:
+        fixed = [piece for piece in pieces(message) if isinstance(piece, str)]
+        parts = [part.strip(" .,:;!'") for piece in fixed for part in re.split(r'\S*\d\S*|["“”«»{}]', piece)]
+        if telling := list(filter(sounds_like_success, parts)):
+            return Expect(text=max(telling, key=len))
+    return None
