@@ -19,6 +19,7 @@ _REFUSAL = re.compile(
 _SUCCESS = re.compile(
     r"\b(success\w*|saved|created|added|updated|changed|deleted|removed|sent|submitted|published|renamed|"
     r"uploaded|completed?|done|thank(s| you)|confirmed|approved|placed|booked|paid|moved|copied|archived|"
+    r"closed|reopened|resolved|assigned|"
     r"stored|received|recorded|erfolgreich|gespeichert|succès|enregistré\w*|guardad[oa]|éxito)\b|"
     r"成功|已保存|しました",
     re.IGNORECASE,

@@ -80,9 +80,9 @@ def error_in_address(call: Call) -> str:
     )
 
 
-def _leads_to(call: Call, destination: str, values: Values) -> bool:
+def _is_like(url: str, destination: str, values: Values) -> bool:
     """The same kind of page, which may have this run's record in its address."""
-    landed, taught = endpoint_of(call.redirects[-1]).split("/"), destination.split("/")
+    landed, taught = endpoint_of(url).split("/"), destination.split("/")
     slugs = [_letters(show(value)) for value in values.values()]
     return len(landed) == len(taught) and all(
         now == then or (bool(now) and _letters(now) in slugs)
@@ -93,7 +93,9 @@ def _leads_to(call: Call, destination: str, values: Values) -> bool:
 def answers_like(call: Call, exchange: Exchange, values: Values) -> bool:
     if exchange.redirect:
         return (
-            bool(call.redirects) and _leads_to(call, exchange.redirect, values) and not error_in_address(call)
+            bool(call.redirects)
+            and _is_like(call.redirects[-1], exchange.redirect, values)
+            and not error_in_address(call)
         )
     good = {key: word for key, word in exchange.answer.items() if word in GOOD_WORDS}
     if exchange.method == "WS":  # other talk on the socket is mixed in, so one good word is enough
@@ -119,6 +121,8 @@ class Signs:
     def answered(self) -> bool:
         """Each write of the demonstration got its kind of answer."""
         telling = [one for one in self.taught if one.is_telling]
+        if not telling and self.seen.writes and (destination := self.shown.sent_on_to):
+            return _is_like(self.seen.url, destination, self.values)
         return bool(telling) and all(
             any(answers_like(call, one, self.values) for call in self.seen.writes) for one in telling
         )

@@ -47,6 +47,7 @@ class StepEvidence(BaseModel):
     usual: list[str] = []  # alarming notices that the page showed although the commit worked
     shows: list[str] = []  # parameters of records that the page showed before a commit
     echoes: list[str] = []  # parameters that the page showed back after a commit
+    sent_on_to: str | None = None  # endpoint of another page that a script opened once it was answered
     left_empty: list[str] | None = None  # required fields that a commit went through without
     picture: str | None = None  # file name in the recipe's pictures folder
 
@@ -56,7 +57,9 @@ class StepEvidence(BaseModel):
 
     @property
     def can_be_checked(self) -> bool:
-        return bool(self.messages or self.echoes) or any(one.is_telling for one in self.writes)
+        return bool(self.messages or self.echoes or self.sent_on_to) or any(
+            one.is_telling for one in self.writes
+        )
 
 
 class Evidence(BaseModel):

@@ -45,7 +45,8 @@ def _is_menu_link(element: Described) -> bool:
 
 def _may_name_row(row: RowText, element: Described) -> bool:
     if row.inside:
-        return row.in_list and element.twins == 1 and not _is_menu_link(element)
+        is_command = element.role in ("button", "menuitem", "tab") and row.text == element.name
+        return row.in_list and element.twins == 1 and not is_command and not _is_menu_link(element)
     return not row.is_label and (row.in_list or (row.level <= NEAR and not element.is_field))
 
 

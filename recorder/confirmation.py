@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..browser.calls import holds_value
+from ..browser.calls import endpoint_of, holds_value
 from ..browser.vocabulary import sounds_like_refusal, sounds_like_success
 from ..recipes.evidence import StepEvidence
 from ..recipes.steps import Expect
@@ -34,6 +34,7 @@ def add_confirmation(
     evidence.echoes = [
         name for name, value in values.items() if any(holds_value(text, value) for text in data)
     ]
+    evidence.sent_on_to = _sent_on_to(gesture)
     evidence.shows = _records_shown(earlier, parameters)
     evidence.left_empty = gesture.element.empty_required if gesture.element else None
 
@@ -43,6 +44,19 @@ def _drawn_after_sending(gesture: Gesture) -> list[News]:
     sent = min((call.started for call in gesture.calls if call.may_write), default=0)
     effects = [effect for effect in gesture.effects if effect.at >= sent or gesture.kind not in ENTRIES]
     return [news for effect in effects for news in effect.news]
+
+
+def _sent_on_to(gesture: Gesture) -> str | None:
+    """A page that leaves before its request is answered would have left whatever the answer."""
+    answered = [
+        call.finished
+        for call in gesture.calls
+        if call.may_write and call.kind != "document" and call.finished
+    ]
+    left = [moved.at for moved in gesture.of("navigated")]
+    destination = endpoint_of(gesture.led_to or gesture.page)
+    waited = answered and left and min(answered) <= max(left)
+    return destination if waited and destination != endpoint_of(gesture.page) else None
 
 
 def _texts_of_page(earlier: Sequence[Gesture]) -> set[str]:

@@ -121,3 +121,12 @@ def test_a_silent_redirect_needs_the_value_that_the_demonstration_showed_back():
     assert outcome(silent, posted(), Said("31.00")) == "done"
     assert outcome(silent, posted(), Said("19.50")) == "unknown"
     assert outcome(silent, posted(), Said("19.50"), Said("Next ›")) == "done"
+
+
+def test_a_script_that_goes_on_to_the_taught_page_is_an_answer():
+    bare = Exchange(method="PUT", endpoint="/p/*", purpose="write", status=200)
+    shown = StepEvidence(exchanges=[bare], page="http://s/p/new", sent_on_to="/p/*")
+    verdicts = [
+        judge(Observed([put({})], True, url=url), shown, None, VALUES) for url in ("http://s/p/8", shown.page)
+    ]
+    assert [verdict.outcome for verdict in verdicts] == ["done", "unknown"]
