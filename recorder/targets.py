@@ -151,7 +151,8 @@ class Naming:
         element = self.element
         if not element.labelled or (element.is_field and len(element.name.split()) <= 4):
             return literal(element.name)
-        return replace_holes(self.parameters.embedded(element.name), lambda _: "{*}")
+        name = replace_holes(self.parameters.embedded(element.name), lambda _: "{*}")
+        return re.sub(r"\d+", "{*}", name) if "{*}" in name else name  # and its number is that record's
 
     def _among_twins(self, name: str) -> Named:
         """By its row, else its container, and only then by position."""
