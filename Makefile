@@ -23,7 +23,10 @@ lint: .venv/.dev
 	$(BIN)/python .ci/check_wheel.py
 
 bench: setup
-	$(BIN)/python -m benchmarks $(ARGS)
+	$(BIN)/python -m benchmarks all --held-out
+	$(BIN)/python -m benchmarks.miniwob --first-seed 100
+	$(BIN)/python -m benchmarks.recording
+	$(if $(RELOCATION),$(BIN)/python -m benchmarks.relocation $(RELOCATION))
 
 docs: .venv/.core
 	$(BIN)/showonce schema > docs/recipe.schema.json

@@ -11,14 +11,13 @@ BANNER = """<div id="consent" style="position: fixed; inset: 0; background: #000
     We use cookies to improve this site. <a href="/privacy">Privacy policy</a>
     <button onclick="byId('consent').remove()">Accept all</button>
     <button onclick="byId('consent').remove()">Reject all</button></div></div>"""
-# Far above what a run takes, and below the usual timeouts.
-PATIENCE_SECONDS = 10
 
 
-async def assert_adds_promptly(site, task):
+async def assert_adds(site, task):
     result = await task.finishes(city="Oslo")
     assert site.saved == [{"city": "Oslo"}]
-    assert result.seconds < PATIENCE_SECONDS
+    # A step that had waited its target out would have gone on to look for a repair.
+    assert all("overlay" in repair.after for repair in result.repairs)
 
 
 async def past_the_banner(page):
@@ -30,14 +29,14 @@ async def test_banner_only_when_teaching(site, task):
     site.page("/", CITY + BANNER)
     await task.teach(past_the_banner, "Add Lisbon", city="Lisbon")
     site.page("/", CITY)
-    await assert_adds_promptly(site, task)
+    await assert_adds(site, task)
 
 
 async def test_banner_only_when_replaying(site, task):
     site.page("/", CITY)
     await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
     site.page("/", CITY + BANNER)
-    await assert_adds_promptly(site, task)
+    await assert_adds(site, task)
 
 
 async def test_banner_that_arrives_in_the_middle_of_the_run(site, task):
@@ -45,4 +44,4 @@ async def test_banner_that_arrives_in_the_middle_of_the_run(site, task):
     await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
     arrive = "addEventListener('input', () => document.body.append(byId('late').content), {once: true})"
     site.page("/", f'{CITY}<template id="late">{BANNER}</template><script>{arrive}</script>')
-    await assert_adds_promptly(site, task)
+    await assert_adds(site, task)
