@@ -94,7 +94,8 @@ function rowTexts(el) {
         : [],
     );
     for (const leaf of leaves) {
-      if (seen.has(leaf) || !isShown(leaf) || rivals.some((rival) => holds(rival, leaf))) continue;
+      if (seen.has(leaf) || !isShown(leaf) || editorOf(leaf) || rivals.some((rival) => holds(rival, leaf)))
+        continue;
       seen.add(leaf);
       const bold = childrenOf(leaf).filter(
         (part) => part.matches("b, strong") && leafText(part) !== leafText(leaf),
