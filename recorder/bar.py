@@ -40,8 +40,8 @@ class Bar:
             await self._draw(
                 {"steps": steps, "paused": self.capture.paused, "note": self._note, "atTop": self._at_top}
             )
-            await self._stale.wait()
             await asyncio.sleep(REFRESH_DELAY)
+            await self._stale.wait()
             self._stale.clear()
 
     async def remove(self) -> None:

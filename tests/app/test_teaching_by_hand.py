@@ -179,6 +179,7 @@ def test_in_a_real_window_the_bar_pauses_undoes_and_ends_without_being_recorded(
     log = home.drafts / "move" / "events.jsonl"
 
     def press(button):
+        time.sleep(1.5)  # a person waits until they see the bar, which xdotool cannot
         geometry = screen("search", "--onlyvisible", "--name", "Back office", "getwindowgeometry", "--shell")
         box = {name: int(value) for name, value in (line.split("=") for line in geometry.split())}
         from_middle = {"pause": 40, "undo": 100, "done": 160}[button]
