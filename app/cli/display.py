@@ -10,7 +10,7 @@ from ...recipes.recipe import Recipe
 from ...recipes.results import RunResult
 from ...recipes.steps import Step, When, walk
 from ...recipes.words import describe_step
-from .terminal import say, table, text
+from .terminal import note, say, table, text
 
 _STATUS_STYLES = {"done": "green", "stopped": "yellow", "failed": "red", "in_doubt": "magenta"}
 
@@ -43,6 +43,17 @@ def show_result(result: RunResult) -> None:
         say(f"  {step} {repair.step} repaired ({repair.way}): {repair.before} -> {repair.after}", "cyan")
     for name, value in result.outputs.items():
         say(f"  {name}: {value}")
+
+
+def show_run(result: RunResult) -> None:
+    """The result of a run that has just ended, and where to see more if it went wrong."""
+    show_result(result)
+    if result.status != "done":
+        say(f"  See each step: showonce report {result.id}", "dim")
+
+
+def show_progress(line: str) -> None:
+    note(line, "dim")
 
 
 def status(result: RunResult) -> Text:
