@@ -1,21 +1,24 @@
 """The Python API. The CLI is a thin skin on it."""
 
 import asyncio
+import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from ..executor.person import Person
 from ..executor.replay import replay
-from ..executor.run import Order, Services
+from ..executor.run import Services
+from ..executor.stage import Stage
 from ..models.gateway import Gateway
 from ..recipes.errors import InputError
-from ..recipes.params import bind
-from ..recipes.recipe import Recipe, origin_of
+from ..recipes.recipe import Recipe
 from ..recipes.results import RunResult
 from ..store.home import Home
 from .browsers import Browsers
+from .orders import Orders
 
 if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and starts sooner without
     from ..recorder.generalise import Lesson
@@ -104,12 +107,20 @@ class Showonce:
         dry_run: bool = False,
         show: bool = False,
         account: str | None = None,
+        id: str | None = None,
     ) -> RunResult:
-        """Raises InputError before anything runs; every later outcome is the result's status."""
-        order = self._order(name, params or {}, site, account, dry_run, show)
+        """Raises InputError before anything runs; every later outcome is the result's status.
+
+        Runs that are given the same `id` send each commit at most once between them.
+        """
+        if id is not None and not re.fullmatch(r"[\w-]{1,100}", id, re.ASCII):
+            raise InputError(f'"{id}" is not a run id: use up to 100 letters, digits, - and _.')
+        order = replace(Orders(self.home, name, site, account, dry_run, show).of(params or {}), id=id)
         services = self._services
         metered = Services(self.home, services.model.metered(), services.person, services.progress)
-        return await replay(await self._browsers.get(headless=not show), order, metered)
+        browser = await self._browsers.get(headless=not show)
+        async with Stage(browser, self.home, order.site, order.account) as stage:
+            return await replay(stage, order, metered)
 
     async def plan(self, text: str) -> "Plan":
         """Which recipe a request means, and with which values. Runs nothing."""
@@ -144,42 +155,3 @@ class Showonce:
         """With its earlier versions and its repairs."""
         self.home.library.remove(name)
         self.home.repairs.forget(name)
-
-    def _order(
-        self,
-        name: str,
-        given: Mapping[str, object],
-        site: str | None,
-        account: str | None,
-        dry_run: bool,
-        show: bool,
-    ) -> Order:
-        recipe = self.home.library.load(name)
-        try:
-            origin = origin_of(site) if site else recipe.site
-        except ValueError as error:
-            raise InputError(f"{error}.") from None
-        if (
-            account
-            and account != recipe.account
-            and recipe.login
-            and "{login.account}" not in recipe.model_dump_json()
-        ):
-            raise InputError(
-                f"{name} signs in as a fixed user. Put {{login.account}} in its login to use --account."
-            )
-        account = account or recipe.account
-        secret = [key for key, param in recipe.params.items() if param.type == "secret" and key not in given]
-        stored = {key: value for key in secret if (value := self.home.secrets.get(recipe.site, account, key))}
-        arguments = bind(recipe.name, recipe.params, {**stored, **given})
-        evidence = self.home.library.evidence(name)
-        return Order(
-            recipe,
-            evidence,
-            arguments.values,
-            [*arguments.defaults_used, *stored],
-            origin,
-            account,
-            dry_run,
-            show,
-        )

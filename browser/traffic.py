@@ -67,6 +67,11 @@ class Traffic:
         page.on("websocket", self._follow_socket)
         page.on("close", self._abandon)
 
+    def start_over(self, calls: list[Call]) -> None:
+        """Note requests in `calls` from now on, and forget those still open."""
+        self.calls = calls
+        self._open.clear()
+
     def stop(self) -> None:
         for event, handler in self._handlers.items():
             self._context.remove_listener(event, handler)

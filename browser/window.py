@@ -15,12 +15,15 @@ VIEWPORT = {"width": 1280, "height": 900}
 
 class Window:
     def __init__(
-        self, context: BrowserContext, on_tab: Callable[[Tab], None], listener: Listener | None = None
+        self,
+        context: BrowserContext,
+        on_tab: Callable[[Tab], None] = lambda _: None,
+        listener: Listener | None = None,
     ) -> None:
         """Follows the page that `start` is given, and all that open from then on."""
         self.context = context
         self.traffic = Traffic(context)
-        self._on_tab = on_tab
+        self.on_tab = on_tab
         self._listener = listener
         self._world_name = f"showonce-{secrets.token_hex(4)}"
         self._tabs: list[Tab] = []
@@ -50,5 +53,5 @@ class Window:
         self._tabs.append(tab)
         self.traffic.follow(page)
         with suppress(PlaywrightError):  # a popup may close at once
-            await tab.attach(self._on_tab)
+            await tab.attach(self.on_tab)
         return tab

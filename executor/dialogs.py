@@ -23,10 +23,21 @@ class Dialogs:
         self._expected: list[Answer] = []
         self._interruption = ""
         self._downloads: list[Download] = []
+        self._tabs: list[Tab] = []
 
     def follow(self, tab: Tab) -> None:
         tab.page.on("dialog", self._answer)
-        tab.page.on("download", lambda download: self._downloads.append(download))
+        tab.page.on("download", self._note_download)
+        self._tabs.append(tab)
+
+    def let_go(self) -> None:
+        """The tabs may go on to serve another run."""
+        for tab in self._tabs:
+            tab.page.remove_listener("dialog", self._answer)
+            tab.page.remove_listener("download", self._note_download)
+
+    def _note_download(self, download: Download) -> None:
+        self._downloads.append(download)
 
     def expect(self, turn: Turn) -> None:
         self._expected, self.alerts = list(turn.step.dialogs), []

@@ -14,7 +14,7 @@ from .endings import Stop
 from .hunt import Hunt, Outcome, Skip
 from .reach import make_reachable, reveal_by_hover
 from .run import Turn
-from .search import near_misses
+from .search import error_on_page, near_misses
 from .sign_in import raise_if_asked
 from .waits import is_settled
 
@@ -122,15 +122,7 @@ async def _explain(hunt: Hunt) -> str:
         return f"the {what} is hidden, and nothing brought it into view"
     near = hunt.near or await near_misses(turn, target, hunt.print, of_record=hunt.lacks_record)
     closest = " (closest: " + ", ".join(f'"{text}"' for text in near) + ")" if near else ""
-    said = next(
-        (
-            one["text"]
-            for _, page in await turn.tab.call_everywhere("markNews")
-            for one in page
-            if one["tone"] == "error"
-        ),
-        "",
-    )
+    said = await error_on_page(turn)
     pages = [call for call in turn.run.calls if call.kind == "document"]
     if pages and (pages[-1].final_status or 0) >= 400:
         hunt.hint = f"The site answered {pages[-1].final_status} for {urlsplit(pages[-1].url).path}"

@@ -72,6 +72,6 @@ def _begin(run: Run, step: Step, after: Step | None, block: Block) -> Turn:
 
 
 async def _picture(turn: Turn) -> None:
-    if turn.element:
+    if turn.element and turn.run.order.pictures:
         turn.picture = await take_picture(turn.tab, turn.run.redact.secrets)
         turn.outline = await turn.element.call("boxOf") if turn.tab.is_main(turn.element.world) else None

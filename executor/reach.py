@@ -15,6 +15,7 @@ from .endings import Missed, Stop
 from .hunt import Hunt
 from .repairs import Remedy
 from .run import Turn
+from .search import error_on_page
 from .waits import await_reaction, is_settled, until_page
 
 MAX_NESTING = 3  # of menus inside menus
@@ -148,7 +149,7 @@ async def make_reachable(turn: Turn, element: Element) -> None:
             break
         await asyncio.sleep(timing.POLL)
     state = f'covered by "{aimed["by"]}"' if aimed.get("by") else aimed["state"]
-    said = next((one["text"] for one in await element.world.call("markNews") if one["tone"] == "error"), "")
+    said = await error_on_page(turn)
     raise Stop(
         f"the {describe_target(target, turn.run.values)} is {state}"
         + (f'; the page says "{said}"' if said else "")

@@ -1,4 +1,4 @@
-"""One run of a recipe, from a fresh browser context to its result."""
+"""One run of a recipe, from its stage to its result."""
 
 import asyncio
 import secrets
@@ -6,20 +6,17 @@ import time
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from playwright.async_api import Browser
 from playwright.async_api import Error as PlaywrightError
 
-from ..browser.calls import endpoint_of
 from ..browser.pictures import take_picture
 from ..browser.redaction import MASK
-from ..browser.session import new_context, read_session
-from ..browser.window import Window
 from ..browser.world import Gone, PageCodeError
 from ..recipes.errors import ShowonceError
 from ..recipes.evidence import step_keys
 from ..recipes.results import RunResult, StepReport
 from ..recipes.values import to_json
 from .account import account_of
+from .admission import asked_again, perform_signed_in
 from .credentials import hide
 from .dialogs import Dialogs
 from .endings import DryRunEnd, SignInWanted, Stop
@@ -27,39 +24,23 @@ from .fence import Fence
 from .loop import perform
 from .repairs import Repairs
 from .run import Order, Run, Services
-from .sign_in import require_signed_in
+from .stage import Stage
 from .waits import await_requests
 
 
-async def replay(browser: Browser, order: Order, services: Services) -> RunResult:
+async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
     """Always gives a result, even when cancelled."""
-    started_at, home = datetime.now(UTC), services.home
-    run = Run(
-        secrets.token_hex(6),
-        order,
-        services,
-        step_keys(order.recipe),
-        {**order.values, "login.account": order.account or ""},
-    )
-    run.ignored = set(order.evidence.background)
-    for name in run.secret_names:
-        hide(run, str(order.values[name]))
-    session = home.logins.load(order.site, order.account)
-    context = await new_context(browser, session)
-    run.dialogs, run.repairs, run.fence = Dialogs(run), Repairs(run), Fence(run)
-    run.window = Window(context, run.dialogs.follow)
-    try:
-        ending = await _attempt(run)
-        status, message, checked = account_of(run, ending)
-        await _last_picture(run, ending)
-        if status == "done" and not order.dry_run:
-            run.repairs.keep()
-        if status == "done" and session and not run.signed_in:
-            with suppress(PlaywrightError):  # sites renew their cookies
-                home.logins.save(order.site, order.account, {**session, "cookies": await context.cookies()})
-    finally:
-        with suppress(PlaywrightError):
-            await context.close()
+    started_at, run = datetime.now(UTC), _new_run(order, services)
+    ending = await _attempt(run, stage)
+    status, message, checked = account_of(run, ending)
+    await _last_picture(run, ending)
+    run.dialogs.let_go()
+    if status == "done":
+        stage.went_well()
+    if status == "done" and not order.dry_run:
+        run.repairs.keep()
+    else:  # nothing of a half-filled form, or of a dry run's fence, may reach the next run
+        await stage.clear(keep_cookies=status == "done")
     result = RunResult(
         id=run.id,
         status=status,
@@ -79,17 +60,27 @@ async def replay(browser: Browser, order: Order, services: Services) -> RunResul
         seconds=round(time.time() - started_at.timestamp(), 3),
         steps=await asyncio.to_thread(_reports, run),
     )
-    await asyncio.to_thread(home.history.add, result)
+    await asyncio.to_thread(services.home.history.add, result)
     return result
 
 
-async def _attempt(run: Run) -> Exception | None:
+def _new_run(order: Order, services: Services) -> Run:
+    values = {**order.values, "login.account": order.account or ""}
+    run = Run(order.id or secrets.token_hex(6), order, services, step_keys(order.recipe), values)
+    run.ignored = set(order.evidence.background)
+    for name in run.secret_names:
+        hide(run, str(order.values[name]))
+    run.dialogs, run.repairs, run.fence = Dialogs(run), Repairs(run), Fence(run)
+    return run
+
+
+async def _attempt(run: Run, stage: Stage) -> Exception | None:
     """How the run ended early, if it did."""
     try:
-        if run.order.dry_run:
-            await run.fence.raise_for_good()
-        await run.window.start(await run.window.context.new_page())
-        await _perform_signed_in(run)
+        await _enter(run, stage)
+        if not await _by_shortcut(run, stage):
+            await perform_signed_in(run)
+            stage.shortcut.learn(run)
         await await_requests(run)
         run.dialogs.raise_if_interrupted()
     except (Stop, DryRunEnd) as ending:
@@ -103,47 +94,33 @@ async def _attempt(run: Run) -> Exception | None:
     return None
 
 
-async def _perform_signed_in(run: Run) -> None:
-    """Signs in when the first page asks, and once more if the session runs out midway."""
-    recipe = run.order.recipe
-    steps, renewed = recipe.steps, False
-    while True:
-        first_turn = len(run.turns)
-        try:
-            return await perform(run, steps, "steps")
-        except SignInWanted as wanted:
-            midway = any(turn.acted_at and turn.step.kind != "open" for turn in run.turns[first_turn:])
-            if run.claimed or run.fence.writes() or renewed or (run.signed_in and not midway):
-                again = f"if it keeps asking, run `showonce login {run.order.site}`"
-                raise Stop(f"the site asked to sign in again; {again}") from None
-            interrupted, renewed = run.turns[-1].report, midway
-            interrupted.outcome, interrupted.note = "skipped", "the site asked to sign in"
-            await _sign_in(run, wanted)
-            resumes = not midway and not wanted.page and interrupted.number == 2 and _is_where_taught(run)
-            steps = recipe.steps[1:] if resumes else recipe.steps
-            run.picked_record, run.entries, run.iteration = False, [], ()
+async def _enter(run: Run, stage: Stage) -> None:
+    if run.order.recipe.steps[0].kind != "open":
+        await stage.clear()
+    window = run.window = await stage.window()
+    window.traffic.start_over(run.calls)
+    window.on_tab = run.dialogs.follow
+    run.dialogs.follow(window.tabs[0])
+    if run.order.dry_run:
+        await run.fence.raise_for_good()
 
 
-async def _sign_in(run: Run, wanted: SignInWanted) -> None:
-    if wanted.page:
-        await run.window.context.clear_cookies()
-        await run.window.tabs[0].page.goto(run.address(wanted.page))
-    await perform(run, run.order.recipe.login[wanted.start :], "login")
-    await require_signed_in(run)
-    run.signed_in = True
-    run.services.home.logins.save(run.order.site, run.order.account, await read_session(run.window))
-
-
-def _is_where_taught(run: Run) -> bool:
-    """Whether the login led on to the first step's page, so that it need not be opened again."""
-    opened, shown = run.turns[0], run.evidence_for(run.order.recipe.steps[1])
-    here = endpoint_of(run.window.tabs[0].page.url)
-    start_is_login_page = not any(
-        call.redirects for call in run.calls[opened.first_call : opened.first_call + 1]
-    )
-    return start_is_login_page or (
-        here == endpoint_of(shown.page or "") if shown else here == endpoint_of(str(opened.step.action))
-    )
+async def _by_shortcut(run: Run, stage: Stage) -> bool:
+    """False if there is none, or it led nowhere with nothing written, and the run must start over."""
+    steps = stage.shortcut.steps_for(run)
+    if not run.start_at:
+        return False
+    try:
+        await perform(run, steps, "steps")
+    except (Stop, SignInWanted) as ending:
+        if run.claimed or run.fence.writes():
+            raise ending if isinstance(ending, Stop) else asked_again(run) from None
+        run.turns.clear()
+        run.start_over()
+        await perform_signed_in(run)
+        if not run.signed_in:
+            stage.shortcut.give_up()
+    return True
 
 
 async def _last_picture(run: Run, ending: Exception | None) -> None:

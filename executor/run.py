@@ -41,6 +41,8 @@ class Order:
     account: str | None
     dry_run: bool = False
     visible: bool = False
+    id: str | None = None  # of the run, and so its key in the ledger
+    pictures: bool = True  # of each step; a stop always takes one
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Run:
     dialogs: "Dialogs" = field(init=False)
     fence: "Fence" = field(init=False)
     repairs: "Repairs" = field(init=False)
+    calls: list[Call] = field(default_factory=list)
     turns: list["Turn"] = field(default_factory=list)
     entries: list["Turn"] = field(default_factory=list)  # fields set since the last commit
     outputs: dict[str, object] = field(default_factory=dict)
@@ -71,10 +74,7 @@ class Run:
     iteration: tuple[int, ...] = ()
     picked_record: bool = False
     signed_in: bool = False  # by this run
-
-    @property
-    def calls(self) -> list[Call]:
-        return self.window.traffic.calls
+    start_at: str | None = None  # a shortcut's address, opened in place of the first step's
 
     @property
     def claimed(self) -> list["Turn"]:
@@ -88,6 +88,9 @@ class Run:
     def plain_values(self) -> dict[str, Value]:
         """The parameters that may be shown."""
         return {name: value for name, value in self.order.values.items() if name not in self.secret_names}
+
+    def start_over(self) -> None:
+        self.picked_record, self.entries, self.iteration, self.start_at = False, [], (), None
 
     def evidence_for(self, step: Step) -> StepEvidence | None:
         return self.order.evidence.steps.get(self.keys[id(step)])

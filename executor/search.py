@@ -114,3 +114,8 @@ async def near_misses(
         near["text"]
         for near in sorted((near for _, found in answers for near in found), key=lambda near: -near["score"])
     ][:3]
+
+
+async def error_on_page(turn: Turn) -> str:
+    said = [one for _, page in await turn.tab.call_everywhere("markNews") for one in page]
+    return next((one["text"] for one in said if one["tone"] == "error"), "")

@@ -6,7 +6,7 @@ from ..recipes.template import placeholders
 from . import timing
 from .endings import SignInWanted, Stop
 from .run import Run, Turn
-from .search import search
+from .search import error_on_page, search
 from .waits import await_settled, until_page
 
 
@@ -82,16 +82,23 @@ async def require_signed_in(run: Run) -> None:
     if await form_is_gone():
         return
     await await_settled(last)
-    said = [
-        one
-        for _, page in await last.tab.call_everywhere("markNews")
-        for one in page
-        if one["tone"] == "error"
-    ]
+    if was_turned_out(run):
+        login = run.order.recipe.login
+        fills = [index for index, step in enumerate(login) if step.kind == "fill"]
+        raise SignInWanted(_first_on_form(login, fills[0]) if fills else 0)
+    said = await error_on_page(last)
     if not await until_page(form_is_gone, 0 if said else timing.BUSY / 2) and len(run.window.tabs) == 1:
         last.report.outcome = "not_finished"
-        quoted = f' ("{said[0]["text"]}")' if said else ""
+        quoted = f' ("{said}")' if said else ""
         raise Stop(
             f"the site refused the login{quoted}; sign in again with `showonce login {run.order.site}`, "
             f"or store a new password with `showonce secret set {run.order.site} password`"
         )
+
+
+def was_turned_out(run: Run) -> bool:
+    """Whether the site took the login, and answered 401 later: trying again cannot lock the account."""
+    last = next(turn for turn in reversed(run.turns) if turn.report.block == "login")
+    sent = [call for call in last.calls if call.may_write and not call.looks_like_telemetry]
+    taken = bool(sent) and (sent[0].status or 400) < 400 and not sent[0].complaint
+    return taken and any(call.final_status == 401 for call in last.calls if call.started > sent[0].started)

@@ -11,6 +11,8 @@ const GESTURE = [
   "contextmenu",
 ];
 
+const SCROLL_REST = 500;
+
 /** @param {El} el @param {El | null} hit */
 function reaches(el, hit) {
   if (!hit) return false;
@@ -133,6 +135,11 @@ async function aim(el) {
     if (block || window !== top) await nextFrame().then(nextFrame);
     const point = pointOn(el);
     if (point) return { state: "ready", ...point };
+    // A virtual list ignores the pointer while it scrolls, so more scrolling would never reach it.
+    if (block && getComputedStyle(surface).pointerEvents === "none") {
+      if (performance.now() - lastScroll < SCROLL_REST) return { state: "moving" };
+      break;
+    }
   }
   const [x, y, width, height] = boxOf(surface);
   const cover = elementAt(x + width / 2, y + height / 2);

@@ -5,6 +5,7 @@ const BUSY =
   "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], .loading, .loader";
 
 let lastChange = performance.now();
+let lastScroll = -Infinity;
 let changeCount = 0;
 /** @type {WeakMap<Node, number>} */
 let timesChanged = new WeakMap();
@@ -40,6 +41,7 @@ function watchRoot(root) {
 
 function watchChanges() {
   watchRoot(document);
+  addEventListener("scroll", () => (lastScroll = performance.now()), { capture: true, passive: true });
   for (const type of ["pointerdown", "keydown"])
     addEventListener(type, () => (timesChanged = new WeakMap()), true);
 }

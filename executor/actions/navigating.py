@@ -15,8 +15,11 @@ async def open_page(turn: Turn) -> None:
     filled = turn.render(
         replace_holes(turn.step.action, lambda hole: literal(_segment(turn.render(str(hole)))))
     )
-    address = turn.run.address(filled)
+    is_first = turn is turn.run.turns[0]
+    address = (is_first and turn.run.start_at) or turn.run.address(filled)
     try:
+        if is_first and "#" in address and turn.tab.page.url != "about:blank":
+            await turn.tab.page.goto("about:blank")  # or the last run's page would only scroll
         await turn.tab.page.goto(address, timeout=timing.ANSWER * 1000, wait_until="domcontentloaded")
     except PlaywrightError as error:
         cause = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at http")[0]

@@ -5,6 +5,7 @@ from urllib.parse import quote, quote_plus
 
 import pyotp
 import pytest
+from aiohttp import web
 from login_app import PASSWORD, SEED, LoginApp, sign_in
 from scrap_site import field, form, redirect
 from teaching import SHARED_BROWSER, fills_and_saves, follow, press, type_into
@@ -236,3 +237,40 @@ async def test_new_users_password_is_a_secret_parameter(site, app, task, home):
     assert site.saved == [{"name": "dave", "first": asked, "again": asked, "by": "alice"}]
     for password in (shown, asked):
         assert_kept_secret(password, home, result.model_dump_json(), repr(lesson))
+
+
+async def test_session_that_ends_right_after_signing_in_is_renewed_once(site, task):
+    attempts, lapses = [], []
+
+    def login(request):
+        attempts.append(request.fields["password"])
+        return {"token": "t"} if request.fields["password"] == PASSWORD else web.Response(status=401)
+
+    site.route("/login", login)
+    site.route("/me", lambda _: web.Response(status=401) if lapses and lapses.pop() else {"name": "alice"})
+    site.page(
+        "/",
+        f"""<div id="gate">{field("Username")}{field("Password", 'type="password"')}
+          <button onclick="enter()">Sign in</button></div>
+        <div id="app" hidden>{field("City")}<button onclick="save({{city: byId('city').value}})">Save</button></div>
+        <script>async function enter() {{
+          const taken = (await post('/login', {{password: byId('password').value}})).ok;
+          const inside = taken && (await fetch('/me')).ok;
+          byId('password').value = '';
+          byId('gate').hidden = inside; byId('app').hidden = !inside;
+        }}</script>""",
+    )
+
+    async def show(page):
+        await sign_in(page)
+        await add_lisbon(page)
+
+    await task.teach(show, "Add Lisbon", city="Lisbon")
+    attempts.clear()
+    lapses.append(True)
+    await task.finishes(city="Oslo")
+    assert (site.saved, len(attempts)) == ([{"city": "Oslo"}], 2)
+    site.forget()
+    lapses += [True] * 5
+    await task.stops(city="Faro")
+    assert len(attempts) == 4

@@ -85,3 +85,19 @@ async def test_taught_on_page_two_and_asked_for_page_one(site, task):
     await task.teach(show, "Archive Order 1014", order="Order 1014")
     await task.finishes(order="Order 1002")
     assert site.saved == [{"order": "Order 1002"}]
+
+
+async def test_list_that_ignores_the_pointer_while_it_scrolls(site, task):
+    site.page(
+        "/",
+        f"""<div id="list" style="height: 200px; overflow: auto">{table(["Order", ""], rows(ORDERS[:60]))}</div>
+        <script>byId('list').onscroll = () => {{
+          const {{style}} = document.querySelector('table');
+          style.pointerEvents = 'none';
+          clearTimeout(window.rest);
+          window.rest = setTimeout(() => style.pointerEvents = '', 900);
+        }}</script>""",
+    )
+    await task.teach(archives("Order 1003"), "Archive Order 1003", order="Order 1003")
+    await task.finishes(order="Order 1040")
+    assert site.saved == [{"order": "Order 1040"}]

@@ -1,0 +1,58 @@
+"""Turning a recipe's name and a caller's raw values into orders for the executor."""
+
+from collections.abc import Mapping
+
+from ..executor.run import Order
+from ..recipes.errors import InputError
+from ..recipes.params import bind
+from ..recipes.recipe import origin_of
+from ..store.home import Home
+
+
+class Orders:
+    """Loads the recipe once. Raises InputError."""
+
+    def __init__(
+        self,
+        home: Home,
+        name: str,
+        site: str | None = None,
+        account: str | None = None,
+        dry_run: bool = False,
+        show: bool = False,
+    ) -> None:
+        self.recipe = recipe = home.library.load(name)
+        try:
+            self.site = origin_of(site) if site else recipe.site
+        except ValueError as error:
+            raise InputError(f"{error}.") from None
+        has_fixed_user = recipe.login and "{login.account}" not in recipe.model_dump_json()
+        if account and account != recipe.account and has_fixed_user:
+            raise InputError(
+                f"{name} signs in as a fixed user. Put {{login.account}} in its login to use --account."
+            )
+        self.account = account or recipe.account
+        self._secrets, self._dry_run, self._show = home.secrets, dry_run, show
+        self._evidence = home.library.evidence(name)
+        self._stored: dict[str, str | None] = {}
+
+    def of(self, given: Mapping[str, object]) -> Order:
+        params = self.recipe.params
+        secret = [key for key, param in params.items() if param.type == "secret" and key not in given]
+        stored = {key: value for key in secret if (value := self._stored_secret(key))}
+        arguments = bind(self.recipe.name, params, {**stored, **given})
+        return Order(
+            self.recipe,
+            self._evidence,
+            arguments.values,
+            [*arguments.defaults_used, *stored],
+            self.site,
+            self.account,
+            self._dry_run,
+            self._show,
+        )
+
+    def _stored_secret(self, name: str) -> str | None:
+        if name not in self._stored:
+            self._stored[name] = self._secrets.get(self.recipe.site, self.account, name)
+        return self._stored[name]

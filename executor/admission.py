@@ -1,0 +1,62 @@
+"""Performing a recipe's steps, with its login whenever the site may ask for it."""
+
+from ..browser.calls import endpoint_of
+from ..browser.session import read_session
+from .endings import SignInWanted, Stop
+from .loop import perform
+from .run import Run
+from .sign_in import require_signed_in, was_turned_out
+
+
+async def perform_signed_in(run: Run) -> None:
+    """Signs in when the first page asks, and once more if the session runs out."""
+    recipe = run.order.recipe
+    steps, renewed = recipe.steps, False
+    wanted: SignInWanted | None = None
+    resumes = False
+    while True:
+        first_turn = len(run.turns)
+        try:
+            if wanted:
+                await _sign_in(run, wanted)
+                steps = recipe.steps[1:] if resumes and _is_where_taught(run) else recipe.steps
+                first_turn = len(run.turns)
+                run.start_over()
+            return await perform(run, steps, "steps")
+        except SignInWanted as asked:
+            turns = run.turns[first_turn:]
+            acted = any(turn.acted_at and turn.step.kind != "open" for turn in turns)
+            ran_out = acted or (wanted is not None and was_turned_out(run))
+            if run.claimed or run.fence.writes() or renewed or (wanted and not ran_out):
+                raise asked_again(run) from None
+            interrupted = run.turns[-1].report
+            if interrupted.block == "steps":
+                interrupted.outcome, interrupted.note = "skipped", "the site asked to sign in"
+            wanted, renewed = asked, ran_out
+            resumes = not ran_out and not asked.page and interrupted.number == 2
+
+
+def asked_again(run: Run) -> Stop:
+    return Stop(f"the site asked to sign in again; if it keeps asking, run `showonce login {run.order.site}`")
+
+
+async def _sign_in(run: Run, wanted: SignInWanted) -> None:
+    if wanted.page:
+        await run.window.context.clear_cookies()
+        await run.window.tabs[0].page.goto(run.address(wanted.page))
+    await perform(run, run.order.recipe.login[wanted.start :], "login")
+    await require_signed_in(run)
+    run.signed_in = True
+    run.services.home.logins.save(run.order.site, run.order.account, await read_session(run.window))
+
+
+def _is_where_taught(run: Run) -> bool:
+    """Whether the login led on to the first step's page, so that it need not be opened again."""
+    opened, shown = run.turns[0], run.evidence_for(run.order.recipe.steps[1])
+    here = endpoint_of(run.window.tabs[0].page.url)
+    start_is_login_page = not any(
+        call.redirects for call in run.calls[opened.first_call : opened.first_call + 1]
+    )
+    return start_is_login_page or (
+        here == endpoint_of(shown.page or "") if shown else here == endpoint_of(str(opened.step.action))
+    )
