@@ -1,6 +1,6 @@
 """The database's tables as they are now. A change here needs a migration and a new REVISION."""
 
-from sqlalchemy import Boolean, Column, Double, Index, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
 REVISION = "0001"
 
@@ -41,4 +41,21 @@ repairs = Table(
     Column("remedy", Text, nullable=False),
     Column("rejected", Boolean, nullable=False),
     Column("kept_at", Double, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("round", Integer, nullable=False),
+    Column("restarting", Boolean, nullable=False),
+)
+
+job_rows = Table(
+    "job_rows",
+    metadata,
+    Column("job_key", Text, primary_key=True),
+    Column("row_key", Text, primary_key=True),
+    Column("attempt", Integer, nullable=False),
+    Column("outcome", Text, nullable=False),
 )

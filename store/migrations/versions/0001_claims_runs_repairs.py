@@ -1,7 +1,7 @@
-"""Create the ledger, the run history and the repairs."""
+"""Create the ledger, the run history, the repairs and the jobs."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Double, Text
+from sqlalchemy import Boolean, Column, Double, Integer, Text
 
 revision = "0001"
 down_revision = None
@@ -37,4 +37,17 @@ def upgrade() -> None:
         Column("remedy", Text, nullable=False),
         Column("rejected", Boolean, nullable=False),
         Column("kept_at", Double, nullable=False),
+    )
+    op.create_table(
+        "jobs",
+        Column("key", Text, primary_key=True),
+        Column("round", Integer, nullable=False),
+        Column("restarting", Boolean, nullable=False),
+    )
+    op.create_table(
+        "job_rows",
+        Column("job_key", Text, primary_key=True),
+        Column("row_key", Text, primary_key=True),
+        Column("attempt", Integer, nullable=False),
+        Column("outcome", Text, nullable=False),
     )

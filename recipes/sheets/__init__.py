@@ -1,0 +1,1 @@
+"""Spreadsheets: rows in, tables out."""
