@@ -8,7 +8,8 @@ from datetime import datetime
 from ..recipes.params import Param
 from ..recipes.recipe import Recipe
 from ..recipes.template import Hole, pieces, placeholders
-from ..recipes.values import Value, date_readings, number_readings, parse_boolean, to_json
+from ..recipes.values import Value, date_readings, fold, number_readings, parse_boolean, to_json
+from .enumerations import NOTHING, enumerated
 from .plan import Call, Plan
 from .wording import is_quoted
 
@@ -27,6 +28,8 @@ def looks_typed(param: Param, text: str, form: str | None) -> bool:
     if param.type == "number":
         return bool(number_readings(_CURRENCY.sub("", text)))
     with suppress(ValueError):
+        if param.type == "ordinal":
+            return param.parse(text.removeprefix("the ")) is not None
         return (_in_form(text, form) if param.type == "date" else parse_boolean(text)) is not None
     return param.type == "date" and bool(date_readings(text))
 
@@ -51,14 +54,23 @@ def _typed(recipe: Recipe, name: str, text: str) -> Value:
             with suppress(ValueError):  # 03/04/2027 is read as the teacher wrote dates
                 return _in_form(text, form)
     elif param.type == "list" and not quoted:
-        if re.search(r"\band\b", text) and not param.choices:
-            raise ValueError(
-                f'"{text}" could be read in two ways; put only commas between items, or quote it'
-            )
-        text = text if text in param.choices else re.sub(r",? and ", ", ", text)
+        return param.parse(_items(param, text))
+    elif param.type == "ordinal":
+        text = text.removeprefix("the ")
     elif not quoted and text.startswith("the ") and _takes_no_article(recipe, name):
         text = text.removeprefix("the ")
     return param.parse(text)
+
+
+def _items(param: Param, text: str) -> list[str]:
+    if fold(text) in map(fold, param.choices):
+        return [text]
+    if NOTHING.fullmatch(text):
+        return []
+    between_commas = [item.strip() for item in text.split(",")]
+    if {*map(fold, between_commas)} <= {*map(fold, param.choices)}:
+        return between_commas
+    return [item[1:-1] if is_quoted(item) else item for item in enumerated(text)]
 
 
 def _takes_no_article(recipe: Recipe, name: str) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ..recipes.recipe import Recipe
 from .arguments import is_prose
+from .enumerations import NOTHING
 from .wording import BLANK, NEGATION, is_quoted, later_verbs, own_text, words
 
 _STAND_IN = re.compile(
@@ -55,7 +56,9 @@ def asks_more(rest: str, recipe: Recipe, verbs: frozenset[str]) -> bool:
 def is_no_value(recipe: Recipe, name: str, text: str) -> bool:
     """Whether unquoted text is a pronoun, or holds a negation, a condition or a remark on when to act."""
     param = recipe.params[name]
-    if is_quoted(text) or is_prose(param) or param.type in ("number", "date", "boolean"):
+    if is_quoted(text) or is_prose(param) or param.type in ("number", "date", "boolean", "ordinal"):
+        return False
+    if param.type == "list" and NOTHING.fullmatch(text):
         return False
     if any(text.casefold() == choice.casefold() for choice in param.choices):
         return False

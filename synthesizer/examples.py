@@ -104,7 +104,7 @@ def _over_fixed(text: str, fixed: str, reached: dict[int, list[_Split]]) -> dict
 def _over_hole(
     text: str, param: Param, hole: Hole, reached: dict[int, list[_Split]], ends: list[int]
 ) -> dict[int, list[_Split]]:
-    typed = param.type in ("number", "date", "boolean")
+    typed = param.type in ("number", "date", "boolean", "ordinal")
     earliest = sorted(reached)[:2]  # any text fits, so two starts are enough to show an ambiguity
     result = {}
     for end in ends:

@@ -155,3 +155,21 @@ async def test_a_secret_where_the_example_has_one_is_used_but_never_shown(no_mod
 async def test_an_example_may_quote_words_of_its_own(no_model):
     recipe = taught("close", 'Close it with the "x".')
     assert (await plan('Close it with the "x".', [recipe], no_model)).status == "planned"
+
+
+@pytest.mark.parametrize(
+    ("said", "items"),
+    [
+        ("Kx, b7 and Q", ["Kx", "b7", "Q"]),
+        ("Kx, b7, and Q", ["Kx", "b7", "Q"]),
+        ("Kx and Q", ["Kx", "Q"]),
+        ("Kx", ["Kx"]),
+        ("nothing", []),
+        ("Trinidad and Tobago, Peru and Chad", ["Trinidad and Tobago", "Peru", "Chad"]),
+        ('"Salt, fine" and "Oil and Vinegar"', ["Salt, fine", "Oil and Vinegar"]),
+    ],
+)
+async def test_an_enumeration_is_a_list(no_model, said, items):
+    recipe = taught("tick", "Select {names} and click Submit.", names={"type": "list"})
+    result = await plan(f"Select {said} and click Submit.", [recipe], no_model)
+    assert (result.status, result.calls[0].params) == ("planned", {"names": items})
