@@ -153,5 +153,4 @@ class Showonce:
 
     def remove(self, name: str) -> None:
         """With its earlier versions and its repairs."""
-        self.home.library.remove(name)
-        self.home.repairs.forget(name)
+        self.home.remove_recipe(name)

@@ -80,6 +80,10 @@ class Home:
         folder.mkdir(exist_ok=True)
         return folder
 
+    def remove_recipe(self, name: str) -> None:
+        self.library.remove(name)
+        self.repairs.forget(name)
+
     def close(self) -> None:
         """Let go of the database's connections. They open again on demand."""
         if "database" in vars(self):

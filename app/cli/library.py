@@ -69,8 +69,7 @@ def rm(name: Name, yes: Annotated[bool, Option("--yes", "-y", help="Do not ask."
     folder = home.library.file(name).parent
     if has_terminal() and not yes and not confirm(f"Delete {folder}?"):
         raise Exit(1)
-    home.repairs.forget(name)
-    home.library.remove(name)
+    home.remove_recipe(name)
     say(f"Deleted {name}.")
 
 
