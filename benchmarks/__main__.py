@@ -15,7 +15,7 @@ from pathlib import Path
 
 from .apps import APPS, HELD_OUT
 from .bench import Options, run_cases
-from .cases import Case, Verdict
+from .cases import Case, Claim, Verdict
 from .report import summary
 from .suites import SUITES
 
@@ -36,6 +36,7 @@ def parser() -> argparse.ArgumentParser:
     add("--tool", default="both", choices=["showonce", "script", "both", "person"])
     add("--keep", type=Path, metavar="DIR", help="keep each home, as DIR/APP/TASK/{taught,CASE}")
     add("--reuse", action="store_true", help="do not teach again what --keep's folder already holds")
+    add("--after", type=Path, metavar="FILE", help="only the cases of these results that wanted a model")
     add("--jobs", type=int, default=1, help="apps to run at once")
     return parser
 
@@ -55,7 +56,17 @@ def chosen(arguments: argparse.Namespace) -> list[Case]:
         ]
         size = min(len(cases), arguments.sample or len(cases))
         picked += [cases[index] for index in sorted(random.Random(0).sample(range(len(cases)), size))]
+    if arguments.after:
+        wanting = {
+            verdict.case_key for verdict in read_verdicts(arguments.after) if verdict.claim.wanted_model
+        }
+        return [case for case in picked if case.key in wanting]
     return picked
+
+
+def read_verdicts(path: Path) -> list[Verdict]:
+    stored = json.loads(path.read_text(encoding="utf-8"))["verdicts"]
+    return [Verdict(**{**verdict, "claim": Claim(**verdict["claim"])}) for verdict in stored]
 
 
 def run_app(app: str, arguments: argparse.Namespace, options: Options) -> list[Verdict]:
@@ -78,6 +89,9 @@ def main() -> None:
         with ProcessPoolExecutor(arguments.jobs) as pool:
             each = pool.map if arguments.jobs > 1 else map
             verdicts = [v for own in each(run_app, apps, repeat(arguments), repeat(options)) for v in own]
+    if arguments.after:  # a run that never asks goes the same way with a model
+        redone = {(verdict.case_key, verdict.tool) for verdict in verdicts}
+        verdicts += [old for old in read_verdicts(arguments.after) if (old.case_key, old.tool) not in redone]
     RESULTS.mkdir(exist_ok=True)
     path = RESULTS / f"{arguments.suite}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}.json"
     results = {"command": sys.argv[1:], "model": arguments.model, "verdicts": list(map(asdict, verdicts))}

@@ -32,6 +32,10 @@ class Case:
     def label(self) -> str:
         return f"{self.task.app}/{self.task.name} {self.kind}#{self.number}"
 
+    @property
+    def key(self) -> tuple[str, str, str, str, int]:
+        return self.suite, self.task.app, self.task.name, self.kind, self.number
+
     def interference(self, script: str) -> Interference:
         return Interference(self.fault, self.fault_at, script)
 
@@ -44,6 +48,7 @@ class Claim:
     message: str = ""
     checked: bool = False
     model_calls: int = 0
+    wanted_model: bool = False  # it got as far as asking whether there is one
     repairs: list[str] = field(default_factory=list)
     seconds: float = 0
     step_seconds: dict[str, float] = field(default_factory=dict)
@@ -66,6 +71,10 @@ class Verdict:
     right: bool  # the right status, true to what was written
     sprung: bool | None  # whether the run met the fault or mutation; None when the case has neither
     extra_seconds: list[float] = field(default_factory=list)  # of each repaired step, over the healthy one
+
+    @property
+    def case_key(self) -> tuple[str, str, str, str, int]:
+        return self.suite, self.app, self.task, "" if self.kind == "again" else self.kind, self.number
 
 
 def judge(case: Case, tool: str, claim: Claim, changes: list[Change], sprung: bool) -> Verdict:

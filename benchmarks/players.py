@@ -57,6 +57,19 @@ async def play(browser: Browser, proxy: Proxy, case: Case, how: Manner, picture:
         return claim
 
 
+class WatchedGateway(Gateway):
+    """Notes that a run would have asked a model."""
+
+    def __init__(self, model: str) -> None:
+        super().__init__(Home(), model)
+        self.inquiries: list[bool] = []  # shared with its metered copies
+
+    @property
+    def available(self) -> bool:
+        self.inquiries.append(True)
+        return super().available
+
+
 class Pupil:
     """Showonce, with one home for each task. A case runs in a copy, so it inherits no repairs."""
 
@@ -65,7 +78,7 @@ class Pupil:
         self.folder, self.reuse = folder, reuse
         self._lessons: dict[str, str] = {}
         # Started once for all homes, as they are for a program that makes many runs.
-        self._browsers, self._gateway = Browsers(), Gateway(Home(), model)
+        self._browsers, self._gateway = Browsers(), WatchedGateway(model)
 
     async def close(self) -> None:
         await self._browsers.close()
@@ -118,6 +131,7 @@ class Pupil:
         return shutil.copytree(self.home(case.task), home, symlinks=True)
 
     async def run(self, case: Case, home: Path, site: str, moved: bool) -> Claim:
+        self._gateway.inquiries.clear()
         try:
             with self._at(home, with_model=True) as showonce:
                 running = showonce.run(
@@ -131,6 +145,7 @@ class Pupil:
             message=result.message,
             checked=result.checked,
             model_calls=result.model_calls,
+            wanted_model=bool(self._gateway.inquiries),
             repairs=[f"{repair.way}: {repair.before} -> {repair.after}" for repair in result.repairs],
             seconds=result.seconds,
             step_seconds={f"{step.block} {step.number}": step.seconds for step in result.steps},

@@ -21,7 +21,7 @@ _FINDING = (
 )  # fmt: skip
 _RECORDING = ("describe", "ahead", "keys", "pointer", "capture", "effects", "bar")
 _CALL = """async function (name, args) {
-  showonce.refreshRoots();
+  showonce.refreshStaleRoots();
   const revive = (arg) => (arg?.$element >= 0 ? showonce.elementNumbered(arg.$element) : arg);
   return JSON.stringify((await showonce[name](...JSON.parse(args).map(revive))) ?? null);
 }"""

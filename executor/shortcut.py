@@ -1,7 +1,7 @@
-"""Going straight to the page that a recipe's first links lead to, once runs have shown that it is always the same.
+"""Going straight to the page that a recipe's first links lead to, once runs have shown it to be fixed.
 
-Only plain links between whole pages qualify. An address with an id, a query or a redirect may pick a record or
-switch something in the session, so it is always followed.
+Only plain links between whole pages qualify. An address with an id, a query or a redirect may pick a record
+or switch something in the session, so it is always followed.
 """
 
 from itertools import takewhile

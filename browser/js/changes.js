@@ -16,6 +16,7 @@ const observer = new MutationObserver((records) => {
   for (const { attributeName, oldValue, target } of records) {
     if (attributeName === "type" && oldValue === "password") masked.add(/** @type {El} */ (target));
   }
+  if (records.some((record) => record.type === "childList")) rootsFoundAt = -Infinity;
   const targets = new Set(records.map((record) => record.target));
   for (const target of targets) timesChanged.set(target, (timesChanged.get(target) ?? 0) + 1);
   const telling = records.filter(

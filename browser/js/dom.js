@@ -25,6 +25,15 @@ function refreshRoots() {
   visit(document);
 }
 
+const ROOTS_KEEP = 250; // milliseconds: an element can gain a root with no change that is observed
+let rootsFoundAt = -Infinity;
+
+function refreshStaleRoots() {
+  if (performance.now() - rootsFoundAt < ROOTS_KEEP) return;
+  refreshRoots();
+  rootsFoundAt = performance.now();
+}
+
 /** @param {Node} node @returns {El | null} */
 function parentOf(node) {
   const { assignedSlot, parentElement, parentNode } = /** @type {El} */ (node);

@@ -25,6 +25,8 @@ async def open_page(turn: Turn) -> None:
         cause = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at http")[0]
         if not turn.step.download and "interrupted by another navigation" not in cause:
             raise Stop(f"{address} did not open ({cause})") from None
+    if is_first and turn.run.start_at and turn.tab.page.url != address:
+        raise Stop(f"{address} now leads elsewhere")
 
 
 def _segment(value: str) -> str:

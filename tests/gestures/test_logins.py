@@ -252,7 +252,8 @@ async def test_session_that_ends_right_after_signing_in_is_renewed_once(site, ta
         "/",
         f"""<div id="gate">{field("Username")}{field("Password", 'type="password"')}
           <button onclick="enter()">Sign in</button></div>
-        <div id="app" hidden>{field("City")}<button onclick="save({{city: byId('city').value}})">Save</button></div>
+        <div id="app" hidden>{field("City")}
+          <button onclick="save({{city: byId('city').value}})">Save</button></div>
         <script>async function enter() {{
           const taken = (await post('/login', {{password: byId('password').value}})).ok;
           const inside = taken && (await fetch('/me')).ok;

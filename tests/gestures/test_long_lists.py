@@ -90,7 +90,8 @@ async def test_taught_on_page_two_and_asked_for_page_one(site, task):
 async def test_list_that_ignores_the_pointer_while_it_scrolls(site, task):
     site.page(
         "/",
-        f"""<div id="list" style="height: 200px; overflow: auto">{table(["Order", ""], rows(ORDERS[:60]))}</div>
+        f"""<div id="list" style="height: 200px; overflow: auto">
+          {table(["Order", ""], rows(ORDERS[:60]))}</div>
         <script>byId('list').onscroll = () => {{
           const {{style}} = document.querySelector('table');
           style.pointerEvents = 'none';

@@ -1,0 +1,56 @@
+"""script.py APP script|floor URL ROWS: what codegen writes, in a loop; or only loading the job's pages."""
+
+import csv
+import os
+import sys
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+app, tool, url, sheet = sys.argv[1:]
+START = {"django": "/admin/", "backoffice": "/"}[app]
+PAGES = {"django": ["/admin/", "/admin/shop/product/", "/admin/shop/product/add/"], "backoffice": ["/"]}[app]
+
+
+def sign_in(page: Page) -> None:
+    page.goto(url + START)
+    page.get_by_role("textbox", name="Username").fill(os.environ["APP_USER"])
+    page.get_by_role("textbox", name="Password").fill(os.environ["APP_PASSWORD"])
+    page.get_by_role("button", name={"django": "Log in", "backoffice": "Sign in"}[app]).click()
+    page.get_by_role("textbox", name="Password").wait_for(state="detached")
+
+
+def add_product(page: Page, row: dict[str, str]) -> None:
+    page.get_by_role("link", name="Products").click()
+    page.get_by_role("link", name="Add product").click()
+    page.get_by_role("textbox", name="Name:").click()
+    page.get_by_role("textbox", name="Name:").fill(row["name"])
+    page.get_by_label("Category:").select_option(label=row["category"])
+    page.get_by_role("spinbutton", name="Price:").click()
+    page.get_by_role("spinbutton", name="Price:").fill(row["price"])
+    page.get_by_role("button", name="Save", exact=True).click()
+
+
+def add_customer(page: Page, row: dict[str, str]) -> None:
+    page.get_by_role("button", name="New customer").click()
+    page.get_by_role("textbox", name="Name").click()
+    page.get_by_role("textbox", name="Name").fill(row["name"])
+    page.get_by_role("textbox", name="Email").click()
+    page.get_by_role("textbox", name="Email").fill(row["email"])
+    page.get_by_role("combobox", name="Plan").click()
+    page.get_by_role("option", name=row["plan"], exact=True).click()
+    page.get_by_role("combobox", name="Country").click()
+    page.get_by_role("combobox", name="Country").fill(row["country"][:4])
+    page.get_by_role("option", name=row["country"], exact=True).click()
+    with page.expect_response("**/api/customers"):  # or the next row would cut the request off
+        page.get_by_role("button", name="Save").click()
+
+
+with sync_playwright() as playwright, Path(sheet).open(encoding="utf-8") as file:
+    page = playwright.chromium.launch(executable_path=os.environ["BROWSER_PATH"] or None).new_page()
+    sign_in(page)
+    for number, row in enumerate(csv.DictReader(file)):
+        for path in (PAGES if tool == "floor" else [START])[0 if number else 1 :]:
+            page.goto(url + path)
+        if tool == "script":
+            {"django": add_product, "backoffice": add_customer}[app](page, row)

@@ -1,0 +1,31 @@
+"""show_openadapt.py URL FOLDER: demonstrates adding a product to openadapt-flow, in its own Python."""
+
+import os
+import sys
+
+from openadapt_flow.interactive_recorder import record_interactive
+
+
+def demonstrate(page, pump) -> None:
+    def write(selector: str, text: str) -> list:
+        return [lambda: page.click(selector), lambda: page.keyboard.type(text, delay=20)]
+
+    for gesture in [
+        *write("#id_username", os.environ["APP_USER"]),
+        *write("#id_password", os.environ["APP_PASSWORD"]),
+        page.get_by_role("button", name="Log in").click,
+        page.get_by_role("link", name="Products").click,
+        page.get_by_role("link", name="Add product").click,
+        *write("#id_name", "Tea Towel"),
+        lambda: page.select_option("#id_category", label="Garden"),
+        *write("#id_price", "6.50"),
+        page.get_by_role("button", name="Save", exact=True).click,
+    ]:
+        gesture()
+        for _ in range(10):
+            pump()
+
+
+record_interactive(
+    f"{sys.argv[1]}/admin/", sys.argv[2], param_fields=("name", "price"), headless=True, script=demonstrate
+)
