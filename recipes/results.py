@@ -47,6 +47,7 @@ class RunResult(BaseModel):
     started_at: datetime
     seconds: float = 0
     steps: list[StepReport] = []
+    schedule: str | None = None  # the one that started it
 
     @property
     def exit_code(self) -> int:

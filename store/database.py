@@ -1,11 +1,25 @@
 """The SQL database: SQLite in the home folder, or the one at SHOWONCE_DATABASE_URL."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, select, text
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Double,
+    Engine,
+    Table,
+    create_engine,
+    event,
+    inspect,
+    literal_column,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ..recipes.errors import InputError, ShowonceError
@@ -13,22 +27,22 @@ from .files import lock
 from .tables import REVISION
 
 BUSY_SECONDS = 30
+CONNECT_SECONDS = 10
+FROZEN_SECONDS = 10  # PostgreSQL then ends the transaction of a silent client, and frees its locks
 _MIGRATION_LOCK = 0x53484F57  # any number that all processes agree on
+
+
+class Unavailable(ShowonceError):
+    """The database did not do what was asked, or did not say so."""
 
 
 class Database:
     def __init__(self, file: Path, url: str | None = None) -> None:
         if url is None and not file.exists():
             file.touch(mode=0o600)
-        try:
-            self.engine = create_engine(url or URL.create("sqlite", database=str(file)))
-        except (ArgumentError, ValueError):
-            raise InputError("SHOWONCE_DATABASE_URL is not like postgresql+psycopg://host/name.") from None
-        except ImportError as error:
-            raise InputError(f"SHOWONCE_DATABASE_URL needs the Python package {error.name}.") from None
+        self.is_shared = url is not None  # with machines that cannot read this home folder
+        self.engine = _engine(_address(url) if url else URL.create("sqlite", database=str(file)))
         self._is_sqlite = self.engine.dialect.name == "sqlite"
-        if self._is_sqlite:
-            event.listen(self.engine, "connect", _configure_sqlite)
         with self.transaction() as connection:
             behind = _revision(connection) != REVISION
         if behind:
@@ -42,8 +56,15 @@ class Database:
                 yield connection
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
-            where = self.engine.url.database if self._is_sqlite else self.engine.url
-            raise ShowonceError(f"The database {where} cannot be used: {cause}.") from error
+            where = self.engine.url.database if self._is_sqlite else self.engine.url.set(query={})
+            raise Unavailable(f"The database {where} cannot be used: {cause}.") from error
+
+    @property
+    def now(self) -> ColumnElement[float]:
+        """The database's own clock: machines need not agree on the time."""
+        if self._is_sqlite:
+            return literal_column("((julianday('now') - 2440587.5) * 86400)", Double)
+        return literal_column("CAST(extract(epoch FROM clock_timestamp()) AS double precision)", Double)
 
     def insert(self, table: Table) -> Any:
         """An INSERT that takes ON CONFLICT."""
@@ -61,6 +82,7 @@ class Database:
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # sqlite3 starts no transaction for DDL
         else:
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
         settings = config.Config(attributes={"connection": connection})
         scripts = Path(__file__).with_name("migrations")
         settings.set_main_option("script_location", str(scripts).replace("%", "%%"))
@@ -74,13 +96,39 @@ class Database:
 
 def full_id(connection: Connection, table: Table, prefix: str, noun: str) -> str:
     """The one id in the table that is, or starts with, `prefix`."""
+    if connection.scalar(select(table.c.id).filter_by(id=prefix).limit(1)):
+        return prefix
     starting = table.c.id.startswith(prefix, autoescape=True)
     ids = connection.scalars(select(table.c.id).where(starting).distinct().order_by("id").limit(4)).all()
     if not ids or not prefix:
         raise InputError(f'There is no {noun} "{prefix}" (`showonce {noun}s` lists them).')
-    if len(ids) > 1 and prefix not in ids:
+    if len(ids) > 1:
         raise InputError(f'Several {noun}s start with "{prefix}", such as {", ".join(ids)}.')
-    return prefix if prefix in ids else ids[0]
+    return ids[0]
+
+
+def _address(url: str) -> URL:
+    with suppress(ArgumentError, ValueError):
+        address = make_url(url)
+        if address.get_backend_name() == "sqlite":
+            return address
+        if address.get_backend_name() in ("postgresql", "postgres") and address.database:
+            query = {"connect_timeout": str(CONNECT_SECONDS), **address.query}
+            return address.set(drivername="postgresql+psycopg", query=query)
+    raise InputError("SHOWONCE_DATABASE_URL is not like postgresql://user:password@host/name.")
+
+
+def _engine(address: URL) -> Engine:
+    is_sqlite = address.drivername.startswith("sqlite")
+    engine = create_engine(address, pool_pre_ping=not is_sqlite, max_overflow=-1, hide_parameters=True)
+    event.listen(engine, "connect", _configure_sqlite if is_sqlite else _configure_postgresql)
+    return engine
+
+
+def _configure_postgresql(connection: Any, _record: Any) -> None:
+    connection.execute(f"SET idle_in_transaction_session_timeout = {FROZEN_SECONDS * 1000}")
+    connection.execute("SET synchronous_commit = on")  # a claim must outlive a power cut
+    connection.commit()
 
 
 def _configure_sqlite(connection: Any, _record: Any) -> None:

@@ -2,37 +2,50 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import Connection, delete, select, update
 
+from ..recipes.errors import InputError
 from ..recipes.results import RunResult
 from .database import Database, full_id
-from .tables import runs
+from .tables import claims, runs
 
-RUNS_KEPT = 10_000
 RUNS_WITH_PICTURES = 200
 _NEWEST_FIRST = runs.c.started_at.desc()
+_MOST_ROWS = 2**31 - 1
 
 
 class History:
-    def __init__(self, database: Database, folders: Path) -> None:
-        self._database = database
-        self._folders = folders
+    def __init__(self, database: Database, folders: Path, kept: str) -> None:
+        if not kept.isdecimal() or not 0 < int(kept) <= _MOST_ROWS:
+            raise InputError(f'SHOWONCE_RUNS_KEPT is "{kept}", which is not a count such as 10000.')
+        self._database, self._folders, self._kept = database, folders, int(kept)
 
     def add(self, result: RunResult) -> None:
         """Store the result, in place of an earlier one with its id."""
+        with self._database.transaction() as connection:
+            self.write(connection, result)
+
+    def write(self, connection: Connection, result: RunResult) -> None:
+        """`add`, within the caller's transaction. Its cost does not grow with the history."""
         row = {
             "recipe": result.recipe,
+            "schedule": result.schedule,
             "status": result.status,
             "started_at": result.started_at.timestamp(),
             "has_pictures": any(step.picture for step in result.steps),
             "result": result.model_dump_json(),
         }
-        insert = self._database.insert(runs).values(id=result.id, **row)
-        with self._database.transaction() as connection:
-            connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=row))
-            self._prune(connection)
+        insert = self._database.insert(runs)
+        replacing = {name: insert.excluded[name] for name in row}
+        upsert = insert.on_conflict_do_update(index_elements=["id"], set_=replacing).returning(runs.c.number)
+        number = connection.execute(upsert, {"id": result.id, **row}).scalar_one()
+        if row["has_pictures"]:
+            self._prune_pictures(connection)
+        if number > self._kept:
+            self._prune_runs(connection, number - self._kept)
 
     def get(self, run_id: str) -> RunResult:
         """By id or a unique start of one. Raises InputError if there is none."""
@@ -40,28 +53,69 @@ class History:
             query = select(runs.c.result).filter_by(id=full_id(connection, runs, run_id, "run"))
             return RunResult.model_validate_json(connection.scalars(query).one())
 
+    def find(self, run_ids: Sequence[str]) -> Sequence[RunResult]:
+        """Those of these whole ids that have a result."""
+        with self._database.transaction() as connection:
+            found = connection.scalars(select(runs.c.result).where(runs.c.id.in_(run_ids)))
+            return [RunResult.model_validate_json(result) for result in found]
+
     def list(
-        self, recipe: str | None = None, status: str | None = None, limit: int = 50
+        self,
+        recipe: str | None = None,
+        status: str | None = None,
+        limit: int = 50,
+        *,
+        schedule: str | None = None,
+        since: datetime | None = None,
     ) -> Sequence[RunResult]:
         """Newest first."""
-        wanted = {column: value for column, value in (("recipe", recipe), ("status", status)) if value}
-        query = select(runs.c.result).filter_by(**wanted).order_by(_NEWEST_FIRST).limit(min(limit, RUNS_KEPT))
+        columns = {"recipe": recipe, "status": status, "schedule": schedule}
+        query = select(runs.c.result).filter_by(**{name: value for name, value in columns.items() if value})
+        if since:
+            query = query.where(runs.c.started_at >= since.timestamp())
         with self._database.transaction() as connection:
-            return [RunResult.model_validate_json(result) for result in connection.scalars(query)]
+            found = connection.scalars(query.order_by(_NEWEST_FIRST).limit(min(limit, _MOST_ROWS)))
+            return [RunResult.model_validate_json(result) for result in found]
 
-    def _prune(self, connection: Connection) -> None:
-        pictured = select(runs.c.id, runs.c.result).filter_by(has_pictures=True).order_by(_NEWEST_FIRST)
-        for run_id, result in connection.execute(pictured.offset(RUNS_WITH_PICTURES)).all():
-            self._delete_pictures(RunResult.model_validate_json(result))
-            connection.execute(update(runs).filter_by(id=run_id).values(has_pictures=False))
-        oldest = select(runs.c.started_at).order_by(_NEWEST_FIRST).offset(RUNS_KEPT - 1).limit(1)
-        too_old = runs.c.started_at < oldest.scalar_subquery()
-        for result in connection.scalars(delete(runs).where(too_old).returning(runs.c.result)).all():
-            self._delete_pictures(RunResult.model_validate_json(result))
+    def resolve(self, run_id: str, *, saved: bool) -> RunResult:
+        """Take a person's word on a run in doubt. A commit that was not saved may be claimed again."""
+        result = self.get(run_id)
+        own = claims.c.run_id == result.id
+        doubtful = own & (claims.c.outcome.is_(None) | claims.c.outcome.in_(("unknown", "unsent")))
+        in_doubt = update(runs).filter_by(id=result.id, status="in_doubt")
+        with self._database.transaction() as connection:
+            if not connection.scalar(in_doubt.values(status="stopped").returning(runs.c.id)):
+                raise InputError(f"Run {result.id} is {result.status}, so there is nothing to resolve.")
+            if saved:
+                connection.execute(update(claims).where(doubtful).values(outcome="done"))
+                status, finding = "done", "it was saved"
+            else:
+                connection.execute(delete(claims).where(doubtful))
+                partly = connection.scalar(select(claims.c.run_id).where(own).limit(1))
+                status = "failed" if partly else "stopped"
+                finding = (
+                    "it was not finished, but the app confirmed a commit" if partly else "nothing was saved"
+                )
+            message = f"A person found that {finding}. It was in doubt: {result.message}"
+            result = result.model_copy(update={"status": status, "message": message})
+            self.write(connection, result)
+        return result
 
-    def _delete_pictures(self, result: RunResult) -> None:
-        folder = self._folders / result.id
-        for picture in filter(None, (step.picture for step in result.steps)):
-            (folder / Path(picture).name).unlink(missing_ok=True)
-        with suppress(OSError):  # downloads are the user's, and keep their folder
-            folder.rmdir()
+    def _prune_pictures(self, connection: Connection) -> None:
+        pictured = select(runs.c.id).filter_by(has_pictures=True).order_by(_NEWEST_FIRST)
+        if old := connection.scalars(pictured.offset(RUNS_WITH_PICTURES)).all():
+            forget = update(runs).where(runs.c.id.in_(old)).values(has_pictures=False)
+            self._delete_pictures(connection.scalars(forget.returning(runs.c.result)).all())
+
+    def _prune_runs(self, connection: Connection, up_to: int) -> None:
+        old = delete(runs).where(runs.c.number <= up_to, runs.c.status != "in_doubt")
+        gone = connection.execute(old.returning(runs.c.has_pictures, runs.c.result))
+        self._delete_pictures([result for has_pictures, result in gone if has_pictures])
+
+    def _delete_pictures(self, results: Sequence[str]) -> None:
+        for result in map(RunResult.model_validate_json, results):
+            folder = self._folders / result.id
+            for picture in filter(None, (step.picture for step in result.steps)):
+                (folder / Path(picture).name).unlink(missing_ok=True)
+            with suppress(OSError):  # downloads are the user's, and keep their folder
+                folder.rmdir()

@@ -57,7 +57,7 @@ class Home:
     def history(self) -> "History":
         from .history import History
 
-        return History(self.database, self._folder("runs"))
+        return History(self.database, self._folder("runs"), self.settings.runs_kept)
 
     @cached_property
     def repairs(self) -> "Repairs":

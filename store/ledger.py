@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import Connection, select, update
 
 from .database import Database
 from .tables import claims
@@ -24,10 +24,13 @@ class Ledger:
 
     def claim(self, run_id: str, step_key: str, iteration: str) -> bool:
         """True for exactly one caller, and on disk before it returns."""
-        row = {"run_id": run_id, "step_key": step_key, "iteration": iteration, "claimed_at": time.time()}
-        insert = self._database.insert(claims).values(row).on_conflict_do_nothing()
         with self._database.transaction() as connection:
-            return connection.execute(insert.execution_options(preserve_rowcount=True)).rowcount == 1
+            return self._claim(connection, run_id, step_key, iteration, time.time())
+
+    def _claim(self, connection: Connection, run_id: str, step_key: str, iteration: str, at: float) -> bool:
+        row = {"run_id": run_id, "step_key": step_key, "iteration": iteration, "claimed_at": at}
+        insert = self._database.insert(claims).values(row).on_conflict_do_nothing()
+        return connection.execute(insert.execution_options(preserve_rowcount=True)).rowcount == 1
 
     def settle(self, run_id: str, step_key: str, iteration: str, outcome: str) -> None:
         claim = update(claims).filter_by(run_id=run_id, step_key=step_key, iteration=iteration)

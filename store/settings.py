@@ -12,3 +12,6 @@ class Settings(BaseSettings):
     model: str | None = None
     browser: str | None = None  # path or command of a Chrome, Edge or Chromium
     database_url: str | None = None
+    runs_kept: str = "10000"
+    queue_key: str | None = None  # encrypts the secrets and logins that travel to workers
+    notify: str | None = None  # Apprise addresses

@@ -1,6 +1,6 @@
 """The database's tables as they are now. A change here needs a migration and a new REVISION."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 REVISION = "0001"
 
@@ -20,13 +20,18 @@ claims = Table(
 runs = Table(
     "runs",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),  # counts up, so the oldest are found without counting
+    Column("id", Text, nullable=False, unique=True),
     Column("recipe", Text, nullable=False),
+    Column("schedule", Text),
     Column("status", Text, nullable=False),
     Column("started_at", Double, nullable=False),
     Column("has_pictures", Boolean, nullable=False),
     Column("result", Text, nullable=False),
     Index("runs_by_time", "started_at"),
+    Index("runs_by_recipe", "recipe", "started_at"),
+    Index("runs_by_status", "status", "started_at"),
+    Index("runs_by_schedule", "schedule", "started_at"),
     Index("runs_with_pictures", "has_pictures", "started_at"),
 )
 
@@ -58,4 +63,65 @@ job_rows = Table(
     Column("row_key", Text, primary_key=True),
     Column("attempt", Integer, nullable=False),
     Column("outcome", Text, nullable=False),
+)
+
+# A run that waits for a worker, or is in one's hands. It leaves as its result enters `runs`.
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("recipe", Text, nullable=False),
+    Column("schedule", Text),
+    Column("parcel", Text, nullable=False),
+    Column("queued_at", Double, nullable=False),
+    Column("attempt", Integer, nullable=False),  # only this attempt may claim a commit or end the run
+    Column("stops", Integer, nullable=False),
+    Column("worker", Text),
+    Column("cancelled", Boolean, nullable=False),
+    Index("tickets_by_worker", "worker"),
+    Index("tickets_by_schedule", "schedule"),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("alive_until", Double, nullable=False),  # by the database's clock
+)
+
+schedules = Table(
+    "schedules",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("schedule", Text, nullable=False),
+    Column("copies", Text),  # its parcels, where workers cannot read the home folder
+    Column("next_at", Double),  # none while paused
+    Index("schedules_by_time", "next_at"),
+)
+
+# Recipe versions and files to upload, each named by its content.
+input_files = Table(
+    "input_files",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+    Column("stored_at", Double, nullable=False),
+)
+
+output_files = Table(
+    "output_files",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("path", Text, primary_key=True),  # within the run's folder
+    Column("content", LargeBinary, nullable=False),
+    Column("stored_at", Double, nullable=False),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+    Column("made_at", Double, nullable=False),
+    Column("due_at", Double, nullable=False),
 )

@@ -61,7 +61,7 @@ def test_history_is_newest_first_and_found_by_a_unique_start(home):
 
 
 def test_old_runs_lose_their_pictures_then_their_place_but_never_a_download(home, monkeypatch):
-    monkeypatch.setattr(history, "RUNS_KEPT", 3)
+    home.settings.runs_kept = "3"
     monkeypatch.setattr(history, "RUNS_WITH_PICTURES", 2)
     (home.run_folder("0") / "invoice.png").touch()
     for number in range(4):

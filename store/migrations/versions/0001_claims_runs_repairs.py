@@ -1,7 +1,7 @@
-"""Create the ledger, the run history, the repairs and the jobs."""
+"""Create the ledger, the run history, the repairs, the jobs, the queue and the schedules."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Double, Integer, Text
+from sqlalchemy import Boolean, Column, Double, Integer, LargeBinary, Text
 
 revision = "0001"
 down_revision = None
@@ -18,14 +18,19 @@ def upgrade() -> None:
     )
     op.create_table(
         "runs",
-        Column("id", Text, primary_key=True),
+        Column("number", Integer, primary_key=True),
+        Column("id", Text, nullable=False, unique=True),
         Column("recipe", Text, nullable=False),
+        Column("schedule", Text),
         Column("status", Text, nullable=False),
         Column("started_at", Double, nullable=False),
         Column("has_pictures", Boolean, nullable=False),
         Column("result", Text, nullable=False),
     )
     op.create_index("runs_by_time", "runs", ["started_at"])
+    op.create_index("runs_by_recipe", "runs", ["recipe", "started_at"])
+    op.create_index("runs_by_status", "runs", ["status", "started_at"])
+    op.create_index("runs_by_schedule", "runs", ["schedule", "started_at"])
     op.create_index("runs_with_pictures", "runs", ["has_pictures", "started_at"])
     op.create_table(
         "repairs",
@@ -50,4 +55,51 @@ def upgrade() -> None:
         Column("row_key", Text, primary_key=True),
         Column("attempt", Integer, nullable=False),
         Column("outcome", Text, nullable=False),
+    )
+    op.create_table(
+        "tickets",
+        Column("id", Text, primary_key=True),
+        Column("recipe", Text, nullable=False),
+        Column("schedule", Text),
+        Column("parcel", Text, nullable=False),
+        Column("queued_at", Double, nullable=False),
+        Column("attempt", Integer, nullable=False),
+        Column("stops", Integer, nullable=False),
+        Column("worker", Text),
+        Column("cancelled", Boolean, nullable=False),
+    )
+    op.create_index("tickets_by_worker", "tickets", ["worker"])
+    op.create_index("tickets_by_schedule", "tickets", ["schedule"])
+    op.create_table(
+        "workers",
+        Column("id", Text, primary_key=True),
+        Column("alive_until", Double, nullable=False),
+    )
+    op.create_table(
+        "schedules",
+        Column("name", Text, primary_key=True),
+        Column("schedule", Text, nullable=False),
+        Column("copies", Text),
+        Column("next_at", Double),
+    )
+    op.create_index("schedules_by_time", "schedules", ["next_at"])
+    op.create_table(
+        "input_files",
+        Column("digest", Text, primary_key=True),
+        Column("content", LargeBinary, nullable=False),
+        Column("stored_at", Double, nullable=False),
+    )
+    op.create_table(
+        "output_files",
+        Column("run_id", Text, primary_key=True),
+        Column("path", Text, primary_key=True),
+        Column("content", LargeBinary, nullable=False),
+        Column("stored_at", Double, nullable=False),
+    )
+    op.create_table(
+        "notices",
+        Column("run_id", Text, primary_key=True),
+        Column("text", Text, nullable=False),
+        Column("made_at", Double, nullable=False),
+        Column("due_at", Double, nullable=False),
     )
