@@ -11,15 +11,29 @@ if TYPE_CHECKING:
     from ..recorder.generalise import Lesson
     from ..synthesizer.plan import Plan
     from .api import Showonce
+    from .jobs.results import JobResult, RowResult
 
-__all__ = ["InputError", "Lesson", "Person", "Plan", "Recipe", "RunResult", "Showonce", "ShowonceError"]
+__all__ = [
+    "InputError",
+    "JobResult",
+    "Lesson",
+    "Person",
+    "Plan",
+    "Recipe",
+    "RowResult",
+    "RunResult",
+    "Showonce",
+    "ShowonceError",
+]
 
 _HOMES = {
     "InputError": "..recipes.errors",
+    "JobResult": ".jobs.results",
     "Lesson": "..recorder.generalise",
     "Person": "..executor.person",
     "Plan": "..synthesizer.plan",
     "Recipe": "..recipes.recipe",
+    "RowResult": ".jobs.results",
     "RunResult": "..recipes.results",
     "Showonce": ".api",
     "ShowonceError": "..recipes.errors",

@@ -24,6 +24,8 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from ..recorder.generalise import Lesson
     from ..recorder.teaching import Script
     from ..synthesizer.plan import Plan
+    from .jobs.crew import OnRow
+    from .jobs.results import JobResult
     from .lessons import Review
 
 
@@ -121,6 +123,40 @@ class Showonce:
         browser = await self._browsers.get(headless=not show)
         async with Stage(browser, self.home, order.site, order.account) as stage:
             return await replay(stage, order, metered)
+
+    async def run_rows(
+        self,
+        name: str,
+        file: str | Path,
+        params: Mapping[str, object] | None = None,
+        *,
+        out: str | Path | None = None,
+        again: bool = False,
+        parallel: int = 1,
+        site: str | None = None,
+        dry_run: bool = False,
+        show: bool = False,
+        account: str | None = None,
+        on_row: "OnRow | None" = None,
+        stop: asyncio.Event | None = None,
+    ) -> "JobResult":
+        """One run for each row of the file that is left, with `params` for every row.
+
+        Raises InputError before anything runs. Setting `stop` lets the rows under way end.
+        """
+        from .jobs.job import Job
+        from .jobs.running import run_job
+
+        return await run_job(
+            Job(Orders(self.home, name, site, account, dry_run, show), file, params or {}),
+            self._services,
+            lambda: self._browsers.get(headless=not show),
+            out=out,
+            again=again,
+            parallel=parallel,
+            on_row=on_row,
+            stop=stop,
+        )
 
     async def plan(self, text: str) -> "Plan":
         """Which recipe a request means, and with which values. Runs nothing."""

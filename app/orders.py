@@ -32,7 +32,7 @@ class Orders:
                 f"{name} signs in as a fixed user. Put {{login.account}} in its login to use --account."
             )
         self.account = account or recipe.account
-        self._secrets, self._dry_run, self._show = home.secrets, dry_run, show
+        self._secrets, self.dry_run, self._show = home.secrets, dry_run, show
         self._evidence = home.library.evidence(name)
         self._stored: dict[str, str | None] = {}
 
@@ -48,7 +48,7 @@ class Orders:
             [*arguments.defaults_used, *stored],
             self.site,
             self.account,
-            self._dry_run,
+            self.dry_run,
             self._show,
         )
 

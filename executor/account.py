@@ -20,7 +20,7 @@ def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
         f"{'Login step' if last.report.block == 'login' else 'Step'} {last.report.number} of " if last else ""
     )
     cause = f"{place}{order.recipe.name}: {ending}."
-    written = _written(run)
+    written = what_was_written(run)
     if isinstance(ending, Doubt) or (
         last and last.claimed and last.acted_at and not last.confirmed and not isinstance(ending, Refused)
     ):
@@ -68,7 +68,7 @@ def _is_checked(run: Run) -> bool:
     return all(turn.checked for turn in commits) if commits else any(turn.checked for turn in run.turns)
 
 
-def _written(run: Run) -> str:
+def what_was_written(run: Run) -> str:
     saved = [f"step {turn.report.number} ({turn.report.words})" for turn in run.turns if turn.confirmed]
     writes = run.fence.writes()
     # A commit's own last request is the one that the status speaks of.

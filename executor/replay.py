@@ -15,7 +15,7 @@ from ..recipes.errors import ShowonceError
 from ..recipes.evidence import step_keys
 from ..recipes.results import RunResult, StepReport
 from ..recipes.values import to_json
-from .account import account_of
+from .account import account_of, what_was_written
 from .admission import asked_again, perform_signed_in
 from .credentials import hide
 from .dialogs import Dialogs
@@ -33,6 +33,7 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
     started_at, run = datetime.now(UTC), _new_run(order, services)
     ending = await _attempt(run, stage)
     status, message, checked = account_of(run, ending)
+    wrote = status == "in_doubt" or bool(what_was_written(run))
     await _last_picture(run, ending)
     run.dialogs.let_go()
     if status == "done":
@@ -54,6 +55,7 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
         repairs=run.repairs.made,
         model_calls=services.model.calls,
         checked=checked,
+        wrote=wrote,
         dry_run=order.dry_run,
         site=order.site,
         started_at=started_at,

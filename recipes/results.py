@@ -42,6 +42,7 @@ class RunResult(BaseModel):
     repairs: list[Repair] = []
     model_calls: int = 0
     checked: bool = False
+    wrote: bool = False  # something was, or may have been, saved
     dry_run: bool = False
     site: str
     started_at: datetime

@@ -15,6 +15,7 @@ from .settings import Settings
 if TYPE_CHECKING:  # SQLAlchemy is slow to import, and many commands never need it
     from .database import Database
     from .history import History
+    from .jobs import Jobs
     from .ledger import Ledger
     from .repairs import Repairs
 
@@ -58,6 +59,12 @@ class Home:
         from .history import History
 
         return History(self.database, self._folder("runs"), self.settings.runs_kept)
+
+    @cached_property
+    def jobs(self) -> "Jobs":
+        from .jobs import Jobs
+
+        return Jobs(self.database, self._folder("jobs"))
 
     @cached_property
     def repairs(self) -> "Repairs":

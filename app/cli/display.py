@@ -1,18 +1,20 @@
 """How recipes and results look in the terminal."""
 
+import json
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.text import Text
 
 from ...recipes.params import Param
 from ...recipes.recipe import Recipe
-from ...recipes.results import RunResult
+from ...recipes.results import Repair, RunResult
 from ...recipes.steps import Step, When, walk
 from ...recipes.words import describe_step
 from .terminal import note, say, table, text
 
 _STATUS_STYLES = {"done": "green", "stopped": "yellow", "failed": "red", "in_doubt": "magenta"}
+_TABLE_ROWS_SHOWN = 30
 
 
 def show_recipe(recipe: Recipe, stderr: bool = False) -> None:
@@ -38,11 +40,15 @@ def show_result(result: RunResult) -> None:
     say(status(result) + text(f": {result.message}"))
     for name in result.defaults_used:
         say(f"  default used: {name}={result.params.get(name)}")
-    for repair in result.repairs:
+    show_repairs(result.repairs)
+    for name, value in result.outputs.items():
+        _show_output(name, value)
+
+
+def show_repairs(repairs: Iterable[Repair]) -> None:
+    for repair in repairs:
         step = "login step" if repair.block == "login" else "step"
         say(f"  {step} {repair.step} repaired ({repair.way}): {repair.before} -> {repair.after}", "cyan")
-    for name, value in result.outputs.items():
-        say(f"  {name}: {value}")
 
 
 def show_run(result: RunResult) -> None:
@@ -57,8 +63,12 @@ def show_progress(line: str) -> None:
 
 
 def status(result: RunResult) -> Text:
-    label = result.status.replace("_", " ") + (" (dry run)" if result.dry_run else "")
-    return Text.assemble((label, f"bold {_STATUS_STYLES[result.status]}"))
+    return status_label(result.status, result.dry_run)
+
+
+def status_label(name: str, dry_run: bool = False) -> Text:
+    label = name.replace("_", " ") + (" (dry run)" if dry_run else "")
+    return Text.assemble((label, f"bold {_STATUS_STYLES[name]}"))
 
 
 def run_command(recipe: Recipe) -> str:
@@ -74,6 +84,23 @@ def run_command(recipe: Recipe) -> str:
 def show_next_commands(recipe: Recipe, stderr: bool = False) -> None:
     command = run_command(recipe)
     say(f"Rehearse it:  {command} --dry-run\nRun it:       {command}", stderr=stderr)
+
+
+def _show_output(name: str, value: object) -> None:
+    if not isinstance(value, list):
+        say(f"  {name}: {_plain(value)}")
+        return
+    say(f"  {name}: {len(value):,} {'row' if len(value) == 1 else 'rows'}")
+    rows = [row if isinstance(row, dict) else {"": row} for row in value[:_TABLE_ROWS_SHOWN]]
+    if columns := list(dict.fromkeys(column for row in rows for column in row)):
+        cells = [["  ", *(_plain(row.get(column)) for column in columns)] for row in rows]
+        table(["", *columns], cells)
+    if len(value) > len(rows):
+        say(f"    and {len(value) - len(rows):,} more; --out FILE and --json give them all", "dim")
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def _step_rows(steps: Sequence[Step], numbers: dict[int, int], indent: str) -> Iterator[tuple[str, Text]]:

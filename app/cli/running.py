@@ -1,15 +1,20 @@
-"""The command that runs a recipe."""
+"""The command that runs a recipe, once or for each row of a file."""
 
 import asyncio
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
+from ...recipes.errors import InputError, ShowonceError
 from ...recipes.results import RunResult
 from .display import show_progress, show_run
 from .keyboard import cancelled_on_interrupt, person
 from .options import Account, DryRun, Json, Name, Site, named_values
-from .terminal import print_json
+from .terminal import note, print_json
+
+if TYPE_CHECKING:
+    from ..jobs.results import JobResult
 
 commands = Typer()
 
@@ -17,25 +22,76 @@ commands = Typer()
 @commands.command()
 def run(
     name: Name,
-    values: Annotated[list[str] | None, Argument(metavar="name=value", help="Its parameters.")] = None,
+    values: Annotated[
+        list[str] | None, Argument(metavar="name=value", help="Its parameters. With --rows, for every row.")
+    ] = None,
+    rows: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Run once for each row of a CSV, TSV, xlsx or JSON Lines file."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write the outputs, or each row's result, as CSV, TSV, xlsx or JSON."),
+    ] = None,
+    again: Annotated[bool, Option("--again", help="Start over, with the rows that were done.")] = False,
+    parallel: Annotated[int, Option(metavar="N", help="Run this many rows at once.")] = 1,
     site: Site = None,
     account: Account = None,
     dry_run: DryRun = False,
     show: Annotated[bool, Option("--show", help="Watch it in a window.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Run a recipe with new values."""
+    """Run a recipe with new values, or for each row of a file."""
+    params = named_values(values)
+    options = {"site": site, "account": account, "dry_run": dry_run, "show": show}
+    if rows:
+        from .rows import show_job
+
+        job = asyncio.run(_run_rows(name, rows, params, out=out, again=again, parallel=parallel, **options))
+        print_json(job.model_dump(mode="json")) if as_json else show_job(job)
+        raise Exit(job.exit_code)
+    if again or parallel != 1:
+        raise InputError(f"{'--again' if again else '--parallel'} goes with --rows FILE.")
+    result = asyncio.run(_run_once(name, params, out, **options))
+    saved = _save_outputs(result, out) if out else ""
+    print_json(result.model_dump(mode="json")) if as_json else show_run(result)
+    if saved:
+        note(saved)
+    raise Exit(result.exit_code)
+
+
+async def _run_once(name: str, params: dict[str, str], out: Path | None, **options: Any) -> RunResult:
     from .. import Showonce
 
-    params = named_values(values)
+    async with Showonce(person=person(), progress=show_progress) as showonce:
+        if out:
+            from ...recipes.sheets import check_writable
 
-    async def perform() -> RunResult:
-        async with Showonce(person=person(), progress=show_progress) as showonce:
-            with cancelled_on_interrupt():
-                return await showonce.run(
-                    name, params, site=site, dry_run=dry_run, show=show, account=account
-                )
+            check_writable(out)
+        with cancelled_on_interrupt():
+            return await showonce.run(name, params, **options)
 
-    result = asyncio.run(perform())
-    print_json(result.model_dump(mode="json")) if as_json else show_run(result)
-    raise Exit(result.exit_code)
+
+async def _run_rows(name: str, file: Path, params: dict[str, str], **options: Any) -> "JobResult":
+    from .. import Showonce
+    from .rows import Bar, winding_up_on_interrupt
+
+    async with Showonce(person=person(), progress=show_progress) as showonce:
+        with Bar() as bar, winding_up_on_interrupt() as stop:
+            return await showonce.run_rows(name, file, params, on_row=bar.advance, stop=stop, **options)
+
+
+def _save_outputs(result: RunResult, out: Path) -> str:
+    """Says what became of the file. A run that went wrong leaves an earlier file as it was."""
+    from ...recipes.sheets import write_outputs
+
+    if result.status != "done":
+        return f"{out} was not written, since the run did not finish."
+    if not result.outputs:
+        return f"{out} was not written, since the run read nothing."
+    try:
+        return f"Wrote {', '.join(map(str, write_outputs(out, result.outputs)))}."
+    except (OSError, InputError) as error:
+        raise ShowonceError(
+            f"{result.message} But {out} could not be written ({error}); `showonce runs --json` has its outputs."
+        ) from error

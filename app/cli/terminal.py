@@ -33,7 +33,7 @@ def note(words: Cell = "", style: str = "") -> None:
 def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], stderr: bool = False) -> None:
     grid = Table(box=None, pad_edge=False, show_header=any(headers), header_style="dim")
     for header in headers:
-        grid.add_column(header, overflow="fold")
+        grid.add_column(text(header), overflow="fold")
     for row in rows:
         grid.add_row(*map(_cell, row))
     console = _console(stderr)

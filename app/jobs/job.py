@@ -1,0 +1,73 @@
+"""A job's rows, checked and told apart. Nothing here touches the site or the database."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...browser.redaction import MASK
+from ...executor.run import Order
+from ...recipes.errors import InputError
+from ...recipes.params import bind
+from ...recipes.sheets import Row, read_rows
+from ...recipes.values import Value, to_json
+from ..orders import Orders
+
+
+@dataclass(frozen=True, slots=True)
+class JobRow:
+    key: str  # from its values and its occurrence, so it outlasts mending and sorting the file
+    source: Row
+    values: dict[str, Value]  # its own and the job's constants
+
+
+class Job:
+    """A recipe, a site and a file. Each `tick` makes it another job. Raises InputError."""
+
+    def __init__(
+        self, orders: Orders, file: str | Path, constants: Mapping[str, object], tick: str | None = None
+    ) -> None:
+        self.orders, self.file = orders, Path(file).expanduser().resolve()
+        name, params = orders.recipe.name, orders.recipe.params
+        if not params:
+            raise InputError(f"{name} has no parameters, so every row would do the same.")
+        self.key = _digest(name, orders.site, str(self.file), tick)
+        self._secret = {name for name, param in params.items() if param.type == "secret"}
+        fixed = _typed_constants(orders, constants)
+        self.sheet = read_rows(self.file, params, fixed)
+        self.rows: list[JobRow] = []
+        seen: Counter[str] = Counter()
+        for row in self.sheet.rows:
+            values = {**fixed, **row.values}
+            # Without the secrets, since even a digest of one can be guessed from.
+            content = _digest({name: to_json(values[name]) for name in values.keys() - self._secret})
+            seen[content] += 1
+            self.rows.append(JobRow(f"{content}-{seen[content]}", row, values))
+        # This also finds a secret that is neither given nor stored.
+        first = orders.of(self.rows[0].values) if self.rows else None
+        self.defaults = (
+            self.shown({name: first.values[name] for name in first.defaults_used}) if first else {}
+        )
+
+    def run_id(self, row: JobRow, attempt: int = 0, round_number: int = 0) -> str:
+        """The same in every process, so that the ledger lets only one of them send each commit."""
+        return _digest(self.key, round_number, row.key, attempt)
+
+    def order(self, row: JobRow, run_id: str | None) -> Order:
+        return replace(self.orders.of(row.values), id=run_id, pictures=False)
+
+    def shown(self, values: Mapping[str, Value]) -> dict[str, object]:
+        return {name: MASK if name in self._secret else to_json(value) for name, value in values.items()}
+
+
+def _typed_constants(orders: Orders, constants: Mapping[str, object]) -> dict[str, Value]:
+    recipe = orders.recipe
+    if constants.keys() - recipe.params.keys():
+        orders.of(constants)  # raises, and says which name was meant
+    return bind(recipe.name, {name: recipe.params[name] for name in constants}, constants).values
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]

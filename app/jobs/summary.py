@@ -1,0 +1,49 @@
+"""A job's status and message: what happened, and what to do."""
+
+from collections import Counter
+
+from ...recipes.results import EXIT_CODES, Status
+from .results import RowResult
+
+_ROWS_NAMED = 10
+_ORDER = ("done", "stopped", "failed", "in_doubt", "not_run")
+
+
+def counts_of(rows: list[RowResult]) -> dict[str, int]:
+    counts = Counter[str](row.status for row in rows)
+    return {status: counts[status] for status in _ORDER}
+
+
+def worst_status(rows: list[RowResult]) -> Status:
+    statuses: list[Status] = ["stopped" if row.status == "not_run" else row.status for row in rows]
+    return max(statuses, key=lambda status: EXIT_CODES[status], default="done")
+
+
+def summary(name: str, rows: list[RowResult], cut_short: str, dry_run: bool) -> str:
+    """`name` is the file's, and `cut_short` a sentence on why it ended early."""
+    if not rows:
+        return f"{name} has no rows, so nothing ran."
+    counts = counts_of(rows)
+    earlier = sum(row.earlier and row.status == "done" for row in rows)
+    if earlier == len(rows):
+        return f"Nothing ran: every row of {name} was done before. Add --again to start over."
+    tally = {status.replace("_", " "): f"{count:,}" for status, count in counts.items() if count}
+    words = [f"{count} {status}" for status, count in tally.items()]
+    if earlier:
+        words[0] += f" ({earlier:,} of them before)"
+    sentences = [cut_short, f"{_rows(len(rows))} in {name}: {', '.join(words)}."]
+    if unchecked := sum(row.status == "done" and row.wrote and not row.checked for row in rows):
+        sentences.append(f"For {_rows(unchecked)} the app gave no sign of whether it saved.")
+    if stuck := [row.row for row in rows if row.status != "done" and row.wrote]:
+        named = ", ".join(map(str, stuck[:_ROWS_NAMED])) + (" and more" if stuck[_ROWS_NAMED:] else "")
+        subject = f"Rows {named}" if stuck[1:] else f"Row {named}"
+        sentences.append(f"{subject} may have saved something and will not be run again: look in the app.")
+    if dry_run:
+        sentences.append("This was a rehearsal, and nothing was saved.")
+    elif left := sum(row.is_left for row in rows):
+        sentences.append(f"The same command runs only the {_rows(left)} left.")
+    return " ".join(filter(None, sentences))
+
+
+def _rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
