@@ -11,6 +11,7 @@ from sqlalchemy import (
     Connection,
     Double,
     Engine,
+    FromClause,
     Table,
     create_engine,
     event,
@@ -94,7 +95,7 @@ class Database:
             ) from None
 
 
-def full_id(connection: Connection, table: Table, prefix: str, noun: str) -> str:
+def full_id(connection: Connection, table: FromClause, prefix: str, noun: str) -> str:
     """The one id in the table that is, or starts with, `prefix`."""
     if connection.scalar(select(table.c.id).filter_by(id=prefix).limit(1)):
         return prefix
@@ -133,6 +134,7 @@ def _configure_postgresql(connection: Any, _record: Any) -> None:
 
 def _configure_sqlite(connection: Any, _record: Any) -> None:
     connection.execute(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000}")
+    connection.execute("PRAGMA foreign_keys=ON")  # DBOS's tables have them
     connection.execute("PRAGMA synchronous=FULL")  # a claim must outlive a power cut
 
 

@@ -74,8 +74,9 @@ tickets = Table(
     Column("schedule", Text),
     Column("parcel", Text, nullable=False),
     Column("queued_at", Double, nullable=False),
-    Column("attempt", Integer, nullable=False),  # only this attempt may claim a commit or end the run
+    Column("token", Text, nullable=False),  # of the one attempt that may claim a commit or end the run
     Column("stops", Integer, nullable=False),
+    Column("losses", Integer, nullable=False),  # attempts that ended with their worker
     Column("worker", Text),
     Column("cancelled", Boolean, nullable=False),
     Index("tickets_by_worker", "worker"),

@@ -63,8 +63,9 @@ def upgrade() -> None:
         Column("schedule", Text),
         Column("parcel", Text, nullable=False),
         Column("queued_at", Double, nullable=False),
-        Column("attempt", Integer, nullable=False),
+        Column("token", Text, nullable=False),
         Column("stops", Integer, nullable=False),
+        Column("losses", Integer, nullable=False),
         Column("worker", Text),
         Column("cancelled", Boolean, nullable=False),
     )
