@@ -77,28 +77,25 @@ class History:
             found = connection.scalars(query.order_by(_NEWEST_FIRST).limit(min(limit, _MOST_ROWS)))
             return [RunResult.model_validate_json(result) for result in found]
 
-    def resolve(self, run_id: str, *, saved: bool) -> RunResult:
-        """Take a person's word on a run in doubt. A commit that was not saved may be claimed again."""
+    def resolve(self, connection: Connection, run_id: str, *, saved: bool) -> RunResult:
+        """Take a person's word on a run in doubt. A commit that was not saved leaves the ledger."""
         result = self.get(run_id)
-        own = claims.c.run_id == result.id
-        doubtful = own & (claims.c.outcome.is_(None) | claims.c.outcome.in_(("unknown", "unsent")))
         in_doubt = update(runs).filter_by(id=result.id, status="in_doubt")
-        with self._database.transaction() as connection:
-            if not connection.scalar(in_doubt.values(status="stopped").returning(runs.c.id)):
-                raise InputError(f"Run {result.id} is {result.status}, so there is nothing to resolve.")
-            if saved:
-                connection.execute(update(claims).where(doubtful).values(outcome="done"))
-                status, finding = "done", "it was saved"
-            else:
-                connection.execute(delete(claims).where(doubtful))
-                partly = connection.scalar(select(claims.c.run_id).where(own).limit(1))
-                status = "failed" if partly else "stopped"
-                finding = (
-                    "it was not finished, but the app confirmed a commit" if partly else "nothing was saved"
-                )
-            message = f"A person found that {finding}. It was in doubt: {result.message}"
-            result = result.model_copy(update={"status": status, "message": message})
-            self.write(connection, result)
+        if not connection.scalar(in_doubt.values(status="stopped").returning(runs.c.id)):
+            raise InputError(f"Run {result.id} is {result.status}, so there is nothing to resolve.")
+        own = claims.c.run_id == result.id
+        doubtful = own & (claims.c.outcome.is_(None) | claims.c.outcome.not_in(("done", "unchecked")))
+        if saved:
+            connection.execute(update(claims).where(doubtful).values(outcome="done"))
+            status, finding = "done", "it was saved"
+        else:
+            connection.execute(delete(claims).where(doubtful))
+            status, finding = "stopped", "nothing was saved"
+            if connection.scalar(select(claims.c.run_id).where(own).limit(1)):
+                status, finding = "failed", "it was not finished, but the app had confirmed a commit"
+        changes = {"status": status, "message": f"A person found that {finding}.", "wrote": status != "stopped"}
+        result = result.model_copy(update=changes)
+        self.write(connection, result)
         return result
 
     def _prune_pictures(self, connection: Connection) -> None:

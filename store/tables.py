@@ -72,6 +72,7 @@ tickets = Table(
     Column("id", Text, primary_key=True),
     Column("recipe", Text, nullable=False),
     Column("schedule", Text),
+    Column("sheet", Text),
     Column("parcel", Text, nullable=False),
     Column("queued_at", Double, nullable=False),
     Column("token", Text, nullable=False),  # of the one attempt that may claim a commit or end the run
@@ -80,6 +81,7 @@ tickets = Table(
     Column("worker", Text),
     Column("cancelled", Boolean, nullable=False),
     Index("tickets_by_worker", "worker"),
+    Index("tickets_by_sheet", "sheet"),
     Index("tickets_by_schedule", "schedule"),
 )
 

@@ -61,6 +61,7 @@ def upgrade() -> None:
         Column("id", Text, primary_key=True),
         Column("recipe", Text, nullable=False),
         Column("schedule", Text),
+        Column("sheet", Text),
         Column("parcel", Text, nullable=False),
         Column("queued_at", Double, nullable=False),
         Column("token", Text, nullable=False),
@@ -70,6 +71,7 @@ def upgrade() -> None:
         Column("cancelled", Boolean, nullable=False),
     )
     op.create_index("tickets_by_worker", "tickets", ["worker"])
+    op.create_index("tickets_by_sheet", "tickets", ["sheet"])
     op.create_index("tickets_by_schedule", "tickets", ["schedule"])
     op.create_table(
         "workers",
