@@ -163,8 +163,13 @@ async def spin(page: Page, number: str) -> None:
 
 
 async def slide(page: Page, **numbers: str) -> None:
+    await _drag_handles(page, list(numbers.values()))
+    await _submit(page)
+
+
+async def _drag_handles(page: Page, numbers: list[str]) -> None:
     """Drag each handle along its track, watching the number beside it."""
-    for index, number in enumerate(numbers.values()):
+    for index, number in enumerate(numbers):
         track, shown = page.locator(".ui-slider").nth(index), page.locator("[id^=val]").nth(index)
         await track.locator(".ui-slider-handle").hover()
         await page.mouse.down()
@@ -177,7 +182,6 @@ async def slide(page: Page, **numbers: str) -> None:
             if await shown.inner_text() == number:
                 break
         await page.mouse.up()
-    await _submit(page)
 
 
 async def complete(page: Page, start: str, end: str = "") -> None:
@@ -204,3 +208,54 @@ def finds_contact(detail: str) -> Demonstration:
         await _click(page.locator(f"a.{detail}"))
 
     return demonstrate
+
+
+def _nth(page: Page, selector: str, place: str) -> Locator:
+    return page.locator(f"#area {selector}").nth(int(place) - 1)
+
+
+async def act_on_posts(page: Page, action: str, user: str) -> None:
+    for post in await page.locator(".media").filter(has=_exactly(page, ".username", user)).all():
+        await _click(post.locator(f".{action.lower()}"))
+    await _submit(page)
+
+
+async def focus_box(page: Page, place: str) -> None:
+    await _click(_nth(page, "input", place))
+
+
+async def slide_and_tick(page: Page, number: str, place: str) -> None:
+    await _drag_handles(page, [number])
+    await _click(_nth(page, "input", place))
+    await _submit(page)
+
+
+async def choose_and_enter(page: Page, radio: str, text: str, box: str) -> None:
+    await _click(_nth(page, "[type=radio]", radio))
+    await _type(_nth(page, "[type=text]", box), text)
+    await _submit(page)
+
+
+async def search_and_open(page: Page, text: str, place: str) -> None:
+    await _type(page.locator("#search-text"), text)
+    await _click(page.locator("#search"))
+    turns, index = divmod(int(place) - 1, 3)
+    for _ in range(turns):
+        await _click(page.locator(".next a"))
+    await _click(page.locator(".search-title").nth(index))
+
+
+async def copy_and_paste(page: Page, place: str = "1") -> None:
+    await _click(_nth(page, "textarea", place))
+    await page.keyboard.press("ControlOrMeta+a")
+    await page.keyboard.press("ControlOrMeta+c")
+    await _click(page.locator("#answer-input"))
+    await page.keyboard.press("ControlOrMeta+v")
+    await _submit(page)
+
+
+async def read_and_enter(page: Page, label: str = "") -> None:
+    value = _exactly(page, "td", label).locator("+ td") if label else page.locator("#captcha")
+    await (value if label else value.locator("span").first).click(modifiers=["Alt"])
+    await _type(page.locator("#tt"), await value.inner_text())
+    await _submit(page)

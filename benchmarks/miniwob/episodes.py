@@ -49,7 +49,7 @@ class Episodes(ThreadingHTTPServer):
         self.played: list[Episode] = []
 
     def __enter__(self) -> "Episodes":
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -86,6 +86,11 @@ class _Handler(SimpleHTTPRequestHandler):
             self._send(file.read_bytes().replace(b"</body>", f"{starter}</body>".encode()))
         else:
             super().do_GET()
+
+    def end_headers(self) -> None:
+        if not urlsplit(self.path).path.endswith((".html", "/reward")):
+            self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
 
     def _send(self, body: bytes) -> None:
         self.send_response(200)

@@ -2,14 +2,21 @@
 
 import asyncio
 import re
-from dataclasses import dataclass
+import shutil
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from playwright.async_api import async_playwright
+from playwright.async_api import Browser
+from playwright.async_api import Error as PlaywrightError
 from showonce.app import Showonce
-from showonce.browser.launch import launch
+from showonce.app.orders import Orders
+from showonce.executor.replay import replay
+from showonce.executor.run import Services
+from showonce.executor.stage import Stage
+from showonce.models.gateway import Gateway
 from showonce.recipes.errors import ShowonceError
+from showonce.recipes.recipe import origin_of
 
 from .episodes import Episodes
 from .tasks import TASKS, Intent
@@ -39,67 +46,86 @@ class Outcome:
         return self.status == "done" and not self.solved
 
 
-async def play(episodes: Episodes, task: str, seeds: range, home: Path) -> list[Outcome]:
-    sentences = await _read_sentences(episodes, task, seeds)
-    async with Showonce(home=home, model="none") as so:
-        try:
-            for intent in TASKS[task]:
-                await _teach(so, episodes, task, intent, sentences)
-        except (ShowonceError, BotchedDemonstration) as error:
-            return [Outcome(seed, sentences[seed], "untaught", str(error)) for seed in seeds]
-        return [await _ask(so, episodes, seed, sentences[seed]) for seed in seeds]
+class Player:
+    """One task, on a server of its own. Its episodes share a browser context, as the rows of a job do."""
 
+    def __init__(self, so: Showonce, browser: Browser, pages: Path, task: str) -> None:
+        self._so, self._browser, self._task = so, browser, task
+        self._episodes = Episodes(pages)
+        self._sentences: dict[int, str] = {}
 
-async def _read_sentences(episodes: Episodes, task: str, seeds: range) -> dict[int, str]:
-    """The sentence of each seed to be played, and of teaching seeds until every intent has come up."""
-    sentences: dict[int, str] = {}
-    async with async_playwright() as playwright:
-        page = await (await launch(playwright, headless=True)).new_page()
+    async def play(self, seeds: range, keep: Path | None) -> list[Outcome]:
+        with self._episodes:
+            lessons = await self._read_sentences(seeds)
+            try:
+                for intent, seed in lessons.items():
+                    await self._teach(intent, seed)
+                site = origin_of(self._episodes.url(self._task))
+                async with Stage(self._browser, self._so.home, site, None) as stage:
+                    return [await self._ask(stage, seed) for seed in seeds]
+            except (ShowonceError, BotchedDemonstration, PlaywrightError) as error:
+                return [Outcome(seed, self._sentences[seed], "untaught", str(error)) for seed in seeds]
+            finally:
+                for name in self._so.recipes():
+                    if keep:
+                        shutil.copytree(
+                            self._so.home.library.file(name).parent, keep / name, dirs_exist_ok=True
+                        )
+                    self._so.remove(name)
 
-        async def read(seed: int) -> str:
-            episodes.begin(seed)
-            await page.goto(episodes.url(task))
-            sentences[seed] = await page.evaluate("core.getUtterance()")
-            return sentences[seed]
+    async def _read_sentences(self, seeds: range) -> dict[Intent, int]:
+        """Notes each seed's sentence, and gives the first teaching seed that fits each intent."""
+        lessons: dict[Intent, int] = {}
+        async with await self._browser.new_page() as page:
 
-        unseen = TASKS[task]
-        for seed in TEACHING_SEEDS:
-            sentence = await read(seed)
-            unseen = [intent for intent in unseen if not re.search(intent.pattern, sentence)]
-            if not unseen:
-                break
-        for seed in seeds:
-            await read(seed)
-    return sentences
+            async def read(seed: int) -> str:
+                self._episodes.begin(seed)
+                await page.goto(self._episodes.url(self._task))
+                self._sentences[seed] = await page.evaluate("core.getUtterance()")
+                return self._sentences[seed]
 
+            for seed in TEACHING_SEEDS:
+                sentence = await read(seed)
+                for intent in TASKS[self._task]:
+                    if (
+                        intent not in lessons
+                        and re.search(intent.pattern, sentence)
+                        and await page.evaluate(intent.suits)
+                    ):
+                        lessons[intent] = seed
+                if len(lessons) == len(TASKS[self._task]):
+                    break
+            for seed in seeds:
+                await read(seed)
+        return lessons
 
-async def _teach(
-    so: Showonce, episodes: Episodes, task: str, intent: Intent, sentences: dict[int, str]
-) -> None:
-    matches = ((seed, re.search(intent.pattern, sentences[seed])) for seed in TEACHING_SEEDS)
-    seed, values = next((seed, match.groupdict()) for seed, match in matches if match)
-    episode = episodes.begin(seed)
-    await so.teach(
-        task if len(TASKS[task]) == 1 else f"{task}-{intent.name}",
-        episodes.url(task),
-        say=sentences[seed],
-        params={name: values[name] for name in intent.named} or None,
-        script=partial(intent.demonstrate, **values),
-    )
-    if (reward := await asyncio.to_thread(episode.reward)) != 1:
-        raise BotchedDemonstration(
-            f"The demonstration of {task} ({intent.name}, seed {seed}) earned {reward}, not 1."
+    async def _teach(self, intent: Intent, seed: int) -> None:
+        task, match = self._task, re.search(intent.pattern, self._sentences[seed])
+        values = match.groupdict() if match else {}
+        episode = self._episodes.begin(seed)
+        await self._so.teach(
+            task if len(TASKS[task]) == 1 else f"{task}-{intent.name}",
+            self._episodes.url(task),
+            say=self._sentences[seed],
+            params={name: values[name] for name in intent.named} or None,
+            script=partial(intent.demonstrate, **values),
         )
+        if (reward := await asyncio.to_thread(episode.reward)) != 1:
+            raise BotchedDemonstration(
+                f"The demonstration of {task} ({intent.name}, seed {seed}) earned {reward}, not 1."
+            )
 
-
-async def _ask(so: Showonce, episodes: Episodes, seed: int, sentence: str) -> Outcome:
-    episode = episodes.begin(seed)
-    try:
-        plan = await so.plan(sentence)
-        if plan.status != "planned":
-            return Outcome(seed, sentence, plan.status, plan.message)
-        *_, result = await so.run_plan(plan)
-    except ShowonceError as error:
-        return Outcome(seed, sentence, "refused", str(error))
-    reward = await asyncio.to_thread(episode.reward)
-    return Outcome(seed, sentence, result.status, result.message, reward, result.checked)
+    async def _ask(self, stage: Stage, seed: int) -> Outcome:
+        episode, sentence, home = self._episodes.begin(seed), self._sentences[seed], self._so.home
+        try:
+            plan = await self._so.plan(sentence)
+            if plan.status != "planned":
+                return Outcome(seed, sentence, plan.status, plan.message)
+            call = plan.calls[0]
+            given = {name: value for name, value in call.params.items() if name not in call.defaults_used}
+            order = replace(Orders(home, call.recipe).of(given | call.secrets), pictures=False)
+        except ShowonceError as error:
+            return Outcome(seed, sentence, "refused", str(error))
+        result = await replay(stage, order, Services(home, Gateway(home, "none"), None, lambda _: None))
+        reward = await asyncio.to_thread(episode.reward)
+        return Outcome(seed, sentence, result.status, result.message, reward, result.checked)

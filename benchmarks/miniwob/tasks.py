@@ -1,8 +1,8 @@
 """The tasks tried, each with its intents.
 
 An intent is taught on the first teaching seed whose sentence fits its pattern. A pattern serves only that
-demonstration: Showonce is given the sentence, never the pattern. Tasks that need counting ("the 3rd box"),
-arithmetic, sight or a value read from the page are not tried.
+demonstration: Showonce is given the sentence, never the pattern. Tasks that need arithmetic, sight or
+free wording are not tried.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ class Intent:
     name: str = "main"
     # Values that are neither typed nor the text of anything clicked, which a user names with --param.
     named: tuple[str, ...] = ()
+    suits: str = "true"  # in the page: whether this episode can show the intent
 
 
 _QUOTED = r'"(?P<name>.+)"'
@@ -46,6 +47,10 @@ _COMPLETE = [
     Intent(r'starts with "(?P<start>[^"]+)"\.', show.complete, "starts"),
     Intent(r'"(?P<start>.+)" and ends with "(?P<end>.+)"', show.complete, "starts-and-ends", ("end",)),
 ]
+_TICK = Intent(r"Select (?P<names>.+, .+) and click", show.tick, "some")
+_TICK_NONE = Intent("Select nothing", show.clicks("#subbtn"), "none")
+_POSTED_TWICE = """[...document.querySelectorAll(".username")]
+    .filter((name) => core.getUtterance().includes(`${name.textContent} `)).length > 1"""
 
 TASKS: dict[str, list[Intent]] = {
     # The same steps each time, with other values.
@@ -108,8 +113,27 @@ TASKS: dict[str, list[Intent]] = {
     "use-autocomplete": _COMPLETE,
     "use-autocomplete-nodelay": _COMPLETE,
     "click-color": [Intent(r"the (?P<colour>\w+) colored", show.click_colour, named=("colour",))],
-    "click-checkboxes": [Intent(r"Select (?P<names>.+, .+) and click", show.tick)],
+    "click-checkboxes": [_TICK, _TICK_NONE],
     "click-scroll-list": [Intent(r"Select (?P<names>.+, .+) from", show.choose_several)],
+    # A list, a position, or a value that is read from the page.
+    "click-checkboxes-large": [_TICK],
+    "click-checkboxes-transfer": [_TICK, _TICK_NONE],
+    "social-media-all": [
+        Intent(
+            f'"(?P<action>{icon})" .* by (?P<user>\\S+)', show.act_on_posts, icon.lower(), suits=_POSTED_TWICE
+        )
+        for icon in ("Reply", "Retweet", "Like", "Share")
+    ],
+    "focus-text-2": [Intent(r"the (?P<place>\d)", show.focus_box)],
+    "form-sequence": [Intent(r"Select (?P<number>-?\d+) .* the (?P<place>\d)", show.slide_and_tick)],
+    "form-sequence-2": [
+        Intent(r'the (?P<radio>\d).* "(?P<text>.+)" into the (?P<box>\d)', show.choose_and_enter)
+    ],
+    "search-engine": [Intent(r'enter "(?P<text>[^"]+)" .* the (?P<place>\d)', show.search_and_open)],
+    "copy-paste": [Intent("", show.copy_and_paste)],
+    "copy-paste-2": [Intent(r"the (?P<place>\d)", show.copy_and_paste)],
+    "read-table": [Intent(r"value of (?P<label>.+) into", show.read_and_enter)],
+    "text-transform": [Intent("", show.read_and_enter)],
     # The record is hidden until something is opened.
     "click-tab-2": _IN_TABS,
     "click-tab-2-medium": _IN_TABS,
