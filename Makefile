@@ -4,9 +4,9 @@ PYTHON ?= $(shell for python in python3 python3.11 python3.12 python3.13 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: setup demo test lint bench docs browser screen
+.PHONY: setup demo test lint bench docs browser screen postgres
 
-setup: .venv/.dev browser screen
+setup: .venv/.dev browser screen postgres
 
 demo: browser
 	$(BIN)/showonce demo
@@ -39,6 +39,12 @@ browser: .venv/.core
 screen:
 	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && ! { command -v Xvfb && command -v xdotool; } >/dev/null; \
 	then apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq xvfb xauth xdotool; fi
+
+# The scheduler's tests start a server of their own, and are skipped where there is none.
+postgres:
+	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null \
+		&& ! { command -v initdb || ls /usr/lib/postgresql/*/bin/initdb; } >/dev/null 2>&1; \
+	then apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql; fi
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Showonce needs Python 3.11 or newer: make PYTHON=/path/to/python"; exit 1; }

@@ -16,6 +16,7 @@ from ..models.gateway import Gateway
 from ..recipes.errors import InputError
 from ..recipes.recipe import Recipe
 from ..recipes.results import RunResult
+from ..scheduler.limits import TRIES, Limits
 from ..store.home import Home
 from .browsers import Browsers
 from .orders import Orders
@@ -115,9 +116,9 @@ class Showonce:
 
         Runs that are given the same `id` send each commit at most once between them.
         """
-        if id is not None and not re.fullmatch(r"[\w-]{1,100}", id, re.ASCII):
-            raise InputError(f'"{id}" is not a run id: use up to 100 letters, digits, - and _.')
-        order = replace(Orders(self.home, name, site, account, dry_run, show).of(params or {}), id=id)
+        order = replace(
+            Orders(self.home, name, site, account, dry_run, show).of(params or {}), id=_checked(id)
+        )
         services = self._services
         metered = Services(self.home, services.model.metered(), services.person, services.progress)
         browser = await self._browsers.get(headless=not show)
@@ -146,9 +147,12 @@ class Showonce:
         """
         from .jobs.job import Job
         from .jobs.running import run_job
+        from .queueing.guard import refuse_while_queued
 
+        job = Job(Orders(self.home, name, site, account, dry_run, show), file, params or {})
+        refuse_while_queued(self.home, job)
         return await run_job(
-            Job(Orders(self.home, name, site, account, dry_run, show), file, params or {}),
+            job,
             self._services,
             lambda: self._browsers.get(headless=not show),
             out=out,
@@ -157,6 +161,44 @@ class Showonce:
             on_row=on_row,
             stop=stop,
         )
+
+    async def queue(
+        self,
+        name: str,
+        params: Mapping[str, object] | None = None,
+        *,
+        site: str | None = None,
+        dry_run: bool = False,
+        account: str | None = None,
+        tries: int = TRIES,
+        id: str | None = None,
+    ) -> str:
+        """Send a run to the workers, and return its id. An `id` that is already known queues nothing."""
+        from .queueing.runs import queue_run
+
+        order = replace(Orders(self.home, name, site, account, dry_run).of(params or {}), id=_checked(id))
+        return await asyncio.to_thread(queue_run, self.home, order, tries)
+
+    async def result(self, run_id: str) -> RunResult:
+        """Wait until a queued run has ended."""
+        from ..scheduler.queue import Queue
+
+        return await anext(Queue(self.home).results([run_id]))
+
+    async def work(
+        self,
+        stop: asyncio.Event,
+        *,
+        concurrency: int = Limits.concurrency,
+        per_site: int = Limits.per_site,
+        lease: int = Limits.lease,
+        grace: int = Limits.grace,
+    ) -> None:
+        """Be a worker until `stop` is set and the runs in hand have ended. One to a process."""
+        from .queueing.working import work
+
+        limits = Limits(concurrency, per_site, lease, grace)
+        await work(self._services, lambda: self._browsers.get(headless=True), limits, stop)
 
     async def plan(self, text: str) -> "Plan":
         """Which recipe a request means, and with which values. Runs nothing."""
@@ -190,3 +232,9 @@ class Showonce:
     def remove(self, name: str) -> None:
         """With its earlier versions and its repairs."""
         self.home.remove_recipe(name)
+
+
+def _checked(run_id: str | None) -> str | None:
+    if run_id is not None and not re.fullmatch(r"[\w-]{1,100}", run_id, re.ASCII):
+        raise InputError(f'"{run_id}" is not a run id: use up to 100 letters, digits, - and _.')
+    return run_id

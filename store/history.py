@@ -93,7 +93,11 @@ class History:
             status, finding = "stopped", "nothing was saved"
             if connection.scalar(select(claims.c.run_id).where(own).limit(1)):
                 status, finding = "failed", "it was not finished, but the app had confirmed a commit"
-        changes = {"status": status, "message": f"A person found that {finding}.", "wrote": status != "stopped"}
+        changes = {
+            "status": status,
+            "message": f"A person found that {finding}.",
+            "wrote": status != "stopped",
+        }
         result = result.model_copy(update=changes)
         self.write(connection, result)
         return result

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from ...recipes.errors import InputError, ShowonceError
-from . import access, asking, history, library, machine, running, teaching
+from . import access, asking, history, library, machine, queueing, running, runs, schedules, teaching
 from .terminal import note, print_json, say
 
 BAD_INPUT, CANNOT_WORK, INTERRUPTED = 2, 1, 130
@@ -21,7 +21,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (teaching, running, asking, library, history, access, machine):
+for module in (teaching, running, asking, library, schedules, queueing, runs, history, access, machine):
     cli.add_typer(module.commands)
 
 

@@ -1,4 +1,4 @@
-"""Commands on past runs and the repairs they made."""
+"""Commands on a past run's report, and on the repairs that runs made."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,38 +6,15 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from ...recipes.errors import InputError
-from ...recipes.results import Status
 from ...store.files import write_atomic
 from ...store.home import Home
-from .display import status
 from .options import Json
-from .terminal import local_time, print_json, say, table
+from .runs import OneRecipe
+from .terminal import local_time, print_json, say
 
 commands = Typer()
 repair_commands = Typer()
 commands.add_typer(repair_commands, name="repairs")
-
-OneRecipe = Annotated[str | None, Option(metavar="NAME", help="Only this recipe's.")]
-
-
-@commands.command()
-def runs(
-    recipe: OneRecipe = None,
-    only: Annotated[
-        Status | None, Option("--status", metavar="STATUS", help="done, stopped, failed or in_doubt.")
-    ] = None,
-    limit: Annotated[int, Option(min=1, metavar="N", help="At most this many.")] = 50,
-    as_json: Json = False,
-) -> None:
-    """List past runs, newest first."""
-    results = Home().history.list(recipe, only, limit)
-    if as_json:
-        print_json([result.model_dump(mode="json") for result in results])
-    elif results:
-        rows = [(one.id, local_time(one.started_at), one.recipe, status(one), one.message) for one in results]
-        table(("run", "started", "recipe", "status", "message"), rows)
-    else:
-        say("No runs.")
 
 
 @commands.command()
@@ -48,12 +25,14 @@ def report(
     out: Annotated[Path | None, Option(metavar="FILE", help="Default: in the run's folder.")] = None,
 ) -> None:
     """Write a run as an HTML page, each step beside the demonstration, and print its path."""
+    from ...scheduler.queue import Queue
     from ..report import render_report
 
     home = Home()
     result = home.history.get(run_id) if run_id else next(iter(home.history.list(limit=1)), None)
     if result is None:
         raise InputError("Nothing has run yet.")
+    result = Queue(home).with_files(result)
     page, path = render_report(home, result), (out or home.run_folder(result.id) / "report.html").resolve()
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is not a file.")

@@ -1,0 +1,156 @@
+"""The worker command, and what `run --queue` does."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option, Typer
+
+from ...recipes.errors import InputError, ShowonceError
+from ...recipes.results import RunResult
+from ...scheduler.limits import Limits
+from ...store.home import Home
+from .display import show_progress, status
+from .keyboard import on_interrupt
+from .terminal import note, print_json, say, text
+
+if TYPE_CHECKING:
+    from ..jobs.results import JobResult
+
+commands = Typer()
+
+Wait = Annotated[bool, Option("--wait", help="Wait for the workers, and end as a direct run does.")]
+Tries = Annotated[int, Option(metavar="N", help="How often workers try a run that stops before a commit.")]
+
+
+@commands.command()
+def worker(
+    concurrency: Annotated[
+        int, Option(min=1, max=64, metavar="N", help="Runs at once on each worker.")
+    ] = Limits.concurrency,
+    per_site: Annotated[
+        int, Option(min=1, max=10_000, metavar="N", help="Runs at once on one site, over all workers.")
+    ] = Limits.per_site,
+    lease: Annotated[
+        int, Option(min=1, max=3600, metavar="SECONDS", help="Silence after which others take over its runs.")
+    ] = Limits.lease,
+    grace: Annotated[
+        int,
+        Option(
+            min=0, max=86_400, metavar="SECONDS", help="Time for its runs to end after SIGTERM or Ctrl-C."
+        ),
+    ] = Limits.grace,
+    test_notify: Annotated[
+        bool, Option("--test-notify", help="Send a notice to each address in SHOWONCE_NOTIFY, and end.")
+    ] = False,
+) -> None:
+    """Run schedules and queued runs, until told to stop."""
+    if test_notify:
+        return _test_notify()
+    from .. import Showonce
+
+    async def work() -> None:
+        stop = asyncio.Event()
+        with on_interrupt(stop.set):
+            async with Showonce(progress=lambda line: note(f"{datetime.now():%F %T} {line}")) as showonce:
+                await showonce.work(
+                    stop, concurrency=concurrency, per_site=per_site, lease=lease, grace=grace
+                )
+
+    return asyncio.run(work())
+
+
+def run_on_workers(
+    name: str, params: dict[str, str], wait: bool, tries: int, as_json: bool, **where: Any
+) -> RunResult:
+    """Without `wait`, the command ends here."""
+    from ..orders import Orders
+    from ..queueing.runs import queue_run
+
+    home = Home()
+    run_id = queue_run(home, Orders(home, name, **where).of(params), tries)
+    message = f"Queued {name} as run {run_id}. See it with `showonce runs show {run_id}`."
+    return follow(home, [run_id], message, wait, as_json)[0]
+
+
+def run_rows_on_workers(
+    name: str,
+    file: Path,
+    params: dict[str, str],
+    out: Path | None,
+    again: bool,
+    wait: bool,
+    tries: int,
+    as_json: bool,
+    **where: Any,
+) -> "JobResult":
+    """Without `wait`, the command ends here, unless no row is left."""
+    from ..jobs.job import Job
+    from ..orders import Orders
+    from ..queueing.sheets import QueuedJob
+
+    home = Home()
+    job = Job(Orders(home, name, **where), file, params)
+    queued = QueuedJob(home, job, out)
+    queued.submit(again=again, tries=tries)
+    for line in [
+        *job.sheet.notes,
+        *(f"Default used for every row: {one}={value}" for one, value in job.defaults.items()),
+    ]:
+        show_progress(line)
+    rows = f"{len(queued.run_ids):,} of the {len(job.rows):,} rows of {job.file.name}"
+    message = f"The workers still have {rows}." if queued.was_queued else f"Queued {rows}."
+    message += "" if wait or job.orders.dry_run else " With --wait, the same command writes the result file."
+    return queued.conclude(follow(home, queued.run_ids, message, wait, as_json) if queued.run_ids else [])
+
+
+def follow(home: Home, run_ids: Sequence[str], message: str, wait: bool, as_json: bool) -> list[RunResult]:
+    """Say what was queued, then wait for the results or end the command."""
+    from ...scheduler.queue import Queue
+
+    if as_json and not wait:
+        one = {"id": run_ids[0]} if len(run_ids) == 1 else {}
+        print_json({"status": "queued", "message": message, **one, "ids": list(run_ids)})
+    else:
+        say(message, "dim" if wait else "", stderr=wait)
+    warn_if_no_worker(home)
+    if not wait:
+        raise Exit
+
+    async def collect() -> list[RunResult]:
+        results = []
+        async for result in Queue(home).results(run_ids):
+            results.append(result)
+            if len(run_ids) > 1:
+                note(
+                    text(f"{len(results)}/{len(run_ids)} {result.id} ")
+                    + status(result)
+                    + text(f": {result.message}")
+                )
+        return results
+
+    try:
+        return asyncio.run(collect())
+    except KeyboardInterrupt:
+        note("No longer waiting. The workers go on, unless you use `showonce runs cancel`.", "yellow")
+        raise
+
+
+def warn_if_no_worker(home: Home) -> None:
+    from ...scheduler.roster import Roster
+
+    if not Roster(home.database).living():
+        note("No worker is running, so nothing will run until you start one: showonce worker", "yellow")
+
+
+def _test_notify() -> None:
+    from ...scheduler.notices import Notifier
+
+    accepted = Notifier(Home()).send("Showonce: a test", "Stops, failures and doubts will be reported here.")
+    if not accepted:
+        raise InputError("SHOWONCE_NOTIFY holds no address.")
+    if refused := [str(number) for number, took_it in enumerate(accepted, 1) if not took_it]:
+        raise ShowonceError(f"Address {', '.join(refused)} of SHOWONCE_NOTIFY did not take the notice.")
+    say("Every address took the notice.")

@@ -1,0 +1,126 @@
+"""From what a user asks for to a schedule, and from a schedule to the parcels of one of its times."""
+
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import date
+from functools import partial
+from itertools import count, pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...recipes.errors import InputError
+from ...recipes.recipe import check_name
+from ...scheduler.packing import Packer, file_params
+from ...scheduler.parcel import Parcel, SheetRow
+from ...scheduler.queue import Queue
+from ...scheduler.relative import PHRASE, as_template, day_of, fill_in
+from ...scheduler.schedules import Schedule, Schedules, Task
+from ...scheduler.sealing import seal, unseal
+from ...store.home import Home
+from ..orders import Orders
+from .runs import checked_tries
+
+if TYPE_CHECKING:
+    from ...synthesizer.plan import Plan
+
+MOST_ROWS = 2000  # all are queued in one transaction, which holds up SQLite's other writers
+
+
+def schedules_of(home: Home) -> Schedules:
+    return Schedules(Queue(home), partial(prepare, home))
+
+
+def task_of(home: Home, recipe_name: str, given: Mapping[str, object], rows: Path | None = None) -> Task:
+    """Paths become absolute and secrets are sealed. The values are checked when the schedule is added."""
+    recipe = home.library.load(recipe_name)
+    task, secrets = Task(recipe=recipe_name, rows=rows and str(rows.expanduser().resolve())), {}
+    for name, value in given.items():
+        kind = recipe.params[name].type if name in recipe.params else None
+        if kind == "secret":
+            secrets[name] = value
+        elif name in file_params(recipe):
+            paths = recipe.params[name].parse(value) if kind == "list" else None
+            task.values[name] = [*map(_absolute, paths)] if isinstance(paths, list) else _absolute(value)
+        elif kind in ("text", "date") and (template := as_template(str(value), kind == "date")):
+            task.values[name] = template
+            task.relative.append(name)
+        else:
+            task.values[name] = value
+    task.sealed = seal(home, secrets) if secrets else None
+    return task
+
+
+async def plan_request(home: Home, request: str, plan: Callable[[str], Awaitable["Plan"]]) -> "Plan":
+    """As `plan`, but a date may be relative: its words then stand in the plan as its value."""
+    as_typed = await plan(request)
+    if as_typed.status == "planned" or not PHRASE.search(request):
+        return as_typed
+    far_off = date(2099, 6, 17)  # so that no date which the request names is taken for one of these
+    words = {day_of(phrase, far_off).isoformat(): phrase[0] for phrase in PHRASE.finditer(request)}
+    dated = await plan(PHRASE.sub(lambda phrase: day_of(phrase, far_off).isoformat(), request))
+    for call in dated.calls:
+        params = home.library.load(call.recipe).params
+        for name, value in call.params.items():
+            if params[name].type == "date" and words.get(str(value)):
+                call.params[name] = words[str(value)]
+    left_over = any(day in call.model_dump_json() for call in dated.calls for day in words)
+    return dated if dated.status == "planned" and not left_over else as_typed
+
+
+def add_schedule(home: Home, schedule: Schedule) -> Schedule:
+    """One with no name takes its recipe's. Raises InputError."""
+    schedules = schedules_of(home)
+    existing = {entry.schedule.name: entry.schedule for entry in schedules.all()}
+    checked_tries(schedule.tries)
+    if twin := next((name for name, other in existing.items() if _work(other) == _work(schedule)), None):
+        raise InputError(f"The schedule {twin} already does that at those times, so nothing was added.")
+    stem = schedule.tasks[0].recipe[:68] + "-canary" * schedule.canary
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    try:
+        name = check_name(schedule.name or next(name for name in names if name not in existing))
+    except ValueError as error:
+        raise InputError(f"{str(error).replace('a recipe name', 'a name for a schedule')}.") from None
+    schedule = schedule.model_copy(update={"name": name})
+    schedules.add(schedule)
+    return schedule
+
+
+def prepare(home: Home, schedule: Schedule) -> list[Parcel]:
+    """Reads the library and the files as they are now. Raises InputError."""
+    each_task = [_parcels(home, schedule, task) for task in schedule.tasks]
+    for earlier, later in pairwise(each_task):  # a request's calls, one parcel each
+        earlier[0].then = later[0]
+    return each_task[0]
+
+
+def _parcels(home: Home, schedule: Schedule, task: Task) -> list[Parcel]:
+    orders = Orders(home, task.recipe, schedule.site, schedule.account, schedule.canary)
+    today, relative = (
+        schedule.timetable.local(time.time()).date(),
+        {name: task.values[name] for name in task.relative},
+    )
+    given = task.values | {name: fill_in(template, today) for name, template in relative.items()}
+    given |= unseal(home, task.sealed) if task.sealed else {}
+    common = {"relative": relative, "tries": schedule.tries, "schedule": schedule.name}
+    if task.rows:
+        from ..jobs.job import Job
+
+        job = Job(orders, task.rows, given, tick=schedule.name)
+        if len(job.rows) > MOST_ROWS:
+            raise InputError(f"{job.file.name} has more than {MOST_ROWS:,} rows, the limit for a schedule.")
+        each, common["row"] = [job.order(row, None) for row in job.rows], SheetRow(sheet=job.key)
+    else:
+        each = [orders.of(given)]
+    if not each:
+        return []
+    packer = Packer(home, each[0])
+    return [packer.pack(order).model_copy(update=common) for order in each]
+
+
+def _work(schedule: Schedule) -> object:
+    tasks = [task.model_dump(exclude={"sealed", "relative"}) for task in schedule.tasks]
+    return tasks, schedule.model_dump(include={"site", "account", "canary", "timetable"})
+
+
+def _absolute(path: object) -> str:
+    return str(Path(str(path)).expanduser().resolve())

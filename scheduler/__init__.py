@@ -1,0 +1,1 @@
+"""The queue, schedules and workers. Only `durable.py` and `worker.py` import DBOS, which is slow."""

@@ -1,0 +1,105 @@
+"""Files that travel through the database, so that workers need no shared disk."""
+
+import hashlib
+import re
+import time
+from contextlib import suppress
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
+
+from sqlalchemy import Connection, delete, select
+
+from ..recipes.errors import InputError
+from ..recipes.results import RunResult
+from ..store.files import write_atomic
+from ..store.home import Home
+from ..store.tables import input_files, output_files, schedules, tickets
+
+LARGEST_FILE = 25_000_000
+UNUSED_INPUT_SECONDS = 24 * 3600
+OUTPUT_SECONDS = 30 * 24 * 3600
+_LIMIT = f"the limit of {LARGEST_FILE // 1_000_000} MB"
+
+
+def store(home: Home, content: bytes) -> str:
+    """Its digest, by which `load` finds it."""
+    digest, now = hashlib.sha256(content).hexdigest(), time.time()
+    insert = home.database.insert(input_files).values(digest=digest, content=content, stored_at=now)
+    with home.database.transaction() as connection:
+        connection.execute(insert.on_conflict_do_update(index_elements=["digest"], set_={"stored_at": now}))
+    return digest
+
+
+def store_file(home: Home, path: Path) -> str:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path} is over {_LIMIT} for a file that is sent to workers.")
+        return store(home, path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def load(home: Home, digest: str) -> bytes:
+    with home.database.transaction() as connection:
+        content = connection.scalar(select(input_files.c.content).filter_by(digest=digest))
+    if content is None:
+        raise InputError("A file that it needs is no longer in the database.")
+    return content
+
+
+def collect_outputs(home: Home, result: RunResult, worker: str) -> tuple[RunResult, dict[str, bytes]]:
+    """The run's downloads and pictures by their path in its folder. The result names any left behind."""
+    folder, contents, message = home.run_folder(result.id), {}, result.message
+    for file in sorted(path for path in folder.rglob("*") if path.is_file()):
+        if file.stat().st_size <= LARGEST_FILE:
+            contents[file.relative_to(folder).as_posix()] = file.read_bytes()
+        else:
+            message += f" {file.name} is over {_LIMIT}, so it is only on the worker {worker}."
+    for picture in filter(None, (step.picture for step in result.steps)):
+        (folder / picture).unlink(missing_ok=True)  # the history may be pruned from another machine
+    with suppress(OSError):
+        folder.rmdir()
+    return result.model_copy(update={"message": message}), contents
+
+
+def store_outputs(connection: Connection, run_id: str, contents: dict[str, bytes]) -> None:
+    connection.execute(delete(output_files).filter_by(run_id=run_id))
+    for path, content in contents.items():
+        row = {"run_id": run_id, "path": path, "content": content, "stored_at": time.time()}
+        connection.execute(output_files.insert(), row)
+
+
+def fetch_outputs(home: Home, run_id: str, outputs: dict[str, Any]) -> dict[str, Any]:
+    """Copy a worker's files into this home. Returns the outputs, which then name the copies."""
+    with home.database.transaction() as connection:
+        rows = connection.execute(select(output_files).filter_by(run_id=run_id)).all()
+    copies = {}
+    for row in rows:
+        folder = home.run_folder(run_id)
+        file = (folder / row.path).resolve()
+        if not file.is_relative_to(folder.resolve()):
+            continue
+        if not file.exists():
+            write_atomic(file, row.content)
+        copies[(run_id, *PurePosixPath(row.path).parts)] = str(file)
+    return {
+        # The worker's system may be another one; a Windows path splits at both kinds of slash.
+        name: copies.get(PureWindowsPath(value).parts[-3:], value) if isinstance(value, str) else value
+        for name, value in outputs.items()
+    }
+
+
+def prune(home: Home) -> None:
+    """Delete old outputs, and inputs that no waiting run and no schedule names."""
+    unused_for_long = input_files.c.stored_at < time.time() - UNUSED_INPUT_SECONDS
+    with home.database.transaction() as connection:
+        connection.execute(
+            delete(output_files).where(output_files.c.stored_at < time.time() - OUTPUT_SECONDS)
+        )
+    with home.database.transaction() as connection:
+        unused = set(connection.scalars(select(input_files.c.digest).where(unused_for_long)))
+        for column in (schedules.c.copies, tickets.c.parcel) if unused else ():
+            for parcels in connection.scalars(select(column).where(column.is_not(None))):
+                unused.difference_update(re.findall(r"[0-9a-f]{64}", parcels))
+        for digest in unused:
+            connection.execute(delete(input_files).where(unused_for_long).filter_by(digest=digest))
