@@ -1,5 +1,6 @@
 """Making sure that a form still holds what the run put in it when the commit comes."""
 
+import asyncio
 import time
 from contextlib import suppress
 
@@ -23,19 +24,23 @@ async def remember(turn: Turn) -> None:
         run.entries.append(turn)
     else:
         # A click or a key may rightly empty a field, or complete it from a list.
-        run.entries = [entry for entry in run.entries if await _is_intact(entry)]
+        run.entries = [entry for entry, intact in await _states(run.entries) if intact]
 
 
 async def verify(turn: Turn) -> None:
     """A late script may have reset a field. It is set once more, and then must stay."""
     await _await_editors(turn)
-    for attempt in ("mend", "check"):
-        for entry in turn.run.entries:
-            if await _is_intact(entry) is not False:
-                continue
-            if attempt == "check" or getattr(entry.step.action, "at", None):
-                raise Stop(f"the page undid step {entry.report.number} ({entry.report.words})")
-            await ACTIONS[entry.step.kind](entry)
+    mended: set[Turn] = set()
+    while undone := [entry for entry, intact in await _states(turn.run.entries) if intact is False]:
+        entry = undone[0]
+        if entry in mended or getattr(entry.step.action, "at", None):
+            raise Stop(f"the page undid step {entry.report.number} ({entry.report.words})")
+        mended.add(entry)
+        await ACTIONS[entry.step.kind](entry)
+
+
+async def _states(entries: list[Turn]) -> list[tuple[Turn, bool | None]]:
+    return list(zip(entries, await asyncio.gather(*map(_is_intact, entries)), strict=True))
 
 
 async def _await_editors(turn: Turn) -> None:
@@ -43,11 +48,7 @@ async def _await_editors(turn: Turn) -> None:
     for entry in turn.run.entries:
         remaining = entry.set_at + timing.EDITOR_HANDOVER - time.time()
         with suppress(Gone):
-            if (
-                remaining > 0
-                and entry.element
-                and (await entry.element.call("fieldState"))["kind"] in ("rich", "code")
-            ):
+            if remaining > 0 and entry.element and entry.is_editor:
                 await entry.element.world.call("nextTask", 1000 * remaining)
 
 
@@ -55,6 +56,7 @@ async def _held(turn: Turn) -> str | None:
     with suppress(Gone):
         if turn.element:
             state = await turn.element.call("fieldState")
+            turn.is_editor = state["kind"] in ("rich", "code")
             return str(state["ticked"]) if turn.step.kind == "check" else state["value"]
     return None
 

@@ -69,6 +69,8 @@ class Run:
     turns: list["Turn"] = field(default_factory=list)
     entries: list["Turn"] = field(default_factory=list)  # fields set since the last commit
     outputs: dict[str, object] = field(default_factory=dict)
+    tables: dict[str, list[dict[str, Value]]] = field(default_factory=dict)  # outputs, as they were shown
+    remarks: list[str] = field(default_factory=list)  # for the result's message
     records_shown: set[str] = field(default_factory=set)
     ignored: set[str] = field(default_factory=set)  # signatures of requests that no step waits for
     iteration: tuple[int, ...] = ()
@@ -120,6 +122,8 @@ class Turn:
     said_before: set[str] = field(default_factory=set)  # the page's texts before its commit
     asked_to_sign_in: bool = False
     set_at: float = 0
+    is_editor: bool = False  # its field is a rich or code editor
+    passed: int = 0  # items on the pages that were turned to count to its target
     needless: bool = False  # the page was already as the step would make it
     claimed: bool = False
     confirmed: bool = False  # its commit went through
@@ -155,6 +159,11 @@ class Turn:
 
     def render(self, template: str) -> str:
         return render(template, self.run.values)
+
+    def remark(self, sentence: str) -> None:
+        self.report.note = sentence
+        if sentence not in self.run.remarks:
+            self.run.remarks.append(sentence)
 
     def begin_action(self) -> None:
         self.first_call, self.acted_at, self.acted_on = len(self.run.calls), time.time(), self.tab.page.url

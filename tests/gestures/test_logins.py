@@ -240,26 +240,28 @@ async def test_new_users_password_is_a_secret_parameter(site, app, task, home):
 
 
 async def test_session_that_ends_right_after_signing_in_is_renewed_once(site, task):
-    attempts, lapses = [], []
+    attempts, lapses, sessions = [], [], []
 
     def login(request):
         attempts.append(request.fields["password"])
-        return {"token": "t"} if request.fields["password"] == PASSWORD else web.Response(status=401)
+        if not (lapses and lapses.pop()):
+            sessions.append("alice")
+        return {"token": "t"}
 
     site.route("/login", login)
-    site.route("/me", lambda _: web.Response(status=401) if lapses and lapses.pop() else {"name": "alice"})
+    site.route("/me", lambda _: {"name": "alice"} if sessions else web.Response(status=401))
     site.page(
         "/",
         f"""<div id="gate">{field("Username")}{field("Password", 'type="password"')}
           <button onclick="enter()">Sign in</button></div>
         <div id="app" hidden>{field("City")}
           <button onclick="save({{city: byId('city').value}})">Save</button></div>
-        <script>async function enter() {{
-          const taken = (await post('/login', {{password: byId('password').value}})).ok;
-          const inside = taken && (await fetch('/me')).ok;
-          byId('password').value = '';
+        <script>async function draw() {{
+          const inside = (await fetch('/me')).ok;
           byId('gate').hidden = inside; byId('app').hidden = !inside;
-        }}</script>""",
+        }}
+        const enter = () => post('/login', {{password: byId('password').value}}).then(draw);
+        draw()</script>""",
     )
 
     async def show(page):
@@ -268,10 +270,12 @@ async def test_session_that_ends_right_after_signing_in_is_renewed_once(site, ta
 
     await task.teach(show, "Add Lisbon", city="Lisbon")
     attempts.clear()
+    sessions.clear()
     lapses.append(True)
     await task.finishes(city="Oslo")
     assert (site.saved, len(attempts)) == ([{"city": "Oslo"}], 2)
     site.forget()
+    sessions.clear()
     lapses += [True] * 5
     await task.stops(city="Faro")
     assert len(attempts) == 4
