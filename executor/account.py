@@ -7,6 +7,7 @@ from ..recipes.values import show
 from .endings import Doubt, DryRunEnd, Refused
 from .run import Run
 
+MAX_REMARKS = 5
 _LOOK_FIRST = "It may or may not have been saved: look in the app before running it again."
 
 
@@ -45,6 +46,7 @@ def _finished(run: Run, ending: Exception | None) -> str:
         for name in order.defaults_used
     )
     notes = f" Defaults used: {defaults}." if defaults else ""
+    notes += "".join(f" {remark}" for remark in run.remarks[:MAX_REMARKS])
     if order.dry_run:
         last = run.turns[-1].report
         reached = f"up to its first commit, step {last.number} ({last.words})" if ending else "to the end"

@@ -9,7 +9,7 @@ from ..browser.world import Element
 from ..recipes.evidence import Fingerprint
 from ..recipes.target import Target
 from ..recipes.words import describe_target
-from . import detours, healing, lists, timing
+from . import detours, healing, lists, paging, timing
 from .endings import Stop
 from .hunt import Hunt, Outcome, Skip
 from .reach import make_reachable, reveal_by_hover
@@ -34,6 +34,7 @@ CONTROL_WAYS: tuple[Way, ...] = (
 RECORD_WAYS: tuple[Way, ...] = (
     detours.reveal,
     lists.look_further,
+    paging.look_back,
     detours.close_dialog,
     detours.return_to_list,
     lists.look_in_folds,
@@ -48,7 +49,7 @@ async def locate(turn: Turn) -> bool:
     if isinstance(found, Skip):
         return False
     turn.element = found
-    turn.run.picked_record |= target.is_record or target.row is not None
+    turn.run.picked_record |= target.is_record or target.row is not None or target.counted
     await make_reachable(turn, found)
     return True
 
@@ -104,6 +105,8 @@ async def _heal(hunt: Hunt) -> Outcome:
             return found
         if not hunt.lacks_record:
             break
+    if not hunt.lacks_record and not hunt.target.heals:
+        return await paging.count_on(hunt)
     for way in () if hunt.lacks_record or hunt.sighting.state == "ambiguous" else CONTROL_WAYS:
         if found := await way(hunt):
             return found

@@ -10,6 +10,7 @@ from ..recipes.steps import ForEach, Step, When, walk
 from ..recipes.words import describe_step
 from . import commit, entries, flow
 from .actions import ACTIONS
+from .actions.consulting import require_model
 from .credentials import fetch_secrets
 from .endings import Missed, Stop
 from .locate import locate
@@ -20,6 +21,8 @@ ATTEMPTS = 5  # at a target that keeps being redrawn
 
 
 async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
+    if not run.turns:
+        require_model(run)
     for step, after in zip(steps, [*steps[1:], None], strict=True):
         began, turn = time.time(), _begin(run, step, after, block)
         try:
@@ -54,6 +57,8 @@ async def _take(turn: Turn) -> None:
                 break  # its own commit may be what took the page away
     else:
         raise Stop("the page kept changing under its target")
+    if not (turn.acted_at or turn.step.commit or turn.step.expect):
+        return  # it only looked
     await (commit.check(turn) if turn.step.commit else await_effects(turn))
     await entries.remember(turn)
 

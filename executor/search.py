@@ -8,7 +8,7 @@ from ..browser.world import Element, Gone, PageCodeError, World
 from ..recipes.evidence import Fingerprint
 from ..recipes.target import CONTAINERS, Scope, Target
 from ..recipes.template import placeholders, render_parts
-from ..recipes.values import show
+from ..recipes.values import parse_ordinal, show
 from .endings import Stop
 from .run import Turn
 
@@ -41,9 +41,20 @@ def query_for(turn: Turn, target: Target, print_: Fingerprint | None) -> dict[st
             for kind in CONTAINERS
             if (name := getattr(scope, kind)) is not None
         ],
-        "nth": target.nth,
+        "nth": _place(turn, target.nth) if isinstance(target.nth, str) else target.nth,
+        "counted": target.counted,
+        "side": getattr(target, "side", "after"),
         "print": print_ and _about_this_run(turn, target, print_),
     }
+
+
+def _place(turn: Turn, template: str) -> int:
+    """On the page that is open."""
+    try:
+        place = parse_ordinal(turn.render(template))
+    except ValueError as error:
+        raise Stop(str(error)) from None
+    return place - turn.passed if place > 0 else place
 
 
 def _about_this_run(turn: Turn, target: Target, print_: Fingerprint) -> Fingerprint:

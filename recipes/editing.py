@@ -7,9 +7,10 @@ from pydantic import ValidationError
 
 from .errors import InputError
 from .evidence import Evidence, step_keys
+from .outputs import Consulting, Listing, Rows
 from .params import Param
 from .recipe import Recipe
-from .steps import Drag, ForEach, Open, PickDay, Select, Step, When, walk
+from .steps import Condition, Drag, ForEach, Open, PickDay, Select, Step, When, walk
 from .target import Scope, Target
 from .template import Hole, literal, placeholders, replace_holes, sole_hole
 from .values import show
@@ -20,7 +21,7 @@ Rewrite = Callable[[str], str]
 
 
 def rename_param(recipe: Recipe, evidence: Evidence, old: str, new: str) -> Edited:
-    draft = _Draft(recipe, evidence)
+    draft = Draft(recipe, evidence)
     draft.param(old)
     loops = [step for step in draft.recipe.all_steps() if isinstance(step, ForEach)]
     if new != old and (new in recipe.params or any(loop.item == new for loop in loops)):
@@ -32,9 +33,46 @@ def rename_param(recipe: Recipe, evidence: Evidence, old: str, new: str) -> Edit
     return draft.finish()
 
 
+def rename_output(recipe: Recipe, evidence: Evidence, old: str, new: str) -> Edited:
+    draft = Draft(recipe, evidence)
+    if new != old and any(new in step.outputs() for step in recipe.all_steps()):
+        raise InputError(f'{recipe.name} already has an output "{new}".')
+    for step in draft.recipe.all_steps():
+        for owner, field in ((step.action, "output"), (step, "download"), (step, "collect")):
+            _rewrite_fields(owner, lambda name: new if name == old else name, field)
+        if isinstance(step, ForEach) and step.for_each == f"outputs.{old}":
+            step.for_each = f"outputs.{new}"
+        if step.kind == "extract" and not step.action.output:
+            step.action.fields = {new if key == old else key: one for key, one in step.action.fields.items()}
+    draft.rewrite(f"outputs.{old}", lambda hole: str(Hole(f"outputs.{new}", hole.form)))
+    draft.rename(f"outputs.{old}", f"outputs.{new}")
+    return draft.finish()
+
+
+def add_step(recipe: Recipe, evidence: Evidence, after: int, step: Step) -> Edited:
+    draft = Draft(recipe, evidence)
+    siblings, place = draft.place(after)
+    siblings.insert(place + 1, step)
+    return draft.finish()
+
+
+def make_conditional(recipe: Recipe, evidence: Evidence, first: int, last: int, when: Condition) -> Edited:
+    """A condition on a parameter that the recipe lacks adds it, as a yes or no."""
+    draft = Draft(recipe, evidence)
+    (siblings, start), (others, end) = draft.place(first), draft.place(last)
+    if others is not siblings or end < start:
+        raise InputError(f"Steps {first} to {last} do not follow one another in one block.")
+    siblings[start : end + 1] = [When(when=when, steps=siblings[start : end + 1])]
+    loops = {step.item for step in recipe.all_steps() if isinstance(step, ForEach)}
+    for name in placeholders(when.value or ""):
+        if "." not in name and name not in loops:
+            draft.recipe.params.setdefault(name, Param(type="text" if when.tests else "boolean"))
+    return draft.finish()
+
+
 def fix_param(recipe: Recipe, evidence: Evidence, name: str, value: str | None = None) -> Edited:
     """Make the parameter a constant: `value`, else its default, else what was demonstrated."""
-    draft = _Draft(recipe, evidence)
+    draft = Draft(recipe, evidence)
     param = draft.param(name)
     if param.type == "secret":
         raise InputError(f"{name} is a secret, which a recipe never holds.")
@@ -62,7 +100,7 @@ def fix_param(recipe: Recipe, evidence: Evidence, name: str, value: str | None =
 
 def set_default(recipe: Recipe, evidence: Evidence, name: str, default: str | list[str] | None) -> Edited:
     """With None, the parameter becomes required."""
-    draft = _Draft(recipe, evidence)
+    draft = Draft(recipe, evidence)
     draft.param(name).default = default
     return draft.finish()
 
@@ -70,14 +108,14 @@ def set_default(recipe: Recipe, evidence: Evidence, name: str, default: str | li
 def set_commit(
     recipe: Recipe, evidence: Evidence, number: int, commit: bool, block: Block = "steps"
 ) -> Edited:
-    draft = _Draft(recipe, evidence)
+    draft = Draft(recipe, evidence)
     draft.step(number, block).commit = commit
     return draft.finish()
 
 
 def remove_step(recipe: Recipe, evidence: Evidence, number: int, block: Block = "steps") -> Edited:
     """Parameters that only this step used go too: a run must not accept a value and ignore it."""
-    draft = _Draft(recipe, evidence)
+    draft = Draft(recipe, evidence)
     unwanted = draft.step(number, block)
     for parent in [draft.recipe, *draft.recipe.all_steps()]:
         for branch in ("login", "steps", "otherwise"):
@@ -91,7 +129,7 @@ def remove_step(recipe: Recipe, evidence: Evidence, number: int, block: Block = 
     return draft.finish()
 
 
-class _Draft:
+class Draft:
     """A copy to change in place. Evidence follows its step by identity while the keys change."""
 
     def __init__(self, recipe: Recipe, evidence: Evidence) -> None:
@@ -112,6 +150,13 @@ class _Draft:
             raise InputError(f"{self.recipe.name} has no step {number}; its last is {len(steps)}.")
         return steps[number - 1]
 
+    def place(self, number: int) -> tuple[list[Step], int]:
+        """The list that holds the step, and its index there."""
+        step = self.step(number, "steps")
+        parents = [self.recipe, *self.recipe.all_steps()]
+        lists = [getattr(parent, branch, []) for parent in parents for branch in ("steps", "otherwise")]
+        return next((steps, index) for steps in lists for index, one in enumerate(steps) if one is step)
+
     def rewrite(self, name: str, replace: Callable[[Hole], str]) -> None:
         """Replace the parameter's holes in every template."""
 
@@ -120,7 +165,7 @@ class _Draft:
 
         _rewrite_fields(self.recipe, rewrite, "examples")
         for step in self.recipe.all_steps():
-            _rewrite_step(step, rewrite)
+            rewrite_step(step, rewrite)
         for seen in self.seen.values():
             _rewrite_fields(seen, rewrite, "messages")
 
@@ -163,14 +208,20 @@ def _targets(step: Step) -> Iterator[Target]:
         yield step.when.shows
 
 
-def _rewrite_step(step: Step, rewrite: Rewrite) -> None:
+def rewrite_step(step: Step, rewrite: Rewrite) -> None:
     for target in _targets(step):
-        _rewrite_fields(target, rewrite, "value", *([] if target.role == "css" else ["name"]))
+        _rewrite_fields(
+            target, rewrite, "value", "nth", "between", *([] if target.role == "css" else ["name"])
+        )
         _rewrite_fields(target.scope, rewrite, *Scope.model_fields)
     if isinstance(step, Open | PickDay):
         _rewrite_fields(step, rewrite, step.kind)
     if isinstance(step, When):
-        _rewrite_fields(step.when, rewrite, "value", "equals")
+        _rewrite_fields(step.when, rewrite, "value", "equals", "contains", "above", "below")
+    if isinstance(step.action, Listing | Consulting):
+        _rewrite_fields(step.action, rewrite, "section", "empty", "question")
+    if isinstance(step.action, Rows):
+        step.action.where = {column: rewrite(text) for column, text in step.action.where.items()}
     _rewrite_fields(step.expect, rewrite, "text", "url")
     for answer in step.dialogs:
         _rewrite_fields(answer, rewrite, "value", "asks")

@@ -33,9 +33,21 @@ class Exchange(BaseModel):
         return bool(self.redirect or self.answer) or self.status in (201, 204)
 
 
+class RowCell(BaseModel):
+    """One text of the row that a step was taken in. A loop over rows is made from these."""
+
+    source: str  # its column's header, or its selector in a card
+    text: str
+    repeats: bool = False  # a neighbouring row has it too
+    is_label: bool = False  # of a button or a field
+    cards: str | None = None
+    key: Fingerprint = {}
+
+
 class StepEvidence(BaseModel):
     element: Fingerprint | None = None
     destination: Fingerprint | None = None  # where a drag ended
+    row: list[RowCell] = []
     page: str | None = None  # address at which the step began
     led_to: str | None = None  # address at which it ended, if another
     reveals: bool = False  # it brought up the next step's target
@@ -48,6 +60,7 @@ class StepEvidence(BaseModel):
     shows: list[str] = []  # parameters of records that the page showed before a commit
     echoes: list[str] = []  # parameters that the page showed back after a commit
     sent_on_to: str | None = None  # endpoint of another page that a script opened once it was answered
+    optional_parts: list[str] = []  # of a list's cards, which only some had
     left_empty: list[str] | None = None  # required fields that a commit went through without
     picture: str | None = None  # file name in the recipe's pictures folder
 

@@ -14,9 +14,9 @@ from pydantic import Field, model_validator
 
 from .errors import InputError
 from .target import Strict
-from .values import Value, fold, parse_boolean, parse_date, parse_number, show
+from .values import Value, fold, parse_boolean, parse_date, parse_number, parse_ordinal, show, show_ordinal
 
-ParamType = Literal["text", "number", "date", "choice", "boolean", "file", "list", "secret"]
+ParamType = Literal["text", "number", "date", "choice", "boolean", "file", "list", "secret", "ordinal"]
 MAX_VALUE_LENGTH = 100_000
 
 
@@ -58,6 +58,8 @@ class Param(Strict):
                 return parse_date(text)
             case "boolean":
                 return parse_boolean(text)
+            case "ordinal":
+                return show_ordinal(parse_ordinal(text))
             case "choice":
                 return self._choose(text)
             case "file":

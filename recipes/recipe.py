@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from .outputs import field_name
 from .params import Param
-from .steps import ForEach, Read, Step, walk
+from .steps import Extract, ForEach, ReadList, Step, walk
 from .target import Strict
 from .template import placeholders
 
@@ -79,8 +80,9 @@ class Recipe(Strict):
         known = {*self.params, "login.account"}
         for index, example in enumerate(self.examples):
             _require(placeholders(example), known, ("examples", index))
-        _check_steps(self.login, known, ("login",))
-        _check_steps(self.steps, known, ("steps",))
+        tables = dict(filter(None, map(_table_of, self.all_steps())))
+        _check_steps(self.login, known, tables, ("login",))
+        _check_steps(self.steps, known, tables, ("steps",))
         return self
 
     @property
@@ -91,17 +93,35 @@ class Recipe(Strict):
         return walk([*self.login, *self.steps])
 
 
-def _check_steps(steps: Sequence[Step], known: set[str], path: tuple[str | int, ...]) -> None:
+def _table_of(step: Step) -> tuple[str, list[str]] | None:
+    """The table that the step makes, and its columns."""
+    if isinstance(step, ReadList):
+        return f"outputs.{step.read_list.output}", list(step.read_list.columns)
+    if isinstance(step, Extract) and step.extract.output:
+        return f"outputs.{step.extract.output}", list(step.extract.fields)
+    if isinstance(step, ForEach) and step.collect:
+        return f"outputs.{step.collect}", [step.item, *(n for one in walk(step.steps) for n in one.outputs())]
+    return None
+
+
+def _check_steps(
+    steps: Sequence[Step], known: set[str], tables: dict[str, list[str]], path: tuple[str | int, ...]
+) -> None:
     for index, step in enumerate(steps):
         here = (*path, index)
-        _require([name for text in step.templates() for name in placeholders(text)], known, here)
-        if output := step.read.output if isinstance(step, Read) else step.download:
-            known.add(f"outputs.{output}")
-        item = {step.item} - known if isinstance(step, ForEach) else set()
+        used = [name for text in step.templates() for name in placeholders(text)]
+        _require(used, known, here)
+        item = set()
+        if isinstance(step, ForEach):
+            columns = tables.get(str(step.for_each), [])
+            item = {step.item, *(f"{step.item}.{field_name(column)}" for column in columns)} - known
+        elif table := next((name for name in used if name in tables), None):
+            raise UnknownReference(f"{{{table}}} is a table; go over its rows with for_each", here)
         known |= item
         for branch in ("steps", "otherwise"):
-            _check_steps(getattr(step, branch, ()), known, (*here, branch))
+            _check_steps(getattr(step, branch, ()), known, tables, (*here, branch))
         known -= item
+        known |= {f"outputs.{name}" for name in step.outputs()}
 
 
 def _require(names: list[str], known: set[str], path: tuple[str | int, ...]) -> None:

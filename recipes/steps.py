@@ -5,7 +5,20 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Union
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from .target import Dragging, Entry, Files, Keystroke, Reading, Selection, Strict, Target, Tick, Typing
+from .outputs import Asking, Consulting, Extraction, Listing, ListReading, Rows
+from .target import (
+    Dragging,
+    Entry,
+    Files,
+    Keystroke,
+    OutputName,
+    Reading,
+    Selection,
+    Strict,
+    Target,
+    Tick,
+    Typing,
+)
 
 
 class Expect(Strict):
@@ -55,8 +68,13 @@ class BaseStep(Strict):
         answers = [text for answer in self.dialogs for text in (answer.value, answer.asks)]
         return [*own, *filter(None, expected + answers)]
 
+    def outputs(self) -> list[str]:
+        """The names of the outputs that this step makes."""
+        made = self.action.output if isinstance(self.action, Reading | ListReading | Asking) else None
+        return [name for name in (made, self.download) if name]
+
     def _own_templates(self) -> list[str]:
-        return []
+        return self.action.templates() if isinstance(self.action, Listing | Consulting) else []
 
 
 class Open(BaseStep):
@@ -147,30 +165,65 @@ class Read(BaseStep):
     read: Reading
 
 
+class ReadList(BaseStep):
+    kind = "read_list"
+    read_list: ListReading
+
+
+class Ask(BaseStep):
+    kind = "ask"
+    ask: Asking
+
+
+class Extract(BaseStep):
+    kind = "extract"
+    extract: Extraction
+
+    def outputs(self) -> list[str]:
+        return [self.extract.output] if self.extract.output else list(self.extract.fields)
+
+
 class ForEach(BaseStep):
     kind = "for_each"
-    for_each: str = Field(description="Name of a list parameter.")
+    for_each: str | Rows = Field(description="A list parameter, outputs.TABLE, or the rows that match.")
     item: str = Field(default="item", alias="as")
+    collect: OutputName | None = Field(
+        default=None, description="Gather what each pass reads into a table of this name."
+    )
     steps: list["Step"] = Field(min_length=1)
 
     def children(self) -> Sequence["Step"]:
         return self.steps
 
+    def outputs(self) -> list[str]:
+        return [self.collect] if self.collect else []
+
     def _own_templates(self) -> list[str]:
-        return [f"{{{self.for_each}}}"]
+        return [f"{{{self.for_each}}}"] if isinstance(self.for_each, str) else self.for_each.templates()
 
 
 class Condition(Strict):
-    """Either a value (true, not empty, or equal to `is`) or something the page shows."""
+    """Either a value that passes every test (with none: true, or not empty), or what the page shows."""
 
     value: str | None = None
     equals: str | None = Field(default=None, alias="is")
+    contains: str | None = None
+    above: str | None = Field(default=None, description="A number or a date.")
+    below: str | None = None
     shows: Target | None = None
+    negated: bool = Field(default=False, alias="not", description="Holds when the rest does not.")
+
+    @property
+    def tests(self) -> dict[str, str]:
+        tests = {"is": self.equals, "contains": self.contains, "is above": self.above, "is below": self.below}
+        return {test: text for test, text in tests.items() if text is not None}
 
     @model_validator(mode="after")
     def _one_test(self) -> "Condition":
         if (self.value is None) == (self.shows is None):
             raise ValueError("a condition needs either value or shows")
+        if self.shows and self.tests:
+            raise ValueError("is, contains, above and below test a value, not what the page shows")
         return self
 
 
@@ -185,7 +238,7 @@ class When(BaseStep):
 
     def _own_templates(self) -> list[str]:
         shown = self.when.shows.templates() if self.when.shows else []
-        return [*shown, *filter(None, [self.when.value, self.when.equals])]
+        return [*shown, *filter(None, [self.when.value, *self.when.tests.values()])]
 
 
 KINDS = {kind.kind: kind for kind in BaseStep.__subclasses__()}

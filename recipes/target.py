@@ -1,8 +1,10 @@
 """How a step names the element it acts on: `{button: Save, in: {dialog: Edit}}`."""
 
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -12,18 +14,31 @@ from pydantic import (
     model_validator,
 )
 
-from .template import placeholders
+from .cells import CellType
+from .template import placeholders, sole_hole
+from .values import parse_ordinal
 
 # ARIA roles, plus `file` (a file input), `text` (plain text that reacts to a click), `element`
 # (no role and no text: named by an id, class or icon) and `css` (a selector, never a template).
+# A value is read `beside` its label, or as the `cell` under a header.
 ROLES = (
     "button", "link", "textbox", "searchbox", "spinbutton", "combobox", "listbox", "option", "checkbox",
     "radio", "switch", "slider", "tab", "menuitem", "treeitem", "heading", "img", "file", "text",
-    "element", "css",
+    "element", "css", "beside", "cell",
 )  # fmt: skip
 # `section` is any container known by its label, legend, caption or heading.
 CONTAINERS = ("dialog", "section", "navigation", "menu")
 RECORD_ROLES = ("option", "treeitem")
+PLACE_ROLES = ("beside", "cell")
+
+
+def check_output_name(name: str) -> str:
+    if not re.fullmatch(r"\w+", name):
+        raise ValueError(f'"{name}" is not a name for an output: use letters, digits and _')
+    return name
+
+
+OutputName = Annotated[str, AfterValidator(check_output_name)]
 
 
 class Strict(BaseModel):
@@ -53,8 +68,10 @@ class Target(Strict):
     name: str
     scope: Scope | None = Field(default=None, validation_alias="in", serialization_alias="in")
     frame: str | None = Field(default=None, description="Title, name or address of the frame that holds it.")
-    nth: int | None = Field(
-        default=None, ge=1, description="Which of several identical controls. Never a record."
+    nth: int | str | None = Field(
+        default=None,
+        union_mode="left_to_right",
+        description="Which of several identical controls; or, as 3rd, last or {position}, a place in a list.",
     )
     record: bool = Field(default=False, description="A fixed name that is data, so it must match exactly.")
 
@@ -74,6 +91,8 @@ class Target(Strict):
     def _consistent(self) -> "Target":
         if self.role not in ROLES:
             raise ValueError(f'"{self.role}" is not one of {", ".join(ROLES)}')
+        if self.nth is not None and not sole_hole(str(self.nth)):
+            parse_ordinal(str(self.nth))
         if self.nth and self.is_record:
             raise ValueError("a record is found by its text, never by position: remove nth")
         return self
@@ -99,9 +118,19 @@ class Target(Strict):
         return self.scope.row if self.scope else None
 
     @property
+    def counted(self) -> bool:
+        """Whether its place in a list is what the user asked for."""
+        return isinstance(self.nth, str)
+
+    @property
+    def heals(self) -> bool:
+        """What is only like a value, or like the third result, is something else."""
+        return not self.counted and self.role not in PLACE_ROLES
+
+    @property
     def is_record(self) -> bool:
         """Whether the name itself is data. A control inside a named row is not: its row is."""
-        if self.row is not None or self.role == "css":
+        if self.row is not None or self.counted or self.role in ("css", *PLACE_ROLES):
             return False
         in_column = self.scope is not None and self.scope.column is not None
         return self.record or in_column or self.role in RECORD_ROLES or bool(placeholders(self.name))
@@ -110,7 +139,8 @@ class Target(Strict):
         """The templates that say which element this is."""
         scope = self.scope or Scope()
         labels = scope.model_dump(exclude_none=True, exclude={"also"}).values()
-        return [*([] if self.role == "css" else [self.name]), *labels, *scope.also]
+        place = [self.nth] if isinstance(self.nth, str) else []
+        return [*([] if self.role == "css" else [self.name]), *labels, *scope.also, *place]
 
     def templates(self) -> list[str]:
         return self.naming()
@@ -168,4 +198,17 @@ class Dragging(Target):
 
 
 class Reading(Target):
-    output: str = Field(alias="as", description="Later steps use it as {outputs.NAME}.")
+    output: OutputName = Field(alias="as", description="Later steps use it as {outputs.NAME}.")
+    type: CellType = "text"
+    form: str | None = Field(default=None, description="How the page writes it: $#,##0.00 or %d/%m/%Y.")
+    side: Literal["before", "after"] = Field(default="after", description="Which side of its label it is on.")
+    between: list[str] = Field(
+        default=[], max_length=2, description="Read only what follows the first text, up to the second."
+    )
+
+    @property
+    def heals(self) -> bool:
+        return super().heals and self.role not in ("text", "element", "css", "heading", "link")
+
+    def templates(self) -> list[str]:
+        return [*self.naming(), *self.between]

@@ -18,11 +18,24 @@ _NUMBER_FORMS = (  # pattern, group mark, decimal mark
     (re.compile(r"[+-]?[1-9]\d{0,2}( \d{3})+(,\d+)?"), " ", ","),
     (re.compile(r"[+-]?[1-9]\d{0,2}( \d{3})+\.\d+"), " ", "."),
 )
+_ORDINALS = (
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
+    "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth",
+    "nineteenth", "twentieth",
+)  # fmt: skip
+_COUNTED = rf"[1-9]\d{{0,5}}(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}"
+ORDINAL = rf"(?:{_COUNTED})(?:(?:[ -](?:to|from))?[ -]last)?|last"
 _NUMBER_PICTURE = re.compile(r"(?:#(.)##)?0(?:([.,])(0*)#?)?")
 DATE_FORMS = (
     "%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %B %Y",
     "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%B %d %Y", "%b %d %Y", "%b. %d, %Y", "%Y年%m月%d日",
 )  # fmt: skip
+
+
+class Shown(str):
+    """Text as a page showed it. Written in a form, it is the number or date that it means."""
+
+    meaning: Decimal | date | None = None
 
 
 def fold(text: str) -> str:
@@ -89,6 +102,23 @@ def parse_boolean(text: str) -> bool:
     return fold(text) in _TRUE
 
 
+def parse_ordinal(text: str) -> int:
+    """A place counted from 1. The last is -1, and the second to last -2."""
+    words = fold(text).removeprefix("the ")
+    if not re.fullmatch(rf"{ORDINAL}|#?[1-9]\d{{0,5}}\.?", words):
+        raise ValueError(f'"{text}" is not a position such as 3, 3rd, third or last')
+    digits, word = re.search(r"\d+", words), re.split("[ -]", words)[0]
+    place = int(digits[0]) if digits else _ORDINALS.index(word) + 1 if word in _ORDINALS else 1
+    return -place if words.endswith("last") else place
+
+
+def show_ordinal(place: int) -> str:
+    if place < 0:
+        return "last" if place == -1 else f"{show_ordinal(-place)} to last"
+    ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{ending}"
+
+
 def show(value: Value, form: str | None = None) -> str:
     """The text to type or look for. A form pads a number, but never rounds it."""
     match value:
@@ -100,6 +130,10 @@ def show(value: Value, form: str | None = None) -> str:
             return _show_date(value, form) if form else value.isoformat()
         case list():
             return ", ".join(value)
+        case str() if form in ("upper", "lower"):
+            return value.upper() if form == "upper" else value.lower()
+        case Shown() if form and value.meaning is not None:
+            return show(value.meaning, form)
         case _:
             return str(value)
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+from .outputs import Rows
 from .steps import (
+    Ask,
     Check,
     Click,
     Condition,
     Drag,
+    Extract,
     Fill,
     ForEach,
     Go,
@@ -14,6 +17,7 @@ from .steps import (
     PickDay,
     Press,
     Read,
+    ReadList,
     Select,
     Slide,
     Step,
@@ -29,7 +33,8 @@ Values = Mapping[str, Value] | None
 _NOUNS = {
     "textbox": "field", "searchbox": "search field", "spinbutton": "field", "combobox": "drop-down",
     "listbox": "list", "radio": "radio button", "menuitem": "menu item", "treeitem": "tree item",
-    "img": "image", "file": "file field", "css": "element matching",
+    "img": "image", "file": "file field", "css": "element matching", "beside": "value beside",
+    "cell": "cell under",
 }  # fmt: skip
 _VERBS = {"double_click": "Double-click", "right_click": "Right-click", "hover": "Point at"}
 _MOVES = {"back": "Go back", "forward": "Go forward", "reload": "Reload the page"}
@@ -40,7 +45,9 @@ def describe_target(target: Target, values: Values = None) -> str:
     name = target.name if target.role == "css" else _fill(target.name, values)
     noun = _NOUNS.get(target.role, target.role)
     words = [f'{noun} "{name}"' if name else f"unnamed {noun}"]
-    if target.nth:
+    if isinstance(target.nth, str):
+        words = [_fill(target.nth, values), noun if target.name == f"{{{ANYTHING}}}" else words[0]]
+    elif target.nth:
         words.append(f"(number {target.nth})")
     for part in ("row", "column", *CONTAINERS):
         if (label := getattr(target.scope, part, None)) is not None:
@@ -92,19 +99,37 @@ def _action(step: Step, values: Values) -> str:
             return f"Pick {_quote(step.pick_day, values)} in the calendar"
         case Read():
             return f"Read {target} as {step.read.output}"
+        case ReadList(read_list=listing):
+            pages = "every page" if listing.pages == "all" else "the first page"
+            what = f"{pages} of the {'list' if listing.cards else 'table'}"
+            return f"Read {what} as {listing.output} ({', '.join(listing.columns)})"
+        case Ask(ask=asking):
+            choices = f" ({' or '.join(asking.choices)})" if asking.choices else ""
+            return f"Ask the model {_quote(asking.question, values)}{choices} as {asking.output}"
+        case Extract(extract=extraction):
+            table = f" as the table {extraction.output}" if extraction.output else ""
+            return f"Have the model extract {', '.join(extraction.fields)}{table}"
         case ForEach():
-            return f"For each {step.item} in {_quote(f'{{{step.for_each}}}', values)}"
+            collected = f", collecting {step.collect}" if step.collect else ""
+            return f"For each {step.item} in {_items(step.for_each, values)}{collected}"
         case When():
-            return f"If {_condition(step.when, values)}"
+            return f"{'Unless' if step.when.negated else 'If'} {_condition(step.when, values)}"
         case _:
             return f"{_VERBS[step.kind]} {target}"
+
+
+def _items(items: str | Rows, values: Values) -> str:
+    if isinstance(items, str):
+        return _quote(f"{{{items}}}", values)
+    tests = [f'"{column}" is {_quote(text, values)}' for column, text in items.where.items()]
+    return f"the rows where {' and '.join(tests)}" if tests else "all rows"
 
 
 def _condition(condition: Condition, values: Values) -> str:
     if condition.shows:
         return f"the page shows the {describe_target(condition.shows, values)}"
-    expected = "set" if condition.equals is None else _quote(condition.equals, values)
-    return f"{_quote(condition.value or '', values)} is {expected}"
+    tests = " and ".join(f"{test} {_quote(text, values)}" for test, text in condition.tests.items())
+    return f"{_quote(condition.value or '', values)} {tests or 'is set'}"
 
 
 def _quote(template: str, values: Values) -> str:

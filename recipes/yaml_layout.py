@@ -68,7 +68,8 @@ def _node(value: Any, keys: tuple[str, ...]) -> Any:
         return value if plain else DoubleQuotedScalarString(value)
     else:
         return json.dumps(value)
-    if in_steps or keys in ((), ("params",)) or (keys == ("examples",) and len(value) > 1):
+    is_wide = keys[-1:] in (("read_list",), ("extract",)) or keys[-2:] == ("read_list", "columns")
+    if in_steps or is_wide or keys in ((), ("params",)) or (keys == ("examples",) and len(value) > 1):
         node.fa.set_block_style()
     else:
         node.fa.set_flow_style()

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..browser.world import Gone
+from ..models.quoting import clip
 from .capture import Capture
 from .cautions import caution_for
 from .events import Brief, Event
 from .generalise import gestures_of
+from .gestures import LOOKS
 from .log import Log
 
 REFRESH_DELAY = 0.15
+HOW_TO_PICK = "Click a value to read it. For a whole table or list, click its header or hold Shift."
 
 
 class Bar:
@@ -22,11 +25,15 @@ class Bar:
         self._note = ""
         self._at_top = False
         self._paused_on = ""
+        self._picking = False
 
     def hear(self, event: Event) -> None:
+        self._picking &= event.kind != "unreadable"
         if event.kind == "bar":
             self._note = ""
             getattr(self, f"_{event.value}")(event)
+        elif event.kind in LOOKS and not event.copied:
+            self._picking, self._note = False, "" if self.capture.paused else _what_was_read(event)
         elif event.kind == "closed" and not self.capture.window.tabs:
             self._finished.set()
         elif (caution := caution_for(event)) and caution != self._note and not self.capture.paused:
@@ -51,6 +58,7 @@ class Bar:
         for tab in self.capture.window.tabs:
             with suppress(Gone, TimeoutError):
                 async with asyncio.timeout(2):  # an open dialog holds up its tab
+                    await tab.call_everywhere("setPicking", self._picking and state is not None)
                     await tab.main.call("showBar", state)
 
     def _pause(self, event: Event) -> None:
@@ -68,8 +76,19 @@ class Bar:
             self._log.append(Event(kind="undo", at=event.at, since=gestures[-1].began))
             self._note = "That step is out of the recipe. What it did on the page is not undone."
 
+    def _read(self, _: Event) -> None:
+        self._picking = not self._picking
+        self._note = HOW_TO_PICK if self._picking else ""
+
     def _move(self, _: Event) -> None:
         self._at_top = not self._at_top
 
     def _done(self, _: Event) -> None:
         self._finished.set()
+
+
+def _what_was_read(event: Event) -> str:
+    if not event.listing:
+        return f'Read "{clip(event.value, 60)}". Type it somewhere, and a run will type what it reads.'
+    more = " Click its Next once, and a run will read every page." if event.listing.more else ""
+    return f"Read the columns {clip(', '.join(event.listing.names), 120)}.{more}"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..recipes.evidence import StepEvidence
+from ..recipes.evidence import Evidence, StepEvidence, step_keys
 from ..recipes.recipe import Recipe
-from ..recipes.steps import Step
+from ..recipes.steps import Step, walk
 from ..recipes.target import Target
 from ..recipes.template import placeholders
 from ..recipes.words import describe_step
@@ -15,6 +15,8 @@ from .gestures import Gesture
 def caution_for(event: Event) -> str | None:
     if event.kind == "unreachable":
         return f"What you do inside <{event.value}> cannot be recorded: it is a closed shadow root."
+    if event.kind == "unreadable":
+        return "That cannot be read: point at one value that is no secret, or at a table or a list."
     if event.canvas:
         return "A click on a drawing (canvas) is replayed at its middle, not where you clicked."
     if (
@@ -33,12 +35,17 @@ def cautions(events: Sequence[Event]) -> list[str]:
 
 
 def doubts(
-    brief: Brief, recipe: Recipe, task: Sequence[Gesture], shown: Mapping[Gesture, StepEvidence]
+    brief: Brief, recipe: Recipe, evidence: Evidence, gestures: Mapping[str, Gesture]
 ) -> Iterator[str]:
-    for number, (gesture, step) in enumerate(zip(task, recipe.steps, strict=True), 1):
-        for doubt in _doubts_about(step, gesture, shown[gesture]):
+    """`gestures` has each step's, by its key."""
+    keys = step_keys(recipe)
+    for number, step in enumerate(walk(recipe.steps), 1):
+        gesture, shown = gestures.get(keys[id(step)]), evidence.steps.get(keys[id(step)])
+        for doubt in _doubts_about(step, gesture, shown) if gesture and shown else ():
             yield f"Step {number} ({describe_step(step)}): {doubt}"
-    for name in brief.params.keys() - recipe.params.keys():
+    for name in (
+        brief.params.keys() - recipe.params.keys() - {n for one in recipe.steps for n in one.outputs()}
+    ):
         yield f"{name} was not seen in the demonstration, so it is not a parameter."
 
 
@@ -50,7 +57,9 @@ def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator
         yield "the app gave no sign that it worked, so runs will be done but not checked."
     if step.target and _is_fixed_record(step.target, step.commit):
         yield "it will always be this record. To vary it, name it in --say or with --param."
-    if step.target and step.target.nth:
+    if step.kind == "read_list" and step.action.pages == "first":
+        yield "the list has more pages. To read them all, click Next once after pointing at it."
+    if step.target and step.target.nth and not step.target.counted:
         yield "several controls look the same, so it is known by its position."
     had, typed = gesture.event.had, gesture.event.value
     if step.kind == "fill" and not step.action.at and "\n" in had and had[:20] == typed[:20]:

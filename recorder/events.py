@@ -35,6 +35,32 @@ class RowText(_FromPage):
     repeats: bool = False  # a neighbouring row has it too
     is_label: bool = False  # of a field or a button
     key: dict[str, Any] = {}
+    part: str | None = None  # its selector within its card
+
+
+class Standing(_FromPage):
+    """Where an element is among its like."""
+
+    nth: int
+    count: int
+    selector: str | None = None  # finds them all, if no role or column does
+
+
+class Listed(_FromPage):
+    """A table or a list of cards that was pointed at."""
+
+    sources: list[str]  # headers, or selectors within a card
+    names: list[str]
+    rows: list[list[str | None]] = []  # the first of them
+    cards: str | None = None
+    title: str = ""
+    alone: bool = True  # no other list on the page has these columns
+    more: bool = False  # it has a next page
+    notes: list[str] = []  # what the page said of having nothing, though the list was there
+
+    @property
+    def optional_parts(self) -> list[str]:
+        return [source for at, source in enumerate(self.sources) if any(row[at] is None for row in self.rows)]
 
 
 class Described(_FromPage):
@@ -48,6 +74,9 @@ class Described(_FromPage):
     containers: list[Container] = []
     column: str | None = None
     row_texts: list[RowText] = []
+    cards: str | None = None  # selector of the card that it is in, and of those like it
+    part: str | None = None  # its own selector there, if it was read
+    standing: Standing | None = None
     listed: bool = False
     links_by_id: bool = False
     opens: bool = False
@@ -104,7 +133,10 @@ class Event(_FromPage):
     page: str = ""  # the tab's
     element: Described | None = None
     destination: Described | None = None
+    listing: Listed | None = None
     value: str = ""
+    whole: str = ""  # the text of which `value` was selected
+    copied: bool = False
     values: list[str] = []
     before: str = ""  # text that the typing added to
     had: str = ""  # text that the field held at first

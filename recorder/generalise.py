@@ -1,5 +1,6 @@
 """From the log of a demonstration to a Recipe and its evidence."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from .clicked_values import could_be_values
 from .confirmation import add_confirmation, expectation
 from .events import Brief, Event
 from .gestures import Gesture, merge
+from .looping import listed_params, row_of, with_loops
+from .ordinals import count_out, note_pages, without_paging
 from .outcomes import evidence_of
 from .parameters import Parameters
 from .sentence import Sentence
@@ -48,6 +51,7 @@ class Generalised:
 
 def gestures_of(brief: Brief, events: Sequence[Event]) -> list[Gesture]:
     gestures = merge(events)
+    note_pages(gestures)
     return tidy(gestures, _parameters(brief, gestures).is_named)
 
 
@@ -60,15 +64,21 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
     task = [gesture for gesture in gestures if gesture not in login.gestures]
     hidden = [typed.get(one.element.id, "") for one in task if one.element and secrecy(one)]
     parameters, secrets = _parameters(brief, task, hidden), login_secrets(login, typed)
-    wording = Wording(site, gestures, parameters, login, secrets, typed)
+    counted = count_out(task, parameters)
+    gestures, task = without_paging(gestures, counted), without_paging(task, counted)
+    wording = Wording(site, gestures, parameters, login, secrets, typed, counted)
     steps = {gesture: wording.step(gesture) for gesture in gestures}
 
+    parameters.recall(math.inf)
     requests = Requests(task, parameters.entered_values())
     shown: dict[Gesture, StepEvidence] = {}
     for gesture, after in zip(gestures, [*gestures[1:], None], strict=True):
+        parameters.recall(gesture.began)
         shown[gesture] = evidence_of(gesture, after, requests.purposes, parameters)
+        shown[gesture].row = row_of(gesture.element) if gesture.element else []
         shown[gesture].element, shown[gesture].destination = [*wording.prints[gesture], None, None][:2]
     for gesture in requests.commits():
+        parameters.recall(gesture.began)
         add_confirmation(shown[gesture], gesture, task[: task.index(gesture)], parameters)
         steps[gesture] |= {"commit": True, "expect": expectation(shown[gesture])}
 
@@ -92,7 +102,8 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
         frames=sorted({event.frame for event in events if event.frame}),
         background=_background(gestures, shown),
     )
-    warnings = [*cautions(events), *doubts(brief, recipe, task, shown)]
+    recipe, evidence = with_loops(recipe, evidence, parameters.lists, events)
+    warnings = [*cautions(events), *doubts(brief, recipe, evidence, {key: one for one, key in keys.items()})]
     return Generalised(Lesson(recipe, evidence, warnings), list(secrets.values()), outlines)
 
 
@@ -136,6 +147,8 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
             seen += re.findall(
                 r"(?<=[/=])[\w-]*\d[\w-]*(?=$|[/&?#])", event.url.partition("//")[2].partition("/")[2]
             )
+        if gesture.element and gesture.element.role == "beside":
+            seen += [gesture.label] * any(span.text == gesture.label for span in sentence.find(gesture.label))
         for element in filter(None, (event.element, event.destination)):
             if event.day is None:
                 seen += could_be_values(element, sentence)
@@ -144,12 +157,24 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
         text for text in seen if not (actions_in(text) and sentence.text.lower().startswith(text.lower()))
     ]
     labels = {fold(one.label) for one in gestures if one.element and one.element.is_field}
+    one_by_one = [text for one in gestures if one.element and one.kind != "select" for text in _texts_at(one)]
+    lists = listed_params(brief, one_by_one)
+    given = {name: value for name, value in brief.params.items() if name not in lists}
+    for name, items in lists.items():
+        each = name.removesuffix("s") if name.endswith("s") else f"{name}_item"
+        given |= {f"{each}_{at}" if at > 1 else each: item for at, item in enumerate(items, 1)}
     parameters = Parameters(
-        brief.say, brief.params, [text for text in seen if text in entered or fold(text) not in labels]
+        brief.say, given, [text for text in seen if text in entered or fold(text) not in labels]
     )
+    parameters.lists = lists
     for mention in filter(None, map(parameters.mention_of, entered)):
         mention.entered = True
     return parameters
+
+
+def _texts_at(gesture: Gesture) -> list[str]:
+    rows = gesture.element.row_texts if gesture.element else []
+    return [gesture.event.value, gesture.label, *(row.text for row in rows if row.in_list)]
 
 
 def _background(gestures: Sequence[Gesture], evidence: Mapping[Gesture, StepEvidence]) -> list[str]:

@@ -7,6 +7,7 @@ from ..browser.calls import Call
 from .events import Described, Event, News
 
 ENTRIES = ("fill", "select", "check", "slide")
+LOOKS = ("read", "read_list")
 
 
 @dataclass(eq=False)
@@ -16,6 +17,8 @@ class Gesture:
     began: float
     page: str  # the tab's address before it
     effects: list[Event] = field(default_factory=list)
+    paged_by: "Gesture | None" = None  # what showed more of the list that it read
+    pages_turned: int = 0  # of its list, just before it
 
     @property
     def element(self) -> Described | None:
@@ -54,8 +57,8 @@ def merge(events: Sequence[Event]) -> list[Gesture]:
     for event in _in_force(events):
         if event.kind in _MERGERS:
             _MERGERS[event.kind](gestures, event)
-        elif gestures:
-            gestures[-1].effects.append(event)
+        elif acted := next((one for one in reversed(gestures) if one.kind not in LOOKS), None):
+            acted.effects.append(event)
     return gestures
 
 
@@ -201,6 +204,8 @@ _MERGERS: dict[str, Callable[[list[Gesture], Event], None]] = {
     "scripted_navigation": _scripted_navigation,
     "hover": _as("hover"),
     "check": _as("check"),
+    "read": _as("read"),
+    "read_list": _as("read_list"),
     "key": _as("press"),
     "click": _click,
     "double": _double,

@@ -5,7 +5,7 @@ import re
 from ..browser.calls import Call, endpoint_of
 from ..recipes.evidence import Exchange, Purpose, StepEvidence
 from ..recipes.values import fold
-from .gestures import ENTRIES, Gesture
+from .gestures import ENTRIES, LOOKS, Gesture
 from .parameters import Parameters
 from .writes import Purposes
 
@@ -31,7 +31,10 @@ def evidence_of(
         ):
             exchanges[key] = exchange
     telling = sorted(exchanges.values(), key=lambda one: one.purpose != "write")[:MAX_EXCHANGES]
-    label = fold(after.label) if after and after.element and after.element.labelled else ""
+    is_read_next, listed = after is not None and after.kind in LOOKS, gesture.event.listing
+    label = (
+        fold(after.label) if after and after.element and after.element.labelled and not is_read_next else ""
+    )
     revealed = [
         effect.at
         for effect in gesture.effects
@@ -43,7 +46,7 @@ def evidence_of(
     refreshed = [
         one.at
         for one in gesture.of("change")
-        if gesture.kind in ENTRIES and one.at - gesture.event.at < MAX_REFRESH
+        if (gesture.kind in ENTRIES or is_read_next) and one.at - gesture.event.at < MAX_REFRESH
     ]
     changed_at = max([*revealed[:1], *refreshed, gesture.event.at])
     cue, cue_at = _cue(gesture, after, parameters)
@@ -55,13 +58,15 @@ def evidence_of(
         reveals=bool(revealed or gesture.led_to or (gesture.element and gesture.element.opens)),
         lag=round(min(changed_at - gesture.event.at, MAX_LAG), 2),
         exchanges=telling,
+        usual=listed.notes if listed else [],
+        optional_parts=listed.optional_parts if listed else [],
     )
 
 
 def _cue(gesture: Gesture, after: Gesture | None, parameters: Parameters) -> tuple[str | None, float]:
     """What a page said last, such as "Ready", if it came late and the teacher then went on."""
     changes = [one for one in gesture.of("change") if one.news and after and one.at < after.began]
-    if not after or not changes or gesture.kind in ENTRIES:
+    if not after or not changes or gesture.kind in (*ENTRIES, *LOOKS):
         return None, 0
     last = changes[-1]
     late = LATE < last.at - gesture.event.at < MAX_LAG and after.began - last.at < REACTION

@@ -2,19 +2,22 @@
 
 import keyword
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
 from pathlib import PurePath
 
 from ..browser.vocabulary import words_of
 from ..recipes.params import Param, ParamType
 from ..recipes.template import Hole, literal
-from ..recipes.values import Value, date_readings, fold, number_readings
+from ..recipes.values import Value, date_readings, fold, number_readings, show
 from .events import Described
 from .sentence import Sentence, Span, bare_amount, same_value, whole_token
 
 _COUNTED = {"price", "amount", "quantity", "qty", "count", "total", "cost", "hours", "age", "weight", "rate"}
 _STATES = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
+_CASE = re.compile(r"\b(upper|lower)[ -]?case\b", re.IGNORECASE)
 MIN_EMBEDDED = 3  # a shorter value inside a longer text is a coincidence
 
 
@@ -29,6 +32,9 @@ class Mention:
     names_record: bool = False
     entered: bool = False  # typed or selected, at any point
     searched: bool = False
+    read_at: float = 0  # when it was read from a page, if it is an output and no parameter
+    read_on: str = ""
+    meaning: Decimal | date | None = None  # of what was read
 
 
 class Parameters:
@@ -37,6 +43,8 @@ class Parameters:
         self.sentence = Sentence(say or "")
         self.params: dict[str, Param] = {}
         self.mentions = [Mention(value, name=name) for name, value in given.items()]
+        self.outputs: list[Mention] = []
+        self.lists: dict[str, list[str]] = {}  # given with --param, and shown item by item
         self.has_sentence = bool(say)
         for text in [*self.sentence.quoted, *seen]:
             if not self.mention_of(text) and self.sentence.find(text):
@@ -50,6 +58,11 @@ class Parameters:
             taken += mention.spans
         self.mentions = [mention for mention in self.mentions if mention.spans or mention.name]
 
+    def recall(self, at: float, test: Callable[[Mention], bool] = lambda _: True) -> None:
+        """Take for mentions the outputs that had been read by then, the latest first."""
+        known = [one for one in reversed(self.outputs) if one.read_at < at and test(one)]
+        self.mentions = [one for one in self.mentions if not one.read_at] + known
+
     def mention_of(self, text: str) -> Mention | None:
         return next((one for one in self.mentions if text.strip() and same_value(one.value, text)), None)
 
@@ -61,7 +74,8 @@ class Parameters:
         inside = [
             one
             for one in self.mentions
-            if _pattern(one).search(text) and (len(one.value) >= MIN_EMBEDDED or one.name)
+            if _pattern(one).search(text)
+            and (len(one.value) >= MIN_EMBEDDED or (one.name and not one.read_at))
         ]
         return max(inside, key=lambda one: len(one.value), default=None)
 
@@ -75,9 +89,19 @@ class Parameters:
     ) -> str:
         """The template for a mention that the page has as `shown`; the first use defines its parameter."""
         mention.name = mention.name or self.free_name(suggestion)
+        if mention.read_at:
+            return _output_as(shown, mention.name, mention)
         if mention.name not in self.params:
             said = mention.spans[0].text if mention.spans else mention.value
             self.params[mention.name] = _param(shown, said, element, kind)
+        case = _CASE.search(self.sentence.text)
+        if (
+            case
+            and element
+            and element.takes_typing
+            and shown == show(shown, case[1].lower()) != shown.swapcase()
+        ):
+            return str(Hole(mention.name, case[1].lower()))
         return _written_as(shown, mention.name, self.params[mention.name], element)
 
     def entered(self, text: str, element: Described, suggestion: str, kind: ParamType | None = None) -> str:
@@ -99,8 +123,8 @@ class Parameters:
         usable = [
             one
             for one in self.mentions
-            if (suggestion or one.name in self.params)
-            and (len(one.value) >= MIN_EMBEDDED or (suggestion and one.name))
+            if (suggestion or one.name in self.params or one.read_at)
+            and (len(one.value) >= MIN_EMBEDDED or (suggestion and one.name and not one.read_at))
         ]
         for mention in sorted(usable, key=lambda one: -len(one.value)):
             if match := _pattern(mention).search(text):
@@ -202,7 +226,11 @@ class Parameters:
 
     def demonstrated(self) -> dict[str, Value]:
         shown = {name: param.example or param.default for name, param in self.params.items()}
-        return {name: value for name, value in shown.items() if value and self.params[name].type != "boolean"}
+        typed = {str(one.name): one.value for one in self.mentions if one.read_at and one.fields}
+        told = ("boolean", "ordinal")  # no page or request has them as text
+        return typed | {
+            name: value for name, value in shown.items() if value and self.params[name].type not in told
+        }
 
     def entered_values(self) -> dict[str, Value]:
         """Those that were put into the app, and not only used to find something in it."""
@@ -262,6 +290,16 @@ def _written_as(shown: str, name: str, param: Param, element: Described | None) 
     plain = picture == "0" or (element is not None and element.input_type in ("number", "range"))
     before, _, after = shown.partition(amount)
     return literal(before) + str(Hole(name, None if plain else picture)) + literal(after)
+
+
+def _output_as(shown: str, name: str, read: Mention) -> str:
+    """As the page showed it, unless the teacher wrote its number or date in another way."""
+    if fold(shown) == fold(read.value) or read.meaning is None:
+        return str(Hole(name))
+    if isinstance(read.meaning, date):
+        return str(Hole(name, _date_form(shown, read.meaning.isoformat()) or "%Y-%m-%d"))
+    before, amount, after = shown.partition(bare_amount(shown))
+    return literal(before) + str(Hole(name, number_readings(amount).get(read.meaning, "0"))) + literal(after)
 
 
 def _date_form(shown: str, iso: str) -> str | None:

@@ -34,6 +34,8 @@ class Naming:
 
     def named(self) -> Named:
         element = self.element
+        if element.role in ("cell", "beside", "css"):
+            return self._place()
         has_own_name = element.labelled and not element.is_field
         own = self.parameters.mention_of(element.name) if has_own_name else None
         keys = [(row, one) for row, one in self._row_keys() if one is not own and (row.in_list or not own)]
@@ -45,6 +47,32 @@ class Naming:
         if part and not part.names_record and (not part.fields or element.listed or element.in_popup):
             return self._record_by_name(part)
         return self._constant()
+
+    def _place(self) -> Named:
+        """Where a value stands: in its record's row, else wherever tells it from its twins."""
+        element = self.element
+        name = element.name if element.role == "css" else literal(element.name)
+        in_own_row = [key for key in self._row_keys() if key[0].column or key[0].part]
+        if in_own_row and (
+            element.role == "cell" or element.twins > 1 or (element.role == "css" and element.part)
+        ):
+            (row, mention), *rest = in_own_row
+            key = self._key_template(row.text, mention, row.column)
+            also = [
+                self._key_template(other.text, one, other.column) for other, one in rest if one is not mention
+            ]
+            part = element.part if element.role == "css" and element.part != ":scope" else None
+            target = self._target(element.role, part or name, row=key, also=also, column=row.column)
+            return Named(target, {**element.print, "key": row.key})
+        if element.role != "cell":
+            return self._among_twins(name)
+        rows = sorted(
+            (one for one in element.row_texts if one.column), key=lambda one: (one.repeats, one.key["column"])
+        )
+        if not rows or (element.standing and element.standing.count == 1):
+            return Named(self._target("cell", name), element.print)
+        target = self._target("cell", name, row=self.parameters.embedded(rows[0].text), column=rows[0].column)
+        return Named(target, {**element.print, "key": rows[0].key})
 
     def _row_keys(self) -> list[Key]:
         """The texts round the element that name its record, the most telling first."""

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 
 from ..browser.vocabulary import names_a_write, sounds_like_refusal
-from .gestures import ENTRIES, Gesture
+from .gestures import ENTRIES, LOOKS, Gesture
+from .looks import tidy_looks
 
 Mentioned = Callable[[str], bool]
 
 
 def tidy(gestures: list[Gesture], mentioned: Mentioned) -> list[Gesture]:
     """`mentioned` says whether the teacher's sentence or parameters name a text."""
-    gestures = _without_wrong_turns(gestures)
+    gestures = _without_wrong_turns(tidy_looks(gestures))
     gestures = _without(gestures, lambda one, after: _is_idle(one, after, mentioned))
     gestures = _without(gestures, _only_focuses)
     gestures = _without_refused_tries(_with_boxes_joined(gestures))
@@ -47,16 +48,25 @@ def _may_have_written(gesture: Gesture) -> bool:
     )
 
 
+def _has_result(gesture: Gesture) -> bool:
+    return _may_have_written(gesture) or bool(gesture.of("download")) or gesture.kind in LOOKS
+
+
 def _without_wrong_turns(gestures: list[Gesture]) -> list[Gesture]:
     kept: list[Gesture] = []
     for gesture in gestures:
         if gesture.kind == "open" and len(kept) > 1 and kept[-1].kind == "open":
             kept.pop()
         returned_to = gesture.led_to if gesture.event.value == "back" and gesture.kind == "go" else None
-        if returned_to and kept and (kept[-1].led_to or kept[-1].page) == returned_to:
+        if (
+            returned_to
+            and kept
+            and not kept[-1].paged_by
+            and (kept[-1].led_to or kept[-1].page) == returned_to
+        ):
             continue  # the step that led away was undone
         left = [index for index, one in enumerate(kept) if index and one.page == returned_to and one.led_to]
-        if left and not any(_may_have_written(one) or one.of("download") for one in kept[left[-1] :]):
+        if left and not any(_has_result(one) for one in kept[left[-1] :]):
             del kept[left[-1] :]
         else:
             kept.append(gesture)
@@ -102,6 +112,8 @@ def _only_focuses(gesture: Gesture, after: Gesture | None) -> bool:
         return False
     if after is None:
         return False
+    if after.kind in LOOKS:
+        return True
     if after.is_on(element):
         return True
     opens = after.kind == "pick_day" or (

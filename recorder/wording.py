@@ -15,8 +15,9 @@ from ..recipes.values import fold
 from .events import Described
 from .gestures import Gesture
 from .parameters import Mention, Parameters
+from .reading import Readings
 from .signing_in import Login, TypedSecret, secrecy
-from .targets import Naming
+from .targets import Named, Naming
 
 LOOK_AHEAD = 3  # gestures between typing a search and clicking what it found
 
@@ -32,7 +33,9 @@ class Wording:
         login: Login,
         secrets: dict[Gesture, TypedSecret],
         typed: Mapping[str, str],
+        counted: Mapping[Gesture, Target],
     ) -> None:
+        self._counted, self._readings = counted, Readings(parameters)
         self.prints: dict[Gesture, list[Fingerprint]] = {gesture: [] for gesture in gestures}
         self._site, self._gestures, self._parameters, self._login = site, gestures, parameters, login
         self._secrets, self._typed = secrets, typed
@@ -43,6 +46,7 @@ class Wording:
 
     def step(self, gesture: Gesture) -> dict[str, Any]:
         """The step as it stands in a file."""
+        self._parameters.recall(gesture.began)
         word: Callable[[Gesture], object] = getattr(self, f"_{gesture.kind}", self._target)
         step: dict[str, Any] = {gesture.kind: word(gesture), "tab": gesture.event.tab}
         if gesture.kind == "click":
@@ -65,7 +69,19 @@ class Wording:
         element = element or self._element(gesture)
         parameters = Parameters(None, {}, []) if gesture in self._login.gestures else self._parameters
         writes = any(call.may_write and not call.looks_like_read for call in gesture.calls)
-        named = Naming(element, parameters, gesture.page, writes).named()
+        # A status that was read names no button, and nothing on the page that it was read from.
+        is_data = bool(element.column or element.listed or element.in_popup or element.role == "option")
+        parameters.recall(
+            gesture.began,
+            lambda one: is_data and bool(one.fields or one.searched or one.read_on != gesture.page),
+        )
+        counted = self._counted.get(gesture) if element is gesture.element else None
+        named = (
+            Named(counted, element.print)
+            if counted
+            else Naming(element, parameters, gesture.page, writes).named()
+        )
+        parameters.recall(gesture.began)
         if gesture.kind in ("click", "check") and gesture not in self._login.gestures:
             self._make_choosable(named.target, element, gesture)
         self.prints[gesture].append(named.print)
@@ -98,6 +114,15 @@ class Wording:
                 )
                 address = address[: match.start()] + hole + address[match.end() :]
         return address
+
+    def _read(self, gesture: Gesture) -> dict[str, Any]:
+        target = self._target(gesture)
+        if "beside" in target:
+            target["beside"] = self._readings.label(gesture.label)
+        return target | self._readings.value(gesture)
+
+    def _read_list(self, gesture: Gesture) -> dict[str, Any]:
+        return self._readings.table(gesture)
 
     def _go(self, gesture: Gesture) -> str:
         return gesture.event.value
@@ -144,7 +169,8 @@ class Wording:
             element.role == "searchbox" or "search" in actions_in(element.name)
         ):
             mention.searched = True
-        lead, core, tail = _edges(text) if place or "\n" in text else ("", text, "")
+        is_pasted = mention and mention.read_at and mention.value == text
+        lead, core, tail = _edges(text) if (place or "\n" in text) and not is_pasted else ("", text, "")
         suggestion = "text" if element.name == "Code editor" else element.name
         if len(suggestion.split()) > 6:  # an instruction, not a label
             suggestion = element.input_type
@@ -171,7 +197,7 @@ class Wording:
     def _record_searched_for(self, gesture: Gesture) -> Mention | None:
         typed, at = fold(gesture.event.value), self._gestures.index(gesture)
         for later in self._gestures[at + 1 : at + 1 + LOOK_AHEAD]:
-            if later.kind == "fill" or not later.element:
+            if later.kind == "fill" or not later.element or later in self._counted:
                 break
             if later.kind == "press" or later.is_on(gesture.element):
                 continue
@@ -192,6 +218,7 @@ class Wording:
                     return mention
             if (
                 typed
+                and later.kind != "read"
                 and typed in fold(element.name)
                 and (element.role == "option" or element.in_popup or element.column)
                 and not self._parameters.mention_of(typed)

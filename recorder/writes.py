@@ -7,7 +7,7 @@ from ..browser.calls import Call
 from ..browser.vocabulary import actions_in, names_a_write, sounds_like_success
 from ..recipes.evidence import Purpose
 from ..recipes.values import Value
-from .gestures import ENTRIES, Gesture
+from .gestures import ENTRIES, LOOKS, Gesture
 
 PROMPTLY = 0.5  # seconds within which a message or request is the gesture's own doing
 RECURRING = 3  # a request that follows this many different gestures is the app's routine
@@ -35,7 +35,8 @@ class Requests:
                 self._place_autosave(call, gesture)
 
     def commits(self) -> list[Gesture]:
-        found, last = list(filter(self._writes_of, self._gestures)), self._gestures[-1]
+        found = list(filter(self._writes_of, self._gestures))
+        last = [one for one in self._gestures if one.kind not in LOOKS][-1]
         # An app that keeps its data in the page sends nothing.
         stayed = not (last.of("download") or last.led_to or self._searches(last))
         return found or ([last] if _asks_for_write(last) and stayed else [])

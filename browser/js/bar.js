@@ -15,30 +15,37 @@ const BAR_STYLE = `
 /** @type {{host: HTMLElement, row: HTMLElement, status: HTMLElement, note: HTMLElement, buttons: Record<string, HTMLElement>} | null} */
 let bar = null;
 
-function buildBar() {
+/** Something of ours that lies over the page. @param {string} rules @param {string} place */
+function buildOverlay(rules, place) {
   const host = document.createElement(BAR_TAG),
     root = host.attachShadow({ mode: "closed" });
   // A constructed sheet and the style property both pass a strict content security policy.
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(BAR_STYLE);
+  sheet.replaceSync(rules);
   root.adoptedStyleSheets = [sheet];
   host.popover = "manual";
-  host.style.cssText =
-    "all: initial; position: fixed; inset: auto auto 8px 50%; translate: -50%; z-index: 2147483647";
+  host.style.cssText = `all: initial; position: fixed; z-index: 2147483647; ${place}`;
   /** @param {Node} parent @param {string} tag */
   const add = (parent, tag, textContent = "") =>
     parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
+  return { host, root, add };
+}
+
+function buildBar() {
+  const { host, root, add } = buildOverlay(BAR_STYLE, "inset: auto auto 8px 50%; translate: -50%");
   const note = add(root, "p"),
     row = add(root, "div");
   add(row, "i");
   const status = add(row, "span");
   const buttons = {
     move: add(row, "button", "↕"),
+    read: add(row, "button"),
     pause: add(row, "button"),
     undo: add(row, "button", "Undo"),
     done: add(row, "button", "Done"),
   };
   buttons.move.title = "Move this bar";
+  buttons.read.title = "Point at a value, a table or a list to keep it as an output";
   return { host, row, status, note, buttons };
 }
 
@@ -52,6 +59,7 @@ function showBar(state) {
   bar.row.className = state.paused ? "paused" : "";
   bar.status.textContent = `${state.paused ? "Paused" : "Recording"} · ${state.steps} ${state.steps === 1 ? "step" : "steps"}`;
   bar.buttons.pause.textContent = state.paused ? "Resume" : "Pause";
+  bar.buttons.read.textContent = picking ? "Cancel" : "Read";
   bar.note.textContent = state.note;
 }
 

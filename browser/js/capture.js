@@ -85,6 +85,8 @@ const HANDLERS = {
   input: onInput,
   paste: onInput,
   cut: onInput,
+  copy: onCopy,
+  keyup: () => {},
   compositionend: onInput,
   change: onChange,
   focusout: endEdit,
@@ -97,7 +99,7 @@ const TOOL_EVENTS = ["input", "change", "drop"];
 function onEvent(event) {
   if (!event.isTrusted) {
     if (TOOL_EVENTS.includes(event.type)) onSyntheticEvent(event);
-  } else if (!takenByBar(event)) HANDLERS[event.type]?.(event);
+  } else if (!takenByBar(event) && !takenByPicking(event)) HANDLERS[event.type]?.(event);
 }
 
 function startCapture() {

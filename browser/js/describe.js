@@ -59,9 +59,9 @@ function linksByIdLikeSiblings(el, item) {
   );
 }
 
-/** The texts of the rows around an element, nearest row first. @param {El} el */
-function rowTexts(el) {
-  /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, repeats: boolean, isLabel: boolean, key: KeyPrint}[]} */
+/** The texts of the rows around an element, nearest row first. @param {El} el @param {El | null} card */
+function rowTexts(el, card) {
+  /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, repeats: boolean, isLabel: boolean, key: KeyPrint, part: string | null}[]} */
   const texts = [];
   const seen = new Set(),
     line = lineage(el, MAX_ROW_DEPTH + 2);
@@ -110,6 +110,7 @@ function rowTexts(el) {
           level,
           inList,
           key: keyPrintOf(part, row),
+          part: card && holds(card, part) ? partSelector(card, part) : null,
         });
     }
     if (outer.matches(TABLE_ROW) || (rivals.length && inner !== el && texts.some((one) => !one.inside)))
@@ -178,6 +179,7 @@ function describeAnew(el) {
   const group =
     role === "radio" && el.name ? all("input[type=radio]").filter((other) => other.name === el.name) : [];
   const pressed = familyOf(role) === "press";
+  const card = columnIndexOf(el) >= 0 && headersOf(el).length ? null : cardOf(el);
   return {
     id: `${DOCUMENT_ID}-${numberOf(el)}`,
     role,
@@ -192,7 +194,9 @@ function describeAnew(el) {
       return { kind, name: title, twins: inside.length, nth: inside.indexOf(el) + 1 };
     }),
     column: closest(el, "thead, [role=columnheader]") ? null : columnOf(el),
-    rowTexts: rowTexts(el),
+    rowTexts: rowTexts(el, card),
+    cards: card && cardSelector(card),
+    standing: standingOf(el, role),
     listed: !!item && likeSiblings(item).length > 0 && !closest(el, CHROME),
     linksById: linksByIdLikeSiblings(el, item),
     opens: pressed && opensMenu(el),

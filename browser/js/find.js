@@ -218,6 +218,7 @@ function findRows({ row, also, column, print, containers }) {
 
 /** @param {Query} query @returns {Found} */
 function find(query) {
+  if (isPlace(query)) return findPlace(query);
   const key = query.print?.key;
   if (query.record) {
     const pool = inContainers(poolFor(query), query.containers).filter((el) => named([el], query).length);
@@ -264,6 +265,7 @@ function verdict(matches) {
 
 /** The texts closest to what was not found. @param {Query} query @param {boolean} ofRecord */
 function nearMisses(query, ofRecord) {
+  if (!ofRecord && isPlace(query)) return nearPlaces(query);
   if (!ofRecord)
     return closestTexts(
       query.name.join(" "),

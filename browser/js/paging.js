@@ -24,6 +24,11 @@ function nextPage() {
   const pagers = pressables(null).filter(
     (el) => isPager(el) && !isBehind(el) && !lineage(el, 2).some((one) => one.classList.contains("disabled")),
   );
+  return nextAmong(pagers);
+}
+
+/** @param {El[]} pagers */
+function nextAmong(pagers) {
   /** @param {El} el */
   const forward = (el) =>
     el.matches("[rel~=next]") ||

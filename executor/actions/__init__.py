@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from ..run import Turn
-from . import choosing, dragging, files, navigating, pointing, reading, typing
+from . import choosing, consulting, dragging, files, navigating, pointing, reading, typing
 
 ACTIONS: dict[str, Callable[[Turn], Awaitable[None]]] = {
     "open": navigating.open_page,
@@ -21,4 +21,7 @@ ACTIONS: dict[str, Callable[[Turn], Awaitable[None]]] = {
     "drag": dragging.drag,
     "slide": dragging.slide,
     "read": reading.read,
+    "read_list": reading.read_list,
+    "ask": consulting.ask,
+    "extract": consulting.extract,
 }

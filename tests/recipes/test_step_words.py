@@ -24,6 +24,18 @@ CASES = [
     ({"slide": {"slider": "Size", "with": "3"}}, 'Set the slider "Size" to "3"'),
     ({"pick_day": "{day}"}, "Pick {day} in the calendar"),
     ({"read": {"heading": "Total", "as": "total"}}, 'Read the heading "Total" as total'),
+    ({"read": {"beside": "Total", "as": "total"}}, 'Read the value beside "Total" as total'),
+    (
+        {"read_list": {"as": "rows", "columns": {"Name": "text"}}},
+        "Read every page of the table as rows (Name)",
+    ),
+    ({"ask": {"question": "Paid?", "as": "paid"}}, 'Ask the model "Paid?" as paid'),
+    ({"extract": {"fields": {"total": "number"}}}, "Have the model extract total"),
+    ({"click": {"link": "{*}", "nth": "3rd"}}, "Click the 3rd link"),
+    (
+        {"for_each": {"row": "Name", "where": {"Status": "Paid"}}, "steps": BACK},
+        'For each item in the rows where "Status" is "Paid"',
+    ),
     ({"for_each": "tags", "as": "tag", "steps": BACK}, "For each tag in {tags}"),
     ({"when": {"value": "{kind}", "is": "Sale"}, "steps": BACK}, 'If {kind} is "Sale"'),
 ]

@@ -1,0 +1,327 @@
+// Reading a table by its headers, or a list of cards, in one pass.
+
+const EMPTINESS = /^(?:there (?:are|is) |sorry, )?(no|0|nothing)\b(.{0,60})$/i;
+const ANY_ROWS = /\b(results?|records?|rows?|entries|match\w*|data|hits|found|to (show|display))\b/i;
+const STATED_TOTAL = /\b\d[\d,.]* ?(?:[-–—]|to) ?\d[\d,.]* (?:of|von|sur|de) (\d+(?:[,.]\d{3})*)(?![\d+])/i;
+const BACKWARD = /^((go to )?(the )?(prev(ious)?|first)( page)?|newer( \w+)?|zurück|[‹«<←]+)$/i;
+
+/**
+ * @typedef {object} ListQuery
+ * @property {string[]} sources headers, or selectors within a card
+ * @property {string | null} cards
+ * @property {Pattern | null} section
+ * @property {string | null} next
+ *
+ * @typedef {{el: El, rows: El[]}} List
+ * @typedef {{count: number, marks: string[], ends: number[]}} Drawn what a list showed when it was last read
+ */
+
+function dataTables() {
+  return all(TABLE).filter((table) => headersOf(table).some(Boolean) && isShown(table) && !isBehind(table));
+}
+
+/** Its headers, with a number after one that repeats. @param {El} table */
+function columnNames(table) {
+  return headersOf(table).map((header, index, headers) => {
+    const earlier = headers.slice(0, index).filter((other) => other === header).length;
+    return header && earlier ? `${header} (${earlier + 1})` : header;
+  });
+}
+
+/** Not a header, a total, a group's title or the note that there are no rows. @param {El} row */
+function isDataRow(row) {
+  const cells = row.cells ?? all(CELL, row);
+  if (!cells.length || row.parentElement?.matches("thead, tfoot")) return false;
+  if (cells.length === 1 && (cells[0].colSpan > 1 || cells[0].hasAttribute("aria-colspan"))) return false;
+  return ![...cells].every((cell) => !cell.firstChild || cell.matches("th, [role=columnheader]"));
+}
+
+/** In the order drawn: a virtual list reuses its elements in any. @param {El[]} rows */
+function asDrawn(rows) {
+  const shown = rows.filter(isRendered);
+  if (!shown.length || getComputedStyle(shown[0]).position !== "absolute") return shown;
+  const tops = new Map(shown.map((row) => [row, row.getBoundingClientRect().top]));
+  return shown.sort((a, b) => (tops.get(a) ?? 0) - (tops.get(b) ?? 0));
+}
+
+/** @param {El} table */
+function rowsOfTable(table) {
+  const rows = table.rows
+    ? [...table.rows]
+    : all(TABLE_ROW, table).filter((row) => closest(row, TABLE) === table);
+  return asDrawn(rows.filter(isDataRow));
+}
+
+/** @param {ListQuery} query @returns {List[]} */
+function listsFor({ sources, cards, section }) {
+  const wanted = section ? [{ kind: "section", name: section }] : [];
+  if (cards) {
+    const rows = asDrawn(inContainers(all(cards), wanted)).filter((card) => !closest(card, CHROME));
+    const el = rows.length
+      ? lineage(parentOf(rows[0])).find((outer) => holds(outer, rows.at(-1) ?? null))
+      : null;
+    return el ? [{ el, rows }] : [];
+  }
+  const lists = dataTables()
+    .filter((table) => sources.every((source) => columnNames(table).map(fold).includes(fold(source))))
+    .filter((table) => inContainers([table.querySelector(CELL) ?? table], wanted).length)
+    .map((el) => ({ el, rows: rowsOfTable(el) }));
+  // A sticky header is a table of its own, with no body.
+  return lists.length > 1 ? lists.filter(({ el, rows }) => rows.length || el.tBodies?.length) : lists;
+}
+
+/** The cells of each row by column, a spanning cell in every place that it covers. @param {El[]} rows */
+function* gridOf(rows) {
+  /** @type {{cell: El, left: number}[]} */
+  const above = [];
+  for (const row of rows) {
+    /** @type {El[]} */
+    const cells = [];
+    above.forEach((span, column) => span.left-- > 0 && (cells[column] = span.cell));
+    let column = 0;
+    for (const cell of spreadCells(row)) {
+      while (cells[column]) column++;
+      cells[column] = cell;
+      if (cell.rowSpan > 1) above[column] = { cell, left: cell.rowSpan - 1 };
+    }
+    yield cells;
+  }
+}
+
+/** @param {List} list @param {ListQuery} query @param {number} start @returns {(string | null)[][]} */
+function cellTexts({ el, rows }, { sources, cards }, start) {
+  if (cards)
+    return rows.slice(start).map((card) =>
+      sources.map((source) => {
+        const parts = source === ":scope" ? [card] : all(source, card).filter(isRendered);
+        return parts.length ? parts.map(shownText).join(", ") : null;
+      }),
+    );
+  const names = columnNames(el).map(fold),
+    columns = sources.map((source) => names.indexOf(fold(source)));
+  return Array.from(gridOf(rows.slice(start)), (cells) =>
+    columns.map((column) => (cells[column] ? shownText(cells[column]) : "")),
+  );
+}
+
+/** What the markup knows a row by, if anything. @param {El} row */
+function rowIdentity(row) {
+  const own = row.getAttribute("data-id") ?? row.getAttribute("data-key");
+  return own ?? row.querySelector("a[href]:not([href^='#'], [href^=javascript])")?.getAttribute("href") ?? "";
+}
+
+/** @param {El[]} rows @param {number} count @returns {Drawn} */
+function drawnOf(rows, count) {
+  const sample = count ? [0, 1, 2, 3, 4].map((part) => rows[Math.round(((count - 1) * part) / 4)]) : [];
+  return {
+    count,
+    marks: sample.map((row) => row.textContent + rowIdentity(row)),
+    ends: sample.map(numberOf),
+  };
+}
+
+/** The scrolling box that a list is in. @param {El} el */
+function scrollerOf(el) {
+  /** @param {El} one */
+  const scrolls = (one) =>
+    one.scrollHeight > one.clientHeight + 4 && /auto|scroll/.test(getComputedStyle(one).overflowY);
+  return (
+    lineage(el).find((one) => one !== document.body && scrolls(one)) ??
+    /** @type {El} */ (document.scrollingElement)
+  );
+}
+
+/** Whether room is kept for rows that are not drawn. @param {List} list */
+function hasUndrawnRows({ el, rows }) {
+  const last = rows.at(-1)?.getBoundingClientRect();
+  if (!last) return false;
+  const scroller = scrollerOf(rows[0]),
+    box = scroller.getBoundingClientRect();
+  const end =
+    scroller === document.scrollingElement
+      ? el.getBoundingClientRect().bottom
+      : box.top + scroller.scrollHeight - scroller.scrollTop;
+  return end - last.bottom > 2 * last.height;
+}
+
+/**
+ * The list's rows: only the new ones if it has grown since `before`.
+ * @param {ListQuery} query @param {Drawn | null} before @param {boolean} scrolled
+ */
+function readList(query, before, scrolled) {
+  const lists = listsFor(query);
+  if (lists.length !== 1) return { lists: lists.length };
+  const [list] = lists,
+    { el, rows } = list;
+  const now = before?.count && rows.length >= before.count ? drawnOf(rows, before.count) : null;
+  const kept =
+    !!before &&
+    !!now &&
+    (String(now.marks) === String(before.marks) ||
+      (rows.length > before.count &&
+        String(now.ends) === String(before.ends) &&
+        !(scrolled && hasUndrawnRows(list))));
+  const start = kept ? before.count : 0,
+    scroller = rows.length ? scrollerOf(rows[0]) : el,
+    fresh = rows.slice(start);
+  return {
+    lists: 1,
+    kept,
+    rows: cellTexts(list, query, start),
+    identities: fresh.map(rowIdentity),
+    tops: fresh.map((row) => Math.round(row.getBoundingClientRect().top + scroller.scrollTop)),
+    drawn: drawnOf(rows, rows.length),
+    virtual: hasUndrawnRows(list),
+    next: nextPageAt(el, query.next),
+    total: statedTotal(el),
+  };
+}
+
+/** To its start, or until the last row drawn is at the top. Says whether it moved. @param {ListQuery} query @param {boolean} toStart */
+function scrollRows(query, toStart) {
+  const last = listsFor(query)[0]?.rows.at(-1);
+  if (!last) return false;
+  const scroller = scrollerOf(last),
+    before = scroller.scrollTop;
+  const top = scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
+  const { top: rowTop, height } = last.getBoundingClientRect();
+  const onward = Math.max(rowTop - top - height, Math.min(height, scroller.clientHeight / 2));
+  scroller.scrollTo({ top: toStart ? 0 : before + onward, behavior: "instant" });
+  return Math.abs(scroller.scrollTop - before) > 1;
+}
+
+/** Whether something beside a list is its own: no other table is closer to it. @param {El} list @returns {(el: El) => boolean} */
+function belongsTo(list) {
+  const rivals = dataTables().filter(
+    (table) => !holds(table, list) && !holds(list, table) && table.querySelector("td, [role*=cell]"),
+  );
+  /** @param {El} el @param {El} table */
+  const distance = (el, table) =>
+    lineage(el).findIndex((outer) => holds(outer, table)) +
+    (table.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING ? 0 : 0.5);
+  /** @param {El} el @param {El} rival */
+  const isCloser = (el, rival) =>
+    distance(el, rival) < distance(el, list) ||
+    (distance(el, rival) === distance(el, list) &&
+      list.compareDocumentPosition(rival) === rival.compareDocumentPosition(el));
+  return (el) => !rivals.some((rival) => isCloser(el, rival));
+}
+
+/** The controls round a list that can be pressed, without those in its rows. @param {El} list */
+function controlsAround(list) {
+  const isOwn = belongsTo(list);
+  return all(
+    `:is(${PRESSABLE}):not(tbody > tr > :not([colspan]) *, [role=gridcell] *, [role=gridcell], [role=row])`,
+  ).filter(
+    (el) =>
+      isControl(el) &&
+      familyOf(roleOf(el)) === "press" &&
+      isShown(el) &&
+      !isDisabled(el) &&
+      !isBehind(el) &&
+      !lineage(el, 2).some((one) => one.classList.contains("disabled")) &&
+      isOwn(el),
+  );
+}
+
+/** What shows more of the list at this element. @param {El} at @param {string | null} [name] */
+function nextPageAt(at, name = null) {
+  const controls = controlsAround(closest(at, TABLE) ?? at);
+  const taught = name
+    ? controls.filter((el) => fold(nameOf(el)) === fold(name) || hintsOf(el).includes(name))
+    : [];
+  if (taught.length) return numberOf(taught[taught.length - 1]);
+  // Each card may have a "Show more" of its own.
+  const pagers = controls.filter(
+    (el) => isPager(el) && (!holds(at, el) || !cardOf(el) || /^\W*\d*$/.test(nameOf(el))),
+  );
+  return nextAmong(pagers);
+}
+
+/** What leads back towards the start of the list that was searched. @param {Query} query */
+function earlierPage(query) {
+  const [mate] = recordMates(query);
+  const controls = mate ? controlsAround(closest(mate, TABLE) ?? mate).filter(isPagerOrBack) : [];
+  /** @param {El} el */
+  const isCurrent = (el) => lineage(el, 2).some((one) => one.matches("[aria-current], .active, .current"));
+  const back =
+    controls.find((el) => /^((go to )?page )?1$/i.test(nameOf(el)) && !isCurrent(el)) ??
+    controls.find(
+      (el) => el.matches("[rel~=prev]") || BACKWARD.test(nameOf(el).replace(/^[‹«<←]+ (?=\w)/, "")),
+    );
+  return back ? numberOf(back) : null;
+}
+
+/** @param {El} el */
+function isPagerOrBack(el) {
+  return isPager(el) || (BACKWARD.test(nameOf(el)) && writesNothing(el));
+}
+
+/** The number in "1–10 of 37". @param {El} list */
+function statedTotal(list) {
+  const isOwn = belongsTo(list);
+  for (const outer of lineage(list, 4)) {
+    const beside = [
+      outer.nextElementSibling,
+      outer.nextElementSibling?.nextElementSibling,
+      outer.previousElementSibling,
+      outer.tFoot,
+    ];
+    for (const el of beside) {
+      const text =
+        el && (el.textContent ?? "").length < 400 && isShown(el) && isOwn(el) ? squash(wholeText(el)) : "";
+      const total = text.match(STATED_TOTAL)?.[1];
+      if (total) return +total.replace(/\D/g, "");
+    }
+  }
+  return null;
+}
+
+/** The page's own words for having nothing to list. @param {string[]} nouns what its rows may be called */
+function emptinessNotes(nouns) {
+  const known = [...nouns, ...wordsOf(`${location.pathname} ${location.hash}`)].filter(
+    (word) => word.length > 3,
+  );
+  return leavesIn(null, 3000)
+    .filter((leaf) => {
+      const [, word, rest] = leafText(leaf).match(EMPTINESS) ?? [];
+      const fits =
+        word && (ANY_ROWS.test(rest) || known.some((noun) => fold(rest).includes(noun.slice(0, -1))));
+      return fits && isShown(leaf) && !closest(leaf, `${CHROME}, aside, button, label`);
+    })
+    .map(leafText);
+}
+
+/** Why a list was not found. @param {ListQuery} query @param {string[]} nouns */
+function missingList({ sources, cards }, nouns) {
+  const holder = cards?.match(/^(.*[#.].*) > [^>]+$/)?.[1];
+  const wanted = sources.map(fold);
+  return {
+    notes: emptinessNotes(nouns),
+    bare: !!holder && all(holder).some((el) => isRendered(el) && !el.firstElementChild),
+    headers:
+      dataTables()
+        .map(columnNames)
+        .filter((names) => !cards && names.some((name) => wanted.includes(fold(name))))
+        .sort((a, b) => overlap(b.map(fold), wanted) - overlap(a.map(fold), wanted))[0] ?? null,
+  };
+}
+
+/** The row or card that an element is part of. @param {El} el @returns {El | null} */
+function cardOf(el) {
+  const line = lineage(el, MAX_ROW_DEPTH).filter(
+    (one) => !one.matches("body, html") && !closest(one, CHROME),
+  );
+  /** @param {El} one */
+  const build = (one) => childrenOf(one).map((part) => [part.localName, ...kindClasses(part)].join("."));
+  /** @param {El} one */
+  const hasTwin = (one) => likeSiblings(one).some((other) => overlap(build(one), build(other)) >= 0.6);
+  return (
+    line.find((one) => one.matches(TABLE_ROW)) ??
+    line.find((one) => one.matches(ITEM) && leavesIn(one, 2).length > 1) ??
+    line.find((one) => hasTwin(one) && leavesIn(one, 2).length > 1) ??
+    line.find((one) => one.matches(ITEM)) ??
+    line.find((one) => likeSiblings(one).length > 1 && leavesIn(one, 1).length) ??
+    null
+  );
+}
