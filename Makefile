@@ -57,5 +57,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.dev: .venv/.core
-	$(INSTALL) --editable '.[dev,local]'
+	$(INSTALL) --editable '.[dev,local,voice]'
 	@touch $@

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
@@ -25,6 +26,7 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from ..recorder.generalise import Lesson
     from ..recorder.teaching import Script
     from ..synthesizer.plan import Plan
+    from .asking import Catalogues
     from .jobs.crew import OnRow
     from .jobs.results import JobResult
     from .lessons import Review
@@ -200,28 +202,28 @@ class Showonce:
         limits = Limits(concurrency, per_site, lease, grace)
         await work(self._services, lambda: self._browsers.get(headless=True), limits, stop)
 
-    async def plan(self, text: str) -> "Plan":
-        """Which recipe a request means, and with which values. Runs nothing."""
+    async def plan(self, text: str, after: "Plan | None" = None) -> "Plan":
+        """Which recipes a request means, and with which values. Runs nothing.
+
+        With `after`, the text may be an answer to that plan's question, or a correction of it.
+        """
         from ..synthesizer.planner import plan
 
-        recipes, broken = self.home.library.load_all()
-        for error in broken:
-            self._services.progress(f"Left out: {error}")
-        return await plan(text, recipes, self._services.model.metered())
+        return await plan(text, self._catalogues.current(), self._services.model, after)
 
     async def run_plan(
         self, plan: "Plan", *, site: str | None = None, dry_run: bool = False
     ) -> list[RunResult]:
-        """Ends at the first call that is not done."""
-        if plan.status != "planned":
-            raise InputError(plan.message or f"The plan is {plan.status}, so there is nothing to run.")
-        results = []
-        for call in plan.calls:
-            given = {name: value for name, value in call.params.items() if name not in call.defaults_used}
-            results.append(await self.run(call.recipe, given | call.secrets, site=site, dry_run=dry_run))
-            if results[-1].status != "done":
-                break
-        return results
+        """Ends at the first call that is not done. The wording of each call that is done is learned."""
+        from .asking import run_calls
+
+        return await run_calls(plan, self.home, partial(self.run, site=site, dry_run=dry_run), site, dry_run)
+
+    @cached_property
+    def _catalogues(self) -> "Catalogues":
+        from .asking import Catalogues
+
+        return Catalogues(self.home, self._services.progress)
 
     def recipes(self) -> list[str]:
         return self.home.library.names()

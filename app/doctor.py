@@ -28,6 +28,8 @@ def examine(home: Home) -> list[Finding]:
         "database": lambda: str(home.database.engine.url),  # which hides a password
         "secrets": lambda: _secrets(home),
         "model": lambda: _model(home),
+        "embeddings": lambda: _embeddings(home),
+        "speech": lambda: _speech(home),
         "recipes": lambda: _recipes(home),
     }
     return [_finding(subject, check) for subject, check in checks.items()]
@@ -58,6 +60,18 @@ def _model(home: Home) -> str:
     from ..models.gateway import describe
 
     return describe(home, None)
+
+
+def _embeddings(home: Home) -> str:
+    from ..models.embeddings import Embedders
+
+    return Embedders(home).describe()
+
+
+def _speech(home: Home) -> str:
+    from ..models.speech import Speech
+
+    return Speech(home).describe()
 
 
 def _recipes(home: Home) -> str:

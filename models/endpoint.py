@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from collections.abc import Awaitable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -54,10 +55,18 @@ class Endpoint:
     async def close(self) -> None:
         await self._client.close()
 
-    async def _complete(self, question: Question[R], messages: list[Any]) -> str:
+    async def transcribe(self, wav: bytes, hint: str) -> str:
+        reply = await self._answer(
+            self._client.audio.transcriptions.create(model=self.model, file=("request.wav", wav), prompt=hint)
+        )
+        if not isinstance(text := getattr(reply, "text", None), str):
+            raise ModelError(f"{self.label} did not send a transcription. Check SHOWONCE_SPEECH_MODEL.")
+        return text.strip()
+
+    async def _answer(self, request: Awaitable[object]) -> object:
         try:
             async with asyncio.timeout(self.timeout):
-                completion = await self._negotiate(question, messages)
+                return await request
         except (TimeoutError, openai.APITimeoutError):
             raise ModelError(
                 f"{self.label} did not answer within {self.timeout:g} s (see SHOWONCE_MODEL_TIMEOUT)."
@@ -68,7 +77,10 @@ class Endpoint:
         except openai.APIStatusError as error:
             raise ModelError(self._refusal(error)) from None
         except json.JSONDecodeError:
-            completion = None
+            return None
+
+    async def _complete(self, question: Question[R], messages: list[Any]) -> str:
+        completion = await self._answer(self._negotiate(question, messages))
         choices = completion.choices if isinstance(completion, ChatCompletion) else None
         if not choices or not choices[0].message:
             raise ModelError(f"{self.label} did not send a chat completion. Check OPENAI_BASE_URL.")

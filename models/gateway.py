@@ -3,13 +3,15 @@
 import asyncio
 import copy
 import os
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ..recipes.recipe import origin_of
 from ..store.home import Home
-from .embedded import EmbeddedServer, model_file, require_local_packages
+from .embedded import Card, EmbeddedServer, model_file
 from .errors import HOW_TO_GET_ONE, ModelError, NoModel
+from .extras import require
 from .question import Question, R
 from .settings import read_settings
 
@@ -56,10 +58,11 @@ class Gateway:
         endpoint = await self._connection.open()
         for meter in self._meters:
             meter.calls += 1
-        return await endpoint.ask(question)
+        async with self._connection.server.in_use() if self.name == LOCAL else nullcontext():
+            return await endpoint.ask(question)
 
     async def close(self) -> None:
-        """Stop the embedded model and hang up. On a metered view it does nothing."""
+        """Hang up; the embedded model stays warm. On a metered view it does nothing."""
         if self._meters[0] is self:
             await self._connection.close()
 
@@ -69,7 +72,8 @@ class _Connection:
         self.settings = read_settings()
         self.file = model_file(home.models)
         self._chosen = model or self.settings.model
-        self._server: EmbeddedServer | None = None
+        self.server = EmbeddedServer(self.file, self.settings.model_threads, self.settings.model_idle)
+        self._card: Card | None = None
         self._endpoint: Endpoint | None = None
         self._opening = asyncio.Lock()
 
@@ -89,32 +93,27 @@ class _Connection:
         if absence := self.absence():
             raise NoModel(f"{absence} {HOW_TO_GET_ONE}")
         async with self._opening:
-            if self._server and not self._server.running:
+            card = await self.server.start() if self.name == LOCAL else None
+            if self._endpoint is None or card != self._card:
                 await self.close()
-            if self._endpoint is None:
-                self._endpoint = await self._connect()
+                self._endpoint, self._card = self._connect(card), card
             return self._endpoint
 
-    async def _connect(self) -> "Endpoint":
+    def _connect(self, card: Card | None) -> "Endpoint":
         from .endpoint import Endpoint
 
         timeout = self.settings.model_timeout
-        if self.name != LOCAL:
-            return Endpoint(self.name, *_remote(self.name), timeout or REMOTE_TIMEOUT, embedded=False)
-        self._server = EmbeddedServer(self.file, self.settings.model_threads)
-        address = await self._server.start()
-        return Endpoint(LOCAL, address, self._server.key, timeout or LOCAL_TIMEOUT, embedded=True)
+        if card is None:
+            return Endpoint(self.name, *remote(self.name), timeout or REMOTE_TIMEOUT, embedded=False)
+        return Endpoint(LOCAL, card.address, card.key, timeout or LOCAL_TIMEOUT, embedded=True)
 
     async def close(self) -> None:
-        server, endpoint = self._server, self._endpoint
-        self._server = self._endpoint = None
-        if server:
-            server.stop()
+        endpoint, self._endpoint = self._endpoint, None
         if endpoint:
             await endpoint.close()
 
 
-def _remote(name: str) -> tuple[str, str | None]:
+def remote(name: str) -> tuple[str, str | None]:
     url, key = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY", "").strip() or None
     if not url and not key:
         raise NoModel(f"The model {name} needs OPENAI_BASE_URL, or OPENAI_API_KEY if it is one of OpenAI's.")
@@ -132,9 +131,10 @@ def describe(home: Home, model: str | None = None) -> str:
         return f"none. {absence} {HOW_TO_GET_ONE}"
     try:
         if connection.name == LOCAL:
-            require_local_packages()
-            return f"local ({connection.file}, {connection.file.stat().st_size / 1e9:.1f} GB)"
-        url, key = _remote(connection.name)
+            require("llm")
+            state = "loaded" if connection.server.warm() else "not loaded"
+            return f"local ({connection.file}, {connection.file.stat().st_size / 1e9:.1f} GB, {state})"
+        url, key = remote(connection.name)
     except ModelError as error:
         return f"{connection.name}, but not usable. {error}"
     host = urlsplit(url).netloc.rpartition("@")[2]

@@ -1,21 +1,17 @@
 """`showonce model install`: put a model where the embedded server finds it."""
 
-import os
 import re
-import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from ..recipes.errors import InputError
 from ..store.home import Home
-from .embedded import model_file, require_local_packages
+from .embedded import EmbeddedServer, model_file
 from .errors import ModelError
-from .quoting import clip
+from .extras import require
+from .hub import Progress, fetch, link_or_copy, reaching
 
 DEFAULT_SOURCE = "HuggingFaceTB/SmolLM3-3B"
-Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, out of how much
 _HUB_SOURCE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/(.+\.gguf))?")
 _DESCRIPTIONS = {
     "config.json",
@@ -27,26 +23,12 @@ _DESCRIPTIONS = {
 _PREFERRED_GGUF = ("q4_k_m", "q4_0", "q8_0")
 
 
-def install(home: Home, source: str | None = None, progress: Progress | None = None) -> Path:
+def install(home: Home, source: str | None, progress: Progress) -> Path:
     """Install a GGUF file, a folder of safetensors, or a Hugging Face `OWNER/REPO[/FILE.gguf]`.
 
-    The earlier model stays until the new one is whole. Without `progress`, a bar is drawn on stderr.
+    The earlier model stays until the new one is whole.
     """
-    require_local_packages()
-    if progress is None:
-        from rich.console import Console
-        from rich.progress import Progress as Bars
-
-        with Bars(console=Console(stderr=True)) as bars:
-            tasks = {}
-
-            def draw(stage: str, done: int, total: int) -> None:
-                if stage not in tasks:
-                    tasks[stage] = bars.add_task(stage)
-                bars.update(tasks[stage], completed=done, total=total)
-
-            return install(home, source, draw)
-
+    require("llm")
     source, target = source or DEFAULT_SOURCE, model_file(home.models)
     try:
         found = _locate(source, progress)
@@ -58,7 +40,9 @@ def install(home: Home, source: str | None = None, progress: Progress | None = N
 
                 convert(found, staged, Path(source).name, lambda *amounts: progress("Converting", *amounts))
             else:
-                _link_or_copy(found.resolve(), staged, progress)
+                _check_gguf(found)
+                link_or_copy(found, staged)
+            EmbeddedServer(target).stop()
             staged.replace(target)
     except OSError as error:
         raise ModelError(f"Could not install {source}: {error}. Nothing was changed.") from None
@@ -74,7 +58,7 @@ def _locate(source: str, progress: Progress) -> Path:
     raise InputError(f'There is no file or folder "{source}", and it is not a name such as {DEFAULT_SOURCE}.')
 
 
-def _link_or_copy(file: Path, staged: Path, progress: Progress) -> None:
+def _check_gguf(file: Path) -> None:
     from .gguf_file import is_whole
 
     with file.open("rb") as stream:
@@ -82,49 +66,22 @@ def _link_or_copy(file: Path, staged: Path, progress: Progress) -> None:
             raise InputError(f"{file} is not a GGUF file. For safetensors, give their folder.")
     if not is_whole(file):
         raise InputError(f"{file} is cut short or damaged. Download it again.")
-    try:
-        os.link(file, staged)
-    except OSError:  # another file system, or one without links
-        progress("Copying", 0, 1)
-        shutil.copyfile(file, staged)
-        progress("Copying", 1, 1)
 
 
 def _download(repo: str, wanted: str | None, progress: Progress) -> Path:
-    import httpx2
-    from huggingface_hub import hf_hub_download, list_repo_files
-    from huggingface_hub.errors import EntryNotFoundError, HFValidationError
-    from tqdm import tqdm
+    from huggingface_hub import list_repo_files
 
     from .convert import check_supported
 
-    def fetch(name: str, stage: str) -> Path:
-        class Bar(tqdm):
-            def __init__(self, *args: Any, **options: Any) -> None:
-                super().__init__(total=options.get("total"), initial=options.get("initial", 0), disable=True)
-
-            def update(self, n: float | None = 1) -> None:
-                self.n += n or 0
-                if stage and self.total:
-                    progress(stage, int(self.n), int(self.total))
-
-        return Path(hf_hub_download(repo, name, tqdm_class=Bar))
-
-    try:
+    with reaching(repo):
         files = [wanted] if wanted else list_repo_files(repo)
-        weights = [name for name in files if name.endswith(".safetensors") and "/" not in name]
-        if not weights or "config.json" not in files:
-            return fetch(_choose_gguf(repo, files), "Downloading")
-        folder = [fetch(name, "") for name in files if name in _DESCRIPTIONS][0].parent  # noqa: RUF015
-        check_supported(folder)
-        for number, name in enumerate(weights, 1):
-            fetch(name, f"Downloading {number} of {len(weights)}")
-        return folder
-    except (httpx2.HTTPError, EntryNotFoundError, HFValidationError) as error:
-        raise ModelError(
-            f"Could not download {repo} from Hugging Face ({clip(str(error), 160)}). Check the name and the "
-            "connection, set HF_TOKEN if the model is gated, or give a file or folder."
-        ) from None
+    weights = [name for name in files if name.endswith(".safetensors") and "/" not in name]
+    if not weights or "config.json" not in files:
+        return fetch(repo, [_choose_gguf(repo, files)], progress)[0]
+    folder = fetch(repo, [name for name in files if name in _DESCRIPTIONS], progress)[0].parent
+    check_supported(folder)
+    fetch(repo, weights, progress)
+    return folder
 
 
 def _choose_gguf(repo: str, files: list[str]) -> str:

@@ -10,6 +10,8 @@ class ModelSettings(Settings):
     model_timeout: PositiveFloat | None = None  # seconds for one reply
     model_images: bool = False  # the model takes pictures
     model_threads: PositiveInt | None = None  # of the embedded model
+    model_idle: PositiveFloat | None = None  # seconds that the embedded model stays loaded unused
+    speech_model: str = "local"  # or a transcription model's name at OPENAI_BASE_URL
 
 
 def read_settings() -> ModelSettings:

@@ -1,20 +1,21 @@
-"""From the words that a request gives for each parameter to typed arguments, and to a plan."""
+"""From the words that a request gives for each parameter to typed arguments, and to a call."""
 
-import json
-import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 
 from ..recipes.params import Param
 from ..recipes.recipe import Recipe
-from ..recipes.template import Hole, pieces, placeholders
-from ..recipes.values import Value, date_readings, fold, number_readings, parse_boolean, to_json
+from ..recipes.template import Hole, pieces
+from ..recipes.values import Value, fold, to_json
+from .amounts import in_digits
+from .choices import Translator, loosely
+from .days import in_figures, is_day
 from .enumerations import NOTHING, enumerated
-from .plan import Call, Plan
-from .wording import is_quoted
+from .plan import Argument, Call
+from .profile import record_params
+from .wording import is_quoted, unquoted
 
 PROSE_WORDS = 5  # a demonstrated value this long is a message, not a name
-_CURRENCY = re.compile(r"^[$€£¥#] ?| ?(?:[$€£¥]|dollars?|euros?|pounds?|usd|eur|gbp)$", re.I)
 
 
 def is_prose(param: Param) -> bool:
@@ -24,14 +25,12 @@ def is_prose(param: Param) -> bool:
 
 def looks_typed(param: Param, text: str, form: str | None) -> bool:
     """Whether the text is of the parameter's type, even if it could mean two values."""
-    text = text[1:-1] if is_quoted(text) else text
+    text = unquoted(text)
     if param.type == "number":
-        return bool(number_readings(_CURRENCY.sub("", text)))
+        return in_digits(text) is not None
     with suppress(ValueError):
-        if param.type == "ordinal":
-            return param.parse(text.removeprefix("the ")) is not None
-        return (_in_form(text, form) if param.type == "date" else parse_boolean(text)) is not None
-    return param.type == "date" and bool(date_readings(text))
+        return (_in_form(text, form) if param.type == "date" else param.parse(text)) is not None
+    return param.type == "date" and is_day(text)
 
 
 def _in_form(text: str, form: str | None) -> Value:
@@ -41,25 +40,26 @@ def _in_form(text: str, form: str | None) -> Value:
     return day
 
 
-def _typed(recipe: Recipe, name: str, text: str) -> Value:
+def typed(recipe: Recipe, name: str, text: str, translator: Translator | None = None) -> Argument:
     """Raises ValueError with the cause."""
-    param = recipe.params[name]
-    quoted = is_quoted(text)
-    text = text[1:-1] if quoted else text.strip()
+    param, quoted, text = recipe.params[name], is_quoted(text), unquoted(text.strip())
     if param.type == "number":
-        text = _CURRENCY.sub("", text)
+        text = in_digits(text) or text
     elif param.type == "date":
         holes = (piece for example in recipe.examples for piece in pieces(example) if isinstance(piece, Hole))
         for form in (hole.form for hole in holes if hole.name == name and hole.form):
             with suppress(ValueError):  # 03/04/2027 is read as the teacher wrote dates
-                return _in_form(text, form)
+                return to_json(_in_form(text, form))
+        text = in_figures(text, date.today())
     elif param.type == "list" and not quoted:
-        return param.parse(_items(param, text))
-    elif param.type == "ordinal":
-        text = text.removeprefix("the ")
+        return to_json(
+            param.parse([loosely(item, param, translator) or item for item in _items(param, text)])
+        )
+    elif not quoted and (choice := text if text in param.choices else loosely(text, param, translator)):
+        text = choice
     elif not quoted and text.startswith("the ") and _takes_no_article(recipe, name):
         text = text.removeprefix("the ")
-    return param.parse(text)
+    return to_json(param.parse(text))
 
 
 def _items(param: Param, text: str) -> list[str]:
@@ -70,49 +70,43 @@ def _items(param: Param, text: str) -> list[str]:
     between_commas = [item.strip() for item in text.split(",")]
     if {*map(fold, between_commas)} <= {*map(fold, param.choices)}:
         return between_commas
-    return [item[1:-1] if is_quoted(item) else item for item in enumerated(text)]
+    return [unquoted(item) for item in enumerated(text)]
 
 
 def _takes_no_article(recipe: Recipe, name: str) -> bool:
     """ "the desk lamp" is the record Desk Lamp. Text that gets typed keeps every word."""
-    targets = (step.target for step in recipe.all_steps() if step.target)
-    names_a_record = any(name in placeholders(text) for target in targets for text in target.naming())
     param = recipe.params[name]
-    return (names_a_record or param.type == "choice") and not str(param.example).lower().startswith("the ")
+    is_picked = name in record_params(recipe) or param.type == "choice"
+    return is_picked and not str(param.example).lower().startswith("the ")
 
 
-def to_plan(recipe: Recipe, said: dict[str, str], unclear: dict[str, str] | None = None) -> Plan:
-    """`said` has the request's words for each parameter; `unclear` the cause for those it gave unusably.
-
-    A value that was given but cannot be used is asked for. It never falls back to the default.
-    """
-    problems, values = dict(unclear or {}), {}
+def to_call(
+    recipe: Recipe,
+    said: dict[str, str],
+    unclear: dict[str, str] | None = None,
+    translator: Translator | None = None,
+) -> Call:
+    """`said` has the request's words for each parameter; `unclear` the cause for those it gave unusably."""
+    call = Call(recipe=recipe.name, problems=dict(unclear or {}), sentence=next(iter(recipe.examples), ""))
     for name, param in recipe.params.items():
-        if name in problems or param.type == "secret":
-            continue
-        if name in said:
+        if name in said and name not in call.problems and param.type != "secret":
             try:
-                values[name] = to_json(_typed(recipe, name, said[name]))
+                call.params[name] = typed(recipe, name, said[name], translator)
             except ValueError as error:
-                problems[name] = str(error)
-        elif param.required:
-            problems[name] = "none was found in the request"
-    defaults = {
-        name: param.default
-        for name, param in recipe.params.items()
-        if not param.required and name not in values and name not in problems
+                call.problems[name] = str(error)
+    return settled(call, recipe)
+
+
+def settled(call: Call, recipe: Recipe) -> Call:
+    """With its problems and defaults in step with its values. A value given unusably never gets the default."""
+    given = {*call.params, *call.inputs}
+    absent = {
+        name: param for name, param in recipe.params.items() if name not in given and param.type != "secret"
     }
-    call = Call(recipe=recipe.name, params=values, defaults_used=list(defaults))
-    if problems:
-        causes = "; ".join(f"{name} ({cause})" for name, cause in problems.items())
-        message = f"{recipe.name} needs a value for {causes}."
-        return Plan(status="needs_input", calls=[call], missing=list(problems), message=message)
-    shown = [f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
-    shown += [f"{name}={json.dumps(value, ensure_ascii=False)} (default)" for name, value in defaults.items()]
-    return Plan(status="planned", calls=[call], message=" ".join([recipe.name, *shown]))
-
-
-def with_secrets(plan: Plan, said: dict[str, str]) -> Plan:
-    for call in plan.calls:
-        call.secrets = {name: text[1:-1] if is_quoted(text) else text for name, text in said.items()}
-    return plan
+    call.problems = {
+        name: call.problems.get(name, "none was found in the request")
+        for name, param in absent.items()
+        if param.required or name in call.problems
+    }
+    call.defaults_used = [name for name in absent if name not in call.problems]
+    return call

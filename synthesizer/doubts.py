@@ -10,11 +10,13 @@ from .wording import BLANK, NEGATION, is_quoted, later_verbs, own_text, words
 
 _STAND_IN = re.compile(
     r"(?:it|its|this|that|them|these|those|him|her|one|something|anything|everything|nothing|everyone"
-    r"|(?:all|every|each|any|both|no|this|that|these|those)(?: .*)?|(?:an?|some) [a-z]+)"
+    r"|(?:all|every|each|any|both|no|this|that|these|those)(?: .*)?|(?:an?|some) [a-z]+"
+    r"|the (?:same|result|answer)\b.*|the \w+ one|它们?|[这那]个|(?:所有|全部).*|それ|これ|(?:すべて|全て).*)"
 )
 # Lower case only: "Do Not Disturb" and "Apocalypse Now" are names.
 _AFTERTHOUGHT = re.compile(
-    r"\b(?:if|unless|except|when|whenever|because|but|instead|never mind|nevermind|actually)\b"
+    r"\b(?:if|unless|except|when|whenever|because|but|instead|never mind|nevermind|actually|before you|after you)\b"
+    r"|, (?:no|wait|sorry)\b|如果|的话|除了|以外|场合|場合|たら|(?:明天|后天|明日)$"
     r"| (?:now|today|tonight|tomorrow|later|again|too|twice|as well|asap|immediately|right away|thanks"
     r"|(?:next|every|each) \w+|on \w+day|at \d\S*(?: ?[ap]m)?|in \w+ (?:minute|hour|day|week)s?|\w+ times)$"
 )
@@ -81,9 +83,8 @@ def may_hold_others(recipe: Recipe, said: dict[str, str]) -> bool:
     )
 
 
-def gives_a_secret(request: str, recipes: list[Recipe]) -> bool:
-    """Whether the request seems to spell out a secret, as in "with password hunter2"."""
-    names = {name for recipe in recipes for name, param in recipe.params.items() if param.type == "secret"}
+def gives_a_secret(request: str, names: frozenset[str]) -> bool:
+    """Whether the request seems to spell out a secret. `names` are the library's secret parameters."""
     word = "|".join(
         [_SECRET_WORDS if names else "password|passphrase", *(n.replace("_", "[_ ]") for n in names)]
     )
@@ -91,7 +92,8 @@ def gives_a_secret(request: str, recipes: list[Recipe]) -> bool:
         re.search(
             rf"\b(?:with|and|using) (?:the |a )?(?:new )?(?:{word}) (?!reset\b)\S"
             rf"|\b(?:{word})(?: (?:of|for) .{{1,60}}?)?(?: (?:to|is|as|be|should be) | ?[:=] ?)\S"
-            rf"|\b(?:{word}) \S*[\d\"'!@#$%]|\S as (?:the|a|his|her|their) (?:new )?(?:{word})\b",
+            rf"|\b(?:{word}) \S*[\d\"'!@#$%]|\S as (?:the|a|his|her|their) (?:new )?(?:{word})\b"
+            r"|(?:密码|口令|パスワード)[^!-~]{0,6}[!-~]",
             request,
             re.I,
         )

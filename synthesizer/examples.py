@@ -1,6 +1,7 @@
 """Reading a request that is shaped like a taught example. It needs no model."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -15,6 +16,17 @@ _QUOTES = "\"'“”‘’«»「」"
 _Split = tuple[Span, ...]
 
 
+class Shape:
+    """An example, as fixed text and holes."""
+
+    def __init__(self, recipe: Recipe, example: str) -> None:
+        self.recipe, self.example, self.parts = recipe, example, _parts(example)
+        fixed = [part for part in self.parts if isinstance(part, str)]
+        self.weight = sum(len(part.strip()) for part in fixed)
+        runs = re.findall(r"[^,'’\"]+", ",".join(fixed).lower())
+        self.mark = max(runs, key=len, default="")  # a request without it is not worth trying
+
+
 @dataclass(frozen=True)
 class Reading:
     recipe: Recipe
@@ -24,25 +36,23 @@ class Reading:
     weight: int  # how much of the request the example's own words account for
 
 
-def readings(request: str, recipes: list[Recipe]) -> list[Reading]:
+def readings(request: str, shapes: Iterable[Shape]) -> list[Reading]:
     """Each example that the tidied request is shaped like, the most specific first."""
     short = without_ending(request)
     outside_quotes = blank(request, quoted_spans(request))
     found = []
-    for recipe in recipes:
-        for example in recipe.examples:
-            parts = _parts(example)
-            holes = [part for part in parts if isinstance(part, Hole)]
-            weight = sum(len(part.strip()) for part in parts if isinstance(part, str))
-            if not weight or any(hole.name not in recipe.params for hole in holes):
-                continue
-            splits = _splits(short, outside_quotes[: len(short)], parts, recipe.params)
-            texts = [[short[start:end] for start, end in split] for split in splits]
-            if isinstance(last := parts[-1], Hole) and is_prose(recipe.params[last.name]):
-                for text in texts:  # the full stop or the "thanks" belongs to a message
-                    text[-1] += "" if text[-1][-1] in _QUOTES else request[len(short) :]
-            if texts:
-                found.append(Reading(recipe, example, holes, texts, weight))
+    for shape in shapes:
+        parts, params = shape.parts, shape.recipe.params
+        holes = [part for part in parts if isinstance(part, Hole)]
+        if not shape.weight or any(hole.name not in params for hole in holes):
+            continue
+        splits = _splits(short, outside_quotes[: len(short)], parts, params)
+        texts = [[short[start:end] for start, end in split] for split in splits]
+        if isinstance(last := parts[-1], Hole) and is_prose(params[last.name]):
+            for text in texts:  # the full stop or the "thanks" belongs to a message
+                text[-1] += "" if text[-1][-1] in _QUOTES else request[len(short) :]
+        if texts:
+            found.append(Reading(shape.recipe, shape.example, holes, texts, shape.weight))
     return sorted(found, key=lambda reading: -reading.weight)
 
 

@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from ..recipes.recipe import Recipe
-from ..recipes.values import date_readings, number_readings
+from ..recipes.values import date_readings, fold, number_readings
+from .amounts import AMOUNT, HAN_AMOUNT, in_digits
+from .days import DAY
 from .doubts import is_no_value
-from .wording import Span, blank, is_quoted, own_text, quoted_spans, words
+from .profile import Profile
+from .wording import Span, blank, is_quoted, own_text, quoted_spans, whole_words, words
 
 Proposal = str | bool | list[str] | None
-_NUMBER = re.compile(r"(?<![\w.,:/-])-?(?:\d+(?:[.,]\d+)*|\.\d+)(?![\w:/-]|[.,]\d)")
-_CHANGE_BEFORE = re.compile(r"\b(?:by|another|plus|minus|add|subtract|extra|over|about) [$€£¥]?$", re.I)
+_CHANGE_BEFORE = re.compile(
+    r"\b(?:by|another|plus|minus|add|subtract|extra|over|about) $|(?:提高|降低|增加|减少|涨|降)了?$", re.I
+)
 _CHANGE_AFTER = re.compile(
     r" ?%| (?:[\w$€£]+ )?(?:percent|more|less|fewer|off|extra|cheaper|dearer|higher|lower|times|cents?|pence"
-    r"|dozen|hundred|thousand|million)\b",
+    r")\b|[%％割折倍]|値?[上下]げ|増や|減ら",
     re.I,
 )
 _SWITCHED_OFF = r"(?:not|no|non|without|never)[ -](?:\w+ )?"
@@ -37,26 +42,27 @@ class Grounded:
         return self.request[slice(*span)]
 
 
-def ground(request: str, recipe: Recipe, proposed: dict[str, Proposal]) -> Grounded:
+def ground(request: str, profile: Profile, proposed: dict[str, Proposal]) -> Grounded:
     """A value that the request does not hold is dropped, as if the model had given none."""
-    found = Grounded(request)
+    found, recipe = Grounded(request), profile.recipe
     # Numbers come last, so that the 5 of "Rake 5" or "5 May" is taken; longer texts before their parts.
     order = sorted(
         proposed, key=lambda name: (recipe.params[name].type == "number", -len(str(proposed[name])))
     )
     for name in order:
         value, kind = proposed[name], recipe.params[name].type
-        if isinstance(value, bool):
+        if kind == "boolean" and not isinstance(value, str | list):
             _ground_switch(found, name, value)
         elif isinstance(value, list):
             _ground_list(found, name, value)
-        elif value and kind == "number":
+        elif isinstance(value, str) and kind == "number":
             _ground_number(found, recipe, name, value)
-        elif value and (
-            span := _find(found, value) or (_find_date(found, value) if kind == "date" else None)
+        elif isinstance(value, str) and (
+            span := _find_date(found, value) if kind == "date" else _find(found, value)
         ):
             text = found.claim(span)
-            if is_no_value(recipe, name, text) or _is_only_the_noun(recipe, name, text):
+            seen = fold(text) in map(fold, profile.values[name])
+            if not seen and (is_no_value(recipe, name, text) or _is_only_the_noun(recipe, name, text)):
                 found.spans.pop()
                 found.unclear[name] = f'"{text}" may not be meant as it stands; if it is, put it in quotes'
             else:
@@ -70,7 +76,10 @@ def _is_only_the_noun(recipe: Recipe, name: str, text: str) -> bool:
     """In "add a product", `product` is not the product's name."""
     own = {"the", "a", "an", "new", *words(own_text(recipe)), *words(name)}
     return (
-        text.islower() and text[0].isalpha() and not recipe.params[name].choices and set(words(text)) <= own
+        text.islower()
+        and text[0].isalpha()
+        and recipe.params[name].type == "text"
+        and set(words(text)) <= own
     )
 
 
@@ -85,9 +94,7 @@ def _without_its_noun(recipe: Recipe, name: str, text: str) -> str:
 def _find(found: Grounded, value: str) -> Span | None:
     """The value as whole words. Within quotes, only all of the quoted text is a value."""
     value = value.strip().strip("\"'“”‘’")
-    body = r"\s+".join(map(re.escape, value.split()))
-    whole = rf"(?<![^\W\u2e80-\u9fff])(?<!\w[.@/-]){body}(?![^\W\u2e80-\u9fff]|[.@/-]\w)"
-    match = re.search(whole, found.rest, re.I) if value else None
+    match = re.search(whole_words(value), found.rest, re.I) if value else None
     if match is None:
         return None
     around = (span for span in quoted_spans(found.rest) if span[0] < match.end() and match.start() < span[1])
@@ -96,8 +103,13 @@ def _find(found: Grounded, value: str) -> Span | None:
 
 
 def _find_date(found: Grounded, value: str) -> Span | None:
-    """The words that a model rewrote as this date."""
-    meant = date_readings(value).keys()
+    """The words of this date, whole: "Friday" must not be taken out of "Friday next week"."""
+    if span := _find(found, value):
+        around = (
+            day.span() for day in DAY.finditer(found.rest) if day.start() < span[1] and span[0] < day.end()
+        )
+        return next(around, span)
+    meant = date_readings(value).keys()  # a model may have rewritten it
     return next(
         (span for span in _phrases(found.rest) if meant & date_readings(found.rest[slice(*span)]).keys()),
         None,
@@ -110,35 +122,44 @@ def _phrases(text: str) -> Iterator[Span]:
         yield from ((first.start(), last.end()) for last in tokens[index : index + _DATE_WORDS])
 
 
+def _amounts(text: str) -> list[re.Match[str]]:
+    return [*AMOUNT.finditer(text), *HAN_AMOUNT.finditer(text)]
+
+
+def _meanings(text: str) -> set[Decimal]:
+    return set(number_readings(in_digits(text) or ""))
+
+
 def _ground_number(found: Grounded, recipe: Recipe, name: str, value: str) -> None:
-    param, digits = recipe.params[name], _NUMBER.findall(value)
-    meant = number_readings(digits[0]).keys() if len(digits) == 1 else set()
-    rest = found.rest
-    match = next((n for n in _NUMBER.finditer(rest) if meant & number_readings(n[0]).keys()), None)
+    param, amounts, rest = recipe.params[name], AMOUNT.findall(value), found.rest
+    meant = _meanings(amounts[0] if len(amounts) == 1 else value)
+    match = next((amount for amount in _amounts(rest) if meant & _meanings(amount[0])), None)
     if match is None:
-        if not digits and (span := _find(found, value)):
-            found.unclear[name] = f'"{found.claim(span)}" is not a number in digits'
-        elif meant and not param.required and not meant & number_readings(str(param.default)).keys():
-            found.unclear[name] = "the request seems to give it, but not in digits"
+        if not meant and (span := _find(found, value)):
+            found.unclear[name] = f'"{found.claim(span)}" is not clearly a number'
+        elif meant and not param.required and not meant & _meanings(str(param.default)):
+            found.unclear[name] = "the request seems to give it, but not clearly"
         return
     found.claim(match.span())
     own = set(words(own_text(recipe))) | ({"percent"} if "%" in " ".join(recipe.examples) else set())
     for change in (_CHANGE_BEFORE.search(rest[: match.start()]), _CHANGE_AFTER.match(rest, match.end())):
-        if change and (words(change[0]) or ["percent"])[-1] not in own | set(words(name)):
+        word = (words(change[0]) or ["percent"])[-1] if change else ""
+        if change and word not in own | set(words(name)) and (word.isascii() or word not in own_text(recipe)):
             found.unclear[name] = f'{match[0]} goes with "{change[0].strip()}"; give the value itself'
             return
     found.said[name] = match[0]
 
 
-def _ground_switch(found: Grounded, name: str, value: bool) -> None:
+def _ground_switch(found: Grounded, name: str, value: bool | None) -> None:
     """A yes or no needs the request to name the switch, and must agree with a "not" before it."""
     named = "|".join(re.escape(word) for word in words(name) if len(word) > 3) or re.escape(name)
     if match := re.search(
         rf"\b({_SWITCHED_OFF}|un|in|dis)?(?:{named})(:? (?:off|no|false)\b)?", found.rest, re.I
     ):
         text = found.claim(match.span())
-        if value != bool(match[1] or match[2]):
-            found.said[name] = "yes" if value else "no"
+        switched_on = not (match[1] or match[2])
+        if value in (None, switched_on):
+            found.said[name] = "yes" if switched_on else "no"
         else:
             found.unclear[name] = f'"{text}" could mean yes or no'
 
@@ -162,7 +183,8 @@ def _mind_the_rest(found: Grounded, recipe: Recipe) -> None:
             for choice in param.choices
             if not set(words(choice)) <= own and (span := _find(found, choice))
         ]
-        numbered = param.type in ("number", "date") and set(re.findall(r"\d+", found.rest)) - own
+        pattern = {"number": AMOUNT, "date": DAY}.get(param.type)
+        numbered = pattern and {*pattern.findall(found.rest), *re.findall(r"\d+", found.rest)} - own
         named = set(words(name)) <= set(words(found.rest)) - own
         if len(spans) == 1 and param.type == "choice":
             found.said[name] = found.claim(spans[0])

@@ -1,126 +1,150 @@
-"""From a request in words to a plan: by a taught example if one fits, else by the model."""
+"""From a request in words to a plan, the cheapest way first: an example, then its words, then the LLM."""
 
+import shlex
+from functools import cache
+
+from ..models.embeddings import HOW_TO_INSTALL
 from ..models.errors import HOW_TO_GET_ONE
 from ..models.gateway import Gateway
 from ..recipes.errors import InputError
-from ..recipes.recipe import Recipe
-from . import doubts, questions, wording
-from .arguments import to_plan, with_secrets
-from .examples import Reading, readings
-from .grounding import ground
-from .plan import Call, Plan
-from .shortlist import nearest
+from . import doubts, replies, wording
+from .answers import language_of
+from .arguments import is_prose
+from .by_example import ONE_VALUE, by_example
+from .by_model import by_model
+from .by_words import Outcome, by_words
+from .catalogue import Catalogue
+from .chaining import about_the_same, linked, with_pronouns
+from .clauses import clauses
+from .plan import NO_RECIPE, Call, Plan, plan_of
+from .repeating import for_each_item, with_other_values
 
 MAX_REQUEST_LENGTH = 4000
-SHORTLIST = 8
+MAX_CLAUSES = 20
+CLAUSES_A_CALL = 3  # "find the order, open it and cancel it" may be one
 SUGGESTIONS = 3
-_ONE_AT_A_TIME = "It seems to ask for more than one thing. Ask for one at a time, or put a value in quotes."
 _NO_SECRETS = (
     "It seems to hold a secret, and a secret is never sent to a model. "
     "Keep it with `showonce secret set`, and ask again without it."
 )
+_TEACH = "To teach it: showonce teach NAME URL --say {}"
+_ANY_SENTENCE = '"what you are about to do"'
 
 
-async def plan(text: str, recipes: list[Recipe], model: Gateway) -> Plan:
-    """Raises InputError for an empty or overlong request, and ModelError if the model fails."""
+async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | None = None) -> Plan:
+    """With `after`, the text may answer or correct that plan.
+
+    Raises InputError for an empty or overlong request, and ModelError if the model fails.
+    """
     if len(text) > MAX_REQUEST_LENGTH:
         raise InputError(f"The request is longer than the limit of {MAX_REQUEST_LENGTH:,} characters.")
     if not text.strip():
         raise InputError("The request is empty. Say what to do, such as a sentence you taught.")
-    if not recipes:
-        return Plan(status="no_match", message="There are no recipes yet. Teach one with `showonce teach`.")
-    request = wording.tidy(text)
-    if by_example := _by_example(request, recipes):
-        return by_example
-    if doubts.gives_a_secret(request, recipes):
-        return _no_match(request, recipes, _NO_SECRETS)
-    if not model.available:
-        reason = "It does not clearly follow a taught example, and other wordings need a model."
-        return _no_match(request, recipes, reason, advice=HOW_TO_GET_ONE)
-    model = model.metered()
-    result = await _by_model(request, recipes, model)
-    return result.model_copy(update={"model_calls": model.calls})
+    if not catalogue.profiles:
+        return Plan(status="no_match", message=f"There are no recipes yet. {_TEACH.format(_ANY_SENTENCE)}")
+    planner, request = _Planner(catalogue, model.metered()), wording.tidy(text)
+    if after and (revised := planner.as_a_reply(text.strip(), request, after)):
+        return revised.model_copy(update={"language": after.language})
+    result = await planner.plan(request)
+    if result.status == "no_match":
+        result = _explained(result.message, request, catalogue, model)
+    return result.model_copy(update={"model_calls": planner.model.calls, "language": language_of(text)})
 
 
-def _by_example(request: str, recipes: list[Recipe]) -> Plan | None:
-    """None where no example fits, or where the fit is doubtful and the model may do better."""
-    found = readings(request, recipes)
-    if not found:
+class _Planner:
+    def __init__(self, catalogue: Catalogue, model: Gateway) -> None:
+        self.catalogue, self.model = catalogue, model
+        self.by_example = cache(lambda request: by_example(request, catalogue))
+        self.by_words = cache(lambda request: by_words(request, catalogue))
+
+    def as_a_reply(self, reply: str, request: str, previous: Plan) -> Plan | None:
+        if any(call.recipe not in self.catalogue.profiles for call in previous.calls):
+            return None
+        is_request = self._without_model(request) and not replies.NO.fullmatch(wording.without_ending(reply))
+        if is_request and not replies.wants_prose(previous, self.catalogue):
+            return None
+        return replies.revised(reply, previous, self.catalogue)
+
+    async def plan(self, request: str) -> Plan:
+        exact = self.by_example(request)
+        if not (exact and exact.calls) and doubts.gives_a_secret(request, self.catalogue.secrets):
+            return exact or Plan(status="no_match", message=_NO_SECRETS)
+        spans = clauses(request, self.catalogue.verbs)
+        if len(spans) > MAX_CLAUSES and not (exact and exact.calls):
+            return Plan(status="no_match", message=f"It has more than the limit of {MAX_CLAUSES} clauses.")
+        if len(spans) > 1 and not (exact and exact.calls) and (calls := self._in_turn(request, spans, [])):
+            return plan_of(calls)
+        if found := self._without_model(request):
+            return found
+        if not self.model.available:
+            return exact or self.by_words(request).plan
+        whole = exact or await by_model(request, self.catalogue, self.model)
+        if whole.status == "no_match" and len(spans) > 1:
+            return await self._in_turn_by_model([request[slice(*span)] for span in spans]) or whole
+        return whole
+
+    def _once(self, request: str) -> Plan | None:
+        exact = self.by_example(request)
+        outcome = Outcome(exact, exact.status != "no_match") if exact else self.by_words(request)
+        return outcome.plan if outcome.sure else None
+
+    def _without_model(self, request: str) -> Plan | None:
+        whole = self._once(request)
+        if whole and any(call.secrets for call in whole.calls):
+            return whole
+        several = for_each_item(request, whole, self._once, self.catalogue)
+        return several or whole or with_other_values(request, self._once, self.catalogue)
+
+    def _in_turn(self, request: str, spans: list[wording.Span], earlier: list[Call]) -> list[Call] | None:
+        """Calls for all the clauses, or none. A clause that is no request by itself joins the next."""
+        if not spans:
+            return earlier
+        for count in range(1, min(len(spans), CLAUSES_A_CALL) + 1):
+            clause = wording.tidy(request[spans[0][0] : spans[count - 1][1]])
+            for said in with_pronouns(clause, earlier, self.catalogue):
+                if calls := self._added(self._without_model(said), said, earlier, last=count == len(spans)):
+                    return self._in_turn(request, spans[count:], calls)
         return None
-    best, recipe = found[0], found[0].recipe
-    equals = [reading for reading in found if reading.weight == best.weight]
-    if len(names := sorted({reading.recipe.name for reading in equals})) > 1:
-        message = f"The request fits {' and '.join(names)} alike. Run one by name, or reword an example."
-        return Plan(status="needs_input", message=message)
-    verbs = wording.verbs_of(recipes)
-    if any(doubts.runs_on(text, recipe, verbs) for split in best.splits for text in split):
-        return _no_match(request, recipes, _ONE_AT_A_TIME)
-    ways = [way for reading in equals for way in _ways(reading)]
-    said = dict(ways[0])
-    if unsure := sorted({name for way in ways for name, text in way if said.get(name) != text}):
-        message = f"It is not clear which words are {' and '.join(unsure)}. Put each value in quotes."
-        return Plan(status="needs_input", calls=[Call(recipe=recipe.name)], missing=unsure, message=message)
-    secret = [name for name in said if recipe.params[name].type == "secret"]
-    if not all(wording.is_quoted(said[name]) or said[name] in request.split(" ") for name in secret):
-        return _no_match(request, recipes, "It is not clear where the secret ends. Put it in quotes.")
-    if secret:  # it stands where the example has it, so no model need see it
-        return with_secrets(
-            to_plan(recipe, {k: v for k, v in said.items() if k not in secret}),
-            {name: said[name] for name in secret},
+
+    async def _in_turn_by_model(self, texts: list[str]) -> Plan | None:
+        calls: list[Call] | None = []
+        for number, text in enumerate(texts, 1):
+            said = with_pronouns(wording.tidy(text), calls, self.catalogue)[0]
+            found = self._without_model(said) or await by_model(said, self.catalogue, self.model)
+            if not (calls := self._added(found, said, calls, last=number == len(texts))):
+                return None
+        return plan_of(calls)
+
+    def _added(self, found: Plan | None, clause: str, earlier: list[Call], last: bool) -> list[Call] | None:
+        if found and found.options and earlier:
+            found = about_the_same(found.options, earlier[-1], self.catalogue)
+        if found is None or not found.calls or found.options:
+            return None
+        if not last and self._ends_in_prose(found.calls[-1], clause):
+            return None
+        calls = [linked(call, clause, earlier, self.catalogue) for call in found.calls]
+        return [*earlier, *filter(None, calls)] if all(calls) else None
+
+    def _ends_in_prose(self, call: Call, clause: str) -> bool:
+        """What follows a message without quotes may be more of the message."""
+        params = self.catalogue.profiles[call.recipe].recipe.params
+        return any(
+            is_prose(params[name]) and clause.endswith(str(value)) for name, value in call.params.items()
         )
-    if (
-        any(doubts.is_no_value(recipe, name, text) for name, text in said.items())
-        or doubts.may_hold_others(recipe, said)
-        or _opens_with_an_order(best, verbs)
-        or (
-            doubts.gives_a_secret(request, [recipe])
-            and any(p.type == "secret" for p in recipe.params.values())
-        )
-    ):
-        return None
-    return to_plan(recipe, said)
 
 
-def _ways(reading: Reading) -> list[list[tuple[str, str]]]:
-    return [
-        [(hole.name, text) for hole, text in zip(reading.holes, split, strict=True)]
-        for split in reading.splits
-    ]
-
-
-def _opens_with_an_order(reading: Reading, verbs: frozenset[str]) -> bool:
-    """An example that begins with a value would take "cancel" or "Don't" as part of that value."""
-    if not reading.holes or not wording.tidy(reading.example).startswith(str(reading.holes[0])):
-        return False
-    first = reading.splits[0][0]
-    return not wording.is_quoted(first) and (
-        first.split(" ")[0].casefold() in verbs or wording.objection(first, reading.recipe) is not None
-    )
-
-
-async def _by_model(request: str, recipes: list[Recipe], model: Gateway) -> Plan:
-    recipe = await questions.choose(model, request, nearest(request, recipes, SHORTLIST))
-    if recipe is None:
-        return _no_match(request, recipes, "No recipe does that.")
-    # A model can hide "don't" or "cancel" in a value, so the opening word is judged first, by itself.
-    if reason := wording.objection(request.split(" ")[0], recipe):
-        return _no_match(request, recipes, f"{recipe.name} is near, but {reason}.")
-    found = ground(request, recipe, await questions.fill(model, request, recipe))
-    if reason := wording.objection(found.rest, recipe):
-        return _no_match(request, recipes, f"{recipe.name} is near, but {reason}.")
-    verbs = wording.verbs_of(recipes)
-    runs_on = any(doubts.runs_on(text, recipe, verbs) for text in found.said.values())
-    if runs_on or doubts.asks_more(found.rest, recipe, verbs):
-        return _no_match(request, recipes, _ONE_AT_A_TIME)
-    if not await questions.confirm(model, request, recipe, found.said):
-        return _no_match(request, recipes, f"{recipe.name} is near, but seems to do something else.")
-    return to_plan(recipe, found.said, found.unclear)
-
-
-def _no_match(request: str, recipes: list[Recipe], reason: str, advice: str = "") -> Plan:
-    near = nearest(request, recipes, SUGGESTIONS)
+def _explained(reason: str, request: str, catalogue: Catalogue, model: Gateway) -> Plan:
+    nearest = [near.profile.recipe for near in catalogue.nearest(request, SUGGESTIONS)]
     lines = [
-        f"  {recipe.name}: {recipe.examples[0]}" if recipe.examples else f"  {recipe.name}" for recipe in near
+        f"  {recipe.name}: {recipe.examples[0]}" if recipe.examples else f"  {recipe.name}"
+        for recipe in nearest
     ]
-    message = "\n".join([f"Nothing was planned. {reason}", "The nearest recipes:", *lines, advice])
-    return Plan(status="no_match", message=message.rstrip())
+    advice = (
+        []
+        if model.available or reason in (ONE_VALUE, _NO_SECRETS)
+        else [f"A model understands more wordings. {HOW_TO_GET_ONE}"]
+    )
+    advice += [] if catalogue.meaning.available or not advice else [HOW_TO_INSTALL]
+    teach = _TEACH.format(shlex.quote(request) if reason == NO_RECIPE else _ANY_SENTENCE)
+    message = [f"Nothing was planned. {reason}", "The nearest recipes:", *lines, teach, *advice]
+    return Plan(status="no_match", message="\n".join(message))

@@ -15,8 +15,10 @@ from ..recipes.params import Param
 from ..recipes.recipe import Recipe
 from ..recipes.template import placeholders, replace_holes
 from .grounding import Proposal
+from .profile import Profile
 
 MAX_LINE = 160
+NONE = "none"
 _CHOOSE = (
     "Choose the recipe that does what the request asks for. The request may use other words. "
     'If no recipe does it, choose {none}. Reply as {{"recipe": name}}.\nRecipes:\n{recipes}'
@@ -39,31 +41,40 @@ class _Verdict(Reply):
 
 
 async def choose(model: Gateway, request: str, recipes: list[Recipe]) -> Recipe | None:
+    name = (await model.ask(choosing(request, recipes))).model_dump()["recipe"]
+    return next((recipe for recipe in recipes if recipe.name == name), None)
+
+
+def choosing(request: str, recipes: list[Recipe]) -> Question[Any]:
     by_name = {recipe.name: recipe for recipe in sorted(recipes, key=lambda recipe: recipe.name)}
-    none = "none of these" if "none" in by_name else "none"
+    none = "none of these" if NONE in by_name else NONE
     lines = "\n".join(f"{name}: {quote(_task(recipe))}" for name, recipe in by_name.items())
-    instructions = _CHOOSE.format(none=none, recipes=lines)
-    reply = await model.ask(Question(instructions, quote(request), one_of("recipe", [*by_name, none])))
-    return by_name.get(reply.model_dump()["recipe"])
+    return Question(
+        _CHOOSE.format(none=none, recipes=lines), quote(request), one_of("recipe", [*by_name, none])
+    )
 
 
-async def fill(model: Gateway, request: str, recipe: Recipe) -> dict[str, Proposal]:
-    params = {name: param for name, param in recipe.params.items() if param.type != "secret"}
-    if not params:
+async def fill(model: Gateway, request: str, profile: Profile) -> dict[str, Proposal]:
+    if all(param.type == "secret" for param in profile.recipe.params.values()):
         return {}
+    return (await model.ask(filling(request, profile))).model_dump(by_alias=True)
+
+
+def filling(request: str, profile: Profile) -> Question[Any]:
+    recipe = profile.recipe
+    params = {name: param for name, param in recipe.params.items() if param.type != "secret"}
     # Under an alias, a parameter may have any name, such as `json` or `_id`.
     fields: dict[str, Any] = {
         f"value{index}": ({"boolean": bool, "list": list[str]}.get(param.type, str) | None, Field(alias=name))
         for index, (name, param) in enumerate(params.items())
     }
-    described = ", ".join(_about(name, param) for name, param in params.items())
-    question = Question(
+    described = ", ".join(_about(name, param, profile) for name, param in params.items())
+    return Question(
         _FILL.format(task=quote(_task(recipe)), params=described),
         quote(request),
         create_model("Values", __base__=Reply, **fields),
         _demonstration(recipe, params),
     )
-    return (await model.ask(question)).model_dump(by_alias=True)
 
 
 async def confirm(model: Gateway, request: str, recipe: Recipe, said: dict[str, str]) -> bool:
@@ -94,10 +105,12 @@ def _action(recipe: Recipe, said: dict[str, str]) -> str:
     return ", ".join([replace_holes(sentence, lambda hole: said.get(hole.name, "…")), *further])
 
 
-def _about(name: str, param: Param) -> str:
+def _about(name: str, param: Param, profile: Profile) -> str:
     notes = [param.type] if param.type not in ("text", "choice") else []
     notes += [quote(clip(param.description, MAX_LINE))] if param.description else []
-    notes += [f"such as {quote(clip(', '.join(param.choices), MAX_LINE))}"] if param.choices else []
+    shown = name in placeholders(_sentence(profile.recipe))  # in the worked example
+    seen = param.choices or ([] if shown or param.type != "text" else profile.values[name][:1])
+    notes += [f"such as {quote(clip(', '.join(seen), MAX_LINE))}"] if seen else []
     return f"{name} ({'; '.join(notes)})" if notes else name
 
 

@@ -1,4 +1,4 @@
-"""What English wording says about a request, whichever recipe it is for. Pure functions over text."""
+"""What its wording says about a request, whichever recipe it is for. Pure functions over text."""
 
 import re
 from collections.abc import Iterable
@@ -12,13 +12,32 @@ BLANK = "\0"
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')(?!\w)|“[^“”]*”|‘[^‘’]*’(?!\w)|«[^«»]*»|「[^「」]*」""")
 _POLITE_START = re.compile(
     r"(?:(?:please|pls|kindly|hey|hi|hello|ok|okay|now|just|go ahead and|(?:can|could|would|will) you"
-    r"|i(?:['’]d| would) like(?: you)? to|i (?:want|need)(?: you)? to)[,!]? )*",
+    r"|i(?:['’]d| would) like(?: you)? to|i (?:want|need)(?: you)? to)[,!]? )*"
+    r"(?:请问|请你?|麻烦你?|能不能|可不可以|[能可]以?(?=帮))?(?:帮我|帮忙)?",
     re.I,
 )
-_POLITE_END = re.compile(r"(?:,? (?:please|pls|for me)|[,.!?] (?:thanks|thank you)|[ .!?。！？])$", re.I)
-NEGATION = re.compile(r"\b(?:not|never|dont|cannot|no longer|no need|\w+n['’]t)\b|不要|しないで", re.I)
-_CONDITION = re.compile(r"\b(?:if|unless|except|until|whenever|when|once|as long as)\b(?! possible)", re.I)
-_QUESTION = re.compile(r"(?:how|what|who|why|where|which|when|is|are|was|were|did|does|has|have)\b", re.I)
+_POLITE_END = re.compile(
+    r"(?:,? (?:please|pls|for me)|[,.!?] (?:thanks|thank you)|[ .!?。！？，]|谢谢|好吗|可以吗|吧"
+    r"|(?<=て)(?:ください|下さい|くれますか|もらえますか|もらえませんか)|お願いします)$",
+    re.I,
+)
+NEGATION = re.compile(
+    r"\b(?:not|never|dont|cannot|no longer|no need|\w+n['’]t)\b"
+    r"|不[要用需想能必可许准该应删改加发取订再]|(?<![特类级性分区识告个])别|[请切]勿|无需|没有|禁止"
+    r"|ないで|なくて|ない$|ません(?!か)|ずに|(?<=[るす])な$|やめて",
+    re.I,
+)
+_CONDITION = re.compile(
+    r"\b(?:if|unless|except|until|whenever|when|once|as long as)\b(?! possible)"
+    r"|如果|要是|假如|的话|除非|除了|もし|なら|たら|場合|以外",
+    re.I,
+)
+_QUESTION = re.compile(
+    r"(?:how|what|who|why|where|which|when|is|are|was|were|did|does|has|have|(?:should|shall|do) (?:i|we))\b"
+    r"|.*(?:了吗|了没|怎么|如何|为什么|是否|多少|したか|ましたか|方法|どうやって|いくら)",
+    re.I,
+)
+_FORBIDDING = re.compile(r"(?:do not|don['’]?t|never|no need to)\b|.*(?:不要|不用|ないで)", re.I)
 # Verbs that take something back. Within a group, any word stands for the others.
 _CANCELLING = frozenset({"cancel", "abort", "revoke", "withdraw", "stop", "undo", "revert", "restore"})
 _DELETING = frozenset({"delete", "remove", "erase", "discard", "trash"})
@@ -34,7 +53,10 @@ VERBS = frozenset(
 _JOINER = re.compile(
     r"(?:\b(?:and|then|also|but|plus|or)\b|[;,.&]) (?=(?:(?:then|also|please) )*(\w+))", re.I
 )
-_SEQUEL = re.compile(r"\b(?:and|,) (?:then|also)\b|\bafter that\b|\bafterwards\b|; ", re.I)
+_SEQUEL = re.compile(
+    r"\b(?:and|,) (?:then|also)\b|\bafter that\b|\bafterwards\b|; |然后|并且|接着|之后|[，；。]|そして|それから|してから|[てし]、",
+    re.I,
+)
 
 
 def tidy(request: str) -> str:
@@ -61,6 +83,18 @@ def quoted_spans(text: str) -> list[Span]:
 
 def is_quoted(text: str) -> bool:
     return _QUOTED.fullmatch(text) is not None
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if is_quoted(text) else text
+
+
+def whole_words(text: str) -> str:
+    """A pattern for the text, but not within a longer word or address. Chinese and Japanese have no spaces."""
+    body, letter = r"\s+".join(map(re.escape, text.split())), r"[^\W\u2e80-\u9fff]"
+    before = rf"(?<!{letter})(?<!\w[.@/-])" if not re.match(r"[\u2e80-\u9fff]", text) else ""
+    after = rf"(?!{letter}|[.@/-]\w)" if not re.match(r"[\u2e80-\u9fff]", text[-1:]) else ""
+    return before + body + after
 
 
 def blank(text: str, spans: Iterable[Span]) -> str:
@@ -100,8 +134,14 @@ def objection(rest: str, recipe: Recipe) -> str | None:
     """Why the recipe must not run, going by what is left of the request without its values."""
     own = own_text(recipe)
     own_words, said = set(words(own)), words(rest)
-    for pattern, reason in ((NEGATION, "says not to"), (_CONDITION, "has a condition")):
-        found = [word[0] for word in pattern.finditer(rest) if not set(words(word[0])) <= own_words]
+    # A question may well hold a "not" or a "when": "when does it ship", "why was it not paid".
+    checks = ((NEGATION, "says not to"), (_CONDITION, "has a condition"))
+    for pattern, reason in checks if recipe.commits or _FORBIDDING.match(rest) else ():
+        found = [
+            word[0]
+            for word in pattern.finditer(without_ending(rest))
+            if not (set(words(word[0])) <= own_words if word[0].isascii() else word[0] in own)
+        ]
         if found:
             return f'it {reason} ("{found[0]}")'
     if recipe.commits and _QUESTION.match(rest) and said[0] not in own_words:

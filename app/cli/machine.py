@@ -4,15 +4,16 @@ import asyncio
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument, Exit, Typer
+from typer import Argument, Exit, Option, Typer
 
+from ...recipes.errors import InputError
 from ...store.home import Home
 from .display import show_recipe, show_result
 from .options import Json
 from .terminal import note, print_json, say, table, text
 
 commands = Typer()
-model_commands = Typer(help="The language model, which reads free-form requests and finds changed controls.")
+model_commands = Typer(help="The models that read and hear requests, and find changed controls.")
 commands.add_typer(model_commands, name="model")
 
 
@@ -56,14 +57,43 @@ def install(
         str | None,
         Argument(
             metavar="SOURCE",
-            help="A GGUF file, a folder of safetensors, or a Hugging Face name. Default: SmolLM3-3B.",
+            help="A GGUF file, a folder of safetensors, or a Hugging Face name. "
+            "Default: SmolLM3-3B and the embeddings.",
         ),
     ] = None,
+    embeddings: Annotated[
+        bool, Option("--embeddings", help="Only the two models that match requests by meaning (0.6 GB).")
+    ] = False,
+    speech: Annotated[
+        bool, Option("--speech", help="Only Whisper, for spoken requests. Default SOURCE: whisper-base.")
+    ] = False,
 ) -> None:
-    """Install the local model."""
+    """Install the local models."""
+    from ...models.embeddings import Embedders
     from ...models.install import install
+    from ...models.speech import Speech
+    from .downloads import progress_bars
 
-    say(f"Installed {install(Home(), source)}")
+    if embeddings and source and not speech:
+        raise InputError("--embeddings takes no SOURCE: the planner's thresholds are set for its two models.")
+    home, installed = Home(), []
+    with progress_bars() as progress:
+        if embeddings or not (source or speech):
+            installed += [embedder.install(progress) for embedder in Embedders(home).both]
+        if speech:
+            installed.append(Speech(home).install(source, progress))
+        elif not embeddings:
+            installed.append(install(home, source, progress))
+    for path in installed:
+        say(f"Installed {path}")
+
+
+@model_commands.command()
+def stop() -> None:
+    """Unload the local model now, rather than when it has been idle."""
+    from ...models.embedded import EmbeddedServer, model_file
+
+    say("Stopped." if EmbeddedServer(model_file(Home().models)).stop() else "It was not loaded.")
 
 
 @model_commands.command()

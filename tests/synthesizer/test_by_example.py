@@ -3,11 +3,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sample_recipes import LIBRARY, taught
+from sample_recipes import LIBRARY, plan, taught
 from showonce.models.gateway import Gateway
 from showonce.recipes.errors import InputError
 from showonce.store.home import Home
-from showonce.synthesizer.planner import plan
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,10 @@
 """What code makes of a model's answers. The scripted model agrees, so each stop is the code's."""
 
 import pytest
-from sample_recipes import LIBRARY
+from sample_recipes import LIBRARY, plan
 from scripted_model import ScriptedModel
 from showonce.models.gateway import Gateway
 from showonce.store.home import Home
-from showonce.synthesizer.planner import plan
 
 BY_NAME = {recipe.name: recipe for recipe in LIBRARY}
 

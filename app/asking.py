@@ -1,0 +1,103 @@
+"""Requests in words: planning one over the library, running the plan, and learning from it."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import UTC, datetime
+
+from ..models.embeddings import Embedders
+from ..recipes.errors import InputError
+from ..recipes.params import Param
+from ..recipes.results import RunResult
+from ..store.home import Home
+from ..store.learned import add_learned
+from ..store.shelf import Shelf, Shelved
+from ..synthesizer.amounts import in_digits
+from ..synthesizer.catalogue import Catalogue
+from ..synthesizer.plan import Call, Plan
+from ..synthesizer.profile import Profile
+from .orders import Orders
+
+Run = Callable[[str, Mapping[str, object]], Awaitable[RunResult]]
+
+
+class Catalogues:
+    """Keeps the planner's view of the library in step with its files."""
+
+    def __init__(self, home: Home, progress: Callable[[str], None]) -> None:
+        self._shelf = Shelf(home.library, home.path / "recipes")
+        self._embedders, self._progress = Embedders(home), progress
+        self._profiles: dict[str, tuple[Shelved, Profile]] = {}
+        self._catalogue = Catalogue([])
+
+    def current(self) -> Catalogue:
+        if self._shelf.refresh():
+            self._profiles = {name: (one, self._profile(one)) for name, one in self._shelf.recipes.items()}
+            self._catalogue = Catalogue((profile for _, profile in self._profiles.values()), self._embedders)
+        for error in self._shelf.errors.values():
+            self._progress(f"Left out: {error}")
+        return self._catalogue
+
+    def _profile(self, shelved: Shelved) -> Profile:
+        earlier = self._profiles.get(shelved.recipe.name)
+        return earlier[1] if earlier and earlier[0] is shelved else Profile(shelved.recipe, shelved.learned)
+
+
+async def run_calls(plan: Plan, home: Home, run: Run, site: str | None, dry_run: bool) -> list[RunResult]:
+    """Ends at the first call that is not done. Raises InputError only before anything has run."""
+    if plan.status != "planned":
+        raise InputError(plan.message or f"The plan is {plan.status}, so there is nothing to run.")
+    orders = {call.recipe: Orders(home, call.recipe, site) for call in plan.calls}
+    for number, call in enumerate(plan.calls, 1):
+        if any(not 0 < source.call < number for source in call.inputs.values()):
+            raise InputError(f"Call {number} of the plan takes a value from a call that is not before it.")
+        if not call.inputs:
+            orders[call.recipe].of(_given(call))
+    results: list[RunResult] = []
+    for call in plan.calls:
+        try:
+            fed = _fed(call, orders[call.recipe].recipe.params, results)
+            result = await run(call.recipe, _given(call) | fed)
+        except InputError as error:
+            result = _not_started(call, orders[call.recipe].site, str(error), dry_run)
+            home.history.add(result)
+        results.append(result)
+        if result.status != "done":
+            break
+        if call.wording and not dry_run:
+            add_learned(home.library.folder(call.recipe), call.wording)
+    return results
+
+
+def _given(call: Call) -> dict[str, object]:
+    return {
+        **{name: value for name, value in call.params.items() if name not in call.defaults_used},
+        **call.secrets,
+    }
+
+
+def _fed(call: Call, params: Mapping[str, Param], results: list[RunResult]) -> dict[str, object]:
+    fed: dict[str, object] = {}
+    for name, source in call.inputs.items():
+        value = results[source.call - 1].outputs.get(source.output)
+        if value is None or value == "":
+            raise InputError(
+                f"{name} was to be the {source.output} from call {source.call}, which gave none."
+            )
+        if isinstance(value, list) and all(isinstance(row, dict) and len(row) == 1 for row in value):
+            value = [cell for row in value for cell in row.values()]
+        is_amount = isinstance(value, str) and name in params and params[name].type == "number"
+        fed[name] = in_digits(str(value)) or value if is_amount else value
+    return fed
+
+
+def _not_started(call: Call, site: str, why: str, dry_run: bool) -> RunResult:
+    return RunResult(
+        id=secrets.token_hex(6),
+        status="stopped",
+        message=f"{why} This call saved nothing.",
+        recipe=call.recipe,
+        params=call.params,
+        dry_run=dry_run,
+        site=site,
+        started_at=datetime.now(UTC),
+    )

@@ -1,0 +1,91 @@
+"""The library as the planner sees it: indexed, so that a request costs little more over 1,000 recipes than over 10."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..models.embeddings import Embedders
+from .examples import Shape
+from .lexicon import is_cjk
+from .meaning import Meaning
+from .profile import Profile
+from .tokens import Token, tokens
+from .wording import verbs_of
+
+WORDS_SHARE = 0.15  # of the similarity; the rest is the embedding's. Set on CLINC150's tuning part
+_BY_WORDS_ALONE = 4  # places on a shortlist that go to shared words, since values can mislead an embedding
+
+
+@dataclass(frozen=True)
+class Near:
+    profile: Profile
+    similarity: float  # without embeddings it stays below every threshold
+
+
+class Catalogue:
+    def __init__(self, profiles: Iterable[Profile], embedders: Embedders | None = None) -> None:
+        self.profiles = {profile.name: profile for profile in profiles}
+        self._listed = list(self.profiles.values())
+        self.meaning = Meaning(self._listed, embedders)
+
+    @cached_property
+    def verbs(self) -> frozenset[str]:
+        return verbs_of(
+            profile.recipe for profile in self._listed if profile.recipe.commits or profile.recipe.params
+        )
+
+    @cached_property
+    def secrets(self) -> frozenset[str]:
+        params = (item for profile in self._listed for item in profile.recipe.params.items())
+        return frozenset(name for name, param in params if param.type == "secret")
+
+    def shapes_within(self, request: str) -> list[Shape]:
+        lowered = request.lower()
+        return [shape for shape in self._shapes if shape.mark in lowered]
+
+    def nearest(self, request: str, count: int) -> list[Near]:
+        """The most similar first."""
+        shared = self._shared_words(request)
+        scores = [(1 - WORDS_SHARE) * cosine for cosine in self.meaning.similarities(request)]
+        for index, share in shared.items():
+            scores[index] += WORDS_SHARE * share
+        by_words = heapq.nlargest(_BY_WORDS_ALONE * count // 8, shared, key=shared.__getitem__)
+        best = heapq.nlargest(count, range(len(scores)), key=scores.__getitem__)
+        chosen = sorted([*dict.fromkeys([*by_words, *best])][:count], key=lambda index: -scores[index])
+        return [Near(self._listed[index], scores[index]) for index in chosen]
+
+    @cached_property
+    def _shapes(self) -> list[Shape]:
+        return [Shape(profile.recipe, example) for profile in self._listed for example in profile.examples]
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for index, profile in enumerate(self._listed):
+            for term in {*profile.senses, *(pair for word in profile.words for pair in _pairs(word))}:
+                holders[term].append(index)
+        return dict(holders)
+
+    def _shared_words(self, request: str) -> dict[int, float]:
+        """For each recipe, how much of the request is its own words. A rare word counts for more."""
+        found = [token for token in tokens(request) if token.kind != "quoted"]
+        terms = {term for token in found for term in [*token.senses, *_pairs(token)]}
+        weights = {
+            term: math.log(1 + len(self._listed) / len(self._holders.get(term, [0])))
+            for term in sorted(terms)
+        }
+        shared: dict[int, float] = defaultdict(float)
+        total = sum(weights.values())
+        for term, weight in weights.items():
+            for index in self._holders.get(term, ()):
+                shared[index] += weight / total
+        return shared
+
+
+def _pairs(token: Token) -> list[str]:
+    """Of characters, which stand in for the words of Chinese and Japanese that the lexicon lacks."""
+    unknown = token.kind == "plain" and is_cjk(token.text)
+    return [token.text[index : index + 2] for index in range(len(token.text) - 1)] if unknown else []

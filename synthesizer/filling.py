@@ -1,0 +1,208 @@
+"""Finding a recipe's values in a request without a model: which stretch of words fits which parameter."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..recipes.params import Param
+from ..recipes.values import fold
+from .arguments import is_prose, looks_typed
+from .catalogue import Catalogue
+from .choices import loosely
+from .grounding import Proposal
+from .lexicon import is_cjk, stem
+from .profile import Profile, Setting, setting
+from .tokens import Token, tokens
+
+# What speaks for a stretch being a parameter's value. The SNIPS and MiniWoB++ benchmarks' tuning parts set these.
+ANY, SEEN_BEFORE, TYPED, NAMED_BESIDE = 1.0, 4.0, 3.0, 2.5
+SAME_PART, OTHER_PART, SAME_LEFT, SAME_RIGHT, SAME_SHAPE, ALIKE = 2.0, -1.0, 1.0, 0.7, 1.0, 4.0
+REQUIRED = 1.0
+CLEAR_LEAD = 1.0  # over the next best way to share the stretches out
+_BEAM, _MAX_STRETCHES = 12, 16
+_BRIDGES = (["of"], ["of", "the"], ["the"], ["and"], ["&"], ["and", "the"], ["-"], ["'s"])
+_OPPOSITE = {"from": "to", "to": "from"}
+
+
+@dataclass(frozen=True)
+class Stretch:
+    first: int  # tokens
+    last: int
+    text: str
+    shape: str
+    setting: Setting
+
+
+@dataclass(frozen=True)
+class Filling:
+    proposed: dict[str, Proposal]
+    doubt: str | None
+
+
+def fill(request: str, found: list[Token], profile: Profile, catalogue: Catalogue) -> Filling:
+    params = {name: p for name, p in profile.recipe.params.items() if p.type not in ("secret", "boolean")}
+    stretches = list(_stretches(request, found, profile))[:_MAX_STRETCHES] if params else []
+    ways: list[tuple[float, dict[str, Stretch]]] = [(0.0, {})]
+    for stretch in stretches:
+        fits = {name: _fit(stretch, name, profile, catalogue) for name in params}
+        ways += [
+            (score + fit, {**way, name: stretch})
+            for score, way in ways
+            for name, fit in fits.items()
+            if fit > 0 and name not in way
+        ]
+        ways = sorted(ways, key=lambda way: -way[0])[:_BEAM]
+    (score, best), *others = ways
+    doubts = [_doubt(stretch, name, found, profile) for name, stretch in best.items()]
+    if any(score - other < CLEAR_LEAD and len(way) == len(best) for other, way in others):
+        doubts.append("it is not clear which value is which")
+    proposed: dict[str, Proposal] = {name: stretch.text for name, stretch in best.items()}
+    for name, param in profile.recipe.params.items():
+        if param.type == "boolean":
+            proposed[name] = None  # grounding reads it from the words round its name
+    return Filling(proposed, next(filter(None, doubts), None))
+
+
+def _stretches(request: str, found: list[Token], profile: Profile) -> Iterator[Stretch]:
+    params = profile.recipe.params.values()
+    seen = {fold(text) for values in profile.values.values() for text in values}
+    spare_numbers = sum(token.kind == "number" for token in found) > sum(
+        param.type == "number" or shape_of(str(param.example)) == "number" for param in params
+    )
+    first = 0
+    while first < len(found):
+        last = _end_of_run(found, first, profile, spare_numbers)
+        texts = {
+            end: request[found[first].start : found[end].end]
+            for end in range(first, min(len(found), first + 8))
+        }
+        known = [end for end, text in texts.items() if fold(text) in seen and not _is_cut(found, end)]
+        last = max([last, *known])
+        if first and found[first - 1].text in (":", "：", "saying") and any(map(is_prose, params)):
+            last = last if found[first].kind == "quoted" else len(found) - 1
+        if last >= first:
+            text = request[found[first].start : found[last].end]
+            shape = found[first].kind if first == last and found[first].kind == "quoted" else shape_of(text)
+            yield Stretch(first, last, text, shape, setting(found, first, last, profile.senses))
+        first = max(first, last) + 1
+
+
+def _is_cut(found: list[Token], end: int) -> bool:
+    return end + 1 < len(found) and found[end].kind == found[end + 1].kind == "name"
+
+
+def _end_of_run(found: list[Token], first: int, profile: Profile, spare_numbers: bool) -> int:
+    """The last token of the stretch that begins here. Before `first` if none does."""
+
+    def free(index: int, kinds: Sequence[str]) -> bool:
+        if index >= len(found) or found[index].kind not in kinds:
+            return False
+        token = found[index]
+        capitalised = token.kind == "name" and index and not is_cjk(token.text)
+        return bool(capitalised) or token.sense not in profile.senses
+
+    kind = found[first].kind
+    if not free(first, ("quoted", "number", "date", "name", "plain")):
+        return first - 1
+    listed = any(param.type == "list" for param in profile.recipe.params.values())
+    if kind in ("number", "date") or (kind == "quoted" and not listed):
+        return first
+    kinds = ("name", "plain") if is_cjk(found[first].text) else (kind,)
+    bridges = [
+        *(_BRIDGES if kind == "name" else ()),
+        *([[","], ["and"], [",", "and"], ["、"]] if listed else ()),
+    ]
+    last = first
+    while True:
+        if free(last + 1, [*kinds, *(["number"] if spare_numbers and kind == "name" else [])]):
+            last += 1
+            continue
+        between = [token.text for token in found[last + 1 : last + 3]]
+        ends = [last + 1 + len(bridge) for bridge in bridges if between[: len(bridge)] == bridge]
+        ends = [end for end in ends if free(end, kinds)]
+        if not ends:
+            return last
+        last = ends[0]
+
+
+def shape_of(text: str) -> str:
+    if re.fullmatch(r"\S+@\S+\.\w+", text):
+        return "email"
+    kinds = [token.kind for token in tokens(text)]
+    if kinds in (["number"], ["date"]):
+        return kinds[0]
+    return "name" if "name" in kinds or text != text.lower() else "plain"
+
+
+def _fit(stretch: Stretch, name: str, profile: Profile, catalogue: Catalogue) -> float:
+    """Nothing if the stretch cannot be the value."""
+    param, seen = profile.recipe.params[name], profile.values[name]
+    score = _by_content(stretch, param, seen, catalogue)
+    if score is None:
+        return 0
+    here, usual = stretch.setting, profile.settings.get(name, [])
+    parts = {one.part for one in usual}
+    if here.part and here.part in parts:
+        score += SAME_PART
+    elif usual and here.part not in parts:
+        score += OTHER_PART * (1 if here.part else 0.5)
+    score += SAME_LEFT * any(one.left == here.left for one in usual)
+    score += SAME_RIGHT * any(one.right == here.right for one in usual)
+    label = {token.sense for token in tokens(name.replace("_", " "))}
+    score += NAMED_BESIDE * (here.left in label)
+    return max(score + REQUIRED * param.required, 0.01)
+
+
+def _by_content(stretch: Stretch, param: Param, seen: list[str], catalogue: Catalogue) -> float | None:
+    if param.type in ("number", "date", "ordinal"):
+        return TYPED if looks_typed(param, stretch.text, None) else None
+    if fold(stretch.text.strip("\"'“”「」")) in map(fold, seen):
+        return ANY + SEEN_BEFORE
+    if param.choices and loosely(stretch.text, param, catalogue.meaning):
+        return ANY + SEEN_BEFORE
+    if param.type == "choice" and not param.others:
+        return None
+    shapes = {shape_of(text) for text in seen}
+    if (
+        stretch.shape in ("number", "date", "email")
+        or shapes & {"number", "date", "email"} == shapes != set()
+    ):
+        if stretch.shape in shapes:
+            return TYPED
+        return ANY / 2 if stretch.shape == "quoted" or (not seen and stretch.shape != "date") else None
+    alike = (
+        ALIKE * catalogue.meaning.likeness(stretch.text, seen) if len(seen) > 1 or not param.required else 0
+    )
+    if stretch.shape == "quoted":
+        return ANY + SAME_SHAPE * (2 if is_prose(param) else 1) + alike
+    return ANY + SAME_SHAPE * (stretch.shape in shapes) + alike
+
+
+def _is_a_shift(token: Token, profile: Profile) -> bool:
+    return (token.sense in ("raise", "lower") and token.sense not in profile.senses) or token.text == "up"
+
+
+def _doubt(stretch: Stretch, name: str, found: list[Token], profile: Profile) -> str | None:
+    param, here = profile.recipe.params[name], stretch.setting
+    parts = {one.part for one in profile.settings.get(name, [])}
+    if here.part not in parts and _OPPOSITE.get(here.part or "") in parts:
+        return f'"{stretch.text}" seems to play another part than {name}'
+    if param.type == "number" and here.part != "to" and any(_is_a_shift(token, profile) for token in found):
+        return f'"{stretch.text}" may be the change, not the new {name}'
+    if param.type not in ("text", "list", "file") and not param.others:
+        return None
+    if stretch.shape in ("quoted", "number", "date", "email") or not profile.recipe.commits:
+        return None
+    if name in profile.records or fold(stretch.text) in map(fold, profile.values[name]):
+        return None
+    # The value gets typed, so nothing on the page would show that it was cut wrongly.
+    before, after = found[max(0, stretch.first - 1)], found[min(stretch.last + 1, len(found) - 1)]
+    labelled = here.left == stem(name) or (here.part is not None and here.part in {*parts, "named"})
+    ends = stretch.last == len(found) - 1 or after.kind == "mark" or after.entry.before or after.entry.after
+    begins = before.entry.before or before.sense in profile.senses - {"create"} or not stretch.first
+    if is_prose(param):
+        clear = stretch.last == len(found) - 1 and before.entry.before == "with"
+    else:
+        clear = (stretch.shape == "name" and stretch.first > 0) or (labelled and begins and ends)
+        clear = clear or (stretch.shape == "name" and is_cjk(stretch.text))
+    return None if clear else f'it is not clear that {name} is just "{stretch.text}"'

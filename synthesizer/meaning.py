@@ -1,0 +1,79 @@
+"""What embeddings say about a request and the library. With none installed, nothing is like anything."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..models.embeddings import Embedder, Embedders
+from .lexicon import is_cjk
+from .profile import Profile
+
+if TYPE_CHECKING:
+    from ..models.bert import Vectors
+
+MULTILINGUAL_EXCESS = 0.08  # its cosines run this much higher than the English model's, on CLINC150
+UNRELATED = 0.2  # the cosine of two short texts that have nothing to do with each other
+TRANSLATION, TRANSLATION_LEAD = 0.8, 0.05
+
+
+class Meaning:
+    def __init__(self, profiles: Sequence[Profile], embedders: Embedders | None) -> None:
+        self._profiles = profiles
+        english, multilingual = (
+            (one if one.installed else None for one in embedders.both) if embedders else (None, None)
+        )
+        self._english, self._multilingual = english or multilingual, multilingual
+        self._groups: dict[bool, list[tuple[Embedder, list[int], Vectors]]] = {}
+
+    @property
+    def available(self) -> bool:
+        return self._english is not None
+
+    def similarities(self, request: str) -> list[float]:
+        """To the mean of each recipe's sentences."""
+        similarities = [0.0] * len(self._profiles)
+        for embedder, indices, centres in self._grouped(is_cjk(request)):
+            excess = MULTILINGUAL_EXCESS if embedder is self._multilingual else 0
+            for index, cosine in zip(
+                indices, (centres @ embedder.embed([request])[0] - excess).tolist(), strict=True
+            ):
+                similarities[index] = cosine
+        return similarities
+
+    def likeness(self, text: str, seen: list[str]) -> float:
+        """How much the text is the same kind of thing as one of those seen, from 0 to 1."""
+        embedder = self._multilingual if is_cjk("".join([text, *seen])) else self._english
+        if not embedder or not seen:
+            return 0
+        return max(
+            0.0, float((embedder.embed(seen, keep=True) @ embedder.embed([text])[0]).max()) - UNRELATED
+        )
+
+    def translation(self, text: str, among: list[str]) -> str | None:
+        """The one of these that says the same as the text, in another language."""
+        if not self._multilingual or not among:
+            return None
+        cosines = self._multilingual.embed(among, keep=True) @ self._multilingual.embed([text])[0]
+        (best, word), *others = sorted(zip(cosines.tolist(), among, strict=True), reverse=True)
+        clear = all(best - other >= TRANSLATION_LEAD for other, _ in others)
+        return word if best >= TRANSLATION and clear else None
+
+    def _grouped(self, foreign: bool) -> "list[tuple[Embedder, list[int], Vectors]]":
+        """The recipes by the model that compares them with an English request, or with any other."""
+        if foreign not in self._groups:
+            members: dict[Embedder, list[int]] = {}
+            for index, profile in enumerate(self._profiles):
+                across = foreign or any(map(is_cjk, profile.taught))
+                if embedder := self._multilingual if across else self._english:
+                    members.setdefault(embedder, []).append(index)
+            self._groups[foreign] = [
+                (one, indices, self._centres(one, indices)) for one, indices in members.items()
+            ]
+        return self._groups[foreign]
+
+    def _centres(self, embedder: Embedder, indices: list[int]) -> "Vectors":
+        import numpy as np
+
+        sentences = [self._profiles[index].sentences for index in indices]
+        vectors = embedder.embed([text for own in sentences for text in own], keep=True)
+        sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, sentences[:-1])]))
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)

@@ -1,0 +1,125 @@
+"""A request or an example, cut into words of known sense and stretches that may be values."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from .amounts import AMOUNT, HAN_AMOUNT, MONEY
+from .days import DAY
+from .lexicon import CJK, Entry, lexicon, stem
+from .wording import BLANK, blank, quoted_spans
+
+HOLE = "\ufffc"  # stands for a parameter in an example
+Kind = Literal["quoted", "number", "date", "name", "plain", "word", "mark", "hole"]
+_LETTER = rf"[^\W{CJK}]"
+_PIECE = re.compile(
+    rf"(?P<cjk>[{CJK}]+)|(?<=[\w\0{HOLE}])['’]s\b"
+    rf"|(?P<word>@?{_LETTER}+(?:(?:[.@/+-]|['’](?!s\b)){_LETTER}+)*)|[^\s\0]"
+)
+_CONTRACTED = re.compile(r"(?:it|that|there|let|what)['’]s\b", re.I)
+_KATAKANA = re.compile("[\u30a0-\u30ff]+")
+_LONGEST_PHRASE, _LONGEST_CJK = 3, 12  # words, and characters
+
+
+@dataclass(frozen=True)
+class Token:
+    """A `word` is in the lexicon. Any other is a `name` if it is written like one, or else `plain`."""
+
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    entry: Entry = field(default_factory=Entry)
+
+    @property
+    def sense(self) -> str | None:
+        return stem(self.text) if self.kind in ("name", "plain") else self.entry.sense
+
+    @property
+    def senses(self) -> frozenset[str]:
+        if self.kind == "number":
+            return frozenset({"price"} if MONEY.search(self.text) else ())
+        return frozenset({stem(self.text)}) if self.kind in ("name", "plain") else self.entry.senses
+
+    @property
+    def idle(self) -> bool:
+        return self.entry.idle or self.kind == "mark"
+
+    @property
+    def is_action(self) -> bool:
+        return self.entry.sense in lexicon().actions
+
+
+def tokens(text: str, whole: Collection[str] = ()) -> list[Token]:
+    """`whole` has Chinese and Japanese words to keep in one piece, since no space shows where they end."""
+    found = [Token(*span, text[slice(*span)], "quoted") for span in quoted_spans(text)]
+    for pattern, kind in ((DAY, "date"), (AMOUNT, "number")):
+        rest = blank(text, [(token.start, token.end) for token in found])
+        found += [Token(*match.span(), match[0], kind) for match in pattern.finditer(rest)]  # pyright: ignore[reportArgumentType]
+    rest = blank(text, [(token.start, token.end) for token in found])
+    position = 0
+    while piece := _PIECE.search(rest, position):
+        new = list(_segment(piece[0], piece.start(), whole)) if piece["cjk"] else [_word(rest, piece)]
+        found += new
+        position = new[-1].end
+    return sorted(found, key=lambda token: token.start)
+
+
+def inner_tokens(text: str) -> list[Token]:
+    """Of words from within a sentence, where a capital makes a name."""
+    return tokens(f"it {text}")[1:]
+
+
+def _word(text: str, piece: re.Match[str]) -> Token:
+    start, word = piece.start(), piece[0]
+    if word == HOLE:
+        return Token(*piece.span(), word, "hole")
+    opens = not text[max(0, start - 2) : start].strip(" .!?")
+    if word == word.lower() or opens or re.fullmatch("I(?:['’].+)?", word):
+        ends = [piece.end()]
+        while len(ends) < _LONGEST_PHRASE and (
+            more := re.match(r" [a-z]+\b(?![.@-]\w)", text[ends[-1] : ends[-1] + 20])
+        ):
+            ends.append(ends[-1] + more.end())
+        if contracted := _CONTRACTED.match(text, start):
+            ends = [contracted.end()]
+        for end in reversed(ends):
+            if entry := lexicon().get(text[start:end]):
+                return Token(start, end, text[start:end], "word", entry)
+    if not piece["word"]:
+        return Token(*piece.span(), word, "mark" if word in ",.;!?()，。、；！？（）-–—" + BLANK else "plain")
+    return Token(
+        *piece.span(),
+        word,
+        "plain" if re.fullmatch(r"[^\W\d_]+(?:['’-]\w+)*", word) and word.islower() else "name",
+    )
+
+
+def _segment(run: str, offset: int, whole: Collection[str]) -> Iterator[Token]:
+    """The longest known word wins. What lies between known words stays together."""
+    position = unknown_from = 0
+    while position <= len(run):
+        pieces = (run[position:end] for end in range(min(len(run), position + _LONGEST_CJK), position, -1))
+        word = next((piece for piece in pieces if _stands_alone(run, position, piece, whole)), "")
+        if word or position == len(run):
+            if unknown_from < position:
+                yield _unknown(run[unknown_from:position], offset + unknown_from)
+            if word:
+                token, entry = _unknown(word, offset + position), lexicon().exact.get(word)
+                yield replace(token, kind="word", entry=entry) if entry else token
+            unknown_from = position + len(word)
+        position += len(word) or 1
+
+
+def _stands_alone(run: str, position: int, piece: str, whole: Collection[str]) -> bool:
+    """ロック is a word, but not within ブロック."""
+    if piece not in whole and piece not in lexicon().exact:
+        return False
+    edges = (run[max(0, position - 1) : position + 1], run[position + len(piece) - 1 :][:2])
+    return not any(len(edge) == 2 and _KATAKANA.fullmatch(edge) for edge in edges)
+
+
+def _unknown(text: str, start: int) -> Token:
+    kind = "number" if HAN_AMOUNT.fullmatch(text) else "name" if _KATAKANA.fullmatch(text) else "plain"
+    return Token(start, start + len(text), text, kind)
