@@ -14,11 +14,12 @@ def complete(plan: Plan, recipes: Sequence[Recipe], ask: Ask) -> Plan:
     completed, answered = plan.model_copy(deep=True), set()
     for call, recipe in zip(completed.calls, recipes, strict=True):
         for name, param in recipe.params.items():
-            if name in plan.missing and name not in call.params:
+            if name in plan.missing and name not in call.params and name not in call.inputs:
                 answer = _valid_answer(f"{name} for {recipe.name}", param, ask)
                 if answer is None:
                     return plan
                 call.params[name] = answer
+                call.problems.pop(name, None)
                 answered.add(name)
         call.defaults_used = [name for name in call.defaults_used if name not in call.params]
     if not answered or answered != set(plan.missing):

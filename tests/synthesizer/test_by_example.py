@@ -37,6 +37,8 @@ def price(product, amount):
             'Add a product called "Cut and  paste, if {x}!"',
             ("add-product", {"name": "Cut and  paste, if {x}!"}),
         ),
+        ("Add a product called Wok for 12", ("add-product", {"name": "Wok", "price": 12})),
+        ("Add a product called Wok in Garden", ("add-product", {"name": "Wok", "category": "Garden"})),
         ("Delete the user bob", ("delete-user", {"user": "bob"})),
         ('Rename "Back to School" to Term', ("rename", {"old": "Back to School", "new": "Term"})),
         ("Book Atlas on 03/04/2027", ("book", {"room": "Atlas", "day": "2027-04-03"})),
@@ -62,16 +64,10 @@ async def test_a_request_shaped_like_an_example_is_planned(no_model, text, call)
     [
         "Don't change the price of Lamp to 5",
         "cancel Book Atlas on 03/04/2027",
-        "Change the price of Lamp to 5 and delete Mug",
-        "Change the price of Lamp to 5 and change the price of Mug to 6",
-        "Change the price of Lamp to 5 and Mug to 6",
         "Change the price of Lamp to 5 tomorrow",
         "Change the price of Lamp to 5%",
         "Change the price of everything to 5",
-        "Add a product called Wok and delete Mug",
         "Add a product called Wok. Then rename it",
-        "Add a product called Wok for 12",
-        "Add a product called Wok in Garden",
         "Add a product called Wok but don't save",
         "Add a product called Wok tomorrow",
         "Delete Mug if it is sold out",
@@ -113,9 +109,10 @@ async def test_two_recipes_with_one_example_are_not_guessed_between(no_model):
 
 
 async def test_other_wordings_get_the_nearest_examples_and_how_to_get_a_model(no_model):
-    result = await plan("the lamp has a new price", LIBRARY, no_model)
+    result = await plan("order a pizza", LIBRARY, no_model)
     assert result.status == "no_match"
-    assert "Change the price of {product} to {price}" in result.message
+    assert "The nearest recipes:\n  change-price: Change the price of {product}" in result.message
+    assert "showonce teach NAME URL --say 'order a pizza'" in result.message
     assert "showonce model install" in result.message
 
 

@@ -5,6 +5,9 @@ from sample_recipes import LIBRARY, plan
 from scripted_model import ScriptedModel
 from showonce.models.gateway import Gateway
 from showonce.store.home import Home
+from showonce.synthesizer.by_model import by_model
+from showonce.synthesizer.catalogue import Catalogue
+from showonce.synthesizer.profile import Profile
 
 BY_NAME = {recipe.name: recipe for recipe in LIBRARY}
 
@@ -15,11 +18,13 @@ async def ask(tmp_path, monkeypatch):
         endpoint.use(monkeypatch)
         model = Gateway(Home(tmp_path))
 
-        async def ask(text, recipe, values=None, wanted="yes"):
+        async def ask(text, recipe, values=None, wanted="yes", whole_planner=False):
             known = BY_NAME.get(recipe, LIBRARY[0])
             empty = {name: None for name, param in known.params.items() if param.type != "secret"}
             endpoint.replies = [{"recipe": recipe}, empty | (values or {}), {"wanted": wanted}]
-            return await plan(text, [known], model)
+            if whole_planner:
+                return await plan(text, [known], model)
+            return await by_model(text, Catalogue([Profile(known)]), model)
 
         ask.endpoint = endpoint
         yield ask
@@ -67,6 +72,12 @@ async def ask(tmp_path, monkeypatch):
         ),
         ("remove the Ana user", "delete-user", {"user": "the Ana user"}, {"user": "Ana"}),
         ("remove the test user", "delete-user", {"user": "test user"}, {"user": "test user"}),
+        (
+            "we sell Wok at twelve",
+            "add-product",
+            {"name": "Wok", "price": "12"},
+            {"name": "Wok", "price": 12},
+        ),
         ("remove Mug", "delete-product", {"product": "Mug"}, {"product": "Mug"}),
         (
             "I need Vega for May 5th, 2027",
@@ -90,7 +101,7 @@ async def ask(tmp_path, monkeypatch):
 )
 async def test_values_are_typed_and_come_from_the_request(ask, text, recipe, values, params):
     result = await ask(text, recipe, values)
-    assert (result.status, result.model_calls) == ("planned", 3), result.message
+    assert result.status == "planned", result.message
     assert result.calls[0].params == params
 
 
@@ -106,8 +117,9 @@ async def test_values_are_typed_and_come_from_the_request(ask, text, recipe, val
         ("make Lamp 5 euros cheaper", "change-price", {"product": "Lamp", "price": "5"}, ["price"]),
         ("remove maria.garcia2", "delete-user", {"user": "maria"}, ["user"]),
         ("we sell Wok at 12", "add-product", {"name": "Wok"}, ["price"]),
-        ("we sell Wok at twelve", "add-product", {"name": "Wok", "price": "twelve"}, ["price"]),
-        ("we sell Wok at twelve", "add-product", {"name": "Wok", "price": "12"}, ["price"]),
+        ("we sell Wok at twelve", "add-product", {"name": "Wok"}, ["price"]),
+        ("we sell Wok at twelve", "add-product", {"name": "Wok", "price": "20"}, ["price"]),
+        ("we sell Wok at a tenner", "add-product", {"name": "Wok", "price": "a tenner"}, ["price"]),
         ("we sell a Bamboo Rake", "add-product", {"name": "Rake"}, ["name"]),
         ("add a product", "add-product", {"name": "product"}, ["name"]),
         ("I need Vega next Friday", "book", {"room": "Vega", "day": "2027-05-05"}, ["day"]),
@@ -135,6 +147,10 @@ async def test_an_invented_or_unclear_value_is_asked_for(ask, text, recipe, valu
         ("make Lamp 31 and publish Mug", "change-price", {"product": "Lamp", "price": "31"}),
         ("make Lamp 31 and Mug 6", "change-price", {"product": "Lamp", "price": "31"}),
         ("remove Lamp and Mug", "delete-product", {"product": "Lamp"}),
+        ("hide Mug", "delete-product", {"product": "Mug"}),
+        ("不要删除Mug", "delete-product", {"product": "Mug"}),
+        ("Mugを削除しないで", "delete-product", {"product": "Mug"}),
+        ("取消Vega 5 May 2027", "book", {"room": "Vega", "day": "5 May 2027"}),
         ("order pizza", "none", None),
     ],
 )
@@ -144,7 +160,7 @@ async def test_a_request_for_something_else_runs_nothing(ask, text, recipe, valu
 
 
 async def test_a_plan_that_the_model_does_not_confirm_is_dropped(ask):
-    assert (await ask("hide Mug", "delete-product", {"product": "Mug"}, wanted="no")).status == "no_match"
+    assert (await ask("dust Mug", "delete-product", {"product": "Mug"}, wanted="no")).status == "no_match"
 
 
 @pytest.mark.parametrize(
@@ -156,7 +172,7 @@ async def test_a_plan_that_the_model_does_not_confirm_is_dropped(ask):
     ],
 )
 async def test_a_secret_in_the_request_reaches_no_model_and_no_plan(ask, text):
-    result = await ask(text, "add-user", {"user": "ana"})
+    result = await ask(text, "add-user", {"user": "ana"}, whole_planner=True)
     assert result.status == "no_match"
     assert ask.endpoint.requests == []
     assert "hunter2" not in result.model_dump_json()
@@ -165,3 +181,9 @@ async def test_a_secret_in_the_request_reaches_no_model_and_no_plan(ask, text):
 async def test_the_model_is_not_asked_for_a_secret(ask):
     assert (await ask("sign ana up", "add-user", {"user": "ana"})).calls[0].params == {"user": "ana"}
     assert "password" not in str(ask.endpoint.requests)
+
+
+@pytest.mark.parametrize(("text", "calls"), [("the lamp should cost 31", 0), ("the lamp sells at 31", 3)])
+async def test_the_model_is_asked_only_when_the_words_leave_doubt(ask, text, calls):
+    result = await ask(text, "change-price", {"product": "lamp", "price": "31"}, whole_planner=True)
+    assert (result.calls[0].params, result.model_calls) == ({"product": "lamp", "price": 31}, calls)

@@ -1,0 +1,1 @@
+"""How well requests are understood. See docs/asking.md."""

@@ -1,0 +1,80 @@
+"""CLINC150 (Larson et al. 2019) as 150 recipes of 5 examples: is the right one planned, and none out of scope?
+
+DATA is a JSON file with `train_5`, `val`, `oos_train` and `oos_val`, each a list of [request, intent].
+The first half of each intent's validation requests, with `oos_train`, is for tuning. The rest is held out.
+"""
+
+import json
+from argparse import Namespace
+from collections import Counter, defaultdict
+from unittest.mock import patch
+
+from showonce.app import Plan
+from showonce.app.asking import Catalogues
+from showonce.recipes.template import literal
+from showonce.synthesizer import by_words
+from showonce.synthesizer.wording import tidy
+
+from .libraries import READING, SAVING, library, recipe
+from .sampling import sample
+
+CURVE = (0.30, 0.34, 0.38, 0.42, 0.46, 0.50, 0.55)
+OUT_OF_SCOPE = "oos"
+
+
+async def run(options: Namespace) -> None:
+    data = json.loads(options.data.read_bytes())
+    examples, asked = defaultdict(list), defaultdict(list)
+    for text, intent in data["train_5"]:
+        examples[intent].append(literal(text))
+    for text, intent in data["val"]:
+        asked[intent].append((text, intent))
+    tuning = options.part == "tuning"
+    halves = (own[: len(own) // 2] if tuning else own[len(own) // 2 :] for own in asked.values())
+    cases = sample([case for half in halves for case in half], options.sample)
+    cases += sample([tuple(case) for case in data["oos_train" if tuning else "oos_val"]], options.sample)
+    steps = SAVING if options.commits else READING
+    async with library(recipe(name, own, {}, steps) for name, own in examples.items()) as showonce:
+        verdicts = []
+        for text, intent in cases:
+            plan = await showonce.plan(text)
+            verdicts.append(_verdict(plan, intent))
+            if options.verbose and verdicts[-1] not in ("right", "refused"):
+                print(f"{verdicts[-1]:12}{intent}: {text} -> {plan.message.splitlines()[0]}", flush=True)
+        print("shipped setting:", _summary(cases, verdicts))
+        if not options.curve:
+            return
+        catalogue, ends = Catalogues(showonce.home, print).current(), []
+        for (text, intent), shipped in zip(cases, verdicts, strict=True):
+            similarity, accepted, refused = catalogue.nearest(tidy(text), 1)[0].similarity, shipped, shipped
+            if similarity < CURVE[-1]:  # else no threshold on the curve changes anything
+                with patch.object(by_words, "SURE_SIMILARITY", 0):
+                    accepted = _verdict(await showonce.plan(text), intent)
+                with patch.object(by_words, "SURE_SIMILARITY", 1):
+                    refused = _verdict(await showonce.plan(text), intent)
+            ends.append((similarity, accepted, refused))
+        for threshold in CURVE:
+            chosen = [
+                accepted if similarity >= threshold else refused for similarity, accepted, refused in ends
+            ]
+            print(f"threshold {threshold:.2f}:", _summary(cases, chosen))
+
+
+def _verdict(plan: Plan, intent: str) -> str:
+    if plan.status == "planned":
+        return "right" if [call.recipe for call in plan.calls] == [intent] else "wrong"
+    if intent == OUT_OF_SCOPE:
+        return "refused"
+    offered = any(option.calls[0].recipe == intent for option in plan.options)
+    return "offered" if offered else "not planned"
+
+
+def _summary(cases: list, verdicts: list[str]) -> str:
+    parts = []
+    for label, outside in (("in scope", False), ("out of scope", True)):
+        tally = Counter(
+            v for (_, intent), v in zip(cases, verdicts, strict=True) if (intent == OUT_OF_SCOPE) == outside
+        )
+        shares = ", ".join(f"{count / tally.total():.1%} {verdict}" for verdict, count in tally.most_common())
+        parts.append(f"{tally.total()} {label}: {shares}")
+    return "; ".join(parts)

@@ -1,0 +1,63 @@
+# Requests for the recipes of recipes.yaml, both parts in one library. Model-labelled.
+tuning:
+  - Change the price of Desk Lamp to 31
+  - Add a product called Coffee Grinder for 45 in Kitchen
+  - Delete the product Red Mug
+  - Book the Orion room on next Friday
+  - Assign ticket 87 to Marco
+  - Set the stock of Pine Table to 40
+  - Publish the page Summer Sale
+  - Log an expense of 42.10 for lunch under Meals
+  - The wall clock should cost 12.99 now
+  - Don't delete the product Steel Pan
+held_out:
+  - Change the price of Garden Hose to 18
+  - Change the price of Blue Kettle to 24.50
+  - Set the price of Steel Pan to 60
+  - Update the price of the floor mat to 9
+  - The paper tray should cost 7 now
+  - Please change the price of Wool Blanket to 120
+  - Change the price of Red Mug to a dozen
+  - Update the price of Bamboo Rake
+  - Add a product called Salad Bowl for 15 in Kitchen
+  - Add a product called Watering Can for 22 in Garden
+  - Create a product named Pencil Case for 4 in Office
+  - Add a product called Bread Knife for 35 in Kitchen
+  - Could you add a product called Flower Pot for 8 in Garden?
+  - Delete the product Garden Hose
+  - Remove the product Wall Clock
+  - Get rid of the product Paper Tray
+  - Please delete the product Green Teapot
+  - Delete the products Desk Lamp and Floor Mat
+  - Book the Atlas room on March 14, 2031
+  - Book the Saturn room for tomorrow
+  - Reserve the Jupiter room for next Monday
+  - Book the Atlas room for the day after tomorrow
+  - Reserve the Mercury room on June 3, 2030
+  - Add Sam to the group Finance
+  - Add Laura to the group Editors
+  - Please add David to the Support group
+  - Assign ticket 215 to Priya
+  - Assign ticket 19 to Daniel
+  - Give ticket 64 to Susan
+  - Reassign ticket 730 to Peter
+  - Assign tickets 11 and 12 to Maria
+  - Set the stock of Oak Shelf to 25
+  - Set the stock of Floor Mat to 300
+  - Change the stock of Wall Clock to 6
+  - The stock of the garden bench should be 14
+  - Update the inventory of Glass Jar to 90
+  - Publish the page About us
+  - Publish the page Privacy Policy
+  - Publish the Pricing page
+  - Please publish the page Opening Hours
+  - Log an expense of 18 for taxi under Travel
+  - Log an expense of 56 for dinner under Meals
+  - Log an expense of 9.50 for printer paper under Supplies
+  - Log an expense of 240 for hotel under Travel
+  - Change the price of Desk Lamp to 33 and then publish the page Winter Sale
+  - Set the stock of Red Mug to 5 and delete the product Steel Pan
+  - Don't publish the page Pricing
+  - Cancel the Atlas room for tomorrow
+  - What is the weather like in Paris?
+  - Do not delete the product Blue Kettle
