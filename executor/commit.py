@@ -179,6 +179,8 @@ async def _observe(turn: Turn, seen: Observed, said: dict[Said, None]) -> None:
     said |= dict.fromkeys(Said(**one) for page in pages for one in page["news"])
     said |= dict.fromkeys(Said(text, notice=True) for text in run.dialogs.alerts)
     seen.said, seen.loaded = list(said), bool(pages) and pages[0]["parsed"]
+    if seen.writes and any(_loads_page_after(call, seen.writes[-1]) for call in turn.calls):
+        seen.reloaded = [Said(**one) for page in pages for one in page["news"]]
     seen.refused_fields = [text for page in pages for text in page["refusedFields"]]
     seen.asks_to_sign_in = not turn.asked_to_sign_in and any(page["asksToSignIn"] for page in pages)
     seen.sent_anything = any(
@@ -189,6 +191,11 @@ async def _observe(turn: Turn, seen: Observed, said: dict[Said, None]) -> None:
         for call in turn.calls
     )
     seen.url = tabs[0].page.url if tabs else ""
+
+
+def _loads_page_after(call: Call, write: Call) -> bool:
+    is_read = call.method == "GET" or bool(call.redirects)
+    return call.kind == "document" and is_read and call.final_status == 200 and call.started > write.started
 
 
 def _may_be_asking(turn: Turn) -> bool:

@@ -40,6 +40,7 @@ class Observed:
     sent_anything: bool = False
     said: list[Said] = field(default_factory=list)  # newly drawn
     said_before: set[str] = field(default_factory=set)
+    reloaded: list[Said] = field(default_factory=list)  # on a page that was loaded after the writes
     refused_fields: list[str] = field(default_factory=list)
     asks_to_sign_in: bool = False
     loaded: bool = False
@@ -99,9 +100,10 @@ def answers_like(call: Call, exchange: Exchange, values: Values) -> bool:
         )
     good = {key: word for key, word in exchange.answer.items() if word in GOOD_WORDS}
     if exchange.method == "WS":  # other talk on the socket is mixed in, so one good word is enough
-        return (
-            bool(good.keys() & call.answer.keys()) if good else exchange.answer.keys() <= call.answer.keys()
-        )
+        then, now = (
+            {key.rpartition(".")[2] for key in one} for one in (good, call.answer)
+        )  # in any envelope
+        return bool(then & now) if good else exchange.answer.keys() <= call.answer.keys()
     if call.redirects or call.status != exchange.status or not good.items() <= call.answer.items():
         return False
     return not exchange.answer or 2 * len(call.answer.keys() & exchange.answer.keys()) > len(exchange.answer)
@@ -162,7 +164,20 @@ class Signs:
     @cached_property
     def echoes(self) -> list[bool]:
         """For each value that the demonstration's page showed back, whether this one does."""
-        return [self._is_shown(self.values[name]) for name in self.shown.echoes if name in self.values]
+        return [
+            self._is_shown(self.values[name], self.seen.said)
+            for name in self.shown.echoes
+            if name in self.values
+        ]
+
+    @cached_property
+    def read_back(self) -> bool:
+        """The page left before its answer could be read, and the next one newly shows the values."""
+        statuses = {one.status for one in self.taught}
+        unread = all(call.status in statuses and not call.answer for call in self.seen.writes)
+        new = [one for one in self.seen.reloaded if one.text not in self.seen.said_before]
+        names = [name for name in self.shown.echoes if name in self.values]
+        return unread and bool(names) and all(self._is_shown(self.values[name], new) for name in names)
 
     @cached_property
     def echo_is_missing(self) -> bool:
@@ -217,13 +232,13 @@ class Signs:
                 return True
         return False
 
-    def _is_shown(self, value: Value) -> bool:
+    def _is_shown(self, value: Value, said: list[Said]) -> bool:
         start = fold(value)[:ECHO_LENGTH] if isinstance(value, str) and len(value) > ECHO_LENGTH else None
         # "AUTUMN is in use." speaks of the value, and does not show it stored.
         is_prose = show(value).rstrip().endswith((".", "!"))
         data = [
             one.text
-            for one in self.seen.said
+            for one in said
             if is_prose or not one.text.endswith((".", "!")) or len(one.text.split()) < 3
         ]
         return any(holds_value(text, value) or (start and start in fold(text)) for text in data)

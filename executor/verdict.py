@@ -120,7 +120,8 @@ def _by_answer_or_echo(signs: Signs) -> Verdict | None:
     """Not final where the demonstration also got a message, which may yet come."""
     by_data = any(one.is_telling and not one.redirect for one in signs.taught)
     no_message_due = not signs.shown.messages
-    if signs.echoes and all(signs.echoes) and signs.moved_on_as_taught and (signs.answered or not by_data):
+    vouched = signs.answered or not by_data or signs.read_back
+    if signs.echoes and all(signs.echoes) and signs.moved_on_as_taught and vouched:
         return Verdict("done", final=signs.answered and no_message_due)
     # {"message": "..."} is the shape of a refusal too.
     conclusive = any(map(_is_conclusive, signs.taught))

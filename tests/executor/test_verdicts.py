@@ -130,3 +130,20 @@ def test_a_script_that_goes_on_to_the_taught_page_is_an_answer():
         judge(Observed([put({})], True, url=url), shown, None, VALUES) for url in ("http://s/p/8", shown.page)
     ]
     assert [verdict.outcome for verdict in verdicts] == ["done", "unknown"]
+
+
+@pytest.mark.parametrize(
+    ("expected", "reloaded", "before"),
+    [("done", [Said("31.00")], set()), ("unknown", [], set()), ("unknown", [Said("31.00")], {"31.00"})],
+)
+def test_answer_lost_to_a_reload_needs_the_value_newly_on_that_page(expected, reloaded, before):
+    shown = API.model_copy(update={"echoes": ["price"]})
+    seen = Observed([put({})], True, [Said("31.00")], before, reloaded)
+    assert judge(seen, shown, None, VALUES).outcome == expected
+
+
+@pytest.mark.parametrize(("expected", "answer"), [("done", "status=ok"), ("unknown", "status=busy")])
+def test_socket_answer_counts_in_another_envelope(expected, answer):
+    taught = Exchange(method="WS", endpoint="/live", purpose="write", answer={"content.status=ok": "ok"})
+    sent = Call("WS", "ws://s/live", "websocket", 0, finished=0, answer={answer: answer.partition("=")[2]})
+    assert outcome(StepEvidence(exchanges=[taught]), sent) == expected
