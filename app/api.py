@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
+from playwright.async_api import Browser
+
 from ..executor.person import Person
-from ..executor.replay import replay
 from ..executor.run import Services
 from ..executor.stage import Stage
 from ..models.gateway import Gateway
@@ -123,7 +125,9 @@ class Showonce:
         )
         services = self._services
         metered = Services(self.home, services.model.metered(), services.person, services.progress)
-        browser = await self._browsers.get(headless=not show)
+        browser = await self._browser_for_runs(show)
+        from ..executor.replay import replay
+
         async with Stage(browser, self.home, order.site, order.account) as stage:
             return await replay(stage, order, metered)
 
@@ -240,3 +244,15 @@ def _checked(run_id: str | None) -> str | None:
     if run_id is not None and not re.fullmatch(r"[\w-]{1,100}", run_id, re.ASCII):
         raise InputError(f'"{run_id}" is not a run id: use up to 100 letters, digits, - and _.')
     return run_id
+
+    async def _browser_for_runs(self, show: bool) -> Browser:
+        """Starting one is mostly waiting, in which the executor and the database load."""
+
+        def load() -> object:
+            return import_module("..executor.replay", __package__), self.home.repairs, self.home.history
+
+        loading = asyncio.create_task(asyncio.to_thread(load))
+        try:
+            return await self._browsers.get(headless=not show)
+        finally:
+            await loading

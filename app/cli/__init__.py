@@ -1,5 +1,7 @@
 """The `showonce` command: a thin skin on `showonce.app`. Commands import what is slow only when they run."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -39,6 +41,9 @@ def _start(
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # Loading the libraries makes many objects that live to the end: looking them over is a tenth of a run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         _require_text(arguments)
         code = cli(arguments, prog_name="showonce", standalone_mode=False, windows_expand_args=False)
