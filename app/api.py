@@ -239,12 +239,6 @@ class Showonce:
         """With its earlier versions and its repairs."""
         self.home.remove_recipe(name)
 
-
-def _checked(run_id: str | None) -> str | None:
-    if run_id is not None and not re.fullmatch(r"[\w-]{1,100}", run_id, re.ASCII):
-        raise InputError(f'"{run_id}" is not a run id: use up to 100 letters, digits, - and _.')
-    return run_id
-
     async def _browser_for_runs(self, show: bool) -> Browser:
         """Starting one is mostly waiting, in which the executor and the database load."""
 
@@ -256,3 +250,9 @@ def _checked(run_id: str | None) -> str | None:
             return await self._browsers.get(headless=not show)
         finally:
             await loading
+
+
+def _checked(run_id: str | None) -> str | None:
+    if run_id is not None and not re.fullmatch(r"[\w-]{1,100}", run_id, re.ASCII):
+        raise InputError(f'"{run_id}" is not a run id: use up to 100 letters, digits, - and _.')
+    return run_id
