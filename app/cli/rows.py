@@ -49,15 +49,15 @@ class Bar:
 
 @contextmanager
 def winding_up_on_interrupt() -> Iterator[asyncio.Event]:
-    """The first Ctrl-C lets the rows under way end, so that none is left in doubt. The second cuts them short."""
+    """The first Ctrl-C lets the rows under way end, so none is left in doubt. The second cuts them short."""
     stop, task = asyncio.Event(), asyncio.current_task()
     assert task is not None
     with ExitStack() as handlers:
 
         def wind_up() -> None:
             stop.set()
-            note("Stopping after the rows under way. Press Ctrl-C again to cut them short.", "yellow")
             handlers.enter_context(on_interrupt(task.cancel))
+            note("Stopping after the rows under way. Press Ctrl-C again to cut them short.", "yellow")
 
         handlers.enter_context(on_interrupt(wind_up))
         yield stop

@@ -68,6 +68,8 @@ async def _run_once(name: str, params: dict[str, str], out: Path | None, **optio
             from ...recipes.sheets import check_writable
 
             check_writable(out)
+            if not any(step.outputs() for step in showonce.recipe(name).all_steps()):
+                raise InputError(f"{name} reads nothing from the page, so --out would have nothing to write.")
         with cancelled_on_interrupt():
             return await showonce.run(name, params, **options)
 
@@ -93,5 +95,6 @@ def _save_outputs(result: RunResult, out: Path) -> str:
         return f"Wrote {', '.join(map(str, write_outputs(out, result.outputs)))}."
     except (OSError, InputError) as error:
         raise ShowonceError(
-            f"{result.message} But {out} could not be written ({error}); `showonce runs --json` has its outputs."
+            f"{result.message} But {out} could not be written ({error}); "
+            "`showonce runs --json` has its outputs."
         ) from error

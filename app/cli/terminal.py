@@ -1,5 +1,6 @@
 """Writing to the terminal. Text from users and pages is never read as markup or as an escape sequence."""
 
+import io
 import json
 import re
 import sys
@@ -57,4 +58,6 @@ def _cell(words: Cell) -> Text:
 
 def _console(stderr: bool) -> Console:
     stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows cannot take every letter
+        stream.reconfigure(errors="backslashreplace")
     return Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH)

@@ -66,8 +66,8 @@ def refuse_own_results(home: Home, job: Job) -> None:
             continue
         if run.wrote and (run.recipe, run.site) == (job.orders.recipe.name, job.orders.site):
             raise InputError(
-                f"{job.file.name} is a result file of {run.recipe}, and row {row.number} would be saved a second "
-                "time. Mend the file that it came from and run that, or delete the rows that have run."
+                f"{job.file.name} is a result file of {run.recipe}, and row {row.number} would be saved "
+                "twice. Mend the file that it came from and run that, or delete the rows that have run."
             )
 
 

@@ -15,8 +15,8 @@ def counts_of(rows: list[RowResult]) -> dict[str, int]:
 
 
 def worst_status(rows: list[RowResult]) -> Status:
-    statuses: list[Status] = ["stopped" if row.status == "not_run" else row.status for row in rows]
-    return max(statuses, key=lambda status: EXIT_CODES[status], default="done")
+    worst = max(rows, key=lambda row: EXIT_CODES.get(row.status, EXIT_CODES["stopped"]), default=None)
+    return "done" if worst is None else "stopped" if worst.status == "not_run" else worst.status
 
 
 def summary(name: str, rows: list[RowResult], cut_short: str, dry_run: bool) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import date
 from pathlib import Path
 
 from ..params import Param
@@ -10,9 +11,10 @@ from .grid import Cell, is_blank
 from .spellings import date_reader, number_reader
 from .xlsx_looks import NOT_CALCULATED
 
-NO_TEXT = '""'
+_NO_TEXT = '""'
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|#{3,})")
-_SHORTENED = re.compile(r"-?\d([.,]\d+)?E\+\d\d")
+_SHORTENED = re.compile(r"-?\d([.,]\d+)?E\+(1[1-9]|[2-9]\d+)")  # as Excel saves 12 digits or more
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([-+=@].*|0\d+)""", re.DOTALL)  # ="007" and '007
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c"
 
@@ -32,7 +34,7 @@ def cell_reader(
         if cell is None:
             raise ValueError("is missing")
         if not isinstance(cell, str):
-            return param.parse(cell)
+            return cell if isinstance(cell, date) and param.type == "date" else param.parse(cell)
         if is_blank(text := _tidied(cell)):
             return _blank(param)
         _refuse_damage(text, quoted=param.type != "secret")
@@ -40,7 +42,7 @@ def cell_reader(
             return param.parse(cell)
         if param.type == "file" and (folder / text).is_file():
             return param.parse(folder / text)
-        if text == NO_TEXT and param.type in ("text", "list"):
+        if text == _NO_TEXT and param.type in ("text", "list"):
             return param.parse("")
         value = from_text(text)
         return param.parse(value) if isinstance(value, str) else value
@@ -49,7 +51,7 @@ def cell_reader(
 
 
 def _tidied(cell: str) -> str:
-    text = cell.strip().strip(_INVISIBLE).strip().replace("\r\n", "\n")
+    text = cell.strip().strip(_INVISIBLE).strip().replace("\r\n", "\n").replace("\xa0", " ")
     kept = _KEPT_AS_TEXT.fullmatch(text)
     return (kept[1] or kept[2] or "") if kept else text
 
@@ -59,7 +61,7 @@ def _blank(param: Param) -> Value:
     if param.type not in ("text", "list"):
         raise ValueError("is empty" if param.required else "is empty, which never means the default")
     if param.required:
-        raise ValueError(f"is empty; write {NO_TEXT} if it is meant to be")
+        raise ValueError("is empty (if no text is meant, put two quotation marks in it)")
     return param.parse("")
 
 
@@ -73,5 +75,5 @@ def _refuse_damage(text: str, quoted: bool) -> None:
         raise ValueError(
             f"{shown} is a long number that lost its digits; format the column as text and retype it"
         )
-    if re.search("[\ud800-\udfff]", text):
-        raise ValueError("is not valid Unicode text")
+    if found := _NOT_TEXT.search(text):
+        raise ValueError(f"holds U+{ord(found[0]):04X}, which is not a character that can be typed")

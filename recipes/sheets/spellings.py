@@ -88,7 +88,9 @@ def _is_currency(mark: str) -> bool:
 def _number_readings(text: str) -> dict[str, Decimal]:
     """By decimal mark."""
     text = fold(text).replace("−", "-").replace("’", "'")
-    text = re.sub(r"^\((.+)\)$", r"-\1", text)
+    text = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", text)  # how accountants write a minus
+    if re.fullmatch(r"[+-]?\d([.,]\d+)?e[+-]?\d\d?", text):
+        return {"": Decimal(text.replace(",", "."))}
     if currency := next(filter(_is_currency, text), None):
         sign = re.escape(currency)
         text = re.sub(rf"^([+-]?){sign} ?| ?{sign}$", r"\1", text, count=1)

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -63,7 +63,7 @@ def _json_lines(text: str) -> list[Line]:
         records = list(enumerate(items, 1))
     names: dict[str, str] = {}
     keys: dict[str, str] = {}
-    rows: list[tuple[int, dict[str, Cell]]] = []
+    rows: list[tuple[int, Mapping[str, Cell]]] = []
     for number, record in records:
         if not isinstance(record, dict):
             raise Unreadable(f'row {number} is not an object such as {{"name": "value"}}')

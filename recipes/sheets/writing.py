@@ -147,9 +147,10 @@ def _xlsx(sheets: Sequence[tuple[str, Table, Sequence[str]]]) -> bytes:
         for name, rows, columns in sheets:
             if len(rows) > _MOST_XLSX_ROWS:
                 raise InputError(f"A workbook holds {_MOST_XLSX_ROWS:,} rows to a sheet; write CSV or JSON.")
-            title = re.sub(r"\W", " ", name)[:28]
-            sheet = book.add_worksheet(f"{title} {len(titles)}" if title.lower() in titles else title)
-            titles.add(sheet.name.lower())
+            title = re.sub(r"\W", " ", name)[:27]
+            title += f"-{len(titles)}" if title.lower() in titles else ""
+            titles.add(title.lower())
+            sheet = book.add_worksheet(title)
             sheet.set_row(0, None, bold)
             sheet.freeze_panes(1, 0)
             for row, cells in enumerate(_cells(rows, columns)):

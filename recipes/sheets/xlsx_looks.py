@@ -4,7 +4,7 @@ import io
 import re
 import zlib
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cache, reduce
 from typing import IO
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
@@ -74,7 +74,8 @@ def _looks(part: IO[bytes], forms: dict[str, str]) -> Looks:
         if row.get("hidden") in ("1", "true"):
             looks.hidden_rows.add(number)
         for cell in row:
-            column = _column_of(cell.attrib["r"]) if "r" in cell.attrib else column + 1
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = _column_of(letters) if letters else column + 1
             if not len(cell):
                 continue
             width = max(width, column + 1)
@@ -90,6 +91,6 @@ def _looks(part: IO[bytes], forms: dict[str, str]) -> Looks:
     return looks
 
 
-def _column_of(reference: str) -> int:
-    letters = reference.upper().rstrip("0123456789")
-    return reduce(lambda index, letter: index * 26 + ord(letter) - ord("A") + 1, letters, 0) - 1
+@cache
+def _column_of(letters: str) -> int:
+    return reduce(lambda index, letter: index * 26 + ord(letter) - ord("A") + 1, letters.upper(), 0) - 1
