@@ -26,6 +26,10 @@ bench: setup
 	$(BIN)/python -m benchmarks all --held-out
 	$(BIN)/python -m benchmarks.miniwob --first-seed 100
 	$(BIN)/python -m benchmarks.recording
+	$(BIN)/python -m benchmarks.chaos
+	$(BIN)/python -m benchmarks.chaos --database sqlite --workers 1
+	$(BIN)/python -m benchmarks.chaos.costs
+	$(BIN)/python -m benchmarks.chaos.costs --database sqlite
 	$(if $(RELOCATION),$(BIN)/python -m benchmarks.relocation $(RELOCATION))
 
 docs: .venv/.core

@@ -16,7 +16,7 @@ from ..recipes.errors import InputError, ShowonceError
 from ..recipes.results import RunResult
 from ..store.history import History
 from .files import collect_outputs
-from .hold import Hold
+from .hold import TRIED_AGAIN, Hold
 from .packing import unpack
 from .parcel import Parcel
 
@@ -55,6 +55,8 @@ class Attempt:
             report(f"{parcel.id} {parcel.recipe}: {error}")
         finally:
             ended = await asyncio.to_thread(self.hold.end, result, files, self._hopeless)
+        if result and (home.database.is_shared or ended == TRIED_AGAIN):  # nothing would prune them here
+            home.history.delete_pictures(result)
         if isinstance(ended, RunResult):
             report(f"{parcel.id} {ended.status}: {ended.message}")
             return ended

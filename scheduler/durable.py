@@ -8,8 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 
-from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer
-from dbos.error import DBOSException
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, error
 from sqlalchemy import Connection
 
 from ..store.database import Database
@@ -98,7 +97,7 @@ async def serving(
 
 def look_for_work() -> None:
     """Now, rather than at the next poll."""
-    with suppress(DBOSException):  # the worker has stopped
+    with suppress(error.DBOSException):  # the worker has stopped
         DBOS.wake_queue(QUEUE)
 
 

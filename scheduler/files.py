@@ -3,7 +3,6 @@
 import hashlib
 import re
 import time
-from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -55,10 +54,6 @@ def collect_outputs(home: Home, result: RunResult, worker: str) -> tuple[RunResu
             contents[file.relative_to(folder).as_posix()] = file.read_bytes()
         else:
             message += f" {file.name} is over {_LIMIT}, so it is only on the worker {worker}."
-    for picture in filter(None, (step.picture for step in result.steps)):
-        (folder / picture).unlink(missing_ok=True)  # the history may be pruned from another machine
-    with suppress(OSError):
-        folder.rmdir()
     return result.model_copy(update={"message": message}), contents
 
 

@@ -18,6 +18,7 @@ from .queue import Queue, drop_if_ended
 
 CLAIM_SECONDS = 30  # of waiting for the database; after that, what was checked on the page is stale
 RETRY_SECONDS = 0.5
+TAKEN_OVER, TRIED_AGAIN = "was taken over", "will be tried again"
 Answer = TypeVar("Answer")
 
 
@@ -72,11 +73,11 @@ class Hold(Ledger):
 
         def write(connection: Connection) -> RunResult | str:
             if (ticket := self._lock(connection)) is None:
-                return "was taken over"
+                return TAKEN_OVER
             ended = self._queue.end(connection, ticket, result, final=final)
             if ended and files:
                 store_outputs(connection, self.run_id, files)
-            return ended or "will be tried again"
+            return ended or TRIED_AGAIN
 
         return self._patiently(lambda: self._in_transaction(write))
 
@@ -86,7 +87,7 @@ class Hold(Ledger):
         return connection.execute(own.values(worker=self.worker).returning(tickets)).first()
 
     def _in_transaction(self, write: Callable[[Connection], Answer]) -> Answer:
-        with self._database.transaction() as connection:
+        with self._queue.dispatching() as connection:
             return write(connection)
 
     def _patiently(self, act: Callable[[], Answer], seconds: float = float("inf")) -> Answer:

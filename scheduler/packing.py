@@ -95,7 +95,11 @@ def file_params(recipe: Recipe) -> set[str]:
     """The parameters that name files: by their type, or because a step uploads them or their items."""
     steps = list(recipe.all_steps())
     names = {name for step in steps if isinstance(step, Upload) for name in placeholders(step.upload.value)}
-    names |= {step.for_each for step in steps if isinstance(step, ForEach) and step.item in names}
+    names |= {
+        step.for_each
+        for step in steps
+        if isinstance(step, ForEach) and step.item in names and isinstance(step.for_each, str)
+    }
     return {name for name, param in recipe.params.items() if param.type == "file" or name in names}
 
 

@@ -8,17 +8,18 @@ import asyncio
 import re
 import uuid
 from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from ..recipes.errors import InputError
 from ..recipes.results import RunResult
-from ..store.database import full_id
+from ..store.database import Database, full_id
 from ..store.home import Home
 from ..store.tables import claims, job_rows, runs, tickets, workers
 from . import notices
@@ -32,6 +33,7 @@ FIRST_DELAY, LONGEST_DELAY = 2, 900  # seconds before another try; each is four 
 MOST_LOSSES = 10  # a run may be what kills its workers
 POLL_SECONDS = 0.1
 _BATCH = 200
+_dispatchers: "WeakKeyDictionary[Database, Dispatcher]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,18 @@ class Queue:
     def __init__(self, home: Home) -> None:
         self.home, self._database = home, home.database
 
-    @cached_property
-    def dispatcher(self) -> "Dispatcher":
-        """Ask for it before a transaction that will dispatch: the first time, it may create tables."""
-        from .durable import Dispatcher
+    def dispatching(self) -> AbstractContextManager[Connection]:
+        """A transaction in which runs can be queued. The first one imports DBOS and creates its tables."""
+        if self._database not in _dispatchers:
+            from .durable import Dispatcher
 
-        return Dispatcher(self._database)
+            _dispatchers[self._database] = Dispatcher(self._database)
+        return self._database.transaction()
 
     def submit(self, parcels: Sequence[Parcel]) -> None:
         """A run whose id is already queued or has a result is left as it is, so this is safe to repeat."""
-        _ = self.dispatcher
         for start in range(0, len(parcels), _BATCH):
-            with self._database.transaction() as connection:
+            with self.dispatching() as connection:
                 for parcel in parcels[start : start + _BATCH]:
                     self.put(connection, parcel)
 
@@ -140,8 +142,7 @@ class Queue:
         """End or dispatch again every run whose worker is not alive. Returns how many."""
         living = select(workers.c.id).where(workers.c.alive_until > self._database.now)
         orphaned = tickets.c.worker.is_not(None) & tickets.c.worker.not_in(living)
-        _ = self.dispatcher
-        with self._database.transaction() as connection:
+        with self.dispatching() as connection:
             if not connection.scalar(select(tickets.c.id).where(orphaned).limit(1)):
                 return 0
             free = select(tickets.c.id).where(orphaned).with_for_update(skip_locked=True)
@@ -175,7 +176,7 @@ class Queue:
         insert = self._database.insert(tickets).on_conflict_do_nothing().returning(tickets.c.id)
         # In this order: a run that is ending right now is then seen either by its ticket or by its result.
         if connection.scalar(insert, row) and not drop_if_ended(connection, parcel.id):
-            self.dispatcher.dispatch(connection, parcel, row["token"])
+            _dispatchers[self._database].dispatch(connection, parcel, row["token"])
 
     def end(
         self, connection: Connection, ticket: Row[Any], result: RunResult | None, *, final: bool = False
@@ -214,7 +215,7 @@ class Queue:
     def _again(self, connection: Connection, parcel: Parcel, delay: float, **count: int) -> None:
         token = uuid.uuid4().hex
         connection.execute(update(tickets).filter_by(id=parcel.id).values(token=token, worker=None, **count))
-        self.dispatcher.dispatch(connection, parcel, token, delay)
+        _dispatchers[self._database].dispatch(connection, parcel, token, delay)
 
     def _ended(self, run_ids: list[str]) -> list[RunResult]:
         with self._database.transaction() as connection:

@@ -112,8 +112,7 @@ class Schedules:
         """One extra time, also of a paused schedule."""
         entry = self.get(name)
         parcels = self._parcels(entry, entry.schedule.timetable.local(time.time()).date())
-        _ = self._queue.dispatcher
-        with self._database.transaction() as connection:
+        with self._queue.dispatching() as connection:
             connection.execute(update(schedules).filter_by(name=name).values(name=name))  # locks it
             if connection.scalar(select(_is_busy(name))):
                 raise InputError(
@@ -142,9 +141,8 @@ class Schedules:
             raise
         except (ShowonceError, OSError) as error:
             trouble = _stand_in(schedule).ended("stopped", f"{schedule.name}: {error} Nothing ran.")
-        _ = self._queue.dispatcher
         advance = update(schedules).filter_by(name=schedule.name, next_at=entry.next_at)
-        with self._database.transaction() as connection:
+        with self._queue.dispatching() as connection:
             if not connection.scalar(advance.values(next_at=timetable.after(at)).returning(schedules.c.name)):
                 return False  # another worker was first
             if connection.scalar(select(_is_busy(schedule.name))):

@@ -26,7 +26,7 @@ from .roster import Roster
 from .schedules import Prepare, Schedules
 
 BEATS_PER_LEASE = 6
-NOTICE_SECONDS, QUIET_SECONDS = 2, 60  # between looks for notices, and after sending some
+NOTICE_SECONDS, QUIET_SECONDS = 2, 300  # between looks for notices; it doubles while there are some
 PRUNE_SECONDS = 600
 WIND_UP_SECONDS = 15  # for interrupted runs to store how they ended
 
@@ -57,12 +57,13 @@ class Worker:
         self._attempts: dict[str, Attempt] = {}
         self._draining, self._halt = threading.Event(), threading.Event()
         self._last_beat = self._steady_since = 0.0
-        self._is_cut_off = False
+        self._is_cut_off, self._quiet = False, NOTICE_SECONDS
 
     async def work(self, stop: asyncio.Event) -> None:
         """Until `stop` is set and the runs in hand have ended."""
         self._loop, limits, home = asyncio.get_running_loop(), self._limits, self._services.home
-        _ = self._queue.dispatcher, home.history
+        with self._queue.dispatching():  # a wrong setting shows now, not at the first run
+            _ = home.history
         await self._browser()
         self._beat()
         # Duties have threads of their own, so that no run can delay a heartbeat or a schedule.
@@ -165,7 +166,8 @@ class Worker:
         accepted = self._notifier.send_due() if self._notifier else []
         for number in (number for number, took_it in enumerate(accepted, 1) if not took_it):
             self._report(f"Address {number} of SHOWONCE_NOTIFY did not take a notice.")
-        return QUIET_SECONDS if accepted else NOTICE_SECONDS
+        self._quiet = min(2 * self._quiet, QUIET_SECONDS) if accepted else NOTICE_SECONDS
+        return self._quiet
 
     def _prune(self) -> float:
         if self._roster.living()[:1] == [self.id]:

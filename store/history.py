@@ -102,21 +102,24 @@ class History:
         self.write(connection, result)
         return result
 
+    def delete_pictures(self, result: RunResult) -> None:
+        folder = self._folders / result.id
+        for picture in filter(None, (step.picture for step in result.steps)):
+            (folder / Path(picture).name).unlink(missing_ok=True)
+        with suppress(OSError):  # downloads are the user's, and keep their folder
+            folder.rmdir()
+
     def _prune_pictures(self, connection: Connection) -> None:
         pictured = select(runs.c.id).filter_by(has_pictures=True).order_by(_NEWEST_FIRST)
         if old := connection.scalars(pictured.offset(RUNS_WITH_PICTURES)).all():
             forget = update(runs).where(runs.c.id.in_(old)).values(has_pictures=False)
-            self._delete_pictures(connection.scalars(forget.returning(runs.c.result)).all())
+            for result in connection.scalars(forget.returning(runs.c.result)).all():
+                self.delete_pictures(RunResult.model_validate_json(result))
 
     def _prune_runs(self, connection: Connection, up_to: int) -> None:
         old = delete(runs).where(runs.c.number <= up_to, runs.c.status != "in_doubt")
-        gone = connection.execute(old.returning(runs.c.has_pictures, runs.c.result))
-        self._delete_pictures([result for has_pictures, result in gone if has_pictures])
-
-    def _delete_pictures(self, results: Sequence[str]) -> None:
-        for result in map(RunResult.model_validate_json, results):
-            folder = self._folders / result.id
-            for picture in filter(None, (step.picture for step in result.steps)):
-                (folder / Path(picture).name).unlink(missing_ok=True)
-            with suppress(OSError):  # downloads are the user's, and keep their folder
-                folder.rmdir()
+        for has_pictures, result in connection.execute(
+            old.returning(runs.c.has_pictures, runs.c.result)
+        ).all():
+            if has_pictures:
+                self.delete_pictures(RunResult.model_validate_json(result))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,7 +11,7 @@ from typer import Exit, Option, Typer
 
 from ...recipes.errors import InputError, ShowonceError
 from ...recipes.results import RunResult
-from ...scheduler.limits import Limits
+from ...scheduler.limits import TRIES, Limits
 from ...store.home import Home
 from .display import show_progress, status
 from .keyboard import on_interrupt
@@ -62,17 +63,42 @@ def worker(
     return asyncio.run(work())
 
 
+@dataclass(frozen=True)
+class QueueOptions:
+    wait: bool
+    tries: int
+    as_json: bool
+
+
+def queue_options(
+    queue: bool, wait: bool, tries: int, as_json: bool, *, show: bool, parallel: int, out: Path | None
+) -> QueueOptions | None:
+    """None for a direct run."""
+    if not queue and (wait or tries != TRIES):
+        raise InputError(f"{'--wait' if wait else '--tries'} goes with --queue.")
+    if queue and (show or parallel != 1):
+        raise InputError(
+            f"{'--show' if show else '--parallel'} does not go with --queue: workers decide that."
+        )
+    if queue and out and not wait:
+        raise InputError("With --queue, --out needs --wait.")
+    return QueueOptions(wait, tries, as_json) if queue else None
+
+
 def run_on_workers(
-    name: str, params: dict[str, str], wait: bool, tries: int, as_json: bool, **where: Any
+    name: str, params: dict[str, str], out: Path | None, how: QueueOptions, **where: Any
 ) -> RunResult:
     """Without `wait`, the command ends here."""
+    from ...recipes.sheets import check_writable
     from ..orders import Orders
     from ..queueing.runs import queue_run
 
+    if out:
+        check_writable(out)
     home = Home()
-    run_id = queue_run(home, Orders(home, name, **where).of(params), tries)
+    run_id = queue_run(home, Orders(home, name, **where).of(params), how.tries)
     message = f"Queued {name} as run {run_id}. See it with `showonce runs show {run_id}`."
-    return follow(home, [run_id], message, wait, as_json)[0]
+    return follow(home, [run_id], message, how.wait, how.as_json)[0]
 
 
 def run_rows_on_workers(
@@ -81,9 +107,7 @@ def run_rows_on_workers(
     params: dict[str, str],
     out: Path | None,
     again: bool,
-    wait: bool,
-    tries: int,
-    as_json: bool,
+    how: QueueOptions,
     **where: Any,
 ) -> "JobResult":
     """Without `wait`, the command ends here, unless no row is left."""
@@ -94,7 +118,7 @@ def run_rows_on_workers(
     home = Home()
     job = Job(Orders(home, name, **where), file, params)
     queued = QueuedJob(home, job, out)
-    queued.submit(again=again, tries=tries)
+    queued.submit(again=again, tries=how.tries)
     for line in [
         *job.sheet.notes,
         *(f"Default used for every row: {one}={value}" for one, value in job.defaults.items()),
@@ -102,8 +126,12 @@ def run_rows_on_workers(
         show_progress(line)
     rows = f"{len(queued.run_ids):,} of the {len(job.rows):,} rows of {job.file.name}"
     message = f"The workers still have {rows}." if queued.was_queued else f"Queued {rows}."
-    message += "" if wait or job.orders.dry_run else " With --wait, the same command writes the result file."
-    return queued.conclude(follow(home, queued.run_ids, message, wait, as_json) if queued.run_ids else [])
+    message += (
+        "" if how.wait or job.orders.dry_run else " With --wait, the same command writes the result file."
+    )
+    return queued.conclude(
+        follow(home, queued.run_ids, message, how.wait, how.as_json) if queued.run_ids else []
+    )
 
 
 def follow(home: Home, run_ids: Sequence[str], message: str, wait: bool, as_json: bool) -> list[RunResult]:

@@ -8,9 +8,11 @@ from typer import Argument, Exit, Option, Typer
 
 from ...recipes.errors import InputError, ShowonceError
 from ...recipes.results import RunResult
+from ...scheduler.limits import TRIES
 from .display import show_progress, show_run
 from .keyboard import cancelled_on_interrupt, person
 from .options import Account, DryRun, Json, Name, Site, named_values
+from .queueing import Tries, Wait, queue_options, run_on_workers, run_rows_on_workers
 from .terminal import note, print_json
 
 if TYPE_CHECKING:
@@ -39,20 +41,32 @@ def run(
     account: Account = None,
     dry_run: DryRun = False,
     show: Annotated[bool, Option("--show", help="Watch it in a window.")] = False,
+    queue: Annotated[bool, Option("--queue", help="Send it to the workers.")] = False,
+    wait: Wait = False,
+    tries: Tries = TRIES,
     as_json: Json = False,
 ) -> None:
     """Run a recipe with new values, or for each row of a file."""
     params = named_values(values)
     options = {"site": site, "account": account, "dry_run": dry_run, "show": show}
+    queued = queue_options(queue, wait, tries, as_json, show=show, parallel=parallel, out=out)
     if rows:
         from .rows import show_job
 
-        job = asyncio.run(_run_rows(name, rows, params, out=out, again=again, parallel=parallel, **options))
+        if queued:
+            job = run_rows_on_workers(name, rows, params, out, again, queued, **options)
+        else:
+            job = asyncio.run(
+                _run_rows(name, rows, params, out=out, again=again, parallel=parallel, **options)
+            )
         print_json(job.model_dump(mode="json")) if as_json else show_job(job)
         raise Exit(job.exit_code)
     if again or parallel != 1:
         raise InputError(f"{'--again' if again else '--parallel'} goes with --rows FILE.")
-    result = asyncio.run(_run_once(name, params, out, **options))
+    if queued:
+        result = run_on_workers(name, params, out, queued, **options)
+    else:
+        result = asyncio.run(_run_once(name, params, out, **options))
     saved = _save_outputs(result, out) if out else ""
     print_json(result.model_dump(mode="json")) if as_json else show_run(result)
     if saved:

@@ -166,7 +166,8 @@ def _schedules(home: Home) -> "Schedules":
 def _tasks_of_request(home: Home, request: str, yes: bool, as_json: bool) -> list["Task"]:
     from .. import Showonce
     from ..completing import complete
-    from ..queueing.schedules import plan_request, task_of
+    from ..queueing.requests import plan_request
+    from ..queueing.schedules import task_of
 
     async def understand() -> "Plan":
         async with Showonce(progress=show_progress) as showonce:

@@ -1,27 +1,22 @@
 """From what a user asks for to a schedule, and from a schedule to the parcels of one of its times."""
 
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from datetime import date
+from collections.abc import Mapping
 from functools import partial
 from itertools import count, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...recipes.errors import InputError
 from ...recipes.recipe import check_name
 from ...scheduler.packing import Packer, file_params
 from ...scheduler.parcel import Parcel, SheetRow
 from ...scheduler.queue import Queue
-from ...scheduler.relative import PHRASE, as_template, day_of, fill_in
+from ...scheduler.relative import as_template, fill_in
 from ...scheduler.schedules import Schedule, Schedules, Task
 from ...scheduler.sealing import seal, unseal
 from ...store.home import Home
 from ..orders import Orders
 from .runs import checked_tries
-
-if TYPE_CHECKING:
-    from ...synthesizer.plan import Plan
 
 MOST_ROWS = 2000  # all are queued in one transaction, which holds up SQLite's other writers
 
@@ -48,23 +43,6 @@ def task_of(home: Home, recipe_name: str, given: Mapping[str, object], rows: Pat
             task.values[name] = value
     task.sealed = seal(home, secrets) if secrets else None
     return task
-
-
-async def plan_request(home: Home, request: str, plan: Callable[[str], Awaitable["Plan"]]) -> "Plan":
-    """As `plan`, but a date may be relative: its words then stand in the plan as its value."""
-    as_typed = await plan(request)
-    if as_typed.status == "planned" or not PHRASE.search(request):
-        return as_typed
-    far_off = date(2099, 6, 17)  # so that no date which the request names is taken for one of these
-    words = {day_of(phrase, far_off).isoformat(): phrase[0] for phrase in PHRASE.finditer(request)}
-    dated = await plan(PHRASE.sub(lambda phrase: day_of(phrase, far_off).isoformat(), request))
-    for call in dated.calls:
-        params = home.library.load(call.recipe).params
-        for name, value in call.params.items():
-            if params[name].type == "date" and words.get(str(value)):
-                call.params[name] = words[str(value)]
-    left_over = any(day in call.model_dump_json() for call in dated.calls for day in words)
-    return dated if dated.status == "planned" and not left_over else as_typed
 
 
 def add_schedule(home: Home, schedule: Schedule) -> Schedule:

@@ -72,6 +72,30 @@ def test_old_runs_lose_their_pictures_then_their_place_but_never_a_download(home
     assert files == ["0/invoice.png", "2/1.png", "3/1.png"]
 
 
+def test_adding_to_a_full_history_does_not_walk_it_and_a_run_in_doubt_is_kept(home):
+    home.settings.runs_kept = "5000"
+    home.history.add(result("doubt", 0, "in_doubt"))
+    row = {"recipe": "task", "status": "done", "started_at": 1, "has_pictures": False, "result": ""}
+    with home.database.transaction() as connection:
+        connection.execute(tables.runs.insert(), [{"id": str(number), **row} for number in range(5000)])
+        instructions = []
+        connection.connection.set_progress_handler(lambda: instructions.append(1), 1)
+        home.history.write(connection, result("new", 2))
+        connection.connection.set_progress_handler(None, 1)
+        assert connection.exec_driver_sql("SELECT count(*) FROM runs").scalar() == 5001
+    assert 0 < len(instructions) < 1000
+    assert home.history.get("doubt").status == "in_doubt"
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"), [("DATABASE_URL", "mysql://host/name"), ("DATABASE_URL", "db"), ("RUNS_KEPT", "0")]
+)
+def test_a_wrong_setting_is_named(home, monkeypatch, setting, value):
+    monkeypatch.setenv(f"SHOWONCE_{setting}", value)
+    with pytest.raises(InputError, match=f"SHOWONCE_{setting}"):
+        Home(home.path).history.list()
+
+
 def test_a_new_repair_replaces_the_kept_one_and_a_rejected_one_stays_rejected(home):
     def keep(repair_id):
         repair = Repair(id=repair_id, step=1, way="similarity", before="Save", after=repair_id)

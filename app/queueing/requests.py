@@ -1,0 +1,43 @@
+"""Planning a request for a schedule, where "yesterday" must not become one fixed day."""
+
+from collections.abc import Awaitable, Callable
+from datetime import date
+
+from ...recipes.errors import InputError
+from ...recipes.values import date_readings
+from ...scheduler.relative import PHRASE, day_of
+from ...store.home import Home
+from ...synthesizer.days import DAY
+from ...synthesizer.plan import Plan
+
+_FAR_OFF = date(2099, 6, 17)  # relative days are planned as dates from here, which no request names
+
+
+async def plan_request(home: Home, request: str, plan: Callable[[str], Awaitable[Plan]]) -> Plan:
+    """As `plan`, but a relative date keeps its words. Raises InputError if it cannot."""
+    words = {day_of(phrase, _FAR_OFF).isoformat(): phrase[0] for phrase in PHRASE.finditer(request)}
+    planned = await plan(PHRASE.sub(lambda phrase: day_of(phrase, _FAR_OFF).isoformat(), request))
+    for _, name, params in _dates(home, planned):
+        params[name] = words.get(str(params[name]), params[name])
+    for day, phrase in words.items():
+        planned.message = planned.message.replace(day, phrase)
+    if any(day in str(call.params) for call in planned.calls for day in words):  # it was part of some text
+        planned = await plan(request)
+    written = {day.isoformat() for found in DAY.finditer(request) for day in date_readings(found[0])}
+    for recipe, name, params in _dates(home, planned):
+        if params[name] not in {*written, *words.values()}:
+            raise InputError(
+                f"{recipe} would get {name}={params[name]} every time. If that is meant, write the date in "
+                'full; if not, use words such as "yesterday", "in 2 weeks" or "next friday".'
+            )
+    return planned
+
+
+def _dates(home: Home, plan: Plan) -> list[tuple[str, str, dict]]:
+    """Each date in the plan: its recipe, its name, and the values that hold it."""
+    return [
+        (call.recipe, name, call.params)
+        for call in plan.calls
+        for name, param in home.library.load(call.recipe).params.items()
+        if param.type == "date" and name in call.params
+    ]

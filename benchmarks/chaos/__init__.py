@@ -1,0 +1,1 @@
+"""Workers that are killed and frozen while they pay: `python -m benchmarks.chaos --help`."""

@@ -1,0 +1,71 @@
+"""What the scheduler's tests share: a recipe that pays, and a page for it."""
+
+import asyncio
+import threading
+
+import pytest
+from scrap_site import field, form
+from showonce.app.orders import Orders
+from showonce.app.queueing.runs import queue_run
+from showonce.scheduler.hold import Hold
+from showonce.scheduler.queue import Queue
+from showonce.store.tables import tickets
+from sqlalchemy import select
+
+on_both = pytest.mark.parametrize("url", ["sqlite", "postgresql"], indirect=True)
+on_postgresql = pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+
+PAY_PAGE = form(field("Payee"), "<button>Pay</button>")
+PAY = """
+examples: ["Pay {payee}", "Pay {payee} on {day}"]
+params: {payee: {type: text}, day: {type: date, default: 2030-01-01}}
+steps:
+  - open: /
+  - fill: {textbox: Payee, with: "{payee}"}
+  - {click: {button: Pay}, commit: true, expect: {text: Saved}}
+"""
+
+
+def write_recipe(home, site="http://127.0.0.1:9", body=PAY, name="pay"):
+    folder = home.library.folder(name)
+    folder.mkdir(exist_ok=True)
+    (folder / "recipe.yaml").write_text(f"format: 1\nname: {name}\nsite: {site}\n{body}")
+
+
+def queue_payment(home, payee="ann", tries=3):
+    return queue_run(home, Orders(home, "pay").of({"payee": payee}), tries)
+
+
+def hold_of(home, run_id, worker="one"):
+    """What a worker has when DBOS hands it the run's present attempt."""
+    with home.database.transaction() as connection:
+        token = connection.scalar(select(tickets.c.token).filter_by(id=run_id))
+    return Hold(Queue(home), worker, run_id, token, threading.Event())
+
+
+def end_as(home, run_id, status="done", message="", **more):
+    """Play a worker's part, with no browser."""
+    hold = hold_of(home, run_id)
+    parcel = hold.take()
+    if status != "stopped":
+        hold.claim(run_id, "key", "")
+    return hold.end(parcel.ended(status, message).model_copy(update=more), {}, False)
+
+
+class Gate:
+    """Keeps a site's answers back until it is opened."""
+
+    def __init__(self):
+        self.opened, self.waiting, self.most_at_once = threading.Event(), 0, 0
+
+    def before(self, handler):
+        async def late(request):
+            answer = handler(request)
+            self.waiting += 1
+            self.most_at_once = max(self.most_at_once, self.waiting)
+            while not self.opened.is_set():
+                await asyncio.sleep(0.02)
+            self.waiting -= 1
+            return answer
+
+        return late
