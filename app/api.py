@@ -203,8 +203,7 @@ class Showonce:
         """Be a worker until `stop` is set and the runs in hand have ended. One to a process."""
         from .queueing.working import work
 
-        limits = Limits(concurrency, per_site, lease, grace)
-        await work(self._services, lambda: self._browsers.get(headless=True), limits, stop)
+        await work(self._services, self._browsers, Limits(concurrency, per_site, lease, grace), stop)
 
     async def plan(self, text: str, after: "Plan | None" = None) -> "Plan":
         """Which recipes a request means, and with which values. Runs nothing.

@@ -3,15 +3,29 @@
 import asyncio
 from functools import partial
 
+from playwright.async_api import Browser
+from playwright.async_api import Error as PlaywrightError
+
 from ...executor.run import Services
-from ...scheduler.attempt import GetBrowser
 from ...scheduler.limits import Limits
 from ...scheduler.worker import Worker
+from ..browsers import Browsers
 from .schedules import prepare
 from .sheets import Streaks
 
 
-async def work(services: Services, browser: GetBrowser, limits: Limits, stop: asyncio.Event) -> None:
-    await Worker(services, browser, partial(prepare, services.home), Streaks().reason_to_halt, limits).work(
-        stop
-    )
+async def work(services: Services, browsers: Browsers, limits: Limits, stop: asyncio.Event) -> None:
+    checking = asyncio.Lock()
+
+    async def live_browser() -> Browser:
+        """A browser whose driver has died still calls itself connected, and would fail every run."""
+        async with checking:
+            browser = await browsers.get(headless=True)
+            try:
+                await (await browser.new_browser_cdp_session()).detach()
+            except PlaywrightError:
+                await browsers.close()
+            return await browsers.get(headless=True)
+
+    prepare_here = partial(prepare, services.home)
+    await Worker(services, live_browser, prepare_here, Streaks().reason_to_halt, limits).work(stop)

@@ -1,7 +1,6 @@
 """One real worker on PostgreSQL, which shares no folder with the commands."""
 
 import json
-import signal
 from pathlib import Path
 
 import pytest
@@ -72,7 +71,7 @@ def test_files_secrets_and_the_login_travel_and_no_secret_is_readable(
     def front(request):
         if request.cookies.get("session") != "signed-in-cookie":
             return form(field("Password", 'type="password"'), "<button>Log in</button>", "/login")
-        fields = field("Pin", 'type="password"') + field("Paper", 'type="file"')
+        fields = field("Pin") + field("Paper", 'type="file"')
         return f'<a href="/statement">Statement</a>{form(fields)}'.replace(
             "<form", '<form enctype="multipart/form-data"'
         )
@@ -96,7 +95,7 @@ steps:
   - open: /
   - {click: {link: Statement}, download: statement}
   - fill: {textbox: Pin, with: "{pin}"}
-  - upload: {button: Paper, with: "{paper}"}
+  - upload: {file: Paper, with: "{paper}"}
   - {click: {button: Save}, commit: true, expect: {text: Saved}}
 """
     write_recipe(home, site.url, LOGIN + steps)
@@ -165,13 +164,14 @@ def test_a_login_that_fails_is_tried_once_for_a_whole_sheet(cli, home, site, tmp
     assert len(site.received("/", "GET")) == 1
 
 
-def test_a_run_outlasts_a_crash_of_the_browser(home, bank, worker):
+@pytest.mark.parametrize("part", ["browser", "driver"])
+def test_a_run_outlasts_a_crash_of_the_browser(home, bank, worker, part):
     gate = Gate()
     bank.route("/", gate.before(lambda _: PAY_PAGE))
     run_id = queue_payment(home)
     until(lambda: gate.waiting)
     [driver] = worker.process.children()
-    driver.children()[0].send_signal(signal.SIGKILL)
+    (driver if part == "driver" else driver.children()[0]).kill()
     gate.opened.set()
     assert (result_of(home, run_id).status, bank.saved) == ("done", [{"payee": "ann"}])
 
