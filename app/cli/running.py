@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 from ...recipes.errors import InputError, ShowonceError
+from ...recipes.recipe import Recipe
 from ...recipes.results import RunResult
+from ...recipes.steps import ReadList
 from ...scheduler.limits import TRIES
 from .display import show_progress, show_run
 from .keyboard import cancelled_on_interrupt, person
@@ -66,26 +68,24 @@ def run(
     if queued:
         result = run_on_workers(name, params, out, queued, **options)
     else:
-        result = asyncio.run(_run_once(name, params, out, **options))
-    saved = _save_outputs(result, out) if out else ""
+        result, saved = asyncio.run(_run_once(name, params, out, **options))
     print_json(result.model_dump(mode="json")) if as_json else show_run(result)
     if saved:
         note(saved)
     raise Exit(result.exit_code)
 
 
-async def _run_once(name: str, params: dict[str, str], out: Path | None, **options: Any) -> RunResult:
+async def _run_once(
+    name: str, params: dict[str, str], out: Path | None, **options: Any
+) -> tuple[RunResult, str]:
+    """The result, and what became of `out`."""
     from .. import Showonce
 
     async with Showonce(person=person(), progress=show_progress) as showonce:
-        if out:
-            from ...recipes.sheets import check_writable
-
-            check_writable(out)
-            if not any(step.outputs() for step in showonce.recipe(name).all_steps()):
-                raise InputError(f"{name} reads nothing from the page, so --out would have nothing to write.")
+        headers = _prepare_outputs(showonce.recipe(name), out) if out else {}
         with cancelled_on_interrupt():
-            return await showonce.run(name, params, **options)
+            result = await showonce.run(name, params, **options)
+        return result, _save_outputs(result, out, headers) if out else ""
 
 
 async def _run_rows(name: str, file: Path, params: dict[str, str], **options: Any) -> "JobResult":
@@ -97,7 +97,20 @@ async def _run_rows(name: str, file: Path, params: dict[str, str], **options: An
             return await showonce.run_rows(name, file, params, on_row=bar.advance, stop=stop, **options)
 
 
-def _save_outputs(result: RunResult, out: Path) -> str:
+def _prepare_outputs(recipe: Recipe, out: Path) -> dict[str, list[str]]:
+    """The columns of each list that the recipe reads. Raises InputError if `out` would not be written."""
+    from ...recipes.sheets import check_writable
+
+    check_writable(out)
+    steps = list(recipe.all_steps())
+    if not any(step.outputs() for step in steps):
+        raise InputError(f"{recipe.name} reads nothing from the page, so --out would have nothing to write.")
+    return {
+        step.read_list.output: list(step.read_list.columns) for step in steps if isinstance(step, ReadList)
+    }
+
+
+def _save_outputs(result: RunResult, out: Path, headers: dict[str, list[str]]) -> str:
     """Says what became of the file. A run that went wrong leaves an earlier file as it was."""
     from ...recipes.sheets import write_outputs
 
@@ -106,7 +119,7 @@ def _save_outputs(result: RunResult, out: Path) -> str:
     if not result.outputs:
         return f"{out} was not written, since the run read nothing."
     try:
-        return f"Wrote {', '.join(map(str, write_outputs(out, result.outputs)))}."
+        return f"Wrote {', '.join(map(str, write_outputs(out, result.outputs, headers)))}."
     except (OSError, InputError) as error:
         raise ShowonceError(
             f"{result.message} But {out} could not be written ({error}); "

@@ -67,10 +67,11 @@ def write_table(
     write_atomic(path, data)
 
 
-def write_outputs(path: Path, outputs: Mapping[str, Any]) -> list[Path]:
+def write_outputs(path: Path, outputs: Mapping[str, Any], headers: Mapping[str, Sequence[str]]) -> list[Path]:
     """A run's first table with its single values on every row. Gives the files written.
 
-    Further tables are further sheets of a workbook, or else files beside `path`.
+    Further tables are further sheets of a workbook, or else files beside `path`. `headers` are the
+    columns of tables by name, for those that may have no rows.
     """
     if path.suffix.lower() == ".json":
         write_atomic(path, _encoded(_json(outputs, indent=2) + "\n"))
@@ -80,22 +81,23 @@ def write_outputs(path: Path, outputs: Mapping[str, Any]) -> list[Path]:
         for name, value in outputs.items()
         if isinstance(value, list)
     }
-    first = tables.pop(next(iter(tables))) if tables else [{}]
-    taken = set(_columns(first, ()))
+    first_name = next(iter(tables), "")
+    first = tables.pop(first_name, [])
+    taken = _columns(first, headers.get(first_name, ()))
     single = {
         f"{name} (value)" if name in taken else name: value
         for name, value in outputs.items()
         if not isinstance(value, list)
     }
     rows = [{**row, **single} for row in first] or [single] * bool(single)
-    write_table(path, rows, more_sheets=tables)
+    write_table(path, rows, taken, more_sheets=tables)
     beside = (
         {}
         if path.suffix.lower() == ".xlsx"
         else {path.with_stem(f"{path.stem}.{name}"): name for name in tables}
     )
     for other, name in beside.items():
-        write_table(other, tables[name])
+        write_table(other, tables[name], headers.get(name, ()))
     return [path, *beside]
 
 

@@ -193,13 +193,21 @@ def test_after_kill_9_no_commit_is_repeated(cli, bank, command, tmp_path):
     assert bank.paid == ["Ann 1", "Slow 2", "Cy 3"]
 
 
-@pytest.mark.parametrize(("presses", "status", "code"), [(1, "done", 3), (2, "in_doubt", 5)])
-def test_ctrl_c_ends_with_a_result_file(bank, command, tmp_path, presses, status, code):
+def test_a_second_ctrl_c_cuts_the_row_short_and_leaves_a_result_file(command, tmp_path):
     os.killpg(command.pid, signal.SIGINT)
     assert any("Ctrl-C again" in line for line in command.stderr)
-    bank.release.set() if presses == 1 else os.killpg(command.pid, signal.SIGINT)
-    assert command.wait(120) == code
-    assert [row["status"] for row in written(tmp_path / "pay.result.csv")] == ["done", status, "not_run"]
+    os.killpg(command.pid, signal.SIGINT)
+    assert command.wait(120) == 5
+    assert [row["status"] for row in written(tmp_path / "pay.result.csv")] == ["done", "in_doubt", "not_run"]
+
+
+async def test_stopping_lets_the_row_under_way_end(so, bank, sheet):
+    stop = asyncio.Event()
+    job = asyncio.create_task(so.run_rows("pay", sheet("Slow,1", "Cy,2"), stop=stop))
+    assert await asyncio.to_thread(bank.holding.wait, 120)
+    stop.set()
+    bank.release.set()
+    assert (statuses(await job), (await job).exit_code, bank.paid) == (["done", "not_run"], 3, ["Slow 1"])
 
 
 @pytest.mark.parametrize(

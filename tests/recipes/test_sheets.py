@@ -240,12 +240,17 @@ def test_what_is_written_reads_back(tmp_path_factory, rows):
 
 def test_outputs_are_a_table_with_the_single_values_beside_it(tmp_path):
     outputs = {"total": 7, "items": [{"name": "A"}, {"name": "B"}], "tags": ["x"]}
-    written = write_outputs(tmp_path / "out.csv", outputs)
+    written = write_outputs(tmp_path / "out.csv", outputs, {})
     assert [(path.name, path.read_text()) for path in written] == [
         ("out.csv", "name,total\nA,7\nB,7\n"),
         ("out.tags.csv", "tags\nx\n"),
     ]
-    write_outputs(tmp_path / "out.xlsx", outputs)
+    write_outputs(tmp_path / "out.xlsx", outputs, {})
     assert CalamineWorkbook.from_path(tmp_path / "out.xlsx").sheet_names == ["Sheet1", "tags"]
-    write_outputs(tmp_path / "out.json", outputs)
+    write_outputs(tmp_path / "out.json", outputs, {})
     assert json.loads((tmp_path / "out.json").read_text()) == outputs
+
+
+def test_an_empty_table_keeps_its_header(tmp_path):
+    write_outputs(tmp_path / "out.csv", {"items": []}, {"items": ["name", "price"]})
+    assert (tmp_path / "out.csv").read_text() == "name,price\n"
