@@ -58,6 +58,8 @@ $(BIN)/pip:
 
 .venv/.core: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --editable .
+	@# pip compiles what it copies, and an editable install copies nothing.
+	$(BIN)/python -m compileall -q $(filter-out tests/ benchmarks/ docs/,$(wildcard */))
 	@touch $@
 
 .venv/.dev: .venv/.core

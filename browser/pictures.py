@@ -12,7 +12,7 @@ Box = Sequence[float]  # x, y, width, height
 MAX_WIDTH = 1280
 
 
-@dataclass
+@dataclass(eq=False)
 class Picture:
     jpeg: bytes
     masks: list[Box]

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 
-from ..browser.pictures import take_picture
 from ..browser.world import Gone
 from ..recipes.results import StepReport
 from ..recipes.steps import ForEach, Step, When, walk
@@ -11,6 +10,7 @@ from ..recipes.words import describe_step
 from . import commit, entries, flow
 from .actions import ACTIONS
 from .actions.consulting import require_model
+from .album import picture_step
 from .credentials import fetch_secrets
 from .endings import Missed, Stop
 from .locate import locate
@@ -45,7 +45,7 @@ async def _take(turn: Turn) -> None:
                 turn.report.outcome = "skipped"
                 return
             await fetch_secrets(turn)
-            await _picture(turn)
+            await picture_step(turn)
             await commit.prepare(turn)
             turn.begin_action()
             await ACTIONS[turn.step.kind](turn)
@@ -74,9 +74,3 @@ def _begin(run: Run, step: Step, after: Step | None, block: Block) -> Turn:
     run.turns.append(Turn(run, step, after, report, began_at_call=len(run.calls)))
     run.services.progress(run.redact(f"{'Login' if block == 'login' else 'Step'} {number}: {words}"))
     return run.turns[-1]
-
-
-async def _picture(turn: Turn) -> None:
-    if turn.element and turn.run.order.pictures:
-        turn.picture = await take_picture(turn.tab, turn.run.redact.secrets)
-        turn.outline = await turn.element.call("boxOf") if turn.tab.is_main(turn.element.world) else None

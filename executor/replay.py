@@ -3,12 +3,10 @@
 import asyncio
 import secrets
 import time
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from playwright.async_api import Error as PlaywrightError
 
-from ..browser.pictures import take_picture
 from ..browser.redaction import MASK
 from ..browser.world import Gone, PageCodeError
 from ..recipes.errors import ShowonceError
@@ -17,6 +15,7 @@ from ..recipes.results import RunResult, StepReport
 from ..recipes.values import to_json
 from .account import account_of, what_was_written
 from .admission import asked_again, perform_signed_in
+from .album import picture_stop, save_pictures
 from .credentials import hide
 from .dialogs import Dialogs
 from .endings import DryRunEnd, SignInWanted, Stop
@@ -34,7 +33,8 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
     ending = await _attempt(run, stage)
     status, message, checked = account_of(run, ending)
     wrote = status == "in_doubt" or bool(what_was_written(run))
-    await _last_picture(run, ending)
+    if isinstance(ending, Stop):
+        await picture_stop(run)
     run.dialogs.let_go()
     if status == "done":
         stage.went_well()
@@ -42,6 +42,7 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
         run.repairs.keep()
     else:  # nothing of a half-filled form, or of a dry run's fence, may reach the next run
         await stage.clear(keep_cookies=status == "done")
+    save_pictures(run)
     result = RunResult(
         id=run.id,
         status=status,
@@ -60,7 +61,7 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
         site=order.site,
         started_at=started_at,
         seconds=round(time.time() - started_at.timestamp(), 3),
-        steps=await asyncio.to_thread(_reports, run),
+        steps=_reports(run),
     )
     await asyncio.to_thread(services.home.history.add, result)
     return result
@@ -125,21 +126,7 @@ async def _by_shortcut(run: Run, stage: Stage) -> bool:
     return True
 
 
-async def _last_picture(run: Run, ending: Exception | None) -> None:
-    if isinstance(ending, Stop) and run.turns and run.window.tabs:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(3):
-                turn = run.turns[-1]
-                tab = run.window.tabs[min(turn.step.tab, len(run.window.tabs)) - 1]
-                turn.picture, turn.outline = await take_picture(tab, run.redact.secrets), None
-
-
 def _reports(run: Run) -> list[StepReport]:
-    for index, turn in enumerate(run.turns):
+    for turn in run.turns:
         turn.report.words, turn.report.note = run.redact(turn.report.words), run.redact(turn.report.note)
-        if turn.picture:
-            turn.report.picture = f"{index + 1}.jpg"
-            (run.services.home.run_folder(run.id) / turn.report.picture).write_bytes(
-                turn.picture.finished(turn.outline)
-            )
     return [turn.report for turn in run.turns]

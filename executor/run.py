@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from ..browser.calls import Call
-from ..browser.pictures import Box, Picture
+from ..browser.pictures import Picture
 from ..browser.redaction import Redactor
 from ..browser.tab import Tab
 from ..browser.window import Window
@@ -130,7 +130,7 @@ class Turn:
     checked: bool = False
     said: str = ""  # what the app said of its commit
     picture: Picture | None = None
-    outline: Box | None = None
+    view: object = None  # the same for as long as the page neither changes nor scrolls
 
     @property
     def evidence(self) -> StepEvidence | None:

@@ -29,6 +29,7 @@ class StepReport(BaseModel):
     note: str = ""
     seconds: float = 0
     picture: str | None = None  # file name in the run's folder
+    outline: list[float] | None = None  # the target in it: left, top, width and height, as fractions
 
 
 class RunResult(BaseModel):

@@ -262,8 +262,6 @@ if TYPE_CHECKING:
     Step = BaseStep
 else:
     Step = _ANY_KIND
-ForEach.model_rebuild()
-When.model_rebuild()
 
 
 def walk(steps: Sequence[Step]) -> Iterator[Step]:

@@ -44,7 +44,9 @@ OutputName = Annotated[str, AfterValidator(check_output_name)]
 class Strict(BaseModel):
     """Unknown keys are typos, so they are refused."""
 
-    model_config = ConfigDict(extra="forbid", populate_by_name=True, serialize_by_alias=True)
+    model_config = ConfigDict(
+        extra="forbid", populate_by_name=True, serialize_by_alias=True, defer_build=True
+    )
 
 
 class Scope(Strict):

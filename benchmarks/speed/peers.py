@@ -35,7 +35,8 @@ def puppeteer() -> list[str | Path]:
 
 
 def openadapt(url: str, folder: Path, environment: dict[str, str], values: list[str]) -> list[str | Path]:
-    """Teaches it the job first."""
+    """Teaches it the job first. It cannot record a <select>, so it starts at the form, with that one set."""
+    url += "/admin/shop/product/add/?category=2"
     programs = CACHE / "openadapt/bin"
     if not (programs / "openadapt-flow").exists():
         run(find_uv_bin(), "venv", "--clear", "--python", sys.executable, programs.parent)
@@ -55,7 +56,7 @@ def openadapt(url: str, folder: Path, environment: dict[str, str], values: list[
         env=environment,
     )
     given = [f"--param={value}" for value in values if not value.startswith("category=")]
-    replay = [programs / "openadapt-flow", "replay", bundle, "--url", f"{url}/admin/", *given]
+    replay = [programs / "openadapt-flow", "replay", bundle, "--url", url, *given]
     return ["env", f"PLAYWRIGHT_BROWSERS_PATH={BROWSERS}", *replay]
 
 

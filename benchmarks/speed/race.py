@@ -109,6 +109,7 @@ def _environment(folder: Path) -> dict[str, str]:
         **peers.ENVIRONMENT,
         "SHOWONCE_HOME": str(folder / "home"),
         "SHOWONCE_MODEL": "none",
+        "PYTHONDONTWRITEBYTECODE": "",
         "BROWSER_PATH": find_browser(headless=True) or "",
         "APP_USER": USER,
         "APP_PASSWORD": PASSWORD,

@@ -14,10 +14,7 @@ def demonstrate(page, pump) -> None:
         *write("#id_username", os.environ["APP_USER"]),
         *write("#id_password", os.environ["APP_PASSWORD"]),
         page.get_by_role("button", name="Log in").click,
-        page.get_by_role("link", name="Products").click,
-        page.get_by_role("link", name="Add product").click,
         *write("#id_name", "Tea Towel"),
-        lambda: page.select_option("#id_category", label="Garden"),
         *write("#id_price", "6.50"),
         page.get_by_role("button", name="Save", exact=True).click,
     ]:
@@ -27,5 +24,5 @@ def demonstrate(page, pump) -> None:
 
 
 record_interactive(
-    f"{sys.argv[1]}/admin/", sys.argv[2], param_fields=("name", "price"), headless=True, script=demonstrate
+    sys.argv[1], sys.argv[2], param_fields=("name", "price"), headless=True, script=demonstrate
 )

@@ -52,6 +52,12 @@ function nextTask(milliseconds = 0) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+/** @param {El} el */
+function placeInView(el) {
+  const outline = boxOf(surfaceOf(el)).map((length, index) => length / (index % 2 ? innerHeight : innerWidth));
+  return { outline: outline.map((part) => +part.toFixed(4)), view: `${changeCount} ${lastScroll}` };
+}
+
 function isLoaded() {
   return document.readyState === "complete";
 }
