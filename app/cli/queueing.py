@@ -85,16 +85,11 @@ def queue_options(
     return QueueOptions(wait, tries, as_json) if queue else None
 
 
-def run_on_workers(
-    name: str, params: dict[str, str], out: Path | None, how: QueueOptions, **where: Any
-) -> RunResult:
+def run_on_workers(name: str, params: dict[str, str], how: QueueOptions, **where: Any) -> RunResult:
     """Without `wait`, the command ends here."""
-    from ...recipes.sheets import check_writable
     from ..orders import Orders
     from ..queueing.runs import queue_run
 
-    if out:
-        check_writable(out)
     home = Home()
     run_id = queue_run(home, Orders(home, name, **where).of(params), how.tries)
     message = f"Queued {name} as run {run_id}. See it with `showonce runs show {run_id}`."

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 from ...recipes.errors import InputError, ShowonceError
-from ...recipes.recipe import Recipe
 from ...recipes.results import RunResult
 from ...recipes.steps import ReadList
+from ...store.home import Home
 from ...scheduler.limits import TRIES
+from ...store.home import Home
 from .display import show_progress, show_run
 from .keyboard import cancelled_on_interrupt, person
 from .options import Account, DryRun, Json, Name, Site, named_values
@@ -65,27 +66,26 @@ def run(
         raise Exit(job.exit_code)
     if again or parallel != 1:
         raise InputError(f"{'--again' if again else '--parallel'} goes with --rows FILE.")
+    headers = _prepare_outputs(name, out) if out else {}
     if queued:
-        result = run_on_workers(name, params, out, queued, **options)
+        headers = _prepare_outputs(Home().library.load(name), out) if out else {}
+        result = run_on_workers(name, params, queued, **options)
+        saved = _save_outputs(result, out, headers) if out else ""
     else:
-        result, saved = asyncio.run(_run_once(name, params, out, **options))
+        result = asyncio.run(_run_once(name, params, **options))
+    saved = _save_outputs(result, out, headers) if out else ""
     print_json(result.model_dump(mode="json")) if as_json else show_run(result)
     if saved:
         note(saved)
     raise Exit(result.exit_code)
 
 
-async def _run_once(
-    name: str, params: dict[str, str], out: Path | None, **options: Any
-) -> tuple[RunResult, str]:
-    """The result, and what became of `out`."""
+async def _run_once(name: str, params: dict[str, str], **options: Any) -> RunResult:
     from .. import Showonce
 
     async with Showonce(person=person(), progress=show_progress) as showonce:
-        headers = _prepare_outputs(showonce.recipe(name), out) if out else {}
         with cancelled_on_interrupt():
-            result = await showonce.run(name, params, **options)
-        return result, _save_outputs(result, out, headers) if out else ""
+            return await showonce.run(name, params, **options)
 
 
 async def _run_rows(name: str, file: Path, params: dict[str, str], **options: Any) -> "JobResult":
@@ -97,14 +97,14 @@ async def _run_rows(name: str, file: Path, params: dict[str, str], **options: An
             return await showonce.run_rows(name, file, params, on_row=bar.advance, stop=stop, **options)
 
 
-def _prepare_outputs(recipe: Recipe, out: Path) -> dict[str, list[str]]:
+def _prepare_outputs(name: str, out: Path) -> dict[str, list[str]]:
     """The columns of each list that the recipe reads. Raises InputError if `out` would not be written."""
     from ...recipes.sheets import check_writable
 
     check_writable(out)
-    steps = list(recipe.all_steps())
+    steps = list(Home().library.load(name).all_steps())
     if not any(step.outputs() for step in steps):
-        raise InputError(f"{recipe.name} reads nothing from the page, so --out would have nothing to write.")
+        raise InputError(f"{name} reads nothing from the page, so --out would have nothing to write.")
     return {
         step.read_list.output: list(step.read_list.columns) for step in steps if isinstance(step, ReadList)
     }

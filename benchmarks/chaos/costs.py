@@ -77,7 +77,7 @@ def megabytes(worker: WorkerProcess) -> int:
 
 
 def database_load(postgres: Postgres) -> dict[str, float]:
-    """Running totals, without this benchmark's own polling."""
+    """Running totals."""
     server = psutil.Process(postgres.pid)
     seconds = sum(server.cpu_times()[:4])
     for backend in server.children():
@@ -126,11 +126,12 @@ def main() -> None:
             postgres.query("costs", "CREATE EXTENSION pg_stat_statements")
         bank = stack.enter_context(Bank())
         queue = Queue(bank.home(folder / "home", url))
-        directly = asyncio.run(direct(queue.home, runs))
+        directly = asyncio.run(direct(queue.home, runs - runs // 2))
         worker = stack.enter_context(WorkerProcess(queue.home.path, url, "--concurrency", "1"))
         until(lambda: worker.is_ready)
         queued(queue, 2)
         each, alone = queued(queue, runs) / runs, median(queued(queue, 1) for _ in range(5))
+        directly += asyncio.run(direct(queue.home, runs // 2))  # half before and half after
         late = lateness(queue, bank, options.ticks)
         figures = {
             "direct run, s": round(sum(directly) / runs, 3),
