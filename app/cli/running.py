@@ -9,7 +9,6 @@ from typer import Argument, Exit, Option, Typer
 from ...recipes.errors import InputError, ShowonceError
 from ...recipes.results import RunResult
 from ...recipes.steps import ReadList
-from ...store.home import Home
 from ...scheduler.limits import TRIES
 from ...store.home import Home
 from .display import show_progress, show_run
@@ -68,9 +67,7 @@ def run(
         raise InputError(f"{'--again' if again else '--parallel'} goes with --rows FILE.")
     headers = _prepare_outputs(name, out) if out else {}
     if queued:
-        headers = _prepare_outputs(Home().library.load(name), out) if out else {}
         result = run_on_workers(name, params, queued, **options)
-        saved = _save_outputs(result, out, headers) if out else ""
     else:
         result = asyncio.run(_run_once(name, params, **options))
     saved = _save_outputs(result, out, headers) if out else ""
