@@ -130,7 +130,7 @@ async def is_settled(turn: Turn, quiet: float = timing.QUIET, *, patient: bool =
     wait = (
         1.5 * lag + quiet if patient else 1.1 * lag if is_refresh and previous and not previous.calls else 0
     )
-    if outstanding(turn.run) or since_action < wait:
+    if outstanding(turn.run) or (since_action < wait and (patient or not await _suggests_already(turn))):
         return False
     if (
         any(
@@ -143,6 +143,14 @@ async def is_settled(turn: Turn, quiet: float = timing.QUIET, *, patient: bool =
     states = [state for _, state in await turn.tab.call_everywhere("activity", patient)]
     restless = any(state["busy"] or not state["loaded"] or state["quiet"] < quiet for state in states)
     return bool(states) and (not restless or since_action > timing.BUSY)
+
+
+async def _suggests_already(turn: Turn) -> bool:
+    """Whether the step is to pick a suggestion, and those shown already fit what was typed."""
+    previous, target = turn.previous, turn.step.target
+    if not previous or previous.step.kind != "fill" or not target or target.role != "option":
+        return False
+    return any(fit for _, fit in await turn.tab.call_everywhere("optionsAllHold", previous.held or ""))
 
 
 async def await_settled(turn: Turn, quiet: float = timing.QUIET) -> None:

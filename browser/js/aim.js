@@ -135,6 +135,7 @@ async function aim(el) {
     if (block || window !== top) await nextFrame().then(nextFrame);
     const point = pointOn(el);
     if (point) return { state: "ready", ...point };
+    if (isUnderBackdrop(el)) break;
     // A virtual list ignores the pointer while it scrolls, so more scrolling would never reach it.
     if (block && getComputedStyle(surface).pointerEvents === "none") {
       if (performance.now() - lastScroll < SCROLL_REST) return { state: "moving" };
@@ -150,6 +151,16 @@ async function aim(el) {
     cover: numberOf(cover),
     by: squash(textOf(overlayOf(cover, el) ?? cover)).slice(0, 80),
   };
+}
+
+/** No scrolling gets an element out from under a layer that fills the window. @param {El} el */
+function isUnderBackdrop(el) {
+  const [x, y, width, height] = boxOf(surfaceOf(el));
+  const cover = elementAt(x + width / 2, y + height / 2),
+    layer = cover && overlayOf(cover, el);
+  if (!layer || getComputedStyle(layer).position !== "fixed") return false;
+  const box = layer.getBoundingClientRect();
+  return box.width > 0.95 * innerWidth && box.height > 0.95 * innerHeight;
 }
 
 /** The floating layer that `cover` belongs to and `el` does not. @param {El} cover @param {El | null} el */

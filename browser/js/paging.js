@@ -81,6 +81,12 @@ function scrollList(query, fromTop) {
   };
 }
 
+/** @param {string} typed */
+function optionsAllHold(typed) {
+  const options = all("[role=option]").filter(isShown);
+  return !!typed && options.length > 0 && options.every((el) => fold(textOf(el)).includes(fold(typed)));
+}
+
 /** Differs when the list shows other records. @param {Query} query */
 function listState(query) {
   const mates = recordMates(query);
