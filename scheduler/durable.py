@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, error
 from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
 from ..store.database import Database
 from .parcel import Parcel
@@ -19,6 +20,7 @@ VERSION = "1"  # DBOS's own changes with the source, and would strand what was q
 POLL_SECONDS = 0.25
 RECORD_SECONDS = 3600  # how long DBOS's record of a finished attempt is kept
 
+TROUBLE = (DBAPIError, error.DBOSException)  # with the database away, or DBOS shutting down
 Attempt = Callable[[str, str], Awaitable[None]]  # takes a run's id and its ticket's token
 _attempt: Attempt | None = None  # DBOS is one to a process, and so is a worker
 
@@ -28,7 +30,8 @@ class Dispatcher:
 
     def __init__(self, database: Database) -> None:
         logging.getLogger("dbos").setLevel(logging.ERROR)
-        DBOS.migrate(database.engine.url.render_as_string(hide_password=False))
+        with database.explaining():
+            DBOS.migrate(database.engine.url.render_as_string(hide_password=False))
         self._client = DBOSClient(
             system_database_engine=database.engine,
             serializer=DBOSPortableJSONSerializer(),
@@ -77,7 +80,8 @@ async def serving(
                 "log_level": "ERROR",
             }
         )
-        DBOS.launch()
+        with database.explaining():
+            DBOS.launch()
         await DBOS.register_queue_async(
             QUEUE,
             worker_concurrency=concurrency,

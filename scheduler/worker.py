@@ -10,8 +10,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from sqlalchemy.exc import DBAPIError
-
 from ..executor.run import Services
 from ..recipes.results import RunResult
 from ..store.database import Unavailable
@@ -122,7 +120,7 @@ class Worker:
         while not until.wait(pause):
             try:
                 pause = duty()
-            except (Unavailable, DBAPIError) as error:  # the second is DBOS's
+            except (Unavailable, *durable.TROUBLE) as error:
                 pause = 1
                 if isinstance(error, Unavailable) and not self._is_cut_off:
                     self._is_cut_off = True

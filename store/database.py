@@ -52,9 +52,14 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
+        with self.explaining(), self.engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turns the driver's errors into `Unavailable`."""
         try:
-            with self.engine.begin() as connection:
-                yield connection
+            yield
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
             where = self.engine.url.database if self._is_sqlite else self.engine.url.set(query={})

@@ -17,7 +17,7 @@ from showonce.scheduler.queue import Queue
 
 from .bank import Bank, queue_payments
 from .postgres import Postgres
-from .process import WorkerProcess
+from .process import WorkerProcess, until
 
 ANSWER_SECONDS = 0.1  # so that many faults come between a payment and its answer
 STALL_SECONDS = 120  # with no run ending, after which the rest count as lost
@@ -58,6 +58,7 @@ class Fleet:
         self._folder, self._url = folder, url
         self._options = ["--lease", str(options.lease), "--per-site", "100"]
         self._thaw_at: dict[int, float] = {}
+        self.exits = 0
         self.all: list[WorkerProcess] = []
         self._workers = [self._start(number) for number in range(options.workers)]
 
@@ -75,17 +76,19 @@ class Fleet:
             self._thaw_at[number] = time.monotonic() + fault.seconds
         return True
 
-    def thaw(self) -> bool:
-        """Those whose time is up. True if none stays frozen."""
+    def tend(self) -> bool:
+        """Thaw those whose time is up and, like systemd, restart any that ended. True if all are ready."""
+        for number, worker in enumerate(self._workers):
+            if worker.process.poll() is not None:
+                self._workers[number], self.exits = self._start(number), self.exits + 1
         for number in [number for number, at in self._thaw_at.items() if at <= time.monotonic()]:
             self._workers[number].signal_all(signal.SIGCONT)
             del self._thaw_at[number]
-        return not self._thaw_at
+        return not self._thaw_at and all(worker.is_ready for worker in self._workers)
 
     def drain(self) -> None:
         """So that whatever a thawed worker still means to send is in the log."""
-        while not (self.thaw() and all(worker.is_ready for worker in self._workers)):
-            time.sleep(0.05)
+        until(self.tend)
         for worker in self._workers:
             worker.process.terminate()
         for worker in self._workers:
@@ -108,7 +111,7 @@ def torment(
     struck, ended, ended_at = Counter[str](), 0, time.monotonic()
     while ended < runs and time.monotonic() - ended_at < STALL_SECONDS:
         time.sleep(0.1)
-        fleet.thaw()
+        fleet.tend()
         if (now := runs - queue.count()) > ended:
             ended, ended_at = now, time.monotonic()
         if faults and faults[0].after_runs <= ended < runs:
@@ -165,6 +168,7 @@ def main() -> None:
     figures = {
         **{name: getattr(options, name) for name in ("database", "runs", "workers", "seed")},
         "faults": struck,
+        "workers that ended of themselves": fleet.exits,
         "attempts that woke to find their run taken over": logs.count("was taken over"),
         "seconds": round(time.monotonic() - began),
     }

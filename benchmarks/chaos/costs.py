@@ -128,7 +128,7 @@ def main() -> None:
         queue = Queue(bank.home(folder / "home", url))
         directly = asyncio.run(direct(queue.home, runs - runs // 2))
         worker = stack.enter_context(WorkerProcess(queue.home.path, url, "--concurrency", "1"))
-        until(lambda: worker.is_ready)
+        worker.until()
         queued(queue, 2)
         each, alone = queued(queue, runs) / runs, median(queued(queue, 1) for _ in range(5))
         directly += asyncio.run(direct(queue.home, runs // 2))  # half before and half after

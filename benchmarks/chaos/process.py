@@ -54,8 +54,12 @@ class WorkerProcess:
 
     @property
     def is_ready(self) -> bool:
-        assert self.process.poll() is None, self.log
         return "is ready" in self.log
+
+    def until(self, condition: Callable[[], object] = lambda: True) -> None:
+        """As `until`, once it is ready. It must not end meanwhile."""
+        until(lambda: self.process.poll() is not None or (self.is_ready and condition()))
+        assert self.process.poll() is None, self.log
 
     def family(self) -> list[psutil.Process]:
         """The worker, Playwright's driver and the browser."""

@@ -36,7 +36,7 @@ def worker(url, pager, tmp_path_factory):
     settings = {"SHOWONCE_QUEUE_KEY": KEY, "SHOWONCE_NOTIFY": pager.url.replace("http", "json") + "/hook"}
     options = ("--concurrency", "2", "--per-site", "1", "--lease", "6")
     with WorkerProcess(tmp_path_factory.mktemp("worker"), url, *options, **settings) as started:
-        until(lambda: started.is_ready)
+        started.until()
         yield started
 
 
