@@ -10,7 +10,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
-from playwright.async_api import Browser
+from playwright.async_api import Browser, Playwright
 
 from ..executor.person import Person
 from ..executor.run import Services
@@ -44,11 +44,15 @@ class Showonce:
         *,
         person: Person | None = None,
         progress: Callable[[str], None] | None = None,
+        playwright: Playwright | None = None,
     ) -> None:
-        """`home` and `model` override SHOWONCE_HOME and SHOWONCE_MODEL. Only a `person` is asked."""
+        """`home` and `model` override SHOWONCE_HOME and SHOWONCE_MODEL. Only a `person` is asked.
+
+        A program that has started `playwright` already can lend it.
+        """
         self.home = Home(home)
         self._services = Services(self.home, Gateway(self.home, model), person, progress or (lambda _: None))
-        self._browsers = Browsers()
+        self._browsers = Browsers(playwright)
 
     async def __aenter__(self) -> Self:
         return self

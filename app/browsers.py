@@ -14,8 +14,8 @@ from ..recipes.errors import InputError
 
 
 class Browsers:
-    def __init__(self) -> None:
-        self._playwright: Playwright | None = None
+    def __init__(self, playwright: Playwright | None = None) -> None:
+        self._playwright, self._borrowed = playwright, playwright is not None
         self._running: dict[bool, Browser] = {}
         self._starting = asyncio.Lock()
 
@@ -53,7 +53,7 @@ class Browsers:
             with suppress(PlaywrightError):
                 await browser.close()
         self._running.clear()
-        if self._playwright:
+        if self._playwright and not self._borrowed:
             await self._playwright.stop()
             self._playwright = None
 

@@ -4,35 +4,52 @@ import atexit
 import gc
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
 from ...recipes.errors import InputError, ShowonceError
-from . import access, asking, history, library, machine, queueing, running, runs, schedules, teaching
 from .terminal import note, print_json, say
 
 BAD_INPUT, CANNOT_WORK, INTERRUPTED = 2, 1, 130
-
-cli = typer.Typer(
-    name="showonce",
-    help="Show a browser task once. It does the right thing with new values, or stops and says why.",
-    pretty_exceptions_enable=False,  # they print local variables, which can be secrets
-    add_completion=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+_MODULES = (
+    "teaching",
+    "running",
+    "asking",
+    "library",
+    "schedules",
+    "queueing",
+    "runs",
+    "history",
+    "access",
+    "machine",
 )
-for module in (teaching, running, asking, library, schedules, queueing, runs, history, access, machine):
-    cli.add_typer(module.commands)
 
 
-@cli.callback(invoke_without_command=True)
+def application(command: str = "") -> typer.Typer:
+    """With all commands, except that `run` is not kept waiting for the others."""
+    cli = typer.Typer(
+        name="showonce",
+        help="Show a browser task once. It does the right thing with new values, or stops and says why.",
+        pretty_exceptions_enable=False,  # they print local variables, which can be secrets
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    cli.callback(invoke_without_command=True)(_start)
+    for module in ["running"] if command == "run" else _MODULES:
+        cli.add_typer(import_module(f".{module}", __package__).commands)
+    return cli
+
+
 def _start(
     context: typer.Context,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     if show_version:
+        from importlib.metadata import version
+
         say(f"showonce {version('showonce')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
@@ -46,6 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     atexit.register(gc.freeze)
     try:
         _require_text(arguments)
+        cli = application(*arguments[:1])
         code = cli(arguments, prog_name="showonce", standalone_mode=False, windows_expand_args=False)
         sys.exit(code if isinstance(code, int) else 0)
     except InputError as error:

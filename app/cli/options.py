@@ -1,11 +1,14 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ...recipes.errors import InputError
+from ...scheduler.limits import TRIES
 
 Name = Annotated[str, Argument(metavar="NAME", help="The recipe's name.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value on stdout.")]
@@ -13,6 +16,8 @@ Site = Annotated[str | None, Option(metavar="URL", help="Run on this site instea
 DryRun = Annotated[bool, Option("--dry-run", help="Rehearse: end at the first commit and write nothing.")]
 Account = Annotated[str | None, Option(metavar="USER", help="Which of the site's accounts.")]
 Cdp = Annotated[str | None, Option(metavar="URL", help="Use the current tab of a running Chrome.")]
+Wait = Annotated[bool, Option("--wait", help="Wait for the workers, and end as a direct run does.")]
+Tries = Annotated[int, Option(metavar="N", help="How often workers try a run that stops before a commit.")]
 
 
 def named_values(pairs: Sequence[str] | None) -> dict[str, str]:
@@ -25,3 +30,25 @@ def named_values(pairs: Sequence[str] | None) -> dict[str, str]:
             raise InputError(f"{name} is given twice. Give a list as {name}=first,second.")
         values[name] = value
     return values
+
+
+@dataclass(frozen=True)
+class QueueOptions:
+    wait: bool
+    tries: int
+    as_json: bool
+
+
+def queue_options(
+    queue: bool, wait: bool, tries: int, as_json: bool, *, show: bool, parallel: int, out: Path | None
+) -> QueueOptions | None:
+    """None for a direct run."""
+    if not queue and (wait or tries != TRIES):
+        raise InputError(f"{'--wait' if wait else '--tries'} goes with --queue.")
+    if queue and (show or parallel != 1):
+        raise InputError(
+            f"{'--show' if show else '--parallel'} does not go with --queue: workers decide that."
+        )
+    if queue and out and not wait:
+        raise InputError("With --queue, --out needs --wait.")
+    return QueueOptions(wait, tries, as_json) if queue else None

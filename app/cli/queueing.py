@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,19 +10,17 @@ from typer import Exit, Option, Typer
 
 from ...recipes.errors import InputError, ShowonceError
 from ...recipes.results import RunResult
-from ...scheduler.limits import TRIES, Limits
+from ...scheduler.limits import Limits
 from ...store.home import Home
 from .display import show_progress, status
 from .keyboard import on_interrupt
+from .options import QueueOptions
 from .terminal import note, print_json, say, text
 
 if TYPE_CHECKING:
     from ..jobs.results import JobResult
 
 commands = Typer()
-
-Wait = Annotated[bool, Option("--wait", help="Wait for the workers, and end as a direct run does.")]
-Tries = Annotated[int, Option(metavar="N", help="How often workers try a run that stops before a commit.")]
 
 
 @commands.command()
@@ -61,28 +58,6 @@ def worker(
                 )
 
     return asyncio.run(work())
-
-
-@dataclass(frozen=True)
-class QueueOptions:
-    wait: bool
-    tries: int
-    as_json: bool
-
-
-def queue_options(
-    queue: bool, wait: bool, tries: int, as_json: bool, *, show: bool, parallel: int, out: Path | None
-) -> QueueOptions | None:
-    """None for a direct run."""
-    if not queue and (wait or tries != TRIES):
-        raise InputError(f"{'--wait' if wait else '--tries'} goes with --queue.")
-    if queue and (show or parallel != 1):
-        raise InputError(
-            f"{'--show' if show else '--parallel'} does not go with --queue: workers decide that."
-        )
-    if queue and out and not wait:
-        raise InputError("With --queue, --out needs --wait.")
-    return QueueOptions(wait, tries, as_json) if queue else None
 
 
 def run_on_workers(name: str, params: dict[str, str], how: QueueOptions, **where: Any) -> RunResult:

@@ -5,7 +5,7 @@ from typing import Any
 
 from typer.main import get_command
 
-from . import cli
+from . import application
 
 _INTRODUCTION = """\
 # Command line
@@ -28,7 +28,7 @@ Results go to stdout and progress to stderr. With `--json`, stdout holds one JSO
 
 
 def reference() -> str:
-    return "\n".join([_INTRODUCTION, *_sections(get_command(cli), [])])
+    return "\n".join([_INTRODUCTION, *_sections(get_command(application()), [])])
 
 
 def _sections(command: Any, path: list[str]) -> Iterator[str]:

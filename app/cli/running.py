@@ -1,23 +1,23 @@
 """The command that runs a recipe, once or for each row of a file."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
 from ...recipes.errors import InputError, ShowonceError
-from ...recipes.results import RunResult
-from ...recipes.steps import ReadList
 from ...scheduler.limits import TRIES
-from ...store.home import Home
-from .display import show_progress, show_run
 from .keyboard import cancelled_on_interrupt, person
-from .options import Account, DryRun, Json, Name, Site, named_values
-from .queueing import Tries, Wait, queue_options, run_on_workers, run_rows_on_workers
+from .options import Account, DryRun, Json, Name, Site, Tries, Wait, named_values, queue_options
 from .terminal import note, print_json
 
 if TYPE_CHECKING:
+    from ...recipes.results import RunResult
+    from ..api import Showonce
     from ..jobs.results import JobResult
 
 commands = Typer()
@@ -53,6 +53,7 @@ def run(
     options = {"site": site, "account": account, "dry_run": dry_run, "show": show}
     queued = queue_options(queue, wait, tries, as_json, show=show, parallel=parallel, out=out)
     if rows:
+        from .queueing import run_rows_on_workers
         from .rows import show_job
 
         if queued:
@@ -67,9 +68,13 @@ def run(
         raise InputError(f"{'--again' if again else '--parallel'} goes with --rows FILE.")
     headers = _prepare_outputs(name, out) if out else {}
     if queued:
+        from .queueing import run_on_workers
+
         result = run_on_workers(name, params, queued, **options)
     else:
         result = asyncio.run(_run_once(name, params, **options))
+    from .display import show_run
+
     saved = _save_outputs(result, out, headers) if out else ""
     print_json(result.model_dump(mode="json")) if as_json else show_run(result)
     if saved:
@@ -77,19 +82,31 @@ def run(
     raise Exit(result.exit_code)
 
 
-async def _run_once(name: str, params: dict[str, str], **options: Any) -> RunResult:
-    from .. import Showonce
+@asynccontextmanager
+async def _opened() -> AsyncIterator["Showonce"]:
+    """Playwright takes half a second to start, in which Showonce loads. So this file imports little."""
+    from playwright.async_api import async_playwright
 
-    async with Showonce(person=person(), progress=show_progress) as showonce:
+    loading = asyncio.create_task(asyncio.to_thread(import_module, "..api", __package__))
+    async with async_playwright() as playwright:
+        await loading
+        from ..api import Showonce
+        from .display import show_progress
+
+        async with Showonce(person=person(), progress=show_progress, playwright=playwright) as showonce:
+            yield showonce
+
+
+async def _run_once(name: str, params: dict[str, str], **options: Any) -> "RunResult":
+    async with _opened() as showonce:
         with cancelled_on_interrupt():
             return await showonce.run(name, params, **options)
 
 
 async def _run_rows(name: str, file: Path, params: dict[str, str], **options: Any) -> "JobResult":
-    from .. import Showonce
     from .rows import Bar, winding_up_on_interrupt
 
-    async with Showonce(person=person(), progress=show_progress) as showonce:
+    async with _opened() as showonce:
         with Bar() as bar, winding_up_on_interrupt() as stop:
             return await showonce.run_rows(name, file, params, on_row=bar.advance, stop=stop, **options)
 
@@ -97,6 +114,8 @@ async def _run_rows(name: str, file: Path, params: dict[str, str], **options: An
 def _prepare_outputs(name: str, out: Path) -> dict[str, list[str]]:
     """The columns of each list that the recipe reads. Raises InputError if `out` would not be written."""
     from ...recipes.sheets import check_writable
+    from ...recipes.steps import ReadList
+    from ...store.home import Home
 
     check_writable(out)
     steps = list(Home().library.load(name).all_steps())
@@ -107,7 +126,7 @@ def _prepare_outputs(name: str, out: Path) -> dict[str, list[str]]:
     }
 
 
-def _save_outputs(result: RunResult, out: Path, headers: dict[str, list[str]]) -> str:
+def _save_outputs(result: "RunResult", out: Path, headers: dict[str, list[str]]) -> str:
     """Says what became of the file. A run that went wrong leaves an earlier file as it was."""
     from ...recipes.sheets import write_outputs
 

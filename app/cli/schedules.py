@@ -14,8 +14,8 @@ from ...scheduler.limits import TRIES
 from ...store.home import Home
 from .display import show_progress, show_run, status
 from .keyboard import confirm, has_terminal, prompt
-from .options import Account, Json, Site, named_values
-from .queueing import Tries, Wait, follow, warn_if_no_worker
+from .options import Account, Json, Site, Tries, Wait, named_values
+from .queueing import follow, warn_if_no_worker
 from .terminal import note, print_json, say, table
 
 if TYPE_CHECKING:

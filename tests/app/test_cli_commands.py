@@ -3,6 +3,8 @@
 import base64
 import io
 import json
+import subprocess
+import sys
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -181,3 +183,11 @@ def test_a_missing_value_is_asked_for_until_it_is_valid():
     completed = complete(plan, [RECIPE], lambda question, secret: next(answers))
     assert (completed.status, completed.calls[0].params) == ("planned", {"product": "Mug", "price": "5"})
     assert complete(plan, [RECIPE], lambda question, secret: None) == plan
+
+
+def test_run_command_can_start_playwright_before_the_large_libraries_load():
+    code = "import sys, showonce.app.cli.running; print(*{'pydantic', 'sqlalchemy'} & set(sys.modules))"
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+        == "\n"
+    )
