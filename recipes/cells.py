@@ -80,7 +80,10 @@ def _numbers(text: str, form: str | None) -> list[Decimal]:
     digits, mark = amount[1], _decimal_mark(parts[2])
     if re.match(r"-?0\d", digits) or sum(map(str.isdigit, digits)) > MAX_DIGITS:
         return []
-    readings = number_readings(digits)
+    # Where the comma is the decimal mark, 1.234 is a whole number.
+    readings = number_readings(
+        f"{digits},0" if mark == "," and "." in digits and "," not in digits else digits
+    )
     return [one for one in readings if not mark or _decimal_mark(readings[one]) in (mark, None)]
 
 
@@ -91,5 +94,9 @@ def _number_forms(texts: Sequence[str]) -> list[str | None]:
     before, _, after = amounts[0]
     readings = [list(number_readings(digits).values()) for _, digits, _ in amounts]
     clear = [found[0] for found in readings if len(found) == 1 and _decimal_mark(found[0])]
+    # 1.234 alone could be either.
+    clear = [picture for picture in clear if picture != "0.000"]
+    if not clear and any(found == ["0.000"] for found in readings):
+        return []
     form = before + max(clear, key=len, default="0") + after
     return [None if form == "0" else form]

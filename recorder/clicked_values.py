@@ -8,13 +8,23 @@ from .events import Described, RowText
 from .sentence import Sentence
 
 NEAR = 3  # ancestors up to which a text outside any list can still name the element's record
+PROSE_WORDS = 8  # a longer sentence beside a control is its instructions
 DETAIL = re.compile(r"\s[-–—·|]\s|\s?[(<\[]|[,:]\s")  # what follows differs from record to record
 
 
 def could_be_values(element: Described, sentence: Sentence) -> list[str]:
+    if lists_its_kind(element):
+        return []
     texts = [(element.name, _is_chosen(element))] if _may_be_named_by_value(element) else []
     texts += [(row.text, _is_data(row, element)) for row in element.row_texts if _may_name_row(row, element)]
     return [part for text, sure in texts for part in _parts(text) if _is_value(part, sure, sentence)]
+
+
+def lists_its_kind(element: Described) -> bool:
+    """As "Products" does, leading to /shop/product/, even from a table's column."""
+    last = element.print.get("href", "").strip("/").rpartition("/")[2]
+    plurals = (f"{last}s", f"{last}es", f"{last.removesuffix('y')}ies")
+    return element.role == "link" and last.isalpha() and element.name.lower().replace(" ", "") in plurals
 
 
 def _is_chosen(element: Described) -> bool:
@@ -44,6 +54,8 @@ def _is_menu_link(element: Described) -> bool:
 
 
 def _may_name_row(row: RowText, element: Described) -> bool:
+    if not row.in_list and row.text.endswith(".") and len(row.text.split()) > PROSE_WORDS:
+        return False
     if row.inside:
         is_command = element.role in ("button", "menuitem", "tab") and row.text == element.name
         return row.in_list and element.twins == 1 and not is_command and not _is_menu_link(element)

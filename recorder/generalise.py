@@ -138,6 +138,7 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
             seen += [event.value, re.sub(r"\.[a-z]{1,5}$", "", event.value), added]
         seen += [
             *event.values,
+            *(stepped.value for stepped in gesture.of("stepped")),
             event.day or "",
             *(text for dialog in gesture.of("dialog") for text in dialog.values),
         ]

@@ -10,6 +10,7 @@ from ..recipes.evidence import Evidence, RowCell, step_keys
 from ..recipes.loops import JOINT, enumeration, over_list, over_rows
 from ..recipes.recipe import Recipe
 from ..recipes.repeats import Repeat, naming_cell, repeats
+from ..recipes.steps import walk
 from ..recipes.template import literal, placeholders, render
 from ..recipes.values import fold
 from .events import Brief, Described, Event
@@ -91,6 +92,8 @@ def _shown_once(recipe: Recipe, evidence: Evidence) -> list[Repeat]:
     keys = step_keys(recipe)
     shown = [evidence.steps.get(keys[id(step)]) for step in recipe.steps]
     example = next(iter(recipe.examples), "")
+    if any(step.children() for step in recipe.steps):
+        return []
     for at, (step, seen) in enumerate(zip(recipe.steps, shown, strict=True)):
         names = placeholders(step.target.row or "") if step.target else []
         every = _EVERY.search(example)
@@ -100,8 +103,13 @@ def _shown_once(recipe: Recipe, evidence: Evidence) -> list[Repeat]:
         shared = [cell.source for cell in seen.row if fold(cell.text) == value and cell.repeats]
         commit = next((n for n in range(at, len(recipe.steps)) if recipe.steps[n].commit), None)
         end = at + 1 if step.kind == "check" else None if commit is None else commit + 1
-        if shared and end and (cells := naming_cell([seen.row], shared)):
+        # A second row that was not seen to repeat the first must not be done as well as them all.
+        is_once = not any(
+            one.target and one.target.row == step.action.row for one in walk(recipe.steps[end:])
+        )
+        if shared and end and is_once and (cells := naming_cell([seen.row], shared)):
             return [Repeat(at, end - at, end, [cells[0].text], [], [seen.row], one_name=True)]
+        break
     return []
 
 

@@ -32,6 +32,7 @@ class Mention:
     names_record: bool = False
     entered: bool = False  # typed or selected, at any point
     searched: bool = False
+    is_label: bool = False  # of a value that was read
     read_at: float = 0  # when it was read from a page, if it is an output and no parameter
     read_on: str = ""
     meaning: Decimal | date | None = None  # of what was read
@@ -53,6 +54,8 @@ class Parameters:
         taken: list[Span] = []
         for mention in sorted(self.mentions, key=lambda one: -len(one.value)):
             free = [span for span in self.sentence.find(mention.value) if not any(map(span.overlaps, taken))]
+            if mention.value in self.sentence.quoted:  # then the same word in lower case is only a word
+                free = [span for span in free if span.text == mention.value]
             shared = sum(same_value(other.value, mention.value) for other in self.mentions) > 1
             mention.spans = free[:1] if shared else free
             taken += mention.spans

@@ -45,6 +45,7 @@ class Readings:
         parameters, mention = self._parameters, self._parameters.mention_of(text)
         if not mention or mention.read_at:
             return parameters.embedded(text)
+        mention.is_label = True
         if not mention.name:
             mention.name = parameters.free_name("label")
             parameters.params[mention.name] = Param(default=text)

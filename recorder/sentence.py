@@ -8,6 +8,7 @@ from ..recipes.template import Hole, literal
 from ..recipes.values import date_readings, fold, number_readings, time_reading
 
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
+_NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
 _JOINING = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # Chinese and Japanese put no space round a word
 
 
@@ -56,10 +57,17 @@ class Sentence:
     def quoted(self) -> list[str]:
         return [next(filter(None, match.groups())) for match in _QUOTED.finditer(self.text)]
 
+    @cached_property
+    def _spaced(self) -> str:
+        """19,50 is one number, but 3,2,12 lists three."""
+        return _NUMBERS.sub(
+            lambda run: run[0] if number_readings(run[0]) else run[0].replace(",", ";"), self.text
+        )
+
     def find(self, value: str) -> list[Span]:
         if not value.strip() or len(value) > 2 * len(self.text) + 20:
             return []
-        spans = [Span(*match.span(), match[0]) for match in whole_token(value).finditer(self.text)]
+        spans = [Span(*match.span(), match[0]) for match in whole_token(value).finditer(self._spaced)]
         if spans or not re.search(r"\d", value):
             return spans
         alike = [span for span in self._numeric_spans if same_value(span.text, value)]

@@ -9,7 +9,7 @@ from ..recipes.evidence import Fingerprint
 from ..recipes.target import RECORD_ROLES, Scope, Target
 from ..recipes.template import literal, placeholders, replace_holes
 from ..recipes.values import fold
-from .clicked_values import DETAIL, NEAR
+from .clicked_values import DETAIL, NEAR, lists_its_kind
 from .events import Described, RowText
 from .parameters import Mention, Parameters
 
@@ -37,7 +37,9 @@ class Naming:
         if element.role in ("cell", "beside", "css"):
             return self._place()
         has_own_name = element.labelled and not element.is_field
-        own = self.parameters.mention_of(element.name) if has_own_name else None
+        own = None if element.is_field else self.parameters.mention_of(element.name)
+        # What only the markup calls "red" is a value if the teacher said so with --param.
+        own = own if own and (has_own_name or (own.name and own.name not in self.parameters.params)) else None
         keys = [(row, one) for row, one in self._row_keys() if one is not own and (row.in_list or not own)]
         if own and not (keys and (element.twins > 1 or keys[0][0].column)):
             return self._record_by_name(own)
@@ -46,7 +48,16 @@ class Naming:
         part = self.parameters.mention_within(element.name) if has_own_name else None
         if part and not part.names_record and (not part.fields or element.listed or element.in_popup):
             return self._record_by_name(part)
-        return self._constant()
+        return self._by_markup() or self._constant()
+
+    def _by_markup(self) -> Named | None:
+        """A field with no label of its own is not called after a value that was read beside it."""
+        element = self.element
+        hint = element.print.get("field") or element.print.get("id")
+        read = {"".join(one.value.split()) for one in self.parameters.outputs}
+        if not (element.is_field and hint and "".join(element.name.split()) in read):
+            return None
+        return Named(self._target(element.role, literal(hint)), {**element.print, "name": "", "aliases": []})
 
     def _place(self) -> Named:
         """Where a value stands: in its record's row, else wherever tells it from its twins."""
@@ -77,6 +88,9 @@ class Naming:
     def _row_keys(self) -> list[Key]:
         """The texts round the element that name its record, the most telling first."""
         keys = [(row, mention) for row in self.element.row_texts if (mention := self._mention_in(row))]
+        # The category Garden says more than the Garden in "Garden Hose".
+        whole = [mention for row, mention in keys if self.parameters.mention_of(row.text) and row.column]
+        keys = [key for key in keys if key[1] not in whole or self.parameters.mention_of(key[0].text)]
 
         def vagueness(key: Key) -> tuple[bool, bool, bool, int, int]:
             row, mention = key
@@ -100,7 +114,9 @@ class Naming:
         if not mention or ((row.is_label or is_own_label) and not row.column and not row.inside):
             return None
         # "Delete Blue Kettle?" in a dialog only repeats a record that was chosen before.
-        if not exact and mention.names_record and row.key.get("rowTag") not in _ROW_TAGS:
+        if ((not exact and mention.names_record) or mention.is_label) and row.key.get(
+            "rowTag"
+        ) not in _ROW_TAGS:
             return None
         # A value that is being entered names no record, unless a list was searched for it.
         from_list = mention.searched or element.in_popup or row.column or element.role == "option"
@@ -126,17 +142,41 @@ class Naming:
         rest = [(other, one) for other, one in keys[1:] if other.level == row.level and one is not mention]
         also = [self._key_template(other.text, one, other.column) for other, one in rest if not one.entered]
         keyed = {**element.print, "key": row.key}
+        kinds = element.print.get("classes")
+        if kinds and not row.inside and self._is_scripted_link():
+            return Named(
+                self._target("element", literal(kinds[0]), row=key, also=also, column=row.column), keyed
+            )
         if not also and not named_by_value and (row.inside or self._is_plain_part()):
             if fold(row.text) == fold(element.name):
                 return Named(self._target(element.role, key, column=row.column), element.print)
             return Named(self._target("text", key, column=row.column), keyed)
-        name = self.parameters.embedded(element.name, "option" if named_by_value else None)
+        name = self._name_in_row(row) or self.parameters.embedded(
+            element.name, "option" if named_by_value else None
+        )
         shows_data = (
             element.role == "link" and element.twins == 1 and element.column and not actions_in(element.name)
         )
         if shows_data and not self.writes and not placeholders(name):
             name = "{*}"
         return Named(self._target(element.role, name, row=key, also=also, column=row.column), keyed)
+
+    def _name_in_row(self, key: RowText) -> str | None:
+        """A label such as "Select Garden Hose" repeats a cell, which the next row has another of."""
+        name = self.element.name
+        for cell in self.element.row_texts:
+            is_data = cell.column and not (cell.inside or cell.is_label or cell is key) and len(cell.text) > 2
+            if is_data and name.endswith(f" {cell.text}") and not self.parameters.mention_of(cell.text):
+                return self.parameters.embedded(name.removesuffix(cell.text)) + "{*}"
+        return None
+
+    def _is_scripted_link(self) -> bool:
+        """One whose text is its record's own, as a phone number is, and so is no name for it."""
+        element = self.element
+        is_data = (
+            element.twins == 1 and not actions_in(element.name) and not self.parameters.is_named(element.name)
+        )
+        return element.role == "text" and element.print.get("tag") == "a" and is_data
 
     def _is_plain_part(self) -> bool:
         """A click on a row's subject or its blank space is a click on the row."""
@@ -166,6 +206,7 @@ class Naming:
             element.labelled
             and element.twins == 1
             and element.role in ("link", "text")
+            and not lists_its_kind(element)
             and not actions_in(element.name)
         )
         if is_data and element.column:
@@ -211,6 +252,7 @@ class Naming:
         """What a record is: its column's header or, if that is only "Name", what the address calls it."""
         if column and fold(column) not in ("name", "title"):
             return column
-        words = [part for part in urlsplit(self.page).path.split("/") if re.fullmatch(r"[a-z]{3,}", part)]
+        path = re.sub(r".*/([^/]*)\.\w+$", r"\1", urlsplit(self.page).path)  # a file's folder says little
+        words = [part for part in path.split("/") if re.fullmatch(r"[a-z]{3,}", part)]
         listed = words[-1] if words and words[-1] not in _NOT_NOUNS else ""
         return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", listed)) or column or "item"

@@ -1,8 +1,11 @@
 """Taking out what a careful person would not have done: strays, typos, wrong turns, refused tries."""
 
+import re
 from collections.abc import Callable
+from itertools import groupby
 
 from ..browser.vocabulary import names_a_write, sounds_like_refusal
+from .clicked_values import NEAR
 from .gestures import ENTRIES, LOOKS, Gesture
 from .looks import tidy_looks
 
@@ -12,6 +15,7 @@ Mentioned = Callable[[str], bool]
 def tidy(gestures: list[Gesture], mentioned: Mentioned) -> list[Gesture]:
     """`mentioned` says whether the teacher's sentence or parameters name a text."""
     gestures = _without_wrong_turns(tidy_looks(gestures))
+    gestures = _with_stepping_as_typing(gestures, mentioned)
     gestures = _without(gestures, lambda one, after: _is_idle(one, after, mentioned))
     gestures = _without(gestures, _only_focuses)
     gestures = _without_refused_tries(_with_boxes_joined(gestures))
@@ -73,6 +77,23 @@ def _without_wrong_turns(gestures: list[Gesture]) -> list[Gesture]:
     return kept
 
 
+def _with_stepping_as_typing(gestures: list[Gesture], mentioned: Mentioned) -> list[Gesture]:
+    """Clicking a field's arrows up to a number that the teacher named enters that number."""
+    kept: list[Gesture] = []
+    for field, group in groupby(gestures, _stepped_field):
+        clicks = list(group)
+        if field and mentioned((last := clicks[-1].of("stepped")[-1]).value):
+            effects = [effect for click in clicks for effect in click.effects]
+            clicks = [Gesture("fill", last, clicks[0].began, clicks[0].page, effects)]
+        kept += clicks
+    return kept
+
+
+def _stepped_field(gesture: Gesture) -> str | None:
+    fields = [one.element.id for one in gesture.of("stepped") if one.element]
+    return fields[0] if fields and not gesture.calls else None
+
+
 def _is_idle(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -> bool:
     """A click or key that nothing came of, and that nothing on the page invited."""
     element, event = gesture.element, gesture.event
@@ -97,13 +118,7 @@ def _is_idle(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -> b
     if element.backdrop or into_menu:
         return not (event.canvas or into_menu or (revealed and gesture.kind != "click"))
     sent = element.listed and any(call.started - event.at < 0.5 for call in gesture.calls)
-    return not (
-        answered
-        or revealed
-        or sent
-        or named
-        or (element.labelled and mentioned(element.name) and element.listed)
-    )
+    return not (answered or revealed or sent or named or (mentioned(element.name) and element.listed))
 
 
 def _only_focuses(gesture: Gesture, after: Gesture | None) -> bool:
@@ -208,5 +223,10 @@ def _turns_page(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -
     ):
         return False
     element = after.element
-    texts = [text.text for text in element.row_texts if text.in_list] + [element.name] * element.listed
+    is_link = element.role in ("link", "text") and not re.search(
+        r"[^\W\d]", gesture.label
+    )  # no wizard's Next
+    # A page of one record has no list, only that record's name near the control.
+    near = [one for one in element.row_texts if one.in_list or (one.level <= NEAR and is_link)]
+    texts = [one.text for one in near] + [element.name] * element.listed
     return not _may_have_written(gesture) and element.role != "radio" and any(map(mentioned, texts))

@@ -96,7 +96,8 @@ TASKS: dict[str, list[Intent]] = {
             Intent(_POST.format(icon), show.act_on_post, icon.lower())
             for icon in ("Reply", "Retweet", "Like")
         ),
-        Intent(_POST.format("(?!Reply|Retweet|Like).+"), show.act_on_post, "menu"),
+        *(Intent(_POST.format(item), show.act_on_post, item.lower()) for item in ("Mute", "Block")),
+        Intent(_POST.format("Share.+|Copy.+|Embed.+|Report"), show.act_on_post, "menu"),
     ],
     # A value is not simply typed or clicked.
     "enter-text-2": [

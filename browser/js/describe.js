@@ -1,6 +1,7 @@
 // Everything that the recorder may want to know about an element, taken while the page is still there.
 
 const MAX_ROW_TEXTS = 40;
+const PROSE_WORDS = 8;
 const DOCUMENT_ID = Math.random().toString(36).slice(2, 8);
 
 /** The thing that a click on `hit` is meant for. @param {El} hit */
@@ -59,6 +60,14 @@ function linksByIdLikeSiblings(el, item) {
   );
 }
 
+/** A word that stands out in a long sentence names no row. @param {El} leaf */
+function standsInProse(leaf) {
+  const parent = parentOf(leaf);
+  return (
+    !!parent && wordsOf(leafText(parent)).length > PROSE_WORDS && getComputedStyle(leaf).display === "inline"
+  );
+}
+
 /** The texts of the rows around an element, nearest row first. @param {El} el @param {El | null} card */
 function rowTexts(el, card) {
   /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, repeats: boolean, isLabel: boolean, key: KeyPrint, part: string | null}[]} */
@@ -94,6 +103,7 @@ function rowTexts(el, card) {
         : [],
     );
     for (const leaf of leaves) {
+      if (!inList && !holds(el, leaf) && standsInProse(leaf)) continue;
       if (seen.has(leaf) || !isShown(leaf) || editorOf(leaf) || rivals.some((rival) => holds(rival, leaf)))
         continue;
       seen.add(leaf);

@@ -35,6 +35,11 @@ function typedInto(el) {
 }
 
 /** @param {El} el */
+function selectWhole(el) {
+  el.select?.();
+}
+
+/** @param {El} el */
 function isMultiline(el) {
   return el.localName !== "input";
 }
@@ -209,6 +214,10 @@ function sliderValue(el) {
         .map((input) => input.value),
     ];
     const readouts = shown.flatMap((text) => text.match(/^\D{0,20}?(-?\d+(?:\.\d+)?)\D{0,8}$/)?.[1] ?? []);
+    // Several sliders side by side have their numbers in the same order.
+    const handles = kindClasses(el).length ? all(`.${CSS.escape(kindClasses(el)[0])}`, outer) : [];
+    if (readouts.length > 1 && handles.length === readouts.length && handles.includes(el))
+      return Number(readouts[handles.indexOf(el)]);
     if (readouts.length) return new Set(readouts).size === 1 ? Number(readouts[0]) : null;
   }
   return null;

@@ -240,7 +240,10 @@ function nextPageAt(at, name = null) {
 
 /** What leads back towards the start of the list that was searched. @param {Query} query */
 function earlierPage(query) {
-  const [mate] = recordMates(query);
+  // Deleting its last row may leave the list on a page with none.
+  const mate =
+    recordMates(query)[0] ??
+    dataTables().find((table) => query.column && headersOf(table).includes(query.column));
   const controls = mate ? controlsAround(closest(mate, TABLE) ?? mate).filter(isPagerOrBack) : [];
   /** @param {El} el */
   const isCurrent = (el) => lineage(el, 2).some((one) => one.matches("[aria-current], .active, .current"));
@@ -254,7 +257,7 @@ function earlierPage(query) {
 
 /** @param {El} el */
 function isPagerOrBack(el) {
-  return isPager(el) || (BACKWARD.test(nameOf(el)) && writesNothing(el));
+  return isPager(el) || (BACKWARD.test(nameOf(el)) && el.form?.method !== "post");
 }
 
 /** The number in "1–10 of 37". @param {El} list */

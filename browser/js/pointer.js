@@ -2,7 +2,7 @@
 
 const DRAG_DISTANCE = 8;
 
-/** @type {{el: El, element: object, x: number, y: number, slid: number | null, over: {element: object, side: string | null, el: El} | null} | null} */
+/** @type {{el: El, element: object, x: number, y: number, slid: number | null, moved?: boolean, over: {element: object, side: string | null, el: El} | null} | null} */
 let pressed = null;
 let lastInput = "";
 let arrowed = false;
@@ -55,7 +55,9 @@ function onPointerDown(event) {
 
 /** Sorted lists move their items under the pointer, so the last other thing passed over is kept. @param {MouseEvent} event */
 function onDragMove({ clientX: x, clientY: y }) {
-  if (!pressed || pressed.slid !== null || Math.hypot(x - pressed.x, y - pressed.y) < DRAG_DISTANCE) return;
+  if (!pressed || Math.hypot(x - pressed.x, y - pressed.y) < DRAG_DISTANCE) return;
+  pressed.moved = true;
+  if (pressed.slid !== null) return;
   const { el, over } = pressed;
   const dragged = itemOf(el);
   const hit = document
@@ -84,16 +86,28 @@ function onDragMove({ clientX: x, clientY: y }) {
   };
 }
 
+/** The number that a field's own arrow led to. @param {El} el */
+function reportStepping(el) {
+  const [field, other] =
+    lineage(el, 3)
+      .map((outer) => all("input:is([role=spinbutton], [type=number])", outer))
+      .find((found) => found.length) ?? [];
+  if (field && !other && /^\P{L}*$|increase|decrease|increment|decrement/iu.test(nameOf(el)))
+    setTimeout(() => emit("stepped", { element: describe(field), value: field.value }));
+}
+
 /** @param {MouseEvent} event */
 function onRelease(event) {
   onDragMove(event);
   if (!pressed) return;
-  const { el, element, slid, over, x, y } = pressed;
+  const { el, element, slid, moved, over, x, y } = pressed;
   pressed = null;
+  reportStepping(el);
   if (slid !== null) {
     const at = Date.now() / 1000;
     queueMicrotask(
-      () => sliderValue(el) !== slid && emit("slide", { at, element, value: String(sliderValue(el)) }),
+      () =>
+        (moved || sliderValue(el) !== slid) && emit("slide", { at, element, value: String(sliderValue(el)) }),
     );
   } else if (
     Math.hypot(event.clientX - x, event.clientY - y) >= DRAG_DISTANCE &&

@@ -15,7 +15,9 @@ function wholeText(node) {
   for (const child of drawnChildren(el)) {
     if (!(child instanceof Element)) text += wholeText(child);
     else if (!child.matches(NO_TEXT) && isRendered(child)) {
-      const gap = child.localName !== "br" && getComputedStyle(child).display === "inline" ? "" : " ";
+      const { display } = getComputedStyle(child),
+        isLetter = display === "inline-block" && child.textContent?.length === 1;
+      const gap = child.localName !== "br" && (display === "inline" || isLetter) ? "" : " ";
       text += gap + wholeText(child) + gap;
     }
   }

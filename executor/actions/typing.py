@@ -129,8 +129,13 @@ async def _type(turn: Turn, state: dict[str, Any], text: str, wanted: str) -> No
     async def by_keys() -> None:
         await (_by_lines(keyboard, text) if is_editor else keyboard.type(text))
 
+    async def at_once() -> None:
+        await element.call("selectWhole")
+        await keyboard.insert_text(text)
+
+    is_stepper = turn.step.action.role == "spinbutton" and number_readings(text)  # it may take no keys
     ways = (
-        [quickly, by_keys]
+        [quickly, by_keys, *([at_once] if is_stepper else [])]
         if not is_editor
         else [pasting, by_keys]
         if "\n" in text or state["kind"] == "code"
