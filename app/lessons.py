@@ -9,6 +9,7 @@ from ..recipes.editing import rename_param
 from ..recipes.errors import InputError
 from ..recipes.evidence import step_keys
 from ..recipes.recipe import check_name, check_param_name, origin_of
+from ..recipes.steps import walk
 from ..recorder.events import Brief
 from ..recorder.generalise import Generalised, Lesson
 from ..recorder.log import Log
@@ -124,7 +125,7 @@ def _with_known_login(lesson: Lesson, home: Home) -> Lesson:
     steps = {
         new[id(step)]: shown
         for block, evidence in sources
-        for step in block
+        for step in walk(block)
         if (shown := evidence.steps.get(old[id(step)]))
     }
     for step in donor.login:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from ..browser.world import Gone
@@ -10,7 +12,7 @@ from ..recipes.cells import infer, typed
 from ..recipes.outputs import Rows, field_name
 from ..recipes.steps import Check, Condition, ForEach, Step, When, walk
 from ..recipes.template import sole_hole
-from ..recipes.values import Shown, Value, fold, to_json
+from ..recipes.values import Shown, Value, fold, show, to_json
 from .endings import Stop
 from .listing import Reader
 from .run import Turn
@@ -38,9 +40,13 @@ async def branches(turn: Turn) -> AsyncIterator[Sequence[Step]]:
         run.values |= values
         run.records_shown -= values.keys()
         run.iteration += (count,)
+        began = len(run.turns)
         yield step.steps
         run.iteration = run.iteration[:-1]
         item = values[step.item]
+        for done in run.turns[began:]:  # so that a later stop says whose commits were made
+            if done.confirmed and show(item) not in done.report.words:
+                done.report.words += f' for "{show(item)}"'
         collected.append({step.item: to_json(item)} | {name: run.outputs.pop(name, None) for name in names})
         shown.append({step.item: item} | {name: run.values.pop(f"outputs.{name}", "") for name in names})
     if not any(one.commit for one in walk(step.steps)):
@@ -102,8 +108,8 @@ async def _holds(turn: Turn, condition: Condition) -> bool:
 def _passes_test(test: str, value: Value, text: str, other: str) -> bool:
     if test == "contains":
         return fold(other) in (map(fold, value) if isinstance(value, list) else fold(text))
-    meant = value.meaning if isinstance(value, Shown) and value.meaning is not None else _meaning(text)
-    bound = _meaning(other)
+    known = value.meaning if isinstance(value, Shown) else value
+    meant, bound = known if isinstance(known, Decimal | date) else _meaning(text), _meaning(other)
     comparable = type(meant) is type(bound) and not isinstance(meant, str | None)
     if test == "is":
         return fold(text) == fold(other) or (comparable and meant == bound)

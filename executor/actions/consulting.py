@@ -76,13 +76,16 @@ async def extract(turn: Turn) -> None:
         [_on_page(row[name], name, column, page) for name, column in columns.items()]
         for row in (reply["rows"] if extraction.output else [reply])
     ]
+    columns = {
+        name: _with_form(one, [row[at] for row in rows]) for at, (name, one) in enumerate(columns.items())
+    }
     if extraction.output:
         keep_table(turn, extraction.output, rows, columns)
         return
     for text, (name, column) in zip(rows[0], columns.items(), strict=True):
         if not text:
             raise Stop(f"the model found no {name} on the page")
-        keep_value(turn, name, text, _with_unit(column, text))
+        keep_value(turn, name, text, column)
 
 
 def _on_page(said: str, name: str, column: Column, page: str) -> str:
@@ -99,11 +102,10 @@ def _on_page(said: str, name: str, column: Column, page: str) -> str:
     raise Stop(f'the model gave "{said[:200]}" for {name}, which is not on the page')
 
 
-def _with_unit(column: Column, text: str) -> Column:
-    """Nobody demonstrated how this page writes its numbers."""
-    if column.type != "number" or column.form:
-        return column
-    return Column(type="number", form=infer("", [text])[1])
+def _with_form(column: Column, texts: list[str]) -> Column:
+    """Nobody demonstrated how this page writes its numbers and dates."""
+    kind, form = infer("", texts)
+    return Column(type=kind, form=form) if kind == column.type and not column.form else column
 
 
 async def _page(turn: Turn, step: Consulting, about: str, *, whole: bool) -> str:

@@ -71,6 +71,9 @@ async def test_all_matching_rows_are_done_once_while_rows_vanish_and_move(task, 
     invoices(site, "PDPPDDPP")
     await task.finishes(status="Paid")
     assert deleted(site) == ["INV-1", "INV-3", "INV-4", "INV-7", "INV-8"]
+    site.forget()
+    site.page("/", INVOICES % [["INV-1", "Paid"], ["INV-2", "Paid"], ["INV-2", "Paid"]])
+    assert "cannot be told apart" in (await task.stops(status="Paid")).message
 
 
 async def test_the_review_makes_a_loop_of_two_rows(task, site, so):
