@@ -22,6 +22,7 @@ _FULL_SCALE = 32_767
 
 def read_file(path: Path) -> Samples:
     import av
+    from av.error import FFmpegError
 
     pieces: list[Samples] = [np.empty(0, np.float32)]
     resampler, count = av.AudioResampler("flt", "mono", RATE), 0
@@ -35,7 +36,7 @@ def read_file(path: Path) -> Samples:
                 if count > MAX_SECONDS * RATE:
                     raise InputError(f"{path} is longer than the limit of {MAX_SECONDS} seconds.")
             pieces += [piece.to_ndarray()[0] for piece in resampler.resample(None)]
-    except av.FFmpegError:
+    except FFmpegError:
         raise InputError(f"{path} is not a wav, mp3, m4a, ogg or webm recording, or is damaged.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None

@@ -45,7 +45,7 @@ class Embedder:
         return self._folder
 
     def embed(self, texts: Sequence[str], keep: bool = False) -> "Vectors":
-        """A unit vector a row. With `keep` they are cached on disk, which is for recipes and not for requests."""
+        """A unit vector a row. `keep` caches them on disk, which is for recipes and not for requests."""
         if not self._vectors:
             require("embeddings")
         import numpy as np

@@ -87,8 +87,14 @@ class Speech:
             ) from None
 
     def _by_whisper(self, samples: "Samples", hint: str) -> str:
+        # Named a language and told that it may change, it detects the language without a second pass.
         heard, _ = self._whisper.transcribe(
-            samples, initial_prompt=hint or None, temperature=0, without_timestamps=True
+            samples,
+            "en",
+            multilingual=True,
+            initial_prompt=hint or None,
+            temperature=0,
+            without_timestamps=True,
         )
         segments = list(heard)
         if any(segment.avg_logprob < MIN_LOG_PROBABILITY for segment in segments):

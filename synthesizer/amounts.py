@@ -23,7 +23,8 @@ _IN_WORDS = (
 )
 AMOUNT = re.compile(
     rf"(?:(?<![0-9A-Za-z_.:/@-])(?<!\d,)(?:[$€£¥￥#] ?)?-?{_DIGITS}(?:[万千百]\d*)*"
-    rf"(?: (?:dozen|hundred|thousand|million)\b)?(?![0-9A-Za-z_@]|[.,:/-]\d|[.-][A-Za-z])|{_IN_WORDS}){_UNIT}?",
+    r"(?: (?:dozen|hundred|thousand|million)\b)?"
+    rf"(?![0-9A-Za-z_@]|[.,:/-]\d|[.-][A-Za-z])|{_IN_WORDS}){_UNIT}?",
     re.I,
 )
 HAN_AMOUNT = re.compile(rf"[{_HAN}]+(?:打|点[{_HAN}]+)?{_UNIT}?")

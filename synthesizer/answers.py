@@ -1,4 +1,4 @@
-"""Results as sentences. They are made from the results alone, so they can state nothing that did not happen."""
+"""Results as sentences. No model words them, so they state nothing that did not happen."""
 
 import re
 from collections.abc import Sequence
@@ -11,16 +11,32 @@ Language = Literal["en", "zh", "ja"]
 _ROWS_NAMED = 5
 _SENTENCES = {  # English, Chinese, Japanese
     "done": ("Done: {task}.", "已完成：{task}。", "完了しました：{task}。"),
-    "unchecked": ("Ran, with nothing to check it by: {task}.", "已执行，但无法核实：{task}。", "実行しました（未確認）：{task}。"),
-    "rehearsed": ("Rehearsed, and saved nothing: {task}.", "已演练，未保存：{task}。", "保存せずに試しました：{task}。"),
+    "unchecked": (
+        "Ran, with nothing to check it by: {task}.",
+        "已执行，但无法核实：{task}。",
+        "実行しました（未確認）：{task}。",
+    ),
+    "rehearsed": (
+        "Rehearsed, and saved nothing: {task}.",
+        "已演练，未保存：{task}。",
+        "保存せずに試しました：{task}。",
+    ),
     "stopped": ("Stopped: {task}. {why}", "已停止：{task}。{why}", "中止しました：{task}。{why}"),
     "failed": ("Failed: {task}. {why}", "失败：{task}。{why}", "失敗しました：{task}。{why}"),
-    "in_doubt": ("Not known if it was saved: {task}. {why}", "结果不明：{task}。{why}", "結果は不明です：{task}。{why}"),
+    "in_doubt": (
+        "Not known if it was saved: {task}. {why}",
+        "结果不明：{task}。{why}",
+        "結果は不明です：{task}。{why}",
+    ),
     "left": ("Later calls not run: {count}.", "其余{count}项未执行。", "残りの{count}件は実行していません。"),
     "value": ("The {name} is {value}.", "{name}是{value}。", "{name}は{value}です。"),
-    "value of": ("The {name} of {subject} is {value}.", "{subject}的{name}是{value}。", "{subject}の{name}は{value}です。"),
+    "value of": (
+        "The {name} of {subject} is {value}.",
+        "{subject}的{name}是{value}。",
+        "{subject}の{name}は{value}です。",
+    ),
     "rows": ("Found {count} in {name}{some}.", "{name}共{count}条{some}。", "{name}は{count}件です{some}。"),
-}  # fmt: skip
+}
 
 
 def language_of(text: str) -> Language:

@@ -86,7 +86,7 @@ def to_call(
     unclear: dict[str, str] | None = None,
     translator: Translator | None = None,
 ) -> Call:
-    """`said` has the request's words for each parameter; `unclear` the cause for those it gave unusably."""
+    """`said` has the request's words for each parameter; `unclear` says why some are unusable."""
     call = Call(recipe=recipe.name, problems=dict(unclear or {}), sentence=next(iter(recipe.examples), ""))
     for name, param in recipe.params.items():
         if name in said and name not in call.problems and param.type != "secret":
@@ -98,11 +98,12 @@ def to_call(
 
 
 def settled(call: Call, recipe: Recipe) -> Call:
-    """With its problems and defaults in step with its values. A value given unusably never gets the default."""
+    """With problems and defaults in step with its values. An unusable value never gets the default."""
     given = {*call.params, *call.inputs}
     absent = {
         name: param for name, param in recipe.params.items() if name not in given and param.type != "secret"
     }
+    call.params = {name: call.params[name] for name in recipe.params if name in call.params}
     call.problems = {
         name: call.problems.get(name, "none was found in the request")
         for name, param in absent.items()

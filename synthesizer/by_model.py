@@ -32,7 +32,7 @@ async def by_model(request: str, catalogue: Catalogue, model: Gateway) -> Plan:
         return _refused(f"{recipe.name} is near, but {reason}.")
     if any(doubts.runs_on(text, recipe, catalogue.verbs) for text in found.said.values()):
         return _refused(ONE_VALUE)
-    if (recipe.commits or recipe.params) and doubts.asks_more(found.rest, recipe, catalogue.verbs):
+    if (recipe.params or not profile.reads) and doubts.asks_more(found.rest, recipe, catalogue.verbs):
         return _refused(f"{recipe.name} does only part of that.")
     if not await questions.confirm(model, request, recipe, found.said):
         return _refused(f"{recipe.name} is near, but seems to do something else.")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .arguments import to_call
-from .catalogue import Catalogue, Near
+from .catalogue import WORDS_SHARE, Catalogue, Near
 from .judging import Judgement, judge
 from .learning import wording_of
 from .plan import NO_RECIPE, Plan, asking_back, plan_of
@@ -11,9 +11,9 @@ from .plan import NO_RECIPE, Plan, asking_back, plan_of
 SHORTLIST = 8
 MOST_OPTIONS = 3
 # Set on the tuning part of the CLINC150 benchmark.
-SURE_SIMILARITY, SURE_LEAD, NEAR_SIMILARITY = 0.42, 0.01, 0.38
-NARROW_MARGIN = 0.15  # further similarity that a recipe with few examples needs
-BROAD_FROM = 3  # with fewer examples, a word that none of them has may well change the task
+SURE_SIMILARITY, SURE_LEAD, NEAR_SIMILARITY = 0.38, 0.005, 0.34
+CLOSE = 0.03  # to the most similar recipe
+NARROW_MARGIN = 0.2  # further similarity that a recipe with few examples needs
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Outcome:
 
 def by_words(request: str, catalogue: Catalogue) -> Outcome:
     nearest = catalogue.nearest(request, SHORTLIST)
+    # Among its many words, a recipe with many examples has some that fit a request for another.
+    nearest = [near for near in nearest if not _is_outshone(near, nearest[0])]
     judged = [judge(request, near.profile, catalogue) for near in nearest]
 
     def planned(one: Judgement) -> Plan:
@@ -31,15 +33,15 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
         call.wording = wording_of(request, one.found.said)
         return plan_of([call])
 
-    if fitting := [one for one in judged if one.clean and one.says_it_all and one.weight]:
-        most = max(one.weight for one in fitting)
-        best = [one for one in fitting if one.weight == most]
-        if len(best) == 1:
-            return Outcome(planned(best[0]), sure=not best[0].found.unclear)
-        if not _reads_alike(judged[0], nearest):
-            return Outcome(
-                asking_back([*map(planned, best[:MOST_OPTIONS])], "More than one recipe fits."), sure=True
-            )
+    fitting = [one for one in judged if one.says_it_all and one.weight and not one.objection]
+    # A recipe that has more of the words goes first, even if a further word keeps it from being sure.
+    most = max((one.weight for one in fitting if not one.other_action and not one.doubt), default=0)
+    best = [one for one in fitting if one.weight >= most and one.clean]
+    if len(best) == 1:
+        return Outcome(planned(best[0]), sure=not best[0].found.unclear)
+    if best and not _reads_alike(judged[0], nearest):
+        options = [*map(planned, best[:MOST_OPTIONS])]
+        return Outcome(asking_back(options, "More than one recipe fits."), sure=True)
     if _reads_alike(judged[0], nearest):
         return Outcome(planned(judged[0]), sure=not judged[0].found.unclear)
     likely = [one for one, near in zip(judged, nearest, strict=True) if _may_be_meant(one, near, nearest[0])]
@@ -49,10 +51,15 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
     return Outcome(Plan(status="no_match", message=_why_not(judged)))
 
 
+def _is_outshone(near: Near, first: Near) -> bool:
+    is_told_by_meaning = near.profile.is_broad and first.similarity > WORDS_SHARE
+    return is_told_by_meaning and near.profile.reads and near.similarity < first.similarity - CLOSE
+
+
 def _reads_alike(one: Judgement, nearest: list[Near]) -> bool:
     """Similarity is enough only for a recipe that changes nothing."""
     lead = nearest[0].similarity - max((near.similarity for near in nearest[1:]), default=0)
-    if one.profile.recipe.commits or one.objection or one.doubt or _is_another_task(one):
+    if not one.profile.reads or one.objection or one.doubt or _is_another_task(one):
         return False
     spare_value = one.profile.recipe.params and any(
         token.kind not in ("plain", "word") for token in one.left_over
@@ -61,19 +68,16 @@ def _reads_alike(one: Judgement, nearest: list[Near]) -> bool:
 
 
 def _margin(one: Judgement) -> float:
-    return 0 if len(one.profile.examples) >= BROAD_FROM else NARROW_MARGIN
+    return 0 if one.profile.is_broad else NARROW_MARGIN
 
 
 def _is_another_task(one: Judgement) -> bool:
     """It has a word of its own where the recipe has another, as "stock" for "price"."""
-    if len(one.profile.examples) >= BROAD_FROM:
-        return bool(one.other_action) and not one.names_action
+    if one.profile.is_broad:
+        return one.is_drastic or (bool(one.other_action) and not one.profile.reads and not one.names_action)
     swapped = not one.names_keys and any(token.kind in ("plain", "word") for token in one.left_over)
-    return (
-        bool(one.other_action)
-        or swapped
-        or (not one.names_action and not one.profile.recipe.commits and one.changes)
-    )
+    orders = one.profile.reads and not one.inquires and not (one.names_action and not one.left_over)
+    return bool(one.other_action) or swapped or orders
 
 
 def _may_be_meant(one: Judgement, near: Near, first: Near) -> bool:
@@ -82,17 +86,21 @@ def _may_be_meant(one: Judgement, near: Near, first: Near) -> bool:
     required = {
         name for name, param in one.profile.recipe.params.items() if param.required and param.type != "secret"
     }
-    fills_it = len(required) > 1 and required <= one.found.said.keys() and not one.left_over
-    similar = near.similarity >= max(NEAR_SIMILARITY + _margin(one), first.similarity - 2 * SURE_LEAD)
-    return (one.says_it_all and one.weight > 0) or fills_it or similar
+    fills_it = len(required) > 1 and required <= one.found.said.keys() and one.clean
+    similar = near.similarity >= max(NEAR_SIMILARITY + _margin(one), first.similarity - CLOSE)
+    names_it = one.says_it_all or (one.profile.is_broad and one.names_action and bool(one.found.said))
+    return (names_it and one.weight > 0) or fills_it or similar
 
 
 def _distance(one: Judgement) -> tuple[bool, int]:
+    """Equal for recipes with many examples, which similarity has put in order."""
+    if one.profile.is_broad:
+        return False, 0
     return not one.says_it_all, len(one.left_over) if one.says_it_all else 0
 
 
 def _why_unsure(one: Judgement) -> str:
-    if one.left_over:
+    if one.left_over and one.says_it_all:
         words = ", ".join(f'"{token.text}"' for token in one.left_over[:5])
         return f"{one.profile.name} has no place for {words}."
     return f"{one.doubt[0].upper()}{one.doubt[1:]}." if one.doubt else "It is not worded like any example."

@@ -1,4 +1,4 @@
-"""The library as the planner sees it: indexed, so that a request costs little more over 1,000 recipes than over 10."""
+"""The library as the planner sees it: indexed, so that its size costs a request little."""
 
 import heapq
 import math
@@ -34,7 +34,7 @@ class Catalogue:
     @cached_property
     def verbs(self) -> frozenset[str]:
         return verbs_of(
-            profile.recipe for profile in self._listed if profile.recipe.commits or profile.recipe.params
+            profile.recipe for profile in self._listed if profile.recipe.params or not profile.reads
         )
 
     @cached_property

@@ -54,7 +54,7 @@ def about_the_same(options: list[Plan], previous: Call, catalogue: Catalogue) ->
 
 
 def linked(call: Call, clause: str, earlier: list[Call], catalogue: Catalogue) -> Call | None:
-    """The call with a missing value filled for each word that points back. None if such a word has no place."""
+    """With a missing value filled for each word that points back. None if such a word has no place."""
     outside = blank(clause, quoted_spans(clause))
     references = len(_REFERENCE.findall(outside))
     if not earlier or not references:

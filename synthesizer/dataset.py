@@ -96,11 +96,12 @@ def _value(param: Param, hole: Hole, seen: list[str], chance: random.Random) -> 
 
 
 def _as_plan(request: str, call: Call | None, listed: list[Profile]) -> Conversation:
-    lines = [
-        f"{one.name}({', '.join(f'{name}: {p.type}' for name, p in one.recipe.params.items() if p.type != 'secret')})"
-        f": {quote(one.taught[0])}"
-        for one in listed
-    ]
+    lines = []
+    for one in listed:
+        params = [
+            f"{name}: {param.type}" for name, param in one.recipe.params.items() if param.type != "secret"
+        ]
+        lines.append(f"{one.name}({', '.join(params)}): {quote(one.taught[0])}")
     calls = [{"recipe": call.recipe, "params": call.params}] if call else []
     asked = [{"role": "system", "content": _PLAN + "\n".join(lines)}, {"role": "user", "content": request}]
     return _answered(asked, {"calls": calls})

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from ..recipes.values import date_readings, fold
 from .amounts import in_digits
+from .lexicon import CJK
 
 RECENT_DAYS = 90  # a day without its year that passed so lately may be meant, and so may next year's
 _NEAR = {
@@ -93,8 +94,8 @@ _FORMS: list[tuple[str, Callable[[_Parts, date], date]]] = [
 ]
 _ANY_FORM = "|".join(re.sub(r"\?P<\w+>", "?:", form) for form, _ in _FORMS)
 DAY = re.compile(
-    rf"(?<![0-9A-Za-z_.@/-])(?:\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_ANY_FORM})"
-    r"(?![0-9A-Za-z_@])",
+    rf"(?:(?<![0-9A-Za-z_.@/-])|(?=[{CJK}]))(?:\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|{_ANY_FORM})"
+    rf"(?:(?![0-9A-Za-z_@])|(?<=[{CJK}]))",
     re.I,
 )
 

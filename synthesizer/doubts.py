@@ -15,8 +15,8 @@ _STAND_IN = re.compile(
 )
 # Lower case only: "Do Not Disturb" and "Apocalypse Now" are names.
 _AFTERTHOUGHT = re.compile(
-    r"\b(?:if|unless|except|when|whenever|because|but|instead|never mind|nevermind|actually|before you|after you)\b"
-    r"|, (?:no|wait|sorry)\b|如果|的话|除了|以外|场合|場合|たら|(?:明天|后天|明日)$"
+    r"\b(?:if|unless|except|when|whenever|because|but|instead|never ?mind|actually|(?:before|after) you)\b"
+    r"|[,?.] (?:no|wait|sorry)\b|如果|的话|除了|以外|場合|たら|(?:明天|后天|明日)$"
     r"| (?:now|today|tonight|tomorrow|later|again|too|twice|as well|asap|immediately|right away|thanks"
     r"|(?:next|every|each) \w+|on \w+day|at \d\S*(?: ?[ap]m)?|in \w+ (?:minute|hour|day|week)s?|\w+ times)$"
 )

@@ -10,18 +10,21 @@ from .arguments import is_prose, looks_typed
 from .catalogue import Catalogue
 from .choices import loosely
 from .grounding import Proposal
-from .lexicon import is_cjk, stem
+from .lexicon import is_cjk
 from .profile import Profile, Setting, setting
 from .tokens import Token, tokens
+from .wording import unquoted
 
-# What speaks for a stretch being a parameter's value. The SNIPS and MiniWoB++ benchmarks' tuning parts set these.
+# What speaks for a stretch being a parameter's value. Set on the benchmarks' tuning parts.
 ANY, SEEN_BEFORE, TYPED, NAMED_BESIDE = 1.0, 4.0, 3.0, 2.5
 SAME_PART, OTHER_PART, SAME_LEFT, SAME_RIGHT, SAME_SHAPE, ALIKE = 2.0, -1.0, 1.0, 0.7, 1.0, 4.0
-REQUIRED = 1.0
+REQUIRED, SAME_QUOTES = 1.0, 2.0
 CLEAR_LEAD = 1.0  # over the next best way to share the stretches out
-_BEAM, _MAX_STRETCHES = 12, 16
+_BEAM, _MAX_STRETCHES, _MANY_PARAMS = 12, 16, 5
 _BRIDGES = (["of"], ["of", "the"], ["the"], ["and"], ["&"], ["and", "the"], ["-"], ["'s"])
-_OPPOSITE = {"from": "to", "to": "from"}
+_LOOSE_BRIDGES = (["a"], [":"], ["in", "the"], ["for", "the"], ["on", "the"], ["of", "a"])
+_OPENS_PROSE = (":", "：", "saying", "by saying", "that says", "内容是", "内容为")
+_OPPOSITE = {"from": {"to"}, "to": {"from"}, "with": {"to", "from"}}
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,15 @@ def _stretches(request: str, found: list[Token], profile: Profile) -> Iterator[S
         }
         known = [end for end, text in texts.items() if fold(text) in seen and not _is_cut(found, end)]
         last = max([last, *known])
-        if first and found[first - 1].text in (":", "：", "saying") and any(map(is_prose, params)):
+        if found[first].kind == "plain" and len(profile.values) >= _MANY_PARAMS:
+            # Values then follow each other with nothing between, as in "an irish bar".
+            tails = (
+                start
+                for start in range(first + 1, last + 1)
+                if fold(request[found[start].start : found[last].end]) in seen
+            )
+            last = max(known) if known else next(tails, last + 1) - 1
+        if first and found[first - 1].text in _OPENS_PROSE and any(map(is_prose, params)):
             last = last if found[first].kind == "quoted" else len(found) - 1
         if last >= first:
             text = request[found[first].start : found[last].end]
@@ -110,6 +121,7 @@ def _end_of_run(found: list[Token], first: int, profile: Profile, spare_numbers:
     kinds = ("name", "plain") if is_cjk(found[first].text) else (kind,)
     bridges = [
         *(_BRIDGES if kind == "name" else ()),
+        *(_LOOSE_BRIDGES if kind == "name" and profile.reads else ()),
         *([[","], ["and"], [",", "and"], ["、"]] if listed else ()),
     ]
     last = first
@@ -137,23 +149,29 @@ def shape_of(text: str) -> str:
 def _fit(stretch: Stretch, name: str, profile: Profile, catalogue: Catalogue) -> float:
     """Nothing if the stretch cannot be the value."""
     param, seen = profile.recipe.params[name], profile.values[name]
-    score = _by_content(stretch, param, seen, catalogue)
+    score = _by_content(stretch, name, param, seen, catalogue)
     if score is None:
         return 0
     here, usual = stretch.setting, profile.settings.get(name, [])
-    parts = {one.part for one in usual}
-    if here.part and here.part in parts:
+    if any(here.parts & one.parts for one in usual):
         score += SAME_PART
-    elif usual and here.part not in parts:
-        score += OTHER_PART * (1 if here.part else 0.5)
+    elif usual and all(one.parts != here.parts for one in usual):
+        score += OTHER_PART * (1 if here.parts else 0.5)
+    if profile.quoted and (stretch.shape == "quoted") == (name in profile.quoted):
+        score += SAME_QUOTES
     score += SAME_LEFT * any(one.left == here.left for one in usual)
     score += SAME_RIGHT * any(one.right == here.right for one in usual)
-    label = {token.sense for token in tokens(name.replace("_", " "))}
-    score += NAMED_BESIDE * (here.left in label)
+    score += NAMED_BESIDE * _is_named_beside(stretch, name)
     return max(score + REQUIRED * param.required, 0.01)
 
 
-def _by_content(stretch: Stretch, param: Param, seen: list[str], catalogue: Catalogue) -> float | None:
+def _is_named_beside(stretch: Stretch, name: str) -> bool:
+    return any(token.sense == stretch.setting.left for token in tokens(name.replace("_", " ")))
+
+
+def _by_content(
+    stretch: Stretch, name: str, param: Param, seen: list[str], catalogue: Catalogue
+) -> float | None:
     if param.type in ("number", "date", "ordinal"):
         return TYPED if looks_typed(param, stretch.text, None) else None
     if fold(stretch.text.strip("\"'“”「」")) in map(fold, seen):
@@ -171,7 +189,9 @@ def _by_content(stretch: Stretch, param: Param, seen: list[str], catalogue: Cata
             return TYPED
         return ANY / 2 if stretch.shape == "quoted" or (not seen and stretch.shape != "date") else None
     alike = (
-        ALIKE * catalogue.meaning.likeness(stretch.text, seen) if len(seen) > 1 or not param.required else 0
+        ALIKE * catalogue.meaning.likeness(stretch.text, [*seen, name.replace("_", " ")])
+        if len(seen) > 1 or not param.required
+        else 0
     )
     if stretch.shape == "quoted":
         return ANY + SAME_SHAPE * (2 if is_prose(param) else 1) + alike
@@ -183,26 +203,64 @@ def _is_a_shift(token: Token, profile: Profile) -> bool:
 
 
 def _doubt(stretch: Stretch, name: str, found: list[Token], profile: Profile) -> str | None:
-    param, here = profile.recipe.params[name], stretch.setting
-    parts = {one.part for one in profile.settings.get(name, [])}
-    if here.part not in parts and _OPPOSITE.get(here.part or "") in parts:
-        return f'"{stretch.text}" seems to play another part than {name}'
-    if param.type == "number" and here.part != "to" and any(_is_a_shift(token, profile) for token in found):
-        return f'"{stretch.text}" may be the change, not the new {name}'
-    if param.type not in ("text", "list", "file") and not param.others:
+    param, here, text = profile.recipe.params[name], stretch.setting, unquoted(stretch.text)
+    usual = frozenset(part for one in profile.settings.get(name, []) for part in one.parts)
+    labelled = _is_named_beside(stretch, name) or bool(here.parts & (usual | {"named"}))
+    known = fold(text) in map(fold, profile.values[name]) or bool(param.choices and loosely(text, param))
+    quoted_alike = stretch.shape == "quoted" and name in profile.quoted
+    if any(gist.action == "reply" for gist in profile.gists):  # it goes to whom the message is from
+        labelled = labelled or ("to" in here.parts and "from" in usual)
+    if not labelled and not quoted_alike and any(usual & _OPPOSITE.get(part, set()) for part in here.parts):
+        return f'"{text}" seems to play another part than {name}'
+    if param.type == "number":
+        return _number_doubt(stretch, name, found, profile)
+    if param.type in ("date", "ordinal") or known or (param.type == "choice" and not param.others):
         return None
-    if stretch.shape in ("quoted", "number", "date", "email") or not profile.recipe.commits:
-        return None
-    if name in profile.records or fold(stretch.text) in map(fold, profile.values[name]):
+    if (
+        stretch.shape == "quoted"
+        and not labelled
+        and not quoted_alike
+        and not is_prose(param)
+        and _reads_as_prose(text)
+    ):
+        return f'"{text}" does not look like a value for {name}'
+    if stretch.first == 0 < stretch.last and stretch.shape == "name" and " " not in (param.example or " "):
+        return f'"{found[0].text}" may have its capital only because it comes first'
+    if not param.required and not labelled and stretch.shape != "email":
+        return f'nothing says that "{text}" is the {name}'
+    if stretch.shape in ("quoted", "number", "date", "email") or profile.reads or name in profile.records:
         return None
     # The value gets typed, so nothing on the page would show that it was cut wrongly.
     before, after = found[max(0, stretch.first - 1)], found[min(stretch.last + 1, len(found) - 1)]
-    labelled = here.left == stem(name) or (here.part is not None and here.part in {*parts, "named"})
-    ends = stretch.last == len(found) - 1 or after.kind == "mark" or after.entry.before or after.entry.after
-    begins = before.entry.before or before.sense in profile.senses - {"create"} or not stretch.first
-    if is_prose(param):
-        clear = stretch.last == len(found) - 1 and before.entry.before == "with"
+    if is_cjk(text) and before.is_action and "object" in usual:  # Chinese marks no object after its verb
+        labelled = True
+    is_last = stretch.last == len(found) - 1
+    ends = is_last or after.kind == "mark" or after.entry.before or after.entry.after
+    begins = (
+        before.entry.before
+        or before.text in _OPENS_PROSE
+        or before.sense in profile.senses - {"create"}
+        or not stretch.first
+    )
+    if is_prose(param) or name in profile.quoted:
+        clear = (is_last and before.text in _OPENS_PROSE) or (stretch.shape == "name" and labelled and ends)
     else:
-        clear = (stretch.shape == "name" and stretch.first > 0) or (labelled and begins and ends)
-        clear = clear or (stretch.shape == "name" and is_cjk(stretch.text))
-    return None if clear else f'it is not clear that {name} is just "{stretch.text}"'
+        clear = (stretch.shape == "name" and (stretch.first or is_cjk(text))) or (
+            labelled and begins and ends
+        )
+    return None if clear else f'it is not clear that {name} is just "{text}"'
+
+
+def _reads_as_prose(text: str) -> bool:
+    return " " in text and text.endswith((".", "!", "?"))
+
+
+def _number_doubt(stretch: Stretch, name: str, found: list[Token], profile: Profile) -> str | None:
+    if "to" not in stretch.setting.parts and any(_is_a_shift(token, profile) for token in found):
+        return f'"{stretch.text}" may be the change, not the new {name}'
+    following = next(iter(found[stretch.last + 1 :]), None)
+    usual = any(one.right == stretch.setting.right for one in profile.settings.get(name, []))
+    counts = following and following.text.isascii() and following.sense not in (None, "quantity")
+    if counts and not usual and not _is_named_beside(stretch, name):  # "close 3 tickets"
+        return f'"{stretch.text}" may be a count, not the {name}'
+    return None

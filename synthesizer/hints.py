@@ -1,38 +1,43 @@
 """The library's own words, for a speech model to expect."""
 
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from ..recipes.results import RunResult
 from .catalogue import Catalogue
-from .profile import fill
+from .profile import Profile, fill
 
 MAX_LENGTH = 600  # characters; Whisper reads 224 tokens of a hint
+_LONGEST_NAME = 30
 
 
-def hint(catalogue: Catalogue) -> str:
-    """Names that were seen, then sentences. Recipes that have learned most come first."""
-    profiles = sorted(catalogue.profiles.values(), key=lambda profile: -len(profile.learned))
-    seen = [
-        [
-            text
-            for name, texts in profile.values.items()
-            for text in reversed(texts)
-            if profile.recipe.params[name].type in ("text", "choice", "list") and len(text) < 30
-        ]
-        for profile in profiles
+def hint(catalogue: Catalogue, runs: Sequence[RunResult]) -> str:
+    """Names that were seen, then sentences. What the latest runs used comes first."""
+    runs = [run for run in runs if run.recipe in catalogue.profiles]
+    profiles = [
+        catalogue.profiles[name]
+        for name in dict.fromkeys([*(run.recipe for run in runs), *catalogue.profiles])
     ]
-    names = [text for row in zip_longest(*seen) for text in row if text]
-    sentences = [
-        fill(profile.taught[0], {name: texts[0] for name, texts in profile.values.items() if texts}).rstrip(
-            "."
-        )
-        + "."
-        for profile in profiles
-    ]
-    listed = ", ".join(_within(names, MAX_LENGTH // 3))
-    return " ".join([*([f"{listed}."] if listed else []), *_within(sentences, MAX_LENGTH - len(listed))])
+    used = [str(run.params.get(name, "")) for run in runs for name in _names(catalogue.profiles[run.recipe])]
+    seen = [[text for name in _names(profile) for text in profile.values[name]] for profile in profiles]
+    names = [*used, *(text for row in zip_longest(*seen) for text in row)]
+    listed = ", ".join(
+        _within((text for text in names if text and len(text) < _LONGEST_NAME), MAX_LENGTH // 3)
+    )
+    sentences = _within(map(_sentence, profiles), MAX_LENGTH - len(listed))
+    return " ".join([f"{listed}.", *sentences] if listed else sentences)
 
 
-def _within(texts: list[str], length: int) -> list[str]:
+def _names(profile: Profile) -> list[str]:
+    return [name for name, param in profile.recipe.params.items() if param.type in ("text", "choice")]
+
+
+def _sentence(profile: Profile) -> str:
+    shown = {name: texts[0] for name, texts in profile.values.items() if texts}
+    return fill(profile.taught[0], shown).rstrip(".") + "."
+
+
+def _within(texts: Iterable[str], length: int) -> list[str]:
     kept = []
     for text in dict.fromkeys(texts):
         if len(text) + 2 <= length:

@@ -15,7 +15,7 @@ from .grounding import Grounded, ground
 from .lexicon import Entry, is_cjk, lexicon
 from .profile import Gist, Profile
 from .tokens import Token, tokens
-from .wording import BLANK, objection, without_ending
+from .wording import BLANK, QUESTION, blank, objection, without_ending
 
 KEYS_NEEDED = 2 / 3
 _TYPO_FROM = 7  # letters
@@ -26,6 +26,8 @@ _DRASTIC = frozenset(
 )
 _SETTING = ("set", "make", "put", "mark", "should")
 _WISH = re.compile(r"\b(?:should|must|needs?|wants?|like|get|make sure|to be|mark|set)\b", re.I)
+_LEADING = ("tag", "change", "create")
+_AS, _AND = re.compile(r"\b(?:as|to|to being|an?) $"), re.compile(r"\b(?:and|then|or)\b|[,;]")
 _THEN = re.compile(r"\b(?:and|then|so|to)\b|[,;，、]|并|然后|て")
 
 
@@ -38,7 +40,7 @@ class Judgement:
     left_over: list[Token]
     names_action: bool
     names_keys: bool
-    changes: bool  # it has a verb such as "set", which only a recipe that commits could honour
+    inquires: bool  # it is a question, or asks to be shown something
     weight: int  # how many words of the request are the recipe's own
 
     @property
@@ -48,6 +50,10 @@ class Judgement:
     @property
     def clean(self) -> bool:
         return not (self.objection or self.doubt or self.left_over)
+
+    @property
+    def is_drastic(self) -> bool:
+        return any(token.sense in _DRASTIC for token in self.left_over)
 
     @property
     def other_action(self) -> str | None:
@@ -65,20 +71,32 @@ def judge(request: str, profile: Profile, catalogue: Catalogue) -> Judgement:
     told = [
         (_names_action(request, rest, gist, profile), _names_keys(senses, gist)) for gist in profile.gists
     ]
+    # A word in lower case that was taken for a value may be the "how" or the "not" of the request.
+    names = [
+        span
+        for span in grounded.spans
+        if not any(t.kind == "plain" and span[0] <= t.start < span[1] for t in found)
+    ]
     names_action, names_keys = max(told, key=sum)
     return Judgement(
         profile,
         grounded,
-        objection(grounded.rest, profile.recipe),
+        objection(grounded.rest, profile.recipe) or objection(blank(request, names), profile.recipe),
         filling.doubt,
-        [token for token in rest if not _is_accounted_for(token, profile)],
+        [
+            token
+            for token in rest
+            if not _is_accounted_for(token, profile)
+            and token.text not in grounded.said.values()
+            and not (names_action and _leads_up_to_action(request, token, rest, profile))
+        ],
         names_action,
         names_keys,
-        any(token.text.casefold() in _SETTING for token in rest),
+        bool("find" in senses or QUESTION.match(request)),
         sum(
             2 if token.sense in profile.senses else bool(token.senses & profile.senses)
             for token in rest
-            if not token.idle
+            if not token.idle and token.kind != "number"
         ),
     )
 
@@ -119,18 +137,31 @@ def _is_accounted_for(token: Token, profile: Profile) -> bool:
         return True
     if token.kind in ("number", "date", "quoted"):
         return any(token.text in example for example in profile.examples)
-    if token.sense == "latest":  # a record must be the only one of its name, so it is the latest too
+    if (
+        "latest" in token.senses and token.sense not in profile.senses
+    ):  # a record must be the only one of its name, so it is the latest too
         return "latest" in profile.senses or (bool(profile.records) and "all" not in profile.senses)
-    return token.sense == "find" or bool(token.senses & profile.senses)
+    senses = token.senses & lexicon().actions if token.is_action else token.senses
+    return token.sense == "find" or bool(senses & profile.senses)
+
+
+def _leads_up_to_action(request: str, token: Token, rest: list[Token], profile: Profile) -> bool:
+    """As "tag" in "tag it as important", and "create" in "create a reply"."""
+    actions = {gist.action for gist in profile.gists} - {*_GENERAL}
+    action = next((later for later in rest if later.start > token.start and later.sense in actions), None)
+    return bool(
+        action
+        and token.sense in _LEADING
+        and _AS.search(request[token.end : action.start])
+        and not _AND.search(request[token.end : action.start])
+    )
 
 
 def _names_action(request: str, rest: list[Token], gist: Gist, profile: Profile) -> bool:
-    if gist.action is None and not profile.recipe.commits:
+    if gist.action is None and profile.reads:
         asks = bool(gist.keys or gist.nouns) or any("find" in token.senses for token in rest)
         return asks and not any(token.text.casefold() in _SETTING for token in rest)
-    looking = (
-        next((token for token in rest if token.sense == "find"), None) if profile.recipe.commits else None
-    )
+    looking = next((token for token in rest if token.sense == "find"), None) if not profile.reads else None
     if gist.action is None:
         return looking is None
     for index, token in enumerate(rest):

@@ -58,11 +58,8 @@ class Plan(BaseModel):
 
 
 def plan_of(calls: Sequence[Call]) -> Plan:
-    needs = [
-        f"{call.recipe} needs a value for {'; '.join(f'{name} ({why})' for name, why in call.problems.items())}."
-        for call in calls
-        if call.problems
-    ]
+    causes = [(call, [f"{name} ({why})" for name, why in call.problems.items()]) for call in calls]
+    needs = [f"{call.recipe} needs a value for {'; '.join(own)}." for call, own in causes if own]
     return Plan(
         status="needs_input" if needs else "planned",
         calls=list(calls),

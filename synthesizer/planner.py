@@ -72,10 +72,14 @@ class _Planner:
         spans = clauses(request, self.catalogue.verbs)
         if len(spans) > MAX_CLAUSES and not (exact and exact.calls):
             return Plan(status="no_match", message=f"It has more than the limit of {MAX_CLAUSES} clauses.")
-        if len(spans) > 1 and not (exact and exact.calls) and (calls := self._in_turn(request, spans, [])):
+        calls = self._in_turn(request, spans, []) if len(spans) > 1 and not (exact and exact.calls) else None
+        if calls and not any(call.problems for call in calls):
             return plan_of(calls)
-        if found := self._without_model(request):
+        found = self._without_model(request)
+        if found and (found.status == "planned" or not calls):
             return found
+        if calls:
+            return plan_of(calls)
         if not self.model.available:
             return exact or self.by_words(request).plan
         whole = exact or await by_model(request, self.catalogue, self.model)

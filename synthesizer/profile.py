@@ -11,8 +11,9 @@ from ..recipes.template import Hole, pieces, placeholders
 from ..store.learned import Learned
 from .lexicon import is_cjk, lexicon, stem
 from .tokens import HOLE, Token, tokens
-from .wording import tidy, without_ending
+from .wording import only_reads, tidy, without_ending
 
+BROAD_FROM = 3  # examples; with fewer, a word that none of them has may well change the task
 _ARTICLES = frozenset(
     {"the", "a", "an", "my", "our", "this", "that", "his", "her", "their", "さん", "(", ","}
 )
@@ -29,9 +30,9 @@ class Gist:
 
 @dataclass(frozen=True)
 class Setting:
-    """Where a value stands: the part that it plays, and the words on its two sides."""
+    """Where a value stands: the parts that it may play, and the words on its two sides."""
 
-    part: str | None
+    parts: frozenset[str]
     left: str
     right: str
 
@@ -45,6 +46,13 @@ class Profile:
         ]
         self.taught = recipe.examples or [re.sub("[-_]", " ", recipe.name)]
         self.examples = [*recipe.examples, *(one.example for one in self.learned)]
+        self.reads = only_reads(recipe)
+        self.is_broad = len(self.examples) >= BROAD_FROM
+
+    @cached_property
+    def quoted(self) -> frozenset[str]:
+        """Parameters that an example puts in quotes."""
+        return frozenset(re.findall("[\"'“‘「«]{(\\w+)}[\"'”’」»]", " ".join(self.taught)))
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -113,6 +121,8 @@ class Profile:
         verbs = [token.sense for token in meant if token.is_action]
         if found and is_cjk(found[-1].text) and any("ぁ" <= token.text[0] <= "ん" for token in found):
             verbs.reverse()  # Japanese ends on its verb
+        elif verbs[:1] == ["send"] and len(verbs) > 1:  # "send it as a reply"
+            meant, verbs = [token for token in meant if token.sense != "send"], verbs[1:]
         elif meant and meant[0] is found[0] and not is_cjk(meant[0].text):
             verbs = [meant[0].sense]
         if not verbs and found and "change" in found[0].senses:
@@ -126,6 +136,12 @@ class Profile:
         }
         named = {token.sense for name in self.records for token in tokens(name.replace("_", " "))}
         senses = {token.sense for token in meant if token.sense} - {"latest", *verbs[:1]}
+        places = {
+            token.sense
+            for index, token in enumerate(found)
+            if "in" in setting(found, index, index, frozenset()).parts
+        }
+        senses -= places if verbs and verbs[0] not in ("create", "change") else set()
         nouns = frozenset(senses & (beside | named))
         return Gist(verbs[0] if verbs else None, frozenset(senses - nouns), nouns)
 
@@ -152,4 +168,4 @@ def setting(found: Sequence[Token], first: int, last: int, own: frozenset[str]) 
     before, after = leading and leading.entry.before, following and following.entry.after
     sides = [found[index] if 0 <= index < len(found) else None for index in (first - 1, last + 1)]
     left, right = ((token.sense or token.text.casefold()) if token else "" for token in sides)
-    return Setting(before if before == "named" else after or before, left, right)
+    return Setting(frozenset(filter(None, [before, after])), left, right)

@@ -15,12 +15,14 @@ from .wording import unquoted, without_ending, words
 
 YES = re.compile(r"y|yes|yeah|yep|ok|okay|sure|go ahead|do it|是|是的|对|好|好的|可以|はい|ええ", re.I)
 NO = re.compile(
-    r"n|no|nope|no thanks|neither|none|cancel(?: that| it)?|stop|never ?mind|forget it|(?:no,? )?(?:don['’]?t|do not)(?: do it)?"
+    r"n|no|nope|no thanks|neither|none|cancel(?: that| it)?|stop|never ?mind|forget it"
+    r"|(?:no,? )?(?:don['’]?t|do not)(?: do it)?"
     r"|不|不是|不要|不用|算了|取消|いいえ|やめて|キャンセル",
     re.I,
 )
 _CORRECTING = re.compile(
-    r"(?:(?:no|nope|sorry|oops|wait|actually|i meant?|i said|rather|and|also|(?:do )?the same for|same for|what about)\b[,.!]? ?"
+    r"(?:(?:no|nope|sorry|oops|wait|actually|i meant?|i said|rather|and|also"
+    r"|(?:do )?the same for|same for|what about)\b[,.!]? ?"
     r"|(?:不对|不，|不,|我是说|我说的是|いいえ|いや|違う|やっぱり)[，、,]? ?)+",
     re.I,
 )

@@ -19,6 +19,7 @@ _PIECE = re.compile(
 )
 _CONTRACTED = re.compile(r"(?:it|that|there|let|what)['’]s\b", re.I)
 _KATAKANA = re.compile("[\u30a0-\u30ff]+")
+_TYPED: dict[Kind, re.Pattern[str]] = {"date": DAY, "number": AMOUNT}
 _LONGEST_PHRASE, _LONGEST_CJK = 3, 12  # words, and characters
 
 
@@ -54,9 +55,10 @@ class Token:
 def tokens(text: str, whole: Collection[str] = ()) -> list[Token]:
     """`whole` has Chinese and Japanese words to keep in one piece, since no space shows where they end."""
     found = [Token(*span, text[slice(*span)], "quoted") for span in quoted_spans(text)]
-    for pattern, kind in ((DAY, "date"), (AMOUNT, "number")):
+    for kind, pattern in _TYPED.items():
         rest = blank(text, [(token.start, token.end) for token in found])
-        found += [Token(*match.span(), match[0], kind) for match in pattern.finditer(rest)]  # pyright: ignore[reportArgumentType]
+        matches = (match for match in pattern.finditer(rest) if not _is_in_a_name(rest, match))
+        found += [Token(*match.span(), match[0], kind) for match in matches]
     rest = blank(text, [(token.start, token.end) for token in found])
     position = 0
     while piece := _PIECE.search(rest, position):
@@ -64,6 +66,15 @@ def tokens(text: str, whole: Collection[str] = ()) -> list[Token]:
         found += new
         position = new[-1].end
     return sorted(found, key=lambda token: token.start)
+
+
+def _is_in_a_name(text: str, match: re.Match[str]) -> bool:
+    """As in "Seven Seas" and "Friday Night Special"."""
+    return (
+        match[0].istitle()
+        and match[0].isalpha()
+        and re.match(" [A-Z][a-z]", text[match.end() :][:3]) is not None
+    )
 
 
 def inner_tokens(text: str) -> list[Token]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..recipes.recipe import Recipe
+from ..recipes.steps import Open, walk
 from ..recipes.template import pieces
 
 Span = tuple[int, int]
@@ -29,11 +30,12 @@ NEGATION = re.compile(
 )
 _CONDITION = re.compile(
     r"\b(?:if|unless|except|until|whenever|when|once|as long as)\b(?! possible)"
-    r"|如果|要是|假如|的话|除非|除了|もし|なら|たら|場合|以外",
+    r"|如果|要是|假如|的话|除非|(?<![删移解清])除了|もし|なら|たら|場合|以外",
     re.I,
 )
-_QUESTION = re.compile(
-    r"(?:how|what|who|why|where|which|when|is|are|was|were|did|does|has|have|(?:should|shall|do) (?:i|we))\b"
+QUESTION = re.compile(
+    r"(?:how|what|who|why|where|which|when|is|are|was|were|did|does|has|have"
+    r"|(?:should|shall|do|can|could|may) (?:i|we))\b"
     r"|.*(?:了吗|了没|怎么|如何|为什么|是否|多少|したか|ましたか|方法|どうやって|いくら)",
     re.I,
 )
@@ -54,7 +56,8 @@ _JOINER = re.compile(
     r"(?:\b(?:and|then|also|but|plus|or)\b|[;,.&]) (?=(?:(?:then|also|please) )*(\w+))", re.I
 )
 _SEQUEL = re.compile(
-    r"\b(?:and|,) (?:then|also)\b|\bafter that\b|\bafterwards\b|; |然后|并且|接着|之后|[，；。]|そして|それから|してから|[てし]、",
+    r"\b(?:and|,) (?:then|also)\b|\bafter that\b|\bafterwards\b|; "
+    r"|然后|并且|接着|之后|[，；。]|そして|それから|してから|[てし]、",
     re.I,
 )
 
@@ -90,7 +93,7 @@ def unquoted(text: str) -> str:
 
 
 def whole_words(text: str) -> str:
-    """A pattern for the text, but not within a longer word or address. Chinese and Japanese have no spaces."""
+    """A pattern for the text, but not within a longer word or address of a script with spaces."""
     body, letter = r"\s+".join(map(re.escape, text.split())), r"[^\W\u2e80-\u9fff]"
     before = rf"(?<!{letter})(?<!\w[.@/-])" if not re.match(r"[\u2e80-\u9fff]", text) else ""
     after = rf"(?!{letter}|[.@/-]\w)" if not re.match(r"[\u2e80-\u9fff]", text[-1:]) else ""
@@ -130,13 +133,21 @@ def later_verbs(text: str, verbs: frozenset[str]) -> list[str]:
     return found or ["then"] * bool(_SEQUEL.search(text))
 
 
+def only_reads(recipe: Recipe) -> bool:
+    """A click with no commit and nothing read may still change something that the recorder could not see."""
+    steps = list(walk(recipe.steps))
+    looks = any(step.outputs() for step in steps) or all(isinstance(step, Open) for step in steps)
+    return looks and not recipe.commits
+
+
 def objection(rest: str, recipe: Recipe) -> str | None:
     """Why the recipe must not run, going by what is left of the request without its values."""
     own = own_text(recipe)
     own_words, said = set(words(own)), words(rest)
     # A question may well hold a "not" or a "when": "when does it ship", "why was it not paid".
-    checks = ((NEGATION, "says not to"), (_CONDITION, "has a condition"))
-    for pattern, reason in checks if recipe.commits or _FORBIDDING.match(rest) else ():
+    if only_reads(recipe) and not _FORBIDDING.match(rest):
+        return None
+    for pattern, reason in ((NEGATION, "says not to"), (_CONDITION, "has a condition")):
         found = [
             word[0]
             for word in pattern.finditer(without_ending(rest))
@@ -144,7 +155,7 @@ def objection(rest: str, recipe: Recipe) -> str | None:
         ]
         if found:
             return f'it {reason} ("{found[0]}")'
-    if recipe.commits and _QUESTION.match(rest) and said[0] not in own_words:
+    if QUESTION.match(rest) and said[0] not in own_words:
         return "it is a question, and the recipe changes something"
     word = next((word for word in said if word not in own_words and _takes_back(word, said, own_words)), None)
     return f'it says "{word}"' if word else None

@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ...recipes.errors import ShowonceError
 from ...recipes.results import EXIT_CODES, RunResult
@@ -43,9 +44,9 @@ class Conversation:
         return code
 
     async def spoken(self, file: Path | None) -> int:
-        from .listening import listen
+        from .listening import Listener
 
-        self.heard = await listen(self.showonce, file)
+        self.heard = await Listener(self.showonce.home).listen(file)
         if not self.heard:
             return self._unplanned(Plan(status="no_match", message="No speech was heard. Nothing ran."))
         note(f"Heard: {self.heard}", "cyan")
@@ -152,7 +153,7 @@ def _reply(question: str) -> str:
     return (prompt(question) or "").strip()
 
 
-def _outcome(plan: Plan, results: list[RunResult]) -> dict[str, object]:
+def _outcome(plan: Plan, results: list[RunResult]) -> dict[str, Any]:
     """The plan, and over it the last run, whose status is that of the whole."""
     planned = plan.model_dump(mode="json")
     if not results:

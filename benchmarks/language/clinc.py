@@ -1,4 +1,4 @@
-"""CLINC150 (Larson et al. 2019) as 150 recipes of 5 examples: is the right one planned, and none out of scope?
+"""CLINC150 (Larson et al. 2019) as 150 recipes of 5 examples: is the right one planned, or none?
 
 DATA is a JSON file with `train_5`, `val`, `oos_train` and `oos_val`, each a list of [request, intent].
 The first half of each intent's validation requests, with `oos_train`, is for tuning. The rest is held out.

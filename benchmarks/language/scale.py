@@ -1,6 +1,6 @@
 """The time to plan a request without the LLM, warm, over 1,000 recipes and over 10.
 
-DATA is CLINC150's file. The recipes beyond the ten of recipes.yaml each have one of its requests as an example.
+DATA is CLINC150's file. Each recipe beyond the ten of recipes.yaml has one of its requests as its example.
 """
 
 import json
@@ -34,6 +34,5 @@ async def run(options: Namespace) -> None:
                     await showonce.plan(f"{text}{'.' * turn}")  # a new text, so that no embedding is reused
                     seconds[size] += [time.perf_counter() - started] if turn else []
     low, high = (statistics.median(times) * 1000 for times in seconds.values())
-    print(
-        f"median of {ROUNDS * len(requests)}: {low:.1f} ms over {len(few)}, {high:.1f} ms over {MANY}: {high / low:.2f} times"
-    )
+    print(f"Median of {ROUNDS * len(requests)}: {low:.1f} ms over {len(few)} recipes,", end=" ")
+    print(f"{high:.1f} ms over {MANY}: {high / low:.2f} times")

@@ -1,7 +1,7 @@
 """SNIPS (Coucke et al. 2018) as 7 recipes of 10 examples, one taught and nine learned: slot F1.
 
-DATA is a folder of `train_INTENT.json` and `validate_INTENT.json`. The examples are the first ten of training,
-the next forty are for tuning, and the validation files are held out. The intent is not given. A value counts
+DATA is a folder of `train_INTENT.json` and `validate_INTENT.json`. Training's first ten are the examples,
+its next forty are for tuning, and the validation files are held out. The intent is not given. A value counts
 if its recipe, its parameter and its text are right, whether the plan is sure of it or asks back.
 """
 
@@ -50,9 +50,10 @@ async def run(options: Namespace) -> None:
                     sorted(slot[1:] for slot in slots) for slots in (got - wanted, wanted - got)
                 )
                 print(f"{plan.status:12}{text.strip()}\n    got {extra}, not {lacking}", flush=True)
+    right, found, wanted = tally["right"], tally["found"], tally["wanted"]
     print(
-        f"{tally['requests']} requests: slot F1 {2 * tally['right'] / (tally['found'] + tally['wanted']):.2f} "
-        f"(precision {tally['right'] / (tally['found'] or 1):.2f}, recall {tally['right'] / tally['wanted']:.2f}); "
+        f"{tally['requests']} requests: slot F1 {2 * right / (found + wanted):.2f} "
+        f"(precision {right / (found or 1):.2f}, recall {right / wanted:.2f}); "
         f"right recipe {tally['routed']}; planned without asking {tally['planned']}, "
         f"of which every slot right {tally['exact']}"
     )

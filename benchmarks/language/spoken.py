@@ -12,7 +12,7 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 from showonce.app import Plan
-from showonce.app.cli.listening import listen
+from showonce.app.cli.listening import Listener
 
 from .libraries import library
 from .sampling import sample
@@ -25,10 +25,11 @@ async def run(options: Namespace) -> None:
     taught = cases("recipes", "tuning") | cases("recipes", "held_out")
     tally = Counter()
     async with library(as_recipe(*item) for item in taught.items()) as showonce:
+        listener = Listener(showonce.home)
         for text in sample(cases("spoken", options.part), options.sample):
             typed = await showonce.plan(text)
             for voice in VOICES:
-                heard = await listen(showonce, recording(options.data, voice, text))
+                heard = await listener.listen(recording(options.data, voice, text))
                 plan = await showonce.plan(heard) if heard else Plan(status="no_match")
                 same = _gist(plan) == _gist(typed)
                 verdict = "same" if same else "another plan" if plan.status == "planned" else "not planned"

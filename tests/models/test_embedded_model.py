@@ -1,23 +1,21 @@
 """The installer and the embedded server, with the smallest real model."""
 
+import asyncio
 import hashlib
 import http.client
 import json
-import os
-import select
-import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from platformdirs import user_cache_path
-from showonce.models import convert, embedded
-from showonce.models.embedded import EmbeddedServer, model_file
+from showonce.models import convert, extras
+from showonce.models.embedded import EmbeddedServer, card_file, model_file
 from showonce.models.gateway import Gateway, ModelError
 from showonce.models.install import install
 from showonce.models.question import Question, Reply
 from showonce.recipes.errors import InputError
+from showonce.store.files import lock
 from showonce.store.home import Home
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -44,23 +42,32 @@ def smallest():
 def home(tmp_path, smallest):
     home = Home(tmp_path / "home")
     install(home, str(smallest), quietly)
-    return home
+    yield home
+    EmbeddedServer(model_file(home.models)).stop()
 
 
-async def test_the_converted_model_answers_through_the_gateway(home):
+async def capital_of_france(home):
     examples = [("Italy", '{"city": "Rome"}'), ("Spain", '{"city": "Madrid"}')]
     model = Gateway(home, "local")
     try:
-        reply = await model.ask(Question("Name the capital.", "France", Capital, examples))
+        return (await model.ask(Question("Name the capital.", "France", Capital, examples))).city
     finally:
         await model.close()
-    assert reply.city == "Paris"
 
 
-async def test_the_server_wants_its_key_and_lets_no_page_in(smallest):
-    server = EmbeddedServer(smallest)
-    address = urlsplit(await server.start())
-    process = server.process
+async def test_the_converted_model_answers_and_stays_warm_for_the_next_command(home):
+    server = EmbeddedServer(model_file(home.models))
+    assert await capital_of_france(home) == "Paris"
+    first = server.warm()
+    assert await capital_of_france(home) == "Paris"
+    assert server.warm() == first is not None
+    assert (server.stop(), server.warm(), server.stop()) == (True, None, False)
+
+
+async def test_commands_share_one_server_which_wants_its_key_and_lets_no_page_in(home):
+    file = model_file(home.models)
+    card, other = await asyncio.gather(EmbeddedServer(file).start(), EmbeddedServer(file).start())
+    address = urlsplit(card.address)
 
     def post(**headers):
         connection = http.client.HTTPConnection(address.netloc)
@@ -70,28 +77,16 @@ async def test_the_server_wants_its_key_and_lets_no_page_in(smallest):
             assert response.getheader("Access-Control-Allow-Origin") not in ("*", "https://example.com")
             return response.status
 
-    try:
-        assert address.hostname == "127.0.0.1"
-        assert server.key not in " ".join(process.args)
-        assert (post(), post(Authorization=f"Bearer {server.key}")) == (401, 200)
-    finally:
-        server.stop()
-    assert process.poll() is not None
+    assert (card, address.hostname) == (other, "127.0.0.1")
+    assert card_file(file).stat().st_mode & 0o077 == 0
+    assert (post(), post(Authorization=f"Bearer {card.key}")) == (401, 200)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="waits on a pidfd")
-def test_the_server_dies_with_a_killed_parent(smallest):
-    code = (
-        "import asyncio, sys; from showonce.models.embedded import EmbeddedServer;"
-        "s = EmbeddedServer(sys.argv[1]); asyncio.run(s.start()); print(s.process.pid, flush=True); input()"
-    )
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", code, smallest], **pipes) as parent:
-        child = os.pidfd_open(int(parent.stdout.readline()))
-        parent.kill()
-    ended, _, _ = select.select([child], [], [], 60)
-    os.close(child)
-    assert ended
+async def test_an_idle_server_exits(home):
+    file = model_file(home.models)
+    await EmbeddedServer(file, idle=0.1).start()
+    with lock(card_file(file)).acquire(timeout=60):  # the server holds it for as long as it lives
+        assert not card_file(file).exists()
 
 
 async def test_a_model_that_does_not_load_is_named(tmp_path):
@@ -118,12 +113,12 @@ def test_a_bad_source_leaves_the_installed_model(home, smallest, tmp_path):
     for name, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             install(home, str(tmp_path / name), quietly)
-    assert [(file.name, file.stat().st_size) for file in home.models.iterdir()] == [
+    assert [(file.name, file.stat().st_size) for file in home.models.iterdir() if file.suffix != ".lock"] == [
         ("local.gguf", smallest.stat().st_size)
     ]
 
 
 def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch):
-    monkeypatch.setattr(embedded, "find_spec", lambda module: None)
+    monkeypatch.setattr(extras, "find_spec", lambda module: None)
     with pytest.raises(ModelError, match="-m pip install gguf huggingface-hub xllamacpp"):
         install(Home(tmp_path), None, quietly)

@@ -7,7 +7,8 @@ NUMBER = {"type": "number", "example": "19.50"}
 
 
 async def plan(text, recipes, model, after=None):
-    return await planner.plan(text, Catalogue(map(Profile, recipes)), model, after)
+    catalogue = recipes if isinstance(recipes, Catalogue) else Catalogue(map(Profile, recipes))
+    return await planner.plan(text, catalogue, model, after)
 
 
 def taught(recipe_name, example, record=None, **params):

@@ -1,0 +1,103 @@
+"""Spoken requests. The recording was made by piper's public-domain voice en_US-ljspeech-medium."""
+
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
+
+import av
+import numpy as np
+import pytest
+from showonce.models import audio
+from showonce.recipes.recipe import Recipe
+
+SPOKEN = Path(__file__).with_name("change-the-price.ogg")
+CALL = {"product": "desk lamp", "price": 31}
+
+
+@pytest.fixture(autouse=True)
+def library(home):
+    fields = {
+        "name": "change-price",
+        "examples": ["Change the price of {product} to {price}"],
+        "params": {"product": {"example": "Desk Lamp"}, "price": {"type": "number"}},
+        "steps": [{"click": {"link": "{product}"}, "commit": True}],
+    }
+    home.library.save(Recipe.model_validate({"format": 1, "site": "http://example.com", **fields}))
+
+
+@pytest.fixture
+def uploads(monkeypatch):
+    """To a transcription endpoint that always hears the same."""
+    received = []
+
+    class Endpoint(BaseHTTPRequestHandler):
+        def do_POST(self):
+            received.append((self.path, self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(b'{"text": " Change the price of desk lamp to 31."}')
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Endpoint) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
+        monkeypatch.setenv("SHOWONCE_SPEECH_MODEL", "scripted")
+        yield received
+        server.shutdown()
+
+
+def test_whisper_hears_a_request(cli, monkeypatch):
+    monkeypatch.setenv("SHOWONCE_MODEL_THREADS", "1")
+    assert cli("model", "install", "--speech", "openai/whisper-tiny").code == 0
+    outcome = cli("ask", "--audio", SPOKEN, "--plan", "--json")
+    params = outcome.json["calls"][0]["params"]
+    assert {**params, "product": params["product"].lower()} == CALL
+    assert f"Heard: {outcome.json['heard']}" in outcome.err
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [("mp3", "mp3"), ("m4a", "aac"), ("webm", "libopus")])
+def test_the_endpoint_gets_any_format_as_wav_with_the_librarys_words(cli, uploads, tmp_path, suffix, codec):
+    file = tmp_path / f"request.{suffix}"
+    with av.open(SPOKEN) as source, av.open(file, "w") as target:
+        stream = target.add_stream(codec, rate=48_000)
+        for frame in [*source.decode(audio=0), None]:
+            target.mux(stream.encode(frame))
+    assert cli("ask", "--audio", file, "--plan", "--json").json["calls"][0]["params"] == CALL
+    [(path, body)] = uploads
+    assert (path, b"RIFF" in body, b"Desk Lamp" in body) == ("/v1/audio/transcriptions", True, True)
+
+
+@pytest.mark.parametrize(("loudness", "seconds"), [(0, 2), (0.3, 2), (0, 0)])
+def test_silence_and_noise_reach_no_model_and_run_nothing(cli, uploads, tmp_path, loudness, seconds):
+    noise = np.random.default_rng(0).normal(0, loudness, seconds * audio.RATE)
+    (tmp_path / "noise.wav").write_bytes(audio.as_wav(noise))
+    outcome = cli("ask", "--audio", tmp_path / "noise.wav", "--yes", "--json")
+    assert (outcome.code, outcome.json["status"], outcome.json["heard"], uploads) == (3, "no_match", "", [])
+
+
+def test_a_file_that_is_no_recording_or_too_long_is_refused(cli, tmp_path):
+    (tmp_path / "notes.mp3").write_text("not sound")
+    (tmp_path / "long.wav").write_bytes(audio.as_wav(np.zeros((audio.MAX_SECONDS + 1) * audio.RATE)))
+    for name, cause in {
+        "notes.mp3": "is not a wav",
+        "long.wav": "limit",
+        "absent.wav": "cannot be read",
+    }.items():
+        outcome = cli("ask", "--audio", tmp_path / name)
+        assert (outcome.code, cause in outcome.err) == (2, True)
+
+
+def test_the_microphone_is_recorded_until_enter(cli, uploads, monkeypatch):
+    @contextmanager
+    def stream(*_, callback, **__):
+        callback(audio.read_file(SPOKEN)[:, None])
+        yield
+
+    monkeypatch.setitem(sys.modules, "sounddevice", SimpleNamespace(InputStream=stream, __spec__=True))
+    assert cli("ask", "--mic", "--plan", "--json", typed="\n").json["calls"][0]["params"] == CALL

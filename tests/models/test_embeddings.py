@@ -1,0 +1,56 @@
+"""Matching by meaning, with the real models."""
+
+import numpy as np
+import pytest
+from showonce.app import Showonce
+from showonce.models.embeddings import Embedder, Embedders
+from showonce.recipes.recipe import Recipe
+from showonce.store.home import Home
+
+READ, SAVE = {"read": {"textbox": "Answer", "as": "answer"}}, {"click": {"button": "Save"}, "commit": True}
+EXAMPLES = {
+    "balance": (READ, "what is my bank balance", "how much money do I have", "show my savings"),
+    "forecast": (READ, "what is the weather", "will it rain", "do I need a coat"),
+    "holiday": (SAVE, "request a vacation", "ask for time off", "I want some days off"),
+}
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("home"))
+    for embedder in Embedders(home).both:
+        embedder.install(lambda *_: None)
+    common = {"format": 1, "site": "http://example.com"}
+    for name, (step, *examples) in EXAMPLES.items():
+        home.library.save(
+            Recipe.model_validate({**common, "name": name, "examples": examples, "steps": [step]})
+        )
+    room = {"type": "choice", "choices": ["Kitchen", "Garden"]}
+    paint = {"name": "paint", "examples": ["Paint the {room}"], "params": {"room": room}, "steps": [SAVE]}
+    home.library.save(Recipe.model_validate(common | paint))
+    return home
+
+
+async def test_similarity_plans_a_reading_and_only_offers_a_commit(home):
+    expected = {
+        "is it going to be sunny": ("planned", ["forecast"]),
+        "how rich am I": ("planned", ["balance"]),
+        "我的银行余额还有多少钱": ("planned", ["balance"]),
+        "雨は降りますか": ("planned", ["forecast"]),
+        "Paint the 厨房": ("planned", ['paint room="Kitchen"']),
+        "I'd love a vacation": ("needs_input", ["holiday"]),
+        "cancel my vacation request": ("no_match", []),
+        "who wrote Hamlet": ("no_match", []),
+    }
+    async with Showonce(home.path, "none") as showonce:
+        plans = {text: await showonce.plan(text) for text in expected}
+    assert {text: (plan.status, [*map(str, plan.calls)]) for text, plan in plans.items()} == expected
+
+
+def test_only_what_is_kept_is_cached_on_disk(home, monkeypatch):
+    first = Embedder(home, "english")
+    kept = first.embed(["a recipe's sentence", "two words", "more words"], keep=True)
+    first.embed(["a private request"])
+    assert b"private" not in b"".join(file.read_bytes() for file in home.models.glob("*/vectors.db"))
+    monkeypatch.setattr("showonce.models.bert.Bert", None)  # loading it would now fail
+    assert np.array_equal(Embedder(home, "english").embed(["two words"], keep=True)[0], kept[1])
