@@ -227,6 +227,7 @@ class Reader:
             return False  # the last page leads round to the first
         self._pages.add(hash(str(view["rows"])))
         self._add(view, 0, new_page=True)
+        turn.run.paged_to = None if view["kept"] else turn.tab.page.url
         turn.run.services.progress(f"  {len(self.rows):,} rows")
         return True
 

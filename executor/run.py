@@ -75,6 +75,7 @@ class Run:
     ignored: set[str] = field(default_factory=set)  # signatures of requests that no step waits for
     iteration: tuple[int, ...] = ()
     picked_record: bool = False
+    paged_to: str | None = None  # the address at which reading left a list on a later page
     signed_in: bool = False  # by this run
     start_at: str | None = None  # a shortcut's address, opened in place of the first step's
 

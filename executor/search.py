@@ -54,6 +54,9 @@ def _place(turn: Turn, template: str) -> int:
         place = parse_ordinal(turn.render(template))
     except ValueError as error:
         raise Stop(str(error)) from None
+    opened = turn.previous is not None and turn.previous.step.kind in ("open", "go")
+    if place > 0 and turn.run.paged_to == turn.tab.page.url and not opened:
+        raise Stop("reading left the list on its last page; open it again before a step that counts in it")
     return place - turn.passed if place > 0 else place
 
 
