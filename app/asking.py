@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from ..models.embeddings import Embedders
@@ -64,7 +65,8 @@ async def run_calls(plan: Plan, home: Home, run: Run, site: str | None, dry_run:
         if result.status != "done":
             break
         if call.wording and not dry_run:
-            add_learned(home.library.folder(call.recipe), call.wording)
+            with suppress(OSError, InputError):  # failing to learn must not hide what was done
+                add_learned(home.library.folder(call.recipe), call.wording)
     return results
 
 

@@ -1,5 +1,6 @@
 """A choice said loosely: "the garden one", "gardening", "Kitchn", "厨房"."""
 
+import re
 from typing import Protocol
 
 from rapidfuzz.distance import OSA
@@ -10,6 +11,7 @@ from .lexicon import is_cjk, stem
 from .wording import words
 
 _PADDING = frozenset({"the", "a", "an", "one", "option", "and"})
+_SIGN = re.compile(r"[+#*%<>=]+|(?<!\w)-(?=\d)|-$")  # C# is not C++
 _TYPO_FROM = 6  # letters; shorter words differ by one letter on purpose
 
 
@@ -37,9 +39,11 @@ def loosely(text: str, param: Param, translator: Translator | None = None) -> st
 
 
 def _stems(text: str) -> set[str]:
-    return {stem(word) for word in words(text) if word not in _PADDING} or set(words(text))
+    stems = {stem(word) for word in words(text) if word not in _PADDING} or set(words(text))
+    return stems | set(_SIGN.findall(text))
 
 
 def _is_typo(said: str, choice: str) -> bool:
     letters = said.isalpha() and choice.isalpha() and len(said) >= _TYPO_FROM
-    return letters and said[0] == choice[0] and OSA.distance(said, choice) == 1
+    slipped = len(said) != len(choice) or sorted(said) == sorted(choice)  # Iceland is no typo for Ireland
+    return letters and slipped and said[0] == choice[0] and OSA.distance(said, choice) == 1

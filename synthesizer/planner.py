@@ -48,6 +48,7 @@ async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | No
     result = await planner.plan(request)
     if result.status == "no_match":
         result = _explained(result.message, request, catalogue, model)
+    result.guessed = bool(after and after.missing)  # it may have been meant as the value that was asked for
     return result.model_copy(update={"model_calls": planner.model.calls, "language": language_of(text)})
 
 

@@ -48,6 +48,10 @@ def for_each_item(request: str, whole: Plan | None, once: Planner, catalogue: Ca
     listed = _enumeration(request)
     if listed is None or len(listed.items) > MAX_CALLS:
         return None
+    if whole and whole.status == "planned":
+        values = [fold(str(value)) for value in whole.calls[0].params.values()]
+        if not any(fold(listed.items[-1]) in value and value != fold(listed.items[-1]) for value in values):
+            return None  # the recipe takes the items as several values, as in "swap A and B"
     calls = []
     for item in listed.items:
         plan = once(listed.before + item + listed.after)

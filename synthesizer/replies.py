@@ -51,7 +51,7 @@ def revised(reply: str, previous: Plan, catalogue: Catalogue) -> Plan | None:
     if asked and (plan := _with_value(previous, asked, reply, catalogue, only_exact=True)):
         return plan
     if NO.fullmatch(short):
-        return Plan(status="no_match", message="Dropped. Nothing ran.")
+        return Plan(status="no_match", message="Nothing is planned, then.")
     if option := _chosen(short, previous.options):
         return option
     marker = _CORRECTING.match(short)

@@ -178,6 +178,16 @@ async def test_a_learned_wording_serves_its_like_and_nothing_else(talk):
     assert (await talk("we sell tickets to Ann", catalogue=catalogue)).status != "planned"
 
 
+async def test_an_and_of_the_example_parts_values_and_not_calls(talk):
+    recipe = taught("swap", "Swap {first} and {second}", "first", first={}, second={})
+    result = await talk("Swap Desk Lamp and Red Mug", catalogue=[recipe])
+    assert calls(result) == ['swap first="Desk Lamp" second="Red Mug"']
+
+
+async def test_a_request_in_place_of_an_answer_needs_a_persons_yes(talk):
+    assert (await talk("update the price to 4", "Close ticket 9")).guessed
+
+
 PIECES = (
     "Change the price of|set|delete|the product|Add a product called|Lamp|red mug|"
     'to|for|5|a dozen|and|then|it|,|"|'

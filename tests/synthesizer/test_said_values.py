@@ -81,8 +81,12 @@ def test_words_for_two_days_or_none_are_refused(said, cause):
         ("tools", None),
         ("urgent", None),
         ("Toys", None),
+        ("Iceland", None),
+        ("C#", None),
     ],
 )
 def test_a_choice_said_loosely_must_fit_only_one(said, choice):
-    param = Param(type="choice", choices=["Kitchen", "Garden Tools", "Power Tools", "Not urgent"])
+    param = Param(
+        type="choice", choices=["Kitchen", "Garden Tools", "Power Tools", "Not urgent", "Ireland", "C++"]
+    )
     assert loosely(said, param) == choice
