@@ -108,7 +108,8 @@ def torment(
     fleet: Fleet, queue: Queue, postgres: Postgres | None, faults: list[Fault], runs: int
 ) -> Counter[str]:
     """Until every run has ended. Returns the faults that struck."""
-    struck, ended, ended_at = Counter[str](), 0, time.monotonic()
+    struck, ended = Counter[str](), 0
+    began = ended_at = time.monotonic()
     while ended < runs and time.monotonic() - ended_at < STALL_SECONDS:
         time.sleep(0.1)
         fleet.tend()
@@ -122,7 +123,8 @@ def torment(
                 postgres.start()
             elif not fleet.strike(faults[0]):
                 continue
-            struck[faults.pop(0).kind] += 1
+            struck[kind := faults.pop(0).kind] += 1
+            print(f"{time.monotonic() - began:.0f} s, {ended} runs ended: {kind}", file=sys.stderr)
     return struck
 
 
