@@ -49,7 +49,7 @@ def infer(label: str, texts: Sequence[str]) -> tuple[CellType, str | None]:
     texts = [text for text in texts if text.strip()]
     guesses: list[tuple[CellType, str | None]] = [("boolean", None)]
     if not is_identifier(label):
-        guesses += [("number", form) for form in _number_forms(texts)]
+        guesses.extend(("number", form) for form in _number_forms(texts))
     forms = [set(date_readings(text).values()) for text in texts]
     telling = {form for found in forms if len(found) == 1 for form in found}
     guesses.append(("date", next(iter(telling - {"%Y-%m-%d"}), None) if len(telling) == 1 else None))

@@ -229,11 +229,10 @@ class Parameters:
 
     def demonstrated(self) -> dict[str, Value]:
         shown = {name: param.example or param.default for name, param in self.params.items()}
-        typed = {str(one.name): one.value for one in self.mentions if one.read_at and one.fields}
-        told = ("boolean", "ordinal")  # no page or request has them as text
-        return typed | {
-            name: value for name, value in shown.items() if value and self.params[name].type not in told
-        }
+        shown |= {str(one.name): one.value for one in self.mentions if one.read_at and one.fields}
+        # No page or request has these as text.
+        told = {name for name, param in self.params.items() if param.type in ("boolean", "ordinal")}
+        return {name: value for name, value in shown.items() if value and name not in told}
 
     def entered_values(self) -> dict[str, Value]:
         """Those that were put into the app, and not only used to find something in it."""

@@ -2,14 +2,14 @@
 
 import re
 import textwrap
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, create_model
 
 from ...browser.vocabulary import words_of
 from ...models.errors import HOW_TO_GET_ONE
 from ...models.gateway import LOCAL
-from ...models.question import Question, Reply
+from ...models.question import Question, Reply, one_of
 from ...models.quoting import quote
 from ...recipes.cells import infer
 from ...recipes.outputs import Column, Consulting
@@ -34,6 +34,10 @@ _EXTRACTING = (
 )
 
 
+class _Answer(Reply):
+    answer: str
+
+
 def require_model(run: Run) -> None:
     """Before the first step, so that no run writes and then finds that it cannot go on."""
     asks = any(isinstance(step, Ask | Extract) for step in run.order.recipe.all_steps())
@@ -47,12 +51,10 @@ async def ask(turn: Turn) -> None:
     question = turn.run.redact(turn.render(asking.question))
     page = await _page(turn, asking, f"{question} {' '.join(asking.choices)}", whole=False)
     options = tuple(dict.fromkeys([*asking.choices, UNKNOWN]))
-    fields: dict[str, Any] = {"answer": (Literal[options] if asking.choices else str, ...)}
+    shape = one_of("answer", options) if asking.choices else _Answer
     choices = f"\nAnswer with one of: {', '.join(map(quote, asking.choices))}" if asking.choices else ""
     text = f"Page: {quote(page)}\nQuestion: {quote(question)}{choices}"
-    reply = await turn.run.services.model.ask(
-        Question(_ASKING, text, create_model("Answer", __base__=Reply, **fields))
-    )
+    reply = await turn.run.services.model.ask(Question(_ASKING, text, shape))
     answer = reply.model_dump()["answer"].strip()
     if answer.lower().rstrip(".") in ("", UNKNOWN) and answer not in asking.choices:
         raise Stop("the model found no answer on the page")
