@@ -64,7 +64,11 @@ def without_paging(gestures: list[Gesture], counted: dict[Gesture, Target]) -> l
 
 def _ordinals(parameters: Parameters, gestures: list[Gesture]) -> list[tuple[Mention, set[str] | None]]:
     """Each with the words after it, or None if it was named with --param."""
-    given = [one for one in parameters.mentions if one.name and re.fullmatch(ORDINAL, fold(one.value))]
+    # A "first" that was typed, or that is some record's text, is only a word.
+    elements = [gesture.element for gesture in gestures if gesture.element]
+    texts = {fold(text) for one in elements for text in (one.name, *(row.text for row in one.row_texts))}
+    unseen = [one for one in parameters.mentions if not one.entered and fold(one.value) not in texts]
+    given = [one for one in unseen if one.name and re.fullmatch(ORDINAL, fold(one.value))]
     found: list[tuple[Mention, set[str] | None]] = [(mention, None) for mention in given]
     taken = [span for mention in parameters.mentions for span in mention.spans]
     labels = " | ".join(fold(gesture.label) for gesture in gestures)
