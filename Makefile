@@ -64,5 +64,8 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.dev: .venv/.core
-	$(INSTALL) --editable '.[dev,local,voice]'
+	@# uv installs this many packages in a fraction of pip's time.
+	$(INSTALL) uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt \
+		--editable '.[dev,local,voice]'
 	@touch $@
