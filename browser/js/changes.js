@@ -54,7 +54,9 @@ function nextTask(milliseconds = 0) {
 
 /** @param {El} el */
 function placeInView(el) {
-  const outline = boxOf(surfaceOf(el)).map((length, index) => length / (index % 2 ? innerHeight : innerWidth));
+  const outline = boxOf(surfaceOf(el)).map(
+    (length, index) => length / (index % 2 ? innerHeight : innerWidth),
+  );
   return { outline: outline.map((part) => +part.toFixed(4)), view: `${changeCount} ${lastScroll}` };
 }
 

@@ -39,7 +39,9 @@ function mightBeHinted(pattern) {
 
 /** Saves computing most names on a large page. @param {Pattern} pattern @returns {(el: El) => boolean} */
 function mightBeNamed(pattern) {
-  const words = (pattern.join(" ").match(/[a-z\d]+/gi) ?? []).slice(0, 8).map((word) => new RegExp(word, "i"));
+  const words = (pattern.join(" ").match(/[a-z\d]+/gi) ?? [])
+    .slice(0, 8)
+    .map((word) => new RegExp(word, "i"));
   const has = { test: (/** @type {string} */ text) => words.every((word) => word.test(text)) };
   return (el) => {
     if (has.test(el.textContent ?? "") || el.hasAttribute("aria-labelledby")) return true;
