@@ -103,7 +103,7 @@ def load_figures(postgres: Postgres, queue: Queue, bank: Bank, runs: int) -> dic
     until(lambda: len(bank.payments) == paid + runs and not queue.count())
     busy = each(before, runs)
     queue.home.close()
-    others = "SELECT count(*) FROM pg_stat_activity WHERE datname = 'costs'"
+    others = "SELECT count(*) FROM pg_stat_activity WHERE datname = 'costs' AND pid <> pg_backend_pid()"
     return {
         "database, idle worker, a second": idle,
         "database, a run, with queueing and the worker's polling": busy,
