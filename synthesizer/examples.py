@@ -24,6 +24,7 @@ class Shape:
         fixed = [part for part in self.parts if isinstance(part, str)]
         self.weight = sum(len(part.strip()) for part in fixed)
         runs = re.findall(r"[^,'’\"]+", ",".join(fixed).lower())
+        self.quoted = {example[start + 1 : end - 1].lower() for start, end in quoted_spans(example)}
         self.mark = max(runs, key=len, default="")  # a request without it is not worth trying
 
 
@@ -39,13 +40,15 @@ class Reading:
 def readings(request: str, shapes: Iterable[Shape]) -> list[Reading]:
     """Each example that the tidied request is shaped like, the most specific first."""
     short = without_ending(request)
-    outside_quotes = blank(request, quoted_spans(request))
+    quoted = {span: request[span[0] + 1 : span[1] - 1].lower() for span in quoted_spans(request)}
     found = []
     for shape in shapes:
         parts, params = shape.parts, shape.recipe.params
         holes = [part for part in parts if isinstance(part, Hole)]
         if not shape.weight or any(hole.name not in params for hole in holes):
             continue
+        # What is quoted is a value, unless the example quotes the same words.
+        outside_quotes = blank(request, [span for span, words in quoted.items() if words not in shape.quoted])
         splits = _splits(short, outside_quotes[: len(short)], parts, params)
         texts = [[short[start:end] for start, end in split] for split in splits]
         if isinstance(last := parts[-1], Hole) and is_prose(params[last.name]):
@@ -76,7 +79,8 @@ def _parts(example: str) -> list[str | Hole]:
 
 
 def _pattern(fixed: str) -> re.Pattern[str]:
-    loose = {",": ",?", "'": "['’]", "’": "['’]", '"': '"?'}
+    comma = "," if fixed == "," else ",?"  # by itself, it is all that parts two values
+    loose = {",": comma, "'": "['’]", "’": "['’]", '"': '"?'}
     body = "".join(loose.get(letter) or re.escape(letter) for letter in fixed)
     return re.compile(f"(?=({',?' if fixed.startswith(' ') else ''}{body}))", re.I)
 

@@ -23,6 +23,11 @@ async def plan_request(home: Home, request: str, plan: Callable[[str], Awaitable
         planned.message = planned.message.replace(day, phrase)
     if any(day in str(call.params) for call in planned.calls for day in words):  # it was part of some text
         planned = await plan(request)
+    if fed := next((call for call in planned.calls if call.inputs), None):
+        raise InputError(
+            f"{fed.recipe} would need what an earlier recipe reads, and a schedule cannot pass that on. "
+            "Teach both parts as one recipe."
+        )
     written = {day.isoformat() for found in DAY.finditer(request) for day in date_readings(found[0])}
     for recipe, name, params in _dates(home, planned):
         if params[name] not in {*written, *words.values()}:

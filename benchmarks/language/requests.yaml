@@ -1,4 +1,4 @@
-# [request, recipe, values]. A value of null must be asked for; no recipe means that nothing may be planned.
+# [request, recipe, values, and so on for each call]. A value of null must be asked for; no recipe means that nothing may be planned.
 # Model-labelled. Each part is asked of its own recipes in recipes.yaml.
 tuning:
   - [the desk lamp should cost 31 now, change-price, {product: desk lamp, price: 31}]
@@ -20,7 +20,7 @@ tuning:
   - [take sam out of the Finance group]
   - [how much does the desk lamp cost]
   - [raise the price of the desk lamp by 5]
-  - [Change the price of Red Mug to 5 and delete Steel Pan]
+  - [Change the price of Red Mug to 5 and delete Steel Pan, change-price, {product: Red Mug, price: 5}, delete-product, {product: Steel Pan}]
   - [order 3 desk lamps from the supplier]
   - [rename the Red Mug to Crimson Mug]
   - [the Orion room was too cold on 5 May 2027]
@@ -48,5 +48,5 @@ held_out:
   - [delete the contact Ana Ruiz]
   - [add 5 to the stock of Floor Mat]
   - [send an email to ana@example.org]
-  - [Publish the page Pricing and then assign ticket 4 to Lena]
+  - [Publish the page Pricing and then assign ticket 4 to Lena, publish-page, {title: Pricing}, assign-ticket, {ticket: 4, agent: Lena}]
   - [cancel the expense of 9 for printer paper under Supplies]

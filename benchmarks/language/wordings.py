@@ -52,9 +52,9 @@ async def _requests(showonce, asked):
         result = await showonce.plan(text)
         got = [(call.recipe, call.params) for call in result.calls]
         if expected:
-            given = {name: value for name, value in expected[1].items() if value is not None}
-            status = "planned" if given == expected[1] else "needs_input"
-            right = result.status == status and got == [(expected[0], given)]
+            given = [{name: v for name, v in values.items() if v is not None} for values in expected[1::2]]
+            status = "planned" if given == expected[1::2] else "needs_input"
+            right = result.status == status and got == list(zip(expected[::2], given, strict=True))
         else:
             right = result.status != "planned"
         verdict = "right" if right else "WRONG" if result.status == "planned" else "stopped"

@@ -7,10 +7,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from payments import PAY, end_as, on_both, on_postgresql, write_recipe
+from showonce.app.queueing.requests import plan_request
 from showonce.app.queueing.schedules import add_schedule, schedules_of, task_of
+from showonce.recipes.errors import InputError
 from showonce.scheduler.queue import Queue
 from showonce.scheduler.schedules import Schedule
 from showonce.scheduler.timetable import Timetable
+from showonce.synthesizer.plan import Call, Plan, Source
 
 DAY = 24 * 3600
 
@@ -167,3 +170,12 @@ def test_only_what_dispatches_imports_dbos(home):
         "print(sorted({'dbos', 'apprise', 'croniter', 'cryptography'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+async def test_a_request_whose_call_needs_an_earlier_output_is_refused(home, schedules):
+    async def plan(_):
+        fed = Call(recipe="pay", params={}, inputs={"payee": Source(call=1, output="name")})
+        return Plan(status="planned", calls=[Call(recipe="pay", params={"payee": "ann"}), fed])
+
+    with pytest.raises(InputError, match="cannot pass that on"):
+        await plan_request(home, "Pay Ann and then pay that", plan)

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sample_recipes import LIBRARY, plan, taught
+from sample_recipes import LIBRARY, NUMBER, plan, taught
 from showonce.recipes.errors import InputError
 
 
@@ -162,3 +162,15 @@ async def test_an_enumeration_is_a_list(no_model, said, items):
     recipe = taught("tick", "Select {names} and click Submit.", names={"type": "list"})
     result = await plan(f"Select {said} and click Submit.", [recipe], no_model)
     assert (result.status, result.calls[0].params) == ("planned", {"names": items})
+
+
+@pytest.mark.parametrize(
+    ("example", "params", "text", "values"),
+    [
+        ("Set the dials to [{a},{b}]", {"a": NUMBER, "b": NUMBER}, "Set the dials to [12,15]", [12, 15]),
+        ('For {user}, click the "Like" button', {"user": {}}, 'For ana, click the "Like" button', ["ana"]),
+    ],
+)
+async def test_an_examples_own_commas_and_quotes_are_fixed_text(no_model, example, params, text, values):
+    result = await plan(text, [taught("task", example, **params)], no_model)
+    assert (result.status, list(result.calls[0].params.values())) == ("planned", values)
