@@ -8,6 +8,7 @@ from ..recipes.evidence import Fingerprint
 from ..recipes.template import placeholders
 from .healing import adopt, next_target_is_here, ranking
 from .hunt import Hunt, Outcome, Skip
+from .lists import look_further
 from .reach import click_aside, dismiss, open_address, reveal_by_click
 from .repairs import Remedy
 from .search import search
@@ -55,7 +56,8 @@ async def close_dialog(hunt: Hunt) -> Outcome:
     scope = hunt.target.scope
     if (scope and scope.dialog is not None) or _may_be_ours(hunt) or not await dismiss(hunt, None, None):
         return None
-    return await hunt.found() or await _similar(hunt, [])
+    # It may have covered the list's pager too.
+    return await hunt.found() or await (look_further(hunt) if hunt.lacks_record else _similar(hunt, []))
 
 
 def _may_be_ours(hunt: Hunt) -> bool:

@@ -21,6 +21,7 @@ GOOD_WORDS = {"true", "ok", "success", "saved", "done", "created", "updated", "a
 _BAD_KEY = re.compile(r"^err|error|fail|invalid|denied", re.IGNORECASE)
 _BAD_VALUE = re.compile(r"error|failed|failure|invalid|denied", re.IGNORECASE)
 _PAGER = re.compile(r"\W*(next|older|load more|show more|page \d+.*|\d+\W+\d+ of \d+.*)\W*", re.IGNORECASE)
+_MARKUP = re.compile(r"[`*_#]|<\w+>")  # a page may show such a value formatted
 
 Values = Mapping[str, Value]
 
@@ -175,7 +176,10 @@ class Signs:
         """The page left before its answer could be read, and the next one newly shows the values."""
         statuses = {one.status for one in self.taught}
         unread = all(call.status in statuses and not call.answer for call in self.seen.writes)
-        new = [one for one in self.seen.reloaded if one.text not in self.seen.said_before]
+        moved_on = bool(self.shown.sent_on_to) and not _is_like(
+            self.seen.url, endpoint_of(self.shown.page or ""), self.values
+        )
+        new = [one for one in self.seen.reloaded if moved_on or one.text not in self.seen.said_before]
         names = [name for name in self.shown.echoes if name in self.values]
         return unread and bool(names) and all(self._is_shown(self.values[name], new) for name in names)
 
@@ -241,7 +245,13 @@ class Signs:
             for one in said
             if is_prose or not one.text.endswith((".", "!")) or len(one.text.split()) < 3
         ]
-        return any(holds_value(text, value) or (start and start in fold(text)) for text in data)
+        rendered = _letters(value) if isinstance(value, str) and _MARKUP.search(value) else ""
+        return any(
+            holds_value(text, value)
+            or (start and start in fold(text))
+            or (rendered and rendered == _letters(text))
+            for text in data
+        )
 
     def _went_astray(self, name: str, sent_as: str) -> bool:
         value, writes = self.values[name], self.seen.writes

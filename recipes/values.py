@@ -43,6 +43,10 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def bare_amount(text: str) -> str:
+    return text.strip("$€£¥% \u00a0")
+
+
 def number_readings(text: str) -> dict[Decimal, str]:
     """Each number the text can mean, with the picture (`#,##0.00`) that writes it that way."""
     text, readings = fold(text), {}

@@ -11,9 +11,9 @@ from pathlib import PurePath
 from ..browser.vocabulary import words_of
 from ..recipes.params import Param, ParamType
 from ..recipes.template import Hole, literal
-from ..recipes.values import Value, date_readings, fold, number_readings, show
+from ..recipes.values import Value, bare_amount, date_readings, fold, number_readings, show
 from .events import Described
-from .sentence import Sentence, Span, bare_amount, same_value, whole_token
+from .sentence import Sentence, Span, same_value, whole_token
 
 _COUNTED = {"price", "amount", "quantity", "qty", "count", "total", "cost", "hours", "age", "weight", "rate"}
 _STATES = {True: ("true", "yes", "on"), False: ("false", "no", "off")}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..recipes.template import Hole, literal
-from ..recipes.values import date_readings, fold, number_readings, time_reading
+from ..recipes.values import bare_amount, date_readings, fold, number_readings, time_reading
 
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
@@ -43,10 +43,6 @@ def same_value(left: str, right: str) -> bool:
         return True
     digits = [re.sub(r"[\s()+./-]", "", text) for text in (left, right)]
     return digits[0] == digits[1] and digits[0].isdigit() and len(digits[0]) >= 7
-
-
-def bare_amount(text: str) -> str:
-    return text.strip("$€£¥% \u00a0")
 
 
 class Sentence:

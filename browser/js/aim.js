@@ -121,7 +121,10 @@ async function isMoving(el) {
 /** @param {El} el */
 async function aim(el) {
   const surface = surfaceOf(el);
-  if (isDisabled(el)) return { state: "disabled" };
+  if (isDisabled(el)) {
+    const cover = elementOver(surface);
+    return { state: "disabled", cover: cover && overlayOf(cover, el) && numberOf(cover) };
+  }
   if (await isMoving(surface)) return { state: "moving" };
   for (const block of [null, "center", "start", "end"]) {
     if (block)
@@ -142,8 +145,7 @@ async function aim(el) {
       break;
     }
   }
-  const [x, y, width, height] = boxOf(surface);
-  const cover = elementAt(x + width / 2, y + height / 2);
+  const cover = elementOver(surface);
   // Nothing lies over it: it is clipped, as in a menu that is folded up.
   if (!cover || !isUsable(el) || !overlayOf(cover, el)) return { state: "hidden" };
   return {
@@ -153,10 +155,15 @@ async function aim(el) {
   };
 }
 
+/** What is drawn at its middle. @param {El} el */
+function elementOver(el) {
+  const [x, y, width, height] = boxOf(el);
+  return elementAt(x + width / 2, y + height / 2);
+}
+
 /** No scrolling gets an element out from under a layer that fills the window. @param {El} el */
 function isUnderBackdrop(el) {
-  const [x, y, width, height] = boxOf(surfaceOf(el));
-  const cover = elementAt(x + width / 2, y + height / 2),
+  const cover = elementOver(surfaceOf(el)),
     layer = cover && overlayOf(cover, el);
   if (!layer || getComputedStyle(layer).position !== "fixed") return false;
   const box = layer.getBoundingClientRect();

@@ -136,7 +136,7 @@ function fieldState(el) {
 function focusOn(el) {
   const input = el.matches(CODE_EDITOR) ? el.querySelector(`${RICH_EDITOR}, [role=textbox], textarea`) : el;
   if (!holds(el, focused())) /** @type {El} */ (input ?? el).focus();
-  return holds(el, focused());
+  return holds(el, focused()) && !isDisabled(el);
 }
 
 /** @param {El} el */

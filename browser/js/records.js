@@ -75,8 +75,14 @@ function whereRecordsStand(pool, column, key) {
       return { placed: under, loose: false };
   } else if (!key) return { placed: pool, loose: false };
   const { slot } = /** @type {KeyPrint} */ (key);
+  /** Radio buttons of one name are one list, however each is dressed. @param {El} el */
+  const inGroup = (el) =>
+    el.matches("input[type=radio][name]") && slotMates(slot).some((mate) => mate.name === el.name);
   const placed = pool.filter(
-    (el) => inSlot(el, slot) || (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)),
+    (el) =>
+      inSlot(el, slot) ||
+      (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)) ||
+      inGroup(el),
   );
   if (placed.length || !pool.length || slotMates(slot).length) return { placed, loose: false };
   const listed = pool.filter((el) => lineage(el, MAX_ROW_DEPTH).some(isItem));

@@ -10,7 +10,7 @@ from playwright.async_api import Keyboard
 
 from ...browser.world import Element, Gone
 from ...recipes.steps import Fill
-from ...recipes.values import date_readings, fold, number_readings, parse_date, time_reading
+from ...recipes.values import bare_amount, date_readings, fold, number_readings, parse_date, time_reading
 from ..endings import Missed, Stop
 from ..reach import guarded_click
 from ..run import Turn
@@ -30,7 +30,7 @@ def same_text(held: str, wanted: str) -> bool:
     """Whether a field that shows `held` has taken `wanted`, allowing for its own formatting."""
     if fold(held) == fold(wanted):
         return True
-    amounts = [number_readings(text.strip("$€£¥% \u00a0")).keys() for text in (held, wanted)]
+    amounts = [number_readings(bare_amount(text)).keys() for text in (held, wanted)]
     if amounts[0] and amounts[1]:
         return bool(amounts[0] & amounts[1])
     if date_readings(held).keys() & date_readings(wanted).keys():

@@ -1,6 +1,7 @@
 """`showonce teach` and `showonce login` as processes, with a person's input coming from outside them."""
 
 import json
+import os
 import shutil
 import signal
 import socket
@@ -9,12 +10,15 @@ import sys
 import time
 from contextlib import contextmanager
 
+import numpy
 import pytest
+from PIL import ImageGrab
 from playwright.sync_api import sync_playwright
 from scrap_site import Site, field, form, html, redirect
 from showonce.browser.launch import find_browser
 
 SHOWONCE = [sys.executable, "-c", "from showonce.app.cli import main; main()"]
+BUTTONS = ["move", "read", "pause", "undo", "done"]
 PASSWORD = "hunter2-staple"
 
 
@@ -175,23 +179,29 @@ def sign_in_by_keys(screen, site):
     time.sleep(1)
 
 
+def bar_buttons():
+    """The middle of each, left to right, found by its colour on the screen."""
+    picture = numpy.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
+    painted = (picture == (0x39, 0x40, 0x59)).all(axis=2) | (picture == (0x2B, 0x6D, 0xE8)).all(axis=2)
+    painted[: len(painted) // 2] = False  # the browser's own buttons are up there
+    rows, columns = numpy.flatnonzero(painted.any(axis=1)), numpy.flatnonzero(painted.any(axis=0))
+    spans = numpy.split(columns, numpy.flatnonzero(numpy.diff(columns) > 3) + 1)
+    return [(int(span.mean()), int(numpy.median(rows))) for span in spans if len(span) > 10]
+
+
 def test_in_a_real_window_the_bar_pauses_undoes_and_ends_without_being_recorded(home, site, screen):
     log = home.drafts / "move" / "events.jsonl"
 
     def press(button):
-        time.sleep(1.5)  # a person waits until they see the bar, which xdotool cannot
-        geometry = screen("search", "--onlyvisible", "--name", "Back office", "getwindowgeometry", "--shell")
-        box = {name: int(value) for name, value in (line.split("=") for line in geometry.split())}
-        from_middle = {"pause": 40, "undo": 100, "done": 160}[button]
-        screen(
-            "mousemove",
-            box["X"] + box["WIDTH"] // 2 + from_middle,
-            box["Y"] + box["HEIGHT"] - 30,
-            "click",
-            1,
-            "sleep",
-            0.7,
-        )
+        seen = []
+
+        def bar_holds_still():
+            time.sleep(0.4)
+            seen.append(bar_buttons())
+            return len(seen[-1]) == len(BUTTONS) and seen[-3:] == [seen[-1]] * 3
+
+        eventually(bar_holds_still)
+        screen("mousemove", *seen[-1][BUTTONS.index(button)], "click", 1, "sleep", 0.7)
 
     with started("teach", "move", site.url, "--say", "Move to Oslo", until="Recording") as teaching:
         sign_in_by_keys(screen, site)

@@ -147,3 +147,18 @@ def test_socket_answer_counts_in_another_envelope(expected, answer):
     taught = Exchange(method="WS", endpoint="/live", purpose="write", answer={"content.status=ok": "ok"})
     sent = Call("WS", "ws://s/live", "websocket", 0, finished=0, answer={answer: answer.partition("=")[2]})
     assert outcome(StepEvidence(exchanges=[taught]), sent) == expected
+
+
+@pytest.mark.parametrize(("expected", "shown_back"), [("done", "See leave.md"), ("unknown", "See leaves")])
+def test_value_may_be_shown_back_formatted(expected, shown_back):
+    taught = Exchange(method="PUT", endpoint="/p/*", purpose="write", status=200)
+    seen = Observed([put({})], True, [Said(shown_back)])
+    shown = StepEvidence(exchanges=[taught], echoes=["note"])
+    assert judge(seen, shown, None, {"note": "See `leave.md`"}).outcome == expected
+
+
+@pytest.mark.parametrize(("expected", "url"), [("done", "http://s/p/7"), ("unknown", "http://s/new")])
+def test_value_that_the_form_showed_too_counts_only_on_another_page(expected, url):
+    shown = API.model_copy(update={"echoes": ["price"], "page": "http://s/new", "sent_on_to": "/p/*"})
+    seen = Observed([put({})], True, [Said("31.00")], {"31.00"}, [Said("31.00")], url=url)
+    assert judge(seen, shown, None, VALUES).outcome == expected

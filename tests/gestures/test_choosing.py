@@ -173,3 +173,19 @@ async def test_checkbox_is_a_parameter(site, task):
     site.page("/", form(field("Email") + field("Newsletter", 'type="checkbox" checked')))
     await task.finishes(email="help@example.org", newsletter=False)
     assert site.saved == [{"email": "help@example.org"}]
+
+
+async def test_radio_button_that_is_dressed_unlike_the_rest_of_its_group(site, task):
+    def radios(dress):
+        plain = '<label><input type="radio" class="dot" name="size" value="{0}"> {0}</label>'
+        return form(plain.format("Small") + plain.format("Medium") + dress.format(plain.format("Large")))
+
+    async def show(page):
+        await page.get_by_label("Medium").click()
+        await save(page)
+
+    site.page("/", radios("{}"))
+    await task.teach(show, "Order a Medium", size="Medium")
+    site.page("/", radios("<div><b>{}</b></div>"))
+    await task.finishes(size="Large")
+    assert site.saved == [{"size": "Large"}]

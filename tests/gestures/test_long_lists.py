@@ -102,3 +102,16 @@ async def test_list_that_ignores_the_pointer_while_it_scrolls(site, task):
     await task.teach(archives("Order 1003"), "Archive Order 1003", order="Order 1003")
     await task.finishes(order="Order 1040")
     assert site.saved == [{"order": "Order 1040"}]
+
+
+async def test_row_on_a_later_page_behind_a_new_dialog(site, task):
+    paged(site, None)
+    await task.teach(archives("Order 1003"), "Archive Order 1003", order="Order 1003")
+    news = """<dialog id="news">Lists load faster.
+      <button onclick="byId('news').close()">Got it</button></dialog>
+      <script>byId('news').showModal()</script>"""
+    listing = table(["Order", ""], rows(ORDERS[:10]))
+    site.page("/", f'{listing}<a href="/more">Next</a>{news}')
+    site.page("/more", table(["Order", ""], rows(ORDERS[10:20])))
+    await task.finishes(order="Order 1014")
+    assert site.saved == [{"order": "Order 1014"}]

@@ -45,3 +45,15 @@ async def test_banner_that_arrives_in_the_middle_of_the_run(site, task):
     arrive = "addEventListener('input', () => document.body.append(byId('late').content), {once: true})"
     site.page("/", f'{CITY}<template id="late">{BANNER}</template><script>{arrive}</script>')
     await assert_adds(site, task)
+
+
+async def test_notice_that_locks_the_form_when_a_field_gets_the_focus(site, task):
+    site.page("/", CITY)
+    await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
+    notice = """<div id="notice" hidden style="position: absolute; inset: 0 0 50% 0; background: white">
+      Take the tour? <button onclick="save({tour: true})">OK</button>
+      <button onclick="byId('notice').remove(); byId('city').disabled = false">Cancel</button></div>
+      <script>byId('city').addEventListener('focus', ({target}) => {
+        target.disabled = true; byId('notice').hidden = false }, {once: true})</script>"""
+    site.page("/", CITY + notice)
+    await assert_adds(site, task)
