@@ -138,7 +138,11 @@ def run_cases(cases: list[Case], options: Options) -> list[Verdict]:
             for case in cases:
                 for tool in options.tools:
                     turn = bench.by_showonce(case) if tool == "showonce" else bench.by_hand(case, tool)
-                    for verdict in await turn:
+                    try:
+                        judged = await turn
+                    except RuntimeError as error:  # a case that cannot be set up must not lose the others
+                        judged = [judge(case, tool, Claim("error", str(error)), [], sprung=False)]
+                    for verdict in judged:
                         print(line(verdict), flush=True)
                         verdicts.append(verdict)
         return verdicts
