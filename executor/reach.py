@@ -163,8 +163,8 @@ async def _clear_way(hunt: Hunt, element: Element, aimed: dict[str, Any]) -> Non
             turn.run.repairs.add(
                 turn, "detour", Remedy(summary=f'open {clicks[-1]["role"]} "{clicks[-1]["name"]}"'), " reveal"
             )
-    elif aimed["state"] == "disabled" and aimed["cover"] is not None:  # as long as a notice lies over it
-        await dismiss(hunt, Element(element.world, aimed["cover"]), element)
+    elif aimed["state"] == "disabled" and isinstance(notice := aimed.get("cover"), int):
+        await dismiss(hunt, Element(element.world, notice), element)  # it may be locked while that is up
     elif aimed["state"] == "covered":
         outside = aimed.get("outside")
         cover = Element(turn.tab.main if outside else element.world, aimed["cover"])
