@@ -72,7 +72,8 @@ async def extract(turn: Turn) -> None:
     fields: dict[str, Any] = {f"field_{at}": (str, Field(alias=name)) for at, name in enumerate(columns)}
     shape = create_model("Fields", __base__=Reply, **fields)
     if extraction.output:
-        shape = create_model("Rows", __base__=Reply, rows=(GenericAlias(list, shape), ...))
+        table: dict[str, Any] = {"rows": (GenericAlias(list, shape), ...)}
+        shape = create_model("Rows", __base__=Reply, **table)
     text = f"Page: {quote(page)}\nFields{' of every row' if extraction.output else ''}: {quote(wanted)}"
     reply = (await turn.run.services.model.ask(Question(_EXTRACTING, text, shape))).model_dump(by_alias=True)
     rows = [
