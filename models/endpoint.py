@@ -17,7 +17,6 @@ from .quoting import clip
 
 REPLY_FORMATS = ("json_schema", "json_object", "text")  # the strictest first
 _ABOUT_FORMAT = re.compile(r"response.format|json.(schema|object|mode)|structured|grammar|guided", re.I)
-_EMBEDDED_MAX_TOKENS = 512  # a small model can repeat itself for ever
 _KEYLESS = "none"
 
 
@@ -117,7 +116,7 @@ class Endpoint:
         if self._temperature:
             request["temperature"] = 0
         if self.embedded:
-            request["max_tokens"] = _EMBEDDED_MAX_TOKENS
+            request["max_tokens"] = question.reply_limit
         return request
 
     def _refusal(self, error: openai.APIStatusError) -> str:

@@ -7,6 +7,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, create_model
 
+REPLY_LIMIT = 512  # a small model can repeat itself for ever
+
 
 class Reply(BaseModel):
     """Base of reply shapes. Strict endpoints want every field required and no others allowed."""
@@ -25,17 +27,19 @@ def one_of(field: str, options: Sequence[str]) -> type[Reply]:
 
 @dataclass(frozen=True)
 class Question(Generic[R]):
-    """Servers cache the start of a prompt, so `instructions` and `examples` should not vary."""
+    """Servers cache the start of a prompt: keep `instructions` and `examples`, and only add to `turns`."""
 
     instructions: str
     text: str
     reply: type[R]
     examples: Sequence[tuple[str, str]] = ()  # a question and its reply
     images: Sequence[bytes] = ()  # PNG
+    turns: Sequence[tuple[str, str]] = ()  # what was asked and answered before `text`
+    reply_limit: int = REPLY_LIMIT  # tokens, for the local model only: others may spend many on reasoning
 
     def messages(self) -> list[Any]:
         messages: list[Any] = [{"role": "system", "content": self.instructions}]
-        for asked, answered in self.examples:
+        for asked, answered in (*self.examples, *self.turns):
             messages += [{"role": "user", "content": asked}, {"role": "assistant", "content": answered}]
         pictures = [
             {
