@@ -1,4 +1,4 @@
-"""Lays a flow chart out as SVG. Each piece is drawn about its own axis: flow enters at (0, 0) and runs down."""
+"""Lays a flow chart out as SVG. Each piece has its own axis: the flow enters at (0, 0) and runs down."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
