@@ -14,4 +14,5 @@ class Settings(BaseSettings):
     database_url: str | None = None
     runs_kept: str = "10000"
     queue_key: str | None = None  # encrypts the secrets and logins that travel to workers
+    token: str | None = None  # of the console and the HTTP API; else a new one at each start
     notify: str | None = None  # Apprise addresses

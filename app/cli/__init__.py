@@ -23,6 +23,7 @@ _MODULES = (
     "runs",
     "history",
     "access",
+    "serving",
     "machine",
 )
 

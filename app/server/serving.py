@@ -1,0 +1,71 @@
+"""The server and a worker in one event loop, which start and stop together."""
+
+import asyncio
+import errno
+import re
+import secrets
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from ...recipes.errors import InputError
+from ..api import Showonce
+from .application import application
+from .guard import LARGEST_BODY
+
+HOST = "127.0.0.1"
+CLOSING_SECONDS = 3  # for requests under way
+
+
+async def serve(showonce: Showonce, port: int, stop: asyncio.Event, ready: Callable[[str], None]) -> None:
+    """Until `stop` is set and the runs in hand have ended. `ready` gets the address, with its token."""
+    token = _token(showonce.home.settings.token)
+    with _listening(port) as listener:
+        config = uvicorn.Config(
+            application(showonce, token),
+            log_level="warning",  # below that it logs addresses, which can hold the token
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            ws_max_size=LARGEST_BODY,
+            timeout_graceful_shutdown=CLOSING_SECONDS,
+        )
+        server = _Server(config)
+        serving = asyncio.create_task(server.serve([listener]))
+        working, stopping = asyncio.create_task(showonce.work(stop)), asyncio.create_task(stop.wait())
+        ready(f"http://{HOST}:{listener.getsockname()[1]}/?token={token}")
+        try:
+            await asyncio.wait([serving, working, stopping], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            stop.set()
+            server.should_exit = True
+            await asyncio.wait([serving, working])
+        await asyncio.gather(serving, working)
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """They are the caller's, since the worker has to hear of them too."""
+        yield
+
+
+def _token(chosen: str | None) -> str:
+    if chosen is not None and not re.fullmatch(r"[\w-]{20,200}", chosen, re.ASCII):
+        raise InputError("SHOWONCE_TOKEN takes 20 to 200 letters, digits, - and _.")
+    return chosen or secrets.token_hex(20)
+
+
+def _listening(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        cause = (
+            "is in use, perhaps by another Showonce" if error.errno == errno.EADDRINUSE else "is not allowed"
+        )
+        raise InputError(f"Port {port} {cause}. Choose another with --port.") from None
+    # Connections inherit it. Without it, each answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
