@@ -10,7 +10,6 @@ tuning:
   - Log an expense of 42.10 for lunch under Meals
   - The wall clock should cost 12.99 now
   - Don't delete the product Steel Pan
-held_out:
   - Change the price of Garden Hose to 18
   - Change the price of Blue Kettle to 24.50
   - Set the price of Steel Pan to 60
@@ -61,3 +60,54 @@ held_out:
   - Cancel the Atlas room for tomorrow
   - What is the weather like in Paris?
   - Do not delete the product Blue Kettle
+held_out:
+  - Change the price of Copper Pot to 27
+  - Change the price of Green Teapot to 16.50
+  - Set the price of Leather Wallet to 85
+  - Update the price of the door bell to 11
+  - The table cloth should cost 13 now
+  - Please change the price of Cotton Towel to 140
+  - Change the price of Candle Holder to two dozen
+  - Update the price of Picture Frame
+  - Add a product called Soup Spoon for 3 in Kitchen
+  - Add a product called Bird Feeder for 28 in Garden
+  - Create a product named Desk Calendar for 6 in Office
+  - Add a product called Cheese Grater for 17 in Kitchen
+  - Could you add a product called Lawn Mower for 199 in Garden?
+  - Delete the product Yellow Umbrella
+  - Remove the product Laundry Basket
+  - Get rid of the product Coat Hanger
+  - Please delete the product Oak Shelf
+  - Delete the products Rice Cooker and Tea Strainer
+  - Book the Atlas room on October 9, 2029
+  - Book the Neptune room for tomorrow
+  - Reserve the Venus room for next Wednesday
+  - Book the Apollo room for the day after tomorrow
+  - Reserve the Phoenix room on April 21, 2030
+  - Add Oliver to the group Marketing
+  - Add Emma to the group Editors
+  - Please add Robert to the Sales group
+  - Assign ticket 348 to Priya
+  - Assign ticket 52 to Michael
+  - Give ticket 76 to Linda
+  - Reassign ticket 905 to George
+  - Assign tickets 23 and 24 to Alice
+  - Set the stock of Oak Shelf to 44
+  - Set the stock of Bath Mat to 500
+  - Change the stock of Alarm Clock to 8
+  - The stock of the kitchen scale should be 15
+  - Update the inventory of Water Bottle to 70
+  - Publish the page Contact us
+  - Publish the page Terms of Service
+  - Publish the Careers page
+  - Please publish the page Latest News
+  - Log an expense of 32 for taxi under Travel
+  - Log an expense of 14 for breakfast under Meals
+  - Log an expense of 7.25 for envelopes under Supplies
+  - Log an expense of 380 for flights under Travel
+  - Change the price of Blue Kettle to 29 and then publish the page Spring Offers
+  - Set the stock of Dinner Plate to 9 and delete the product Frying Pan
+  - Don't publish the page Careers
+  - Cancel the Neptune room for tomorrow
+  - What time is it in London?
+  - Do not delete the product Green Teapot
