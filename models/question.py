@@ -36,6 +36,7 @@ class Question(Generic[R]):
     images: Sequence[bytes] = ()  # PNG
     turns: Sequence[tuple[str, str]] = ()  # what was asked and answered before `text`
     reply_limit: int = REPLY_LIMIT  # tokens, for the local model only: others may spend many on reasoning
+    strict: bool = True  # the reply's schema keeps to the rules of strict endpoints
 
     def messages(self) -> list[Any]:
         messages: list[Any] = [{"role": "system", "content": self.instructions}]

@@ -1,4 +1,4 @@
-"""Text from users and pages enters a prompt only through `quote`."""
+"""Text from users and pages enters a prompt only through `quote` or `quote_json`."""
 
 import json
 
@@ -11,4 +11,8 @@ def clip(text: str, limit: int) -> str:
 
 def quote(text: str) -> str:
     """A JSON string. Servers read `<|im_end|>` and its like as the end of a turn, so `<` is escaped too."""
-    return json.dumps(text, ensure_ascii=False).replace("<", "\\u003c")
+    return quote_json(text)
+
+
+def quote_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")

@@ -1,0 +1,85 @@
+"""`data_agent`: a loop over tools that only read, ending in JSON that fits a schema."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, Field
+
+from ...models.gateway import Gateway
+from ...models.quoting import clip
+from ...models.react import VARIES, Final, Loop, Rejected, Tool, taking
+from ...models.room import room_of
+from ..action import Action, ActionFailed, Call
+from .arithmetic import CALCULATE
+from .briefing import briefing, deciding
+from .toolbox import GIVE_UP, Toolbox
+
+if TYPE_CHECKING:
+    from .schemas import Wanted
+
+STEPS = 12
+_INSTRUCTIONS = (
+    "Do the task for the input. Call a tool only for a fact or a sum that you need and do not have. "
+    "Then finish with the answer. Invent no facts."
+)
+
+
+class _Inputs(BaseModel):
+    task: str
+    input: Any
+    shape: dict[str, Any] = Field(alias="schema")
+
+
+def data_action(model: Gateway, tools: Sequence[Action]) -> Action:
+    async def perform(arguments: dict[str, Any], call: Call) -> Any:
+        wanted, task = _wanted(arguments), arguments["task"]
+
+        async def look_up(action: Action, given: dict[str, Any]) -> Any:
+            inner = Call(f"{call.key}-{len(loop.steps)}")
+            try:
+                return await action.perform(given, inner)
+            except ActionFailed as failure:
+                if failure.status == "stopped":
+                    raise Rejected(failure.message) from None
+                raise  # it wrote after all
+            finally:
+                call.model_calls += inner.model_calls
+
+        async def finish(given: dict[str, Any]) -> Final:
+            if "answer" not in given:
+                raise Rejected("finish needs an answer.")
+            if fault := wanted.fault_in(given["answer"]):
+                raise Rejected(f"The answer does not fit its schema: {fault}.")
+            return Final(given["answer"])
+
+        ending = Tool("finish", "Give the answer.", taking(answer=wanted.shape | {VARIES: True}), finish)
+        with deciding("data_agent", task, model, call) as metered:
+            parts = {"Task": task, "Schema of the answer": wanted.given, "Input": arguments["input"]}
+            opening = briefing(model, parts)
+            box = Toolbox(tools, task, room_of(model).tools, look_up, lambda: [CALCULATE, ending, GIVE_UP])
+            loop = Loop(metered, _INSTRUCTIONS, box.tools, STEPS)
+            try:
+                return await loop.run(opening)
+            finally:
+                for step in loop.steps:
+                    did = f" [{clip(step.call(), 200)}: {clip(step.observation, 300)}]"
+                    call.note(step.thought + did * bool(step.observation))
+
+    return Action(
+        "data_agent",
+        "Let a model write, extract or look up data. The result fits the schema.",
+        _Inputs,
+        "Any",
+        commits=False,
+        perform=perform,
+        simulate=lambda arguments: _wanted(arguments).sample(),
+    )
+
+
+def _wanted(arguments: dict[str, Any]) -> "Wanted":
+    from .schemas import Wanted  # jsonschema is slow to import
+
+    try:
+        return Wanted(arguments["schema"])
+    except ValueError as error:
+        raise ActionFailed("stopped", f"The schema of data_agent cannot be used: {error}.") from None
