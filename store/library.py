@@ -30,6 +30,13 @@ class Version:
     folder: Path
 
 
+class Changed(InputError):
+    """An edit was made to a text that is no longer the recipe's."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} was changed elsewhere after you opened it, so your change was not saved.")
+
+
 class Library:
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -52,6 +59,9 @@ class Library:
     def file(self, name: str) -> Path:
         """The recipe's YAML file. Raises InputError if there is none."""
         return self._existing(name) / RECIPE
+
+    def text(self, name: str) -> str:
+        return _read(self.file(name))
 
     def load(self, name: str) -> Recipe:
         """The folder's name wins over `name:`, so a copied folder is a recipe of its own."""
@@ -97,6 +107,18 @@ class Library:
             staged = _stage(folder)
             _write(staged, dumps(recipe, over=_read(folder / RECIPE)), evidence)
             _publish(staged)
+
+    def revise(self, name: str, before: str, text: str, evidence: Evidence | None = None) -> None:
+        """Replace the text, if it still is `before`, which is kept as an earlier version."""
+        with self._lock:
+            folder = self._existing(name)
+            if _read(folder / RECIPE) != before:
+                raise Changed(name)
+            if text != before:
+                staged = _stage(folder)
+                _write(staged, text, evidence)
+                _archive(folder)
+                _publish(staged)
 
     def versions(self, name: str) -> list[Version]:
         """The earlier versions, oldest first."""

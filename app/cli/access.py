@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from ...recipes.errors import InputError
-from ...recipes.recipe import origin_of
 from ...store.home import Home
+from ..access import forget_login, remove_secret, secret_owner, site_of, whose
 from .keyboard import has_terminal, on_interrupt, person, prompt
 from .options import Account, Cdp, Json
 from .terminal import local_time, note, print_json, say, table
@@ -35,28 +35,25 @@ def login(
     elif url is None:
         raise InputError("Say which login to forget: showonce login URL --forget")
     elif not forget:
-        origin = _origin(url)
+        origin = site_of(url)
         asyncio.run(_sign_in(url, account, cdp))
-        say(f"Kept the login for {_whose(origin, account)}.")
-    elif Home().logins.remove(_origin(url), account):
-        say(f"Forgot the login for {_whose(_origin(url), account)}.")
+        say(f"Kept the login for {whose(origin, account)}.")
     else:
-        raise InputError(
-            f"There is no login for {_whose(_origin(url), account)} (`showonce login` lists them)."
-        )
+        forget_login(Home(), site_of(url), account)
+        say(f"Forgot the login for {whose(site_of(url), account)}.")
 
 
 @secret_commands.command("set")
 def set_(site: SiteOrRecipe, name: SecretName = "password", account: Account = None) -> None:
     """Store a secret, typed at a hidden prompt or piped to stdin."""
     home = Home()
-    origin, account = _owner(home, site, name, account)
-    question = f"{name} for {_whose(origin, account)}:"
+    origin, account = secret_owner(home, site, name, account)
+    question = f"{name} for {whose(origin, account)}:"
     value = prompt(question, hidden=True) if has_terminal() else sys.stdin.read().rstrip("\r\n")
     if not value:
         raise InputError("No value was given. Nothing was stored.")
     home.secrets.set(origin, account, name, value)
-    say(f"Stored {name} for {_whose(origin, account)}.")
+    say(f"Stored {name} for {whose(origin, account)}.")
     own = [
         one.account for one in home.secrets.list() if (one.origin, one.name) == (origin, name) and one.account
     ]
@@ -80,10 +77,9 @@ def list_(as_json: Json = False) -> None:
 def rm(site: SiteOrRecipe, name: SecretName = "password", account: Account = None) -> None:
     """Delete a secret."""
     home = Home()
-    origin, account = _owner(home, site, name, account)
-    if not home.secrets.remove(origin, account, name):
-        raise InputError(f"There is no {name} for {_whose(origin, account)} (see `showonce secret list`).")
-    say(f"Deleted {name} for {_whose(origin, account)}.")
+    origin, account = secret_owner(home, site, name, account)
+    remove_secret(home, origin, account, name)
+    say(f"Deleted {name} for {whose(origin, account)}.")
 
 
 async def _sign_in(url: str, account: str | None, cdp: str | None) -> None:
@@ -93,25 +89,3 @@ async def _sign_in(url: str, account: str | None, cdp: str | None) -> None:
     with on_interrupt(stop.set):
         async with Showonce(person=person(), progress=note) as showonce:
             await showonce.login(url, account=account, cdp=cdp, stop=stop)
-
-
-def _owner(home: Home, site: str, name: str, account: str | None) -> tuple[str, str | None]:
-    """The site and account that are meant. Unnamed, it is the account whose secret a run would get."""
-    if site in home.library.names():
-        recipe = home.library.load(site)
-        origin, account = recipe.secret_sites.get(name, recipe.site), account or recipe.account
-    else:
-        origin = _origin(site)
-    accounts = [one.account for one in home.secrets.list() if (one.origin, one.name) == (origin, name)]
-    return origin, account or (accounts[0] if len(accounts) == 1 else None)
-
-
-def _origin(url: str) -> str:
-    try:
-        return origin_of(url)
-    except ValueError as error:
-        raise InputError(f"{error}.") from None
-
-
-def _whose(origin: str, account: str | None) -> str:
-    return f"{account} on {origin}" if account else origin

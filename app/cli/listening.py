@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from ...models.extras import require
 from ...models.speech import Speech
 from ...store.home import Home
-from ...synthesizer.hints import hint
-from ..asking import Catalogues
+from ..hearing import Hearing
 from .downloads import progress_bars
 from .keyboard import prompt
 from .terminal import note
@@ -14,22 +12,19 @@ from .terminal import note
 
 class Listener:
     def __init__(self, home: Home) -> None:
-        require("speech")
-        self._home, self._speech = home, Speech(home)
+        self._hearing = Hearing(home, _install)
 
     async def listen(self, file: Path | None) -> str:
         """What was said, or nothing if it was not speech."""
         from ...models import audio
 
-        samples = audio.read_file(file) if file else audio.record(_until_enter)
-        if not audio.has_speech(samples):
-            return ""
-        if not self._speech.ready:
-            note("Installing the speech model. This happens once.")
-            with progress_bars() as progress:
-                self._speech.install(None, progress)
-        catalogue = Catalogues(self._home, lambda _: None).current()
-        return await self._speech.transcribe(samples, hint(catalogue, self._home.history.list(status="done")))
+        return await self._hearing.words(audio.read_file(file) if file else audio.record(_until_enter))
+
+
+def _install(speech: Speech) -> None:
+    note("Installing the speech model. This happens once.")
+    with progress_bars() as progress:
+        speech.install(None, progress)
 
 
 def _until_enter() -> None:

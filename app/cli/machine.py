@@ -99,6 +99,6 @@ def stop() -> None:
 @model_commands.command()
 def status() -> None:
     """Say which model is in use."""
-    from ...models.gateway import describe
+    from ...models.choice import describe_choice
 
-    say(describe(Home(), None))
+    say(describe_choice(Home()))

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from ...recipes import editing, loops
+from ...recipes import editing
 from ...recipes.errors import InputError
 from ...recipes.repeats import Repeat, repeats
 from ...recipes.steps import Ask, Condition, Extract, walk
-from ...recipes.template import literal
+from ..revising import Loop
 from .display import show_recipe
 from .keyboard import confirm, prompt
 from .terminal import note, table
@@ -85,16 +85,11 @@ def _offer(lesson: "Lesson", repeat: Repeat) -> None:
 
 
 def _loop(lesson: "Lesson", words: list[str]) -> editing.Edited:
-    repeat = next(iter(repeats(lesson.recipe, lesson.evidence)), None)
-    if not repeat:
-        raise InputError("No steps do the same thing to two records.")
-    if words[:1] != ["row"]:
-        return loops.over_list(lesson.recipe, lesson.evidence, repeat, "_".join(words) or None)
-    shared = repeat.shared if repeat.rows else {}
-    if unknown := [column for column in words[1:] if column not in shared]:
-        raise InputError(f'The rows do not have the same text under "{unknown[0]}".')
-    where = {column: literal(shared[column]) for column in words[1:]}
-    return loops.over_rows(lesson.recipe, lesson.evidence, repeat, where)
+    if words[:1] == ["row"]:
+        loop = Loop(edit="loop", over="rows", alike_in=words[1:])
+    else:
+        loop = Loop(edit="loop", over="list", name="_".join(words) or None)
+    return loop.apply(lesson.recipe, lesson.evidence)
 
 
 def _condition(lesson: "Lesson", name: str, text: str, negated: bool) -> Condition:

@@ -1,0 +1,58 @@
+"""Questions to the history whose cost does not grow with it: a page of runs, and what needs a person."""
+
+from datetime import datetime
+
+from sqlalchemy import Select, func, select
+
+from ..recipes.errors import InputError
+from ..recipes.results import RunResult
+from .database import Database
+from .tables import runs
+
+_NEWEST_FIRST = (runs.c.started_at.desc(), runs.c.number.desc())
+_STOPS_SEARCHED = 500
+
+
+class Overview:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def page(self, size: int, after: str | None, **columns: str | None) -> tuple[list[RunResult], str | None]:
+        """Newest first, and the `after` of the next page. New runs do not shift it."""
+        query = select(runs.c.result, runs.c.started_at, runs.c.number)
+        query = query.filter_by(**{name: value for name, value in columns.items() if value})
+        if after:
+            started, number = _place(after)
+            earlier = (runs.c.started_at < started) | (runs.c.number < number)
+            query = query.where(runs.c.started_at <= started, earlier)
+        with self._database.transaction() as connection:
+            rows = connection.execute(query.order_by(*_NEWEST_FIRST).limit(size + 1)).all()
+        following = f"{rows[size - 1].started_at!r}_{rows[size - 1].number}" if rows[size:] else None
+        return [RunResult.model_validate_json(row.result) for row in rows[:size]], following
+
+    def count(self, status: str) -> int:
+        with self._database.transaction() as connection:
+            return connection.scalar(select(func.count()).select_from(runs).filter_by(status=status)) or 0
+
+    def stops_saying(self, words: str) -> list[RunResult]:
+        """Among the latest runs that stopped, newest first."""
+        stops = select(runs.c.result, runs.c.started_at).filter_by(status="stopped")
+        latest = stops.order_by(*_NEWEST_FIRST).limit(_STOPS_SEARCHED).subquery()
+        saying = select(latest.c.result).where(latest.c.result.contains(words, autoescape=True))
+        return self._results(saying.order_by(latest.c.started_at.desc()))
+
+    def leading_up_to(self, recipe: str, moment: datetime, count: int) -> list[RunResult]:
+        query = select(runs.c.result).filter_by(recipe=recipe).where(runs.c.started_at <= moment.timestamp())
+        return self._results(query.order_by(*_NEWEST_FIRST).limit(count))
+
+    def _results(self, query: Select) -> list[RunResult]:
+        with self._database.transaction() as connection:
+            return [RunResult.model_validate_json(result) for result in connection.scalars(query)]
+
+
+def _place(after: str) -> tuple[float, int]:
+    started, _, number = after.partition("_")
+    try:
+        return float(started), int(number[:18])
+    except ValueError:
+        raise InputError(f'"{after}" is not the `next` of an earlier page.') from None
