@@ -10,11 +10,12 @@ from ..recipes.errors import InputError
 from ..recipes.evidence import step_keys
 from ..recipes.recipe import check_name, check_param_name, origin_of
 from ..recipes.steps import walk
+from ..recorder.bar import Bar
 from ..recorder.events import Brief
 from ..recorder.generalise import Generalised, Lesson
 from ..recorder.log import Log
 from ..recorder.polish import polish
-from ..recorder.teaching import Demonstration, Script, learn, record
+from ..recorder.teaching import Demonstration, NewBar, Script, learn, record
 from ..store.home import Home
 from .browsers import Browsers
 
@@ -43,6 +44,7 @@ async def teach(
     script: Script | None,
     review: Review | None,
     stop: asyncio.Event,
+    new_bar: NewBar = Bar,
 ) -> Lesson | None:
     home = services.home
     log = Log(home.drafts / brief.name)
@@ -50,7 +52,9 @@ async def teach(
     # A session that a login block made is left out, so that this recipe is shown the login too.
     by_hand = session if session and session.get("by_hand") else None
     async with browsers.page(cdp=cdp, headless=script is not None, session=by_hand) as page:
-        shown = await record(page, brief, log, script=script, stop=stop, say=services.progress)
+        shown = await record(
+            page, brief, log, script=script, stop=stop, say=services.progress, new_bar=new_bar
+        )
     learned = learn(brief, log, shown.typed)
     lesson = await _finish(learned, log, services, review)
     if lesson:

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from ..browser.calls import Call
 from ..recipes.results import Status
 from ..recipes.values import show
 from .endings import Doubt, DryRunEnd, Refused
@@ -31,12 +32,26 @@ def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
             False,
         )
     if isinstance(ending, Refused):
-        return "failed", f"{cause} {written or 'Nothing was saved.'}", False
+        return "failed", f"{cause} {written or _nothing_saved(run)}", False
     return (
         ("failed", f"{cause} {written}", False)
         if written
-        else ("stopped", f"{cause} Nothing was saved.", False)
+        else ("stopped", f"{cause} {_nothing_saved(run)}", False)
     )
+
+
+def _nothing_saved(run: Run) -> str:
+    return f"The run saved nothing. {_by_hand(run)}" if run.was_handled else "Nothing was saved."
+
+
+def _by_hand(run: Run) -> str:
+    if sent := _listed(run.sent_by_hand):
+        return f"While a person had the page it sent {sent}, which may have saved something."
+    return "What a person did in the page was not checked."
+
+
+def _listed(calls: list[Call]) -> str:
+    return ", ".join(dict.fromkeys(f"{call.method} {urlsplit(call.url).path}" for call in calls))
 
 
 def _finished(run: Run, ending: Exception | None) -> str:
@@ -50,14 +65,13 @@ def _finished(run: Run, ending: Exception | None) -> str:
     if order.dry_run:
         last = run.turns[-1].report
         reached = f"up to its first commit, step {last.number} ({last.words})" if ending else "to the end"
-        blocked = ", ".join(
-            dict.fromkeys(f"{call.method} {urlsplit(call.url).path}" for call in run.fence.blocked)
-        )
+        blocked = _listed(run.fence.blocked)
         return (
-            f"Rehearsed {order.recipe.name} {reached}. Nothing was saved."
+            f"Rehearsed {order.recipe.name} {reached}. {_nothing_saved(run)}"
             + (f" Blocked: {blocked}." if blocked else "")
             + notes
         )
+    notes += f" {_by_hand(run)}" if run.was_handled else ""
     commits = [turn for turn in run.turns if turn.confirmed]
     said = next((turn.said for turn in reversed(commits) if turn.said), "")
     if commits and not _is_checked(run):
@@ -87,6 +101,6 @@ def what_was_written(run: Run) -> str:
         and (call.status or 0) < 400
         and not call.complaint
     ]
-    sent = ", ".join(dict.fromkeys(f"{call.method} {urlsplit(call.url).path}" for call in unasked))
-    parts = [f"Already saved: {'; '.join(saved)}."] * bool(saved)
+    sent = _listed(unasked)
+    parts = [f"Already saved: {'; '.join(saved)}."] * bool(saved) + [_by_hand(run)] * bool(run.sent_by_hand)
     return " ".join(parts + [f"The app also sent {sent}, which may have saved something."] * bool(sent))

@@ -2,13 +2,34 @@
 
 from ..browser.calls import endpoint_of
 from ..browser.session import read_session
-from .endings import SignInWanted, Stop
+from .endings import NotSignedIn, SignInWanted, StartOver, Stop
+from .handover import can_start_over, hand_over
 from .loop import perform
 from .run import Run
 from .sign_in import require_signed_in, was_turned_out
 
 
 async def perform_signed_in(run: Run) -> None:
+    """From the first step again, after an onlooker has signed in or moved the page."""
+    while True:
+        try:
+            return await _perform_with_login(run)
+        except NotSignedIn as stop:
+            cause = run.redact(stop.cause)
+            helps = run.onlooker and can_start_over(run) and await run.onlooker.offer(cause, ["take_over"])
+            if not (helps and await hand_over(run, None)):
+                raise
+        except StartOver:
+            pass
+        if (last := run.turns[-1].report).outcome == "not_finished":
+            last.outcome, last.note = "skipped", "a person took over"
+        for tab in run.window.tabs[1:]:
+            await tab.page.close()
+        run.services.progress("Starting again from the first step.")
+        run.start_over()
+
+
+async def _perform_with_login(run: Run) -> None:
     """Signs in when the first page asks, and once more if the session runs out."""
     recipe = run.order.recipe
     steps, renewed = recipe.steps, False
@@ -37,7 +58,9 @@ async def perform_signed_in(run: Run) -> None:
 
 
 def asked_again(run: Run) -> Stop:
-    return Stop(f"the site asked to sign in again; if it keeps asking, run `showonce login {run.order.site}`")
+    return NotSignedIn(
+        "the site asked to sign in again", f"; if it keeps asking, run `showonce login {run.order.site}`"
+    )
 
 
 async def _sign_in(run: Run, wanted: SignInWanted) -> None:

@@ -74,6 +74,8 @@ class Dialogs:
         turn.checked = True
 
     async def _answer(self, dialog: Dialog) -> None:
+        if self._run.in_hand:
+            return
         answer = next((one for one in self._expected if one.kind == dialog.type), None)
         if answer:
             self._expected.remove(answer)

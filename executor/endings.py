@@ -13,6 +13,18 @@ class Doubt(Stop):
     """A commit was sent, and its outcome is unknown."""
 
 
+class NotSignedIn(Stop):
+    """The site wants a login that the run cannot give, though a person might."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(cause + advice)
+        self.cause = cause
+
+
+class StartOver(Stop):
+    """A person moved the page, and nothing is written yet."""
+
+
 class DryRunEnd(Exception):
     """A dry run reached its first commit."""
 

@@ -67,6 +67,19 @@ class Fence:
             or (call.looks_like_upkeep and not self._carries(call))
         )
 
+    def is_known_commit(self, call: Call) -> bool:
+        is_known = "write" in self._known.get(call.signature, ())
+        return is_known and (call.method != "WS" or self._carries(call))
+
+    def may_be_commit(self, write: Call) -> bool:
+        """Whether a write of a person's may do what one of the recipe's commits is for."""
+        run = self._run
+        if self.is_known_commit(write) or write.signature in self._known:
+            return self.is_known_commit(write)
+        commits = [run.evidence_for(step) for step in run.order.recipe.all_steps() if step.commit]
+        unseen = not all(shown and shown.writes for shown in commits)
+        return unseen or (bool(commits) and bool(write.carried(run.plain_values | self._entered())))
+
     def writes(self) -> list[tuple[Turn, Call]]:
         """Every write that left the browser in this run, with the turn that it was sent in."""
         turns, blocked = self._run.turns, [(call.signature, call.fields) for call in self.blocked]
@@ -98,6 +111,8 @@ class Fence:
         return bool(call.carried(self._entered()))
 
     def _forbids(self, call: Call) -> bool:
+        if self._run.in_hand:  # a person must be able to sign in, or pass a captcha
+            return self.is_known_commit(call)
         turn = self._run.turns[-1] if self._run.turns else None
         signing_in = turn is not None and turn.report.block == "login"
         # What an app sends by itself may still write, as marking a message read does.

@@ -1,5 +1,7 @@
 """Finding what a control has become: by an earlier repair, by similarity, by the model, by a person."""
 
+import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -8,7 +10,10 @@ from ..browser.world import Element, Gone
 from ..models.errors import ModelError
 from ..recipes.evidence import Fingerprint
 from . import timing
+from .endings import Missed
+from .handover import hand_over, is_kept_out
 from .hunt import Hunt, Outcome, Skip
+from .onlooker import Help, Onlooker
 from .pick import Candidate, Wanted, pick
 from .reach import click_aside, open_address, reveal_by_click, reveal_by_hover
 from .repairs import Remedy
@@ -151,13 +156,39 @@ async def by_model(hunt: Hunt) -> Outcome:
 async def by_person(hunt: Hunt, cause: str) -> Outcome:
     turn, run = hunt.turn, hunt.turn.run
     person = run.services.person
+    if run.onlooker:
+        return await _by_onlooker(hunt, run.onlooker, cause)
     if hunt.lacks_record or not person or not run.order.visible:
         return None
     if not await person.confirm(
         run.redact(f"Step {turn.report.number}: {cause}. Point at it in the window?")
     ):
         return None
-    run.services.progress("Click the right element. The page will not get that click.")
+    return await _by_pointing(hunt, turn.tab.page.is_closed)
+
+
+async def _by_onlooker(hunt: Hunt, onlooker: Onlooker, cause: str) -> Outcome:
+    turn = hunt.turn
+    if turn.acted_at or turn.claimed or (hunt.lacks_record and not await is_kept_out(hunt)):
+        return None
+    ways: list[Help] = ["take_over"] if hunt.lacks_record else ["point", "take_over"]
+    way = await onlooker.offer(turn.run.redact(f"Step {turn.report.number}: {cause}"), ways)
+    if way == "take_over" and await hand_over(turn.run, turn.step):
+        raise Missed
+    if way != "point":
+        return None
+    await turn.tab.call_everywhere("guard", None)  # before their first click can come
+    lent = asyncio.create_task(onlooker.lend(turn.tab.page, "point"))
+    try:
+        return await _by_pointing(hunt, lent.done)
+    finally:
+        lent.cancel()
+        await asyncio.wait([lent])
+
+
+async def _by_pointing(hunt: Hunt, gave_up: Callable[[], bool]) -> Outcome:
+    turn = hunt.turn
+    turn.run.services.progress("Click the right element. The page will not get that click.")
     await turn.tab.call_everywhere("guard", None)
     pointed: list[Element] = []
 
@@ -167,7 +198,7 @@ async def by_person(hunt: Hunt, cause: str) -> Outcome:
             for world, number in await turn.tab.call_everywhere("pointedAt")
             if number is not None
         )
-        return bool(pointed) or turn.tab.page.is_closed()
+        return bool(pointed) or gave_up()
 
     await until_page(has_pointed, POINTING)
     await turn.tab.call_everywhere("unguard")

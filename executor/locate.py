@@ -50,6 +50,7 @@ async def locate(turn: Turn) -> bool:
         return False
     turn.element = found
     turn.run.picked_record |= target.is_record or target.row is not None or target.counted
+    turn.record = turn.render(target.name if target.is_record else target.row or "")
     await make_reachable(turn, found)
     return True
 

@@ -13,6 +13,7 @@ from .actions.consulting import require_model
 from .album import picture_step
 from .credentials import fetch_secrets
 from .endings import Missed, Stop
+from .handover import between_steps
 from .locate import locate
 from .run import Block, Run, Turn
 from .waits import await_effects, await_tab
@@ -24,6 +25,7 @@ async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
     if not run.turns:
         require_model(run)
     for step, after in zip(steps, [*steps[1:], None], strict=True):
+        await between_steps(run, step)
         began, turn = time.time(), _begin(run, step, after, block)
         try:
             turn.tab = await await_tab(run, step.tab)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from playwright.async_api import Page
+
 from ..browser.calls import Call
 from ..browser.pictures import Picture
 from ..browser.redaction import Redactor
@@ -19,6 +21,7 @@ from ..recipes.steps import Step
 from ..recipes.template import render
 from ..recipes.values import Value
 from ..store.home import Home
+from .onlooker import Onlooker
 from .person import Person
 
 if TYPE_CHECKING:
@@ -78,6 +81,18 @@ class Run:
     paged_to: str | None = None  # the address at which reading left a list on a later page
     signed_in: bool = False  # by this run
     start_at: str | None = None  # a shortcut's address, opened in place of the first step's
+    in_hand: bool = False  # a person has the page
+    was_handled: bool = False  # and did something in it
+    sent_by_hand: list[Call] = field(default_factory=list)  # the writes among what they did
+
+    @property
+    def onlooker(self) -> Onlooker | None:
+        return self.services.person if isinstance(self.services.person, Onlooker) else None
+
+    @property
+    def page(self) -> Page:
+        """The newest tab's."""
+        return self.window.tabs[-1].page
 
     @property
     def claimed(self) -> list["Turn"]:
@@ -115,6 +130,7 @@ class Turn:
     report: StepReport
     tab: Tab = field(init=False)
     element: Element | None = None
+    record: str = ""  # the name of the one that it picked
     began_at_call: int = 0  # how many requests had been made when it began
     first_call: int = 0  # and when it acted
     acted_at: float = 0

@@ -4,7 +4,7 @@ from ..browser.calls import endpoint_of
 from ..recipes.steps import Step
 from ..recipes.template import placeholders
 from . import timing
-from .endings import SignInWanted, Stop
+from .endings import NotSignedIn, SignInWanted
 from .run import Run, Turn
 from .search import error_on_page, search
 from .waits import await_settled, until_page
@@ -29,11 +29,15 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
         and any(asks for _, asks in await turn.tab.call_everywhere("asksToSignIn"))
     ):
         if not login:
-            raise Stop(f"the site wants you to sign in again: run `showonce login {run.order.site}`")
+            raise NotSignedIn(
+                "the site wants you to sign in again", f": run `showonce login {run.order.site}`"
+            )
         raise SignInWanted(_first_on_form(login, fills[0]) if fills else 0)
     if lost and previous and any(call.final_status == 401 for call in previous.calls):
         if not login:
-            raise Stop(f"the site answered 401, so sign in again: run `showonce login {run.order.site}`")
+            raise NotSignedIn(
+                "the site answered 401, so sign in again", f": run `showonce login {run.order.site}`"
+            )
         shown = run.evidence_for(login[0])
         raise SignInWanted(0, shown.page if shown and shown.page else "/")
 
@@ -90,9 +94,10 @@ async def require_signed_in(run: Run) -> None:
     if not await until_page(form_is_gone, 0 if said else timing.BUSY / 2) and len(run.window.tabs) == 1:
         last.report.outcome = "not_finished"
         quoted = f' ("{said}")' if said else ""
-        raise Stop(
-            f"the site refused the login{quoted}; sign in again with `showonce login {run.order.site}`, "
-            f"or store a new password with `showonce secret set {run.order.site} password`"
+        raise NotSignedIn(
+            f"the site refused the login{quoted}",
+            f"; sign in again with `showonce login {run.order.site}`, "
+            f"or store a new password with `showonce secret set {run.order.site} password`",
         )
 
 

@@ -22,6 +22,7 @@ from .generalise import Generalised, generalise
 from .log import Log
 
 Script = Callable[[Page], Awaitable[object]]
+NewBar = Callable[[Brief, Log, asyncio.Event, Callable[[str], None]], Bar]
 LAST_ANSWER = 15  # seconds to wait for the answer to the last step
 STILL = 0.4
 
@@ -40,10 +41,11 @@ async def record(
     script: Script | None,
     stop: asyncio.Event,
     say: Callable[[str], None],
+    new_bar: NewBar = Bar,
 ) -> Demonstration:
     """Until the script ends or, with a person, until Done, the window closing or `stop`."""
     log.begin(brief)
-    bar = Bar(brief, log, stop, say)
+    bar = new_bar(brief, log, stop, say)
     capture = bar.capture = Capture(page.context, log, bar.hear)
     if browser := page.context.browser:
         browser.on("disconnected", lambda _: stop.set())

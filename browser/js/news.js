@@ -102,6 +102,16 @@ function news() {
   };
 }
 
+/** For each value, how many lines and fields mention it. @param {string[]} values */
+function mentionCounts(values) {
+  const lines = [
+    ...(document.body?.innerText ?? "").split("\n"),
+    ...[...shadowRoots].map((root) => root.textContent ?? ""),
+    ...all("input:not([type=password]), textarea, select").map(valueOf),
+  ];
+  return values.map((value) => lines.filter((line) => mentions(line, value)).length);
+}
+
 /** Which of the values the page shows, in its text or its fields. @param {string[]} values */
 function showing(values, inFields = true) {
   const fields = inFields

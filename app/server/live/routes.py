@@ -1,0 +1,101 @@
+"""The live view's routes. The application guards them, as it does all others."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from fastapi import APIRouter, HTTPException, Request, WebSocket
+from pydantic import BaseModel, ConfigDict
+
+from ....recipes.errors import InputError
+from . import limits
+from .session import Session, Summary
+from .viewing import attend
+
+if TYPE_CHECKING:
+    from .sessions import Sessions
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class LiveRun(_Request):
+    name: str
+    params: dict[str, Any] = {}
+    dry_run: bool = False
+    account: str | None = None
+
+
+class LiveTeach(_Request):
+    name: str
+    url: str
+    say: str | None = None
+    params: dict[str, Any] = {}
+
+
+class LiveLogin(_Request):
+    url: str
+    account: str | None = None
+
+
+def router_for(sessions: "Sessions") -> APIRouter:
+    router = APIRouter(tags=["live"])
+
+    def found(id: str) -> Session:
+        if session := sessions.get(id):
+            return session
+        raise HTTPException(404, "There is no such live session. The server may have been restarted.")
+
+    @router.get("/api/live")
+    async def list_sessions() -> Sequence[Summary]:
+        return sessions.list()
+
+    @router.post("/api/live/run")
+    async def start_run(asked: LiveRun) -> Summary:
+        return sessions.run(asked.name, asked.params, asked.dry_run, asked.account).summary()
+
+    @router.post("/api/live/teach")
+    async def start_teaching(asked: LiveTeach) -> Summary:
+        return sessions.teach(asked.name, asked.url, asked.say, asked.params).summary()
+
+    @router.post("/api/live/login")
+    async def start_signing_in(asked: LiveLogin) -> Summary:
+        return sessions.login(asked.url, asked.account).summary()
+
+    @router.get("/api/live/{id}")
+    async def get_session(id: str) -> Summary:
+        return found(id).summary()
+
+    @router.post("/api/live/{id}/stop")
+    async def stop_session(id: str) -> Summary:
+        (session := found(id)).stop()
+        return session.summary()
+
+    @router.websocket("/api/live/{id}/socket")
+    async def watch(socket: WebSocket, id: str) -> None:
+        await attend(socket, sessions.get(id))
+
+    @router.post(
+        "/api/uploads/live/{id}/{number}", status_code=204
+    )  # where the guard allows for a file's size
+    async def give_file(id: str, number: int, name: str, request: Request) -> None:
+        """The body is a file for the page's chooser, which gets it once that question is answered."""
+        session = found(id)
+        question = session.questions.open.get(number)
+        if not question or not question.entry or question.entry["type"] != "file":
+            raise InputError("The page is no longer asking for a file.")
+        if len(question.files) >= limits.FILES:
+            raise InputError(f"The limit is {limits.FILES} files at once.")
+        path = session.new_upload_folder() / _file_name(name)
+        await asyncio.to_thread(path.write_bytes, await request.body())
+        question.files = [*question.files, path] if question.entry["multiple"] else [path]
+
+    return router
+
+
+def _file_name(given: str) -> str:
+    """As near to its own as is safe, since the site will see it."""
+    name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", given).rstrip(". ")
+    return name.encode()[-240:].decode(errors="ignore") or "file"

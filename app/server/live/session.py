@@ -1,0 +1,196 @@
+"""One piece of work that is shown live, from its start to its result."""
+
+import asyncio
+import logging
+import secrets
+import tempfile
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from fastapi.encoders import jsonable_encoder
+from pydantic import BaseModel
+
+from ....recipes.errors import ShowonceError
+from . import limits
+from .attendant import Attendant
+from .audience import TICK, Audience, Viewer
+from .hands import Hands
+from .messages import BarButton, Command, Message, Reply, ShowTab
+from .questions import Questions
+
+if TYPE_CHECKING:
+    from .teaching import RemoteBar
+
+Kind = Literal["run", "teach", "login"]
+_log = logging.getLogger(__name__)
+
+
+class Summary(BaseModel):
+    id: str
+    kind: Kind
+    title: str
+    started_at: datetime
+    ended: bool
+    needs_person: bool
+    result: Any = None  # what the work returned
+    error: str | None = None  # or why it returned nothing
+
+
+class Session:
+    def __init__(self, kind: Kind, title: str) -> None:
+        self.id, self.title, self.started_at = secrets.token_hex(8), title, datetime.now(UTC)
+        self.kind: Kind = kind
+        self.ended = asyncio.Event()
+        self.result: Any = None
+        self.error: str | None = None
+        self.done = asyncio.Event()  # the person has finished teaching or signing in
+        self.was_left = False  # it ended because they left, or the server did
+        self.bar: RemoteBar | None = None
+        self.audience = Audience()
+        self.questions = Questions(self.audience)
+        self.hands = Hands(self.audience, self.questions)
+        self.attendant = Attendant(self.audience, self.questions, self.hands)
+        self.lines: deque[str] = deque(maxlen=limits.LINES)
+        self._stop = asyncio.Event()
+        self._life: asyncio.Task[None] | None = None
+
+    def begin(self, work: Callable[[], Awaitable[Any]]) -> None:
+        self._life = asyncio.create_task(self._live(work))
+
+    def say(self, line: str) -> None:
+        self.lines.append(line)
+        self.audience.refresh()
+
+    def stop(self) -> None:
+        """A commit that is under way is seen through first."""
+        self._stop.set()
+        self.attendant.wants_stop = True
+        self.attendant.handed_back.set()
+        self.questions.withdraw()
+        self.audience.refresh()
+
+    def hear(self, message: Message, viewer: Viewer) -> None:
+        if message.type not in ("drawn", "hidden", "shown"):
+            self.audience.last_input = time.monotonic()
+        match message:
+            case Command():
+                self._obey(message, viewer)
+            case Reply():
+                self.questions.answer(message.id, message.button, message.value)
+            case ShowTab():
+                self.hands.screen.show(
+                    next(iter(self.hands.screen.tabs[message.index :]), self.hands.screen.page)
+                )
+            case BarButton():
+                if bar := self.bar:
+                    self.hands.then(lambda: bar.press(message.type))
+            case _:
+                self.hands.give(message, viewer)
+
+    def summary(self) -> Summary:
+        return Summary(
+            id=self.id,
+            kind=self.kind,
+            title=self.title,
+            started_at=self.started_at,
+            ended=self.ended.is_set(),
+            needs_person=bool(self.questions.open) or self.hands.mode != "off",
+            result=self.result,
+            error=self.error,
+        )
+
+    def state(self) -> dict[str, Any]:
+        """All that a viewer draws, but for the page."""
+        screen, attendant = self.hands.screen, self.attendant
+        return {
+            "type": "state",
+            **self.summary().model_dump(mode="json"),
+            "control": "asked" if attendant.wants_page else self.hands.mode,
+            "ending": self._stop.is_set() or self.done.is_set(),
+            "patience": limits.ANSWER if self.kind == "run" else limits.IDLE,
+            "lines": list(self.lines),
+            "questions": self.questions.listed(),
+            "tabs": [{"url": tab.url[:2000], "shown": tab is screen.page} for tab in screen.tabs],
+            "bar": self.bar and self.bar.state,
+        }
+
+    def new_upload_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._uploads.name))
+
+    @cached_property
+    def _uploads(self) -> tempfile.TemporaryDirectory[str]:
+        return tempfile.TemporaryDirectory(prefix="showonce-live-", ignore_cleanup_errors=True)
+
+    def _obey(self, command: Command, viewer: Viewer) -> None:
+        match command.type:
+            case "drawn":
+                viewer.is_drawing = False
+                viewer.news.set()
+                return
+            case "hidden" | "shown":
+                viewer.is_looking = command.type == "shown"
+                self.hands.screen.reconsider()
+            case "take_over" if self.kind == "run" and self.hands.mode == "off":
+                offers = [number for number, one in self.questions.open.items() if "take_over" in one.buttons]
+                self.attendant.wants_page = True
+                for number in offers[:1]:
+                    self.questions.answer(number, "take_over")
+            case "hand_back":
+                self.attendant.wants_page = False
+                self.attendant.handed_back.set()
+            case "done" if self.kind != "run":
+                self.hands.finish(self.done.set)
+            case "stop":
+                self.stop()
+        self.audience.refresh()
+
+    async def _live(self, work: Callable[[], Awaitable[Any]]) -> None:
+        working = asyncio.ensure_future(work())
+        helpers = [
+            asyncio.create_task(one) for one in (self.hands.screen.cast(), self._end_if_stopped(working))
+        ]
+        try:
+            await asyncio.wait([working])
+            self._note_outcome(working)
+        finally:
+            for task in (working, *helpers):
+                task.cancel()
+            self.attendant.forget_runs()
+            self.attendant.wants_page, self.bar = False, None
+            if "_uploads" in vars(self):
+                self._uploads.cleanup()
+            self.ended.set()
+            self.audience.refresh()
+
+    def _note_outcome(self, working: asyncio.Future[Any]) -> None:
+        if working.cancelled():
+            self.error = (
+                "It was left unfinished, so its page was closed." if self.was_left else "It was stopped."
+            )
+        elif isinstance(error := working.exception(), ShowonceError):
+            self.error = str(error)
+        elif error:
+            _log.error("%s failed", self.title, exc_info=error)
+            self.error = (
+                "Showonce itself failed; the server's log says where. Look in the app before trying again."
+            )
+        else:
+            self.result = jsonable_encoder(working.result())
+
+    async def _end_if_stopped(self, working: asyncio.Future[Any]) -> None:
+        if self.kind == "run":
+            await self._stop.wait()
+            while True:  # a run ends by itself at its next step; only one that is stuck is cut short
+                was_committing = self.attendant.is_committing
+                await asyncio.wait([working], timeout=TICK if was_committing else limits.WIND_UP)
+                if not was_committing and not self.attendant.is_committing:
+                    break
+        elif not await self.audience.wait(self._stop, limits.IDLE, limits.ABANDONED):
+            self.was_left = True
+        if not self.done.is_set():
+            working.cancel()

@@ -1,0 +1,110 @@
+"""Teaching and signing in through the live view."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from ....browser.world import Gone
+from ....models.quoting import clip
+from ....recipes.errors import ShowonceError
+from ....recipes.recipe import origin_of
+from ....recipes.steps import Step, walk
+from ....recipes.words import describe_step
+from ....recorder.bar import Bar
+from ....recorder.events import Brief
+from ....recorder.generalise import gestures_of
+from ....recorder.gestures import Gesture
+from ....recorder.log import Log
+from . import limits
+from .session import Session
+from .shown import ShownShowonce
+
+_HELD_UP = 2  # seconds; an open dialog holds up its tab
+_VERBS = {
+    "fill": "Type into", "select": "Choose in", "check": "Tick", "upload": "Upload with", "hover": "Point at",
+    "double_click": "Double-click", "right_click": "Right-click", "pick_day": "Pick the day", "slide": "Set",
+    "read_list": "Read the list",
+}  # fmt: skip
+
+
+class RemoteBar(Bar):
+    """The teaching bar, drawn by the console in place of the page, where it fits a phone and takes keys."""
+
+    def __init__(
+        self, session: Session, brief: Brief, log: Log, done: asyncio.Event, say: Callable[[str], None]
+    ) -> None:
+        super().__init__(brief, log, done, say)
+        self.state: dict[str, object] | None = None
+        self._session, session.bar = session, self
+
+    async def press(self, button: str) -> None:
+        await self._tell_pages("endEdit")
+        page = self._session.hands.screen.page
+        if tab := next((tab for tab in self.capture.window.tabs if tab.page is page), None):
+            self.capture.note(tab, "bar", value=button)
+        await self._set_picking(self._picking)  # before the click that follows
+
+    async def _draw(self, state: dict[str, object] | None) -> None:
+        session = self._session
+        await self._set_picking(self._picking and state is not None)
+        self.state = state and {"paused": state["paused"], "note": state["note"], "picking": self._picking}
+        session.lines.clear()
+        session.lines.extend(map(_in_words, gestures_of(self._brief, self._log.events)[-limits.LINES :]))
+        session.audience.refresh()
+
+    async def _set_picking(self, picking: bool) -> None:
+        self._session.hands.picking = picking
+        await self._tell_pages("setPicking", picking)
+
+    async def _tell_pages(self, function: str, *args: object) -> None:
+        for tab in self.capture.window.tabs:
+            with suppress(Gone, TimeoutError):
+                async with asyncio.timeout(_HELD_UP):
+                    await tab.call_everywhere(function, *args)
+
+
+async def teach(session: Session, showonce: ShownShowonce, brief: Brief) -> dict[str, Any]:
+    try:
+        lesson = await showonce.teach_with(brief, partial(RemoteBar, session), session.done)
+    except asyncio.CancelledError:
+        if not session.was_left:
+            Log(showonce.home.drafts / brief.name).discard()
+            raise
+        raise ShowonceError(
+            f"Teaching was cut short. `showonce teach {brief.name} --recover` saves what was shown."
+        ) from None
+    assert lesson, "only a review discards a lesson"
+    recipe = lesson.recipe
+    return {
+        "status": "saved",
+        "message": f"Saved {recipe.name}.",
+        "recipe": recipe.name,
+        "login": list(map(_step_in_words, walk(recipe.login))),
+        "steps": list(map(_step_in_words, walk(recipe.steps))),
+        "params": {
+            name: {**one.model_dump(), "required": one.required} for name, one in recipe.params.items()
+        },
+        "warnings": lesson.warnings,
+    }
+
+
+async def log_in(session: Session, showonce: ShownShowonce, url: str, account: str | None) -> dict[str, Any]:
+    await showonce.login(url, account, stop=session.done)
+    site = origin_of(url)
+    return {"status": "saved", "message": f"The login for {site} is kept.", "site": site, "account": account}
+
+
+def _step_in_words(step: Step) -> dict[str, Any]:
+    return {"words": describe_step(step), "commit": step.commit}
+
+
+def _in_words(gesture: Gesture) -> str:
+    """Without what was typed."""
+    if gesture.kind in ("open", "go", "press"):
+        event = gesture.event
+        named = {"open": event.url.partition("?")[0], "go": event.value, "press": event.key}[gesture.kind]
+        return f"{gesture.kind.capitalize()} {clip(named, 80)}"
+    label = f' "{clip(gesture.label, 80)}"' if gesture.label else ""
+    return _VERBS.get(gesture.kind, gesture.kind.capitalize()) + label

@@ -1,0 +1,265 @@
+// The live view of one session: its page, its steps and its questions.
+
+import { openSocket, url } from "./api.js";
+import { forwardInput } from "./live-input.js";
+import { button, element, outcomeOf, questionForm, showIf } from "./live-parts.js";
+
+const REFUSED = 4000; // a close code after which there is no use in trying again
+const RETRIES = 30;
+const NOTICE_SHOWN = 6000; // milliseconds
+const KEYS_HINT = "Keys go to the page once you click it or tab to it. Shift+Esc leaves it.";
+
+/**
+ * @param {HTMLElement} host @param {string} sessionId
+ * @param {(session: any) => void} [onEnd] called once, with the session's `result` or `error`
+ * @returns {() => void} takes the view away; the session goes on
+ */
+export function mountLive(host, sessionId, onEnd) {
+  if (!document.querySelector("link[href$='/live.css']"))
+    document.head.append(element("link", { rel: "stylesheet", href: "/static/live.css" }));
+  /** @type {WebSocket} */
+  let socket;
+  let [retries, retry, over] = [0, 0, false];
+  /** @param {object} message */
+  const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+  const view = buildView(sessionId, send);
+  const tellVisibility = () => send({ type: document.hidden ? "hidden" : "shown" });
+
+  /** @param {MessageEvent} event */
+  async function hear({ data }) {
+    if (data instanceof Blob) return view.draw(data).finally(() => send({ type: "drawn" }));
+    const message = JSON.parse(data);
+    if (message.type === "notice") return view.notify(message.text);
+    if (message.type === "copied") return navigator.clipboard.writeText(message.text).catch(() => {});
+    view.update(message);
+    if (message.ended && !over) {
+      over = true;
+      onEnd?.(message);
+    }
+  }
+
+  function connect() {
+    socket = openSocket(url`/api/live/${sessionId}/socket`);
+    socket.onmessage = hear;
+    socket.onopen = () => {
+      retries = 0;
+      if (document.hidden) tellVisibility();
+    };
+    socket.onclose = ({ code, reason }) => {
+      if (over) return;
+      if (code === REFUSED || ++retries > RETRIES)
+        return view.cutOff(reason || "Showonce does not answer. Reload this page once it runs again.");
+      view.cutOff("The connection was lost. Trying again…");
+      retry = setTimeout(connect, Math.min(250 * 2 ** retries, 3000));
+    };
+  }
+
+  host.append(view.root);
+  document.addEventListener("visibilitychange", tellVisibility);
+  connect();
+  return () => {
+    over = true;
+    clearTimeout(retry);
+    document.removeEventListener("visibilitychange", tellVisibility);
+    socket.onmessage = null;
+    socket.close();
+    view.root.remove();
+  };
+}
+
+/** @param {any} state */
+function statusOf({ ended, ending, kind, control, bar, questions, patience, tabs }) {
+  if (ended) return "Finished";
+  if (ending) return kind === "run" ? "Stopping after this step…" : "Finishing…";
+  if (!tabs.length) return "Starting…";
+  if (kind === "teach") return bar?.paused ? "Paused" : "Recording. Do the task once, then press Done.";
+  if (kind === "login") return "Sign in, then press Done.";
+  if (control === "point") return "Click the right element. The page will not get that click.";
+  if (control === "take_over") return `You have the page. The run waits up to ${patience / 60} idle minutes.`;
+  if (questions.length) return "Waiting for you";
+  return control === "asked" ? "Pausing after this step…" : "Running";
+}
+
+/** @param {string} sessionId @param {(message: object) => void} send */
+function buildView(sessionId, send) {
+  /** @param {string} label @param {string} type @param {string} [className] */
+  const command = (label, type, className) => button(label, () => send({ type }), className);
+  const status = element("p", { className: "live-status", role: "status" }, "Connecting…");
+  const buttons = {
+    takeOver: command("Take over", "take_over", "primary"),
+    handBack: command("Hand back", "hand_back", "primary"),
+    read: command("Read a value", "read"),
+    pause: command("Pause", "pause"),
+    undo: command("Undo", "undo"),
+    done: command("Done", "done", "primary"),
+    stop: command("Stop", "stop", "danger"),
+  };
+  const actions = element("div", { className: "live-actions", hidden: true }, ...Object.values(buttons));
+  const note = element("p", { className: "live-note", role: "status" });
+  const questions = element("div", { className: "live-questions" });
+  const steps = element("ol", { className: "live-steps", tabIndex: 0, ariaLabel: "Steps so far" });
+  const outcome = element("div", { className: "live-outcome" });
+  const browser = buildBrowser(send);
+  const root = element(
+    "section",
+    { className: "live", ariaLabel: "Live view" },
+    element("div", { className: "live-bar" }, status, actions),
+    element(
+      "div",
+      { className: "live-main" },
+      browser.root,
+      element("div", { className: "live-over" }, questions, note),
+    ),
+    steps,
+    outcome,
+  );
+  /** @type {Map<number, HTMLElement>} */
+  const forms = new Map();
+  let barNote = "";
+
+  /** Forms that are already there stay, with what was typed in them. @param {any[]} open */
+  function showQuestions(open) {
+    for (const [id, form] of forms) {
+      if (open.some((question) => question.id === id)) continue;
+      if (form.contains(document.activeElement) || document.activeElement === document.body) browser.focus();
+      form.remove();
+      forms.delete(id);
+    }
+    for (const question of open.filter(({ id }) => !forms.has(id))) {
+      const form = questions.appendChild(questionForm(sessionId, question, send));
+      forms.set(question.id, form);
+      /** @type {HTMLElement} */ (form.querySelector("input, select, [tabindex]")).focus();
+    }
+  }
+
+  /** @param {string[]} lines */
+  function showSteps(lines) {
+    const atEnd = steps.scrollTop + steps.clientHeight >= steps.scrollHeight - 8;
+    steps.replaceChildren(...lines.map((line) => element("li", {}, line)));
+    showIf(steps, lines.length);
+    if (atEnd) steps.scrollTop = steps.scrollHeight;
+  }
+
+  /** @param {any} state */
+  function update(state) {
+    const { kind, control, bar, ended } = state;
+    if (status.textContent !== statusOf(state)) status.textContent = statusOf(state);
+    Object.assign(root.dataset, { kind, control: ended ? "ended" : control });
+    showIf(actions, !ended && !state.ending);
+    const hadFocus = document.activeElement === buttons.handBack;
+    showIf(buttons.takeOver, kind === "run" && control === "off");
+    showIf(buttons.handBack, kind === "run" && control !== "off");
+    if (hadFocus && buttons.handBack.hidden) buttons.takeOver.focus();
+    buttons.handBack.textContent = control === "take_over" ? "Hand back" : "Cancel";
+    for (const one of [buttons.read, buttons.pause, buttons.undo]) showIf(one, bar);
+    buttons.read.textContent = bar?.picking ? "Cancel reading" : "Read a value";
+    buttons.pause.textContent = bar?.paused ? "Resume" : "Pause";
+    showIf(buttons.done, kind !== "run" && control !== "off");
+    buttons.stop.textContent = kind === "run" ? "Stop" : "Discard";
+    if (barNote !== (bar?.note ?? "") || ended) note.textContent = barNote = bar?.note ?? "";
+    browser.update(state);
+    showQuestions(state.questions);
+    showSteps(ended && kind === "teach" ? [] : state.lines);
+    if (ended) outcome.replaceChildren(...outcomeOf(state));
+  }
+
+  browser.onLeave(() =>
+    Object.values(buttons)
+      .find((one) => !one.hidden)
+      ?.focus(),
+  );
+  return {
+    root,
+    update,
+    draw: browser.draw,
+    /** @param {string} text */
+    notify(text) {
+      note.textContent = text;
+      setTimeout(() => note.textContent === text && (note.textContent = barNote), NOTICE_SHOWN);
+    },
+    /** @param {string} why */
+    cutOff(why) {
+      status.textContent = why;
+      showIf(actions, false);
+    },
+  };
+}
+
+/** The page, with what a browser has around one. @param {(message: object) => void} send */
+function buildBrowser(send) {
+  /** @param {string} sign @param {string} name @param {string} type */
+  const tool = (sign, name, type) =>
+    Object.assign(
+      button(sign, () => send({ type })),
+      { ariaLabel: name, title: name },
+    );
+  const tools = [tool("←", "Back", "back"), tool("→", "Forward", "forward"), tool("↻", "Reload", "reload")];
+  const closeTab = tool("✕", "Close this tab", "close_tab");
+  const address = element("input", {
+    type: "text",
+    ariaLabel: "Address",
+    spellcheck: false,
+    inputMode: "url",
+  });
+  const tabs = element("select", { ariaLabel: "Tab" });
+  const canvas = element("canvas", { width: 1280, height: 900, role: "img", ariaLabel: "The page, live" });
+  const keys = element("textarea", { className: "live-keys", ariaLabel: `Type into the page. ${KEYS_HINT}` });
+  const screen = element("div", { className: "live-screen" }, canvas);
+  const zoom = button("Zoom", () => (zoom.ariaPressed = String(screen.classList.toggle("zoomed"))));
+  const keyboard = button("Keyboard", () => input.openKeyboard(), "live-touch");
+  const hint = element("p", { className: "live-hint" }, KEYS_HINT);
+  const root = element(
+    "div",
+    { className: "live-browser", hidden: true },
+    element("div", { className: "live-tools" }, ...tools, address, tabs, closeTab, keyboard, zoom),
+    element("div", { className: "live-frame" }, screen, keys),
+    hint,
+  );
+  const input = forwardInput({ canvas, screen, keys }, send);
+  let [shownTabs, shownAddress] = ["", ""];
+
+  zoom.ariaPressed = "false";
+  tabs.addEventListener("change", () => send({ type: "tab", index: tabs.selectedIndex }));
+  address.addEventListener("blur", () => (address.value = shownAddress));
+  address.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key !== "Enter" || isComposing || address.readOnly) return;
+    const typed = address.value.trim();
+    send({ type: "open", url: /^[a-z][\w+.-]*:(?!\d)/i.test(typed) ? typed : `https://${typed}` });
+    address.blur();
+  });
+
+  /** @param {any} state */
+  function update(state) {
+    const control = state.ended || state.ending ? "off" : state.control;
+    const free = control === "take_over";
+    const gained = free && keys.hidden && state.kind === "run";
+    showIf(root, !state.ended);
+    input.allow(free || control === "point");
+    for (const one of [keys, hint, keyboard]) showIf(one, free);
+    for (const one of tools) one.disabled = !free;
+    address.readOnly = !free;
+    if (gained) keys.focus({ preventScroll: true });
+    const shown = state.tabs.findIndex((/** @type {any} */ tab) => tab.shown);
+    shownAddress = state.tabs[shown]?.url ?? "";
+    if (document.activeElement !== address) address.value = shownAddress;
+    showIf(tabs, state.tabs.length > 1);
+    showIf(closeTab, free && shown > 0);
+    if (shownTabs === (shownTabs = `${shown} of ${state.tabs.length}`)) return;
+    tabs.replaceChildren(
+      ...state.tabs.map((/** @type {any} */ _, /** @type {number} */ at) => new Option(`Tab ${at + 1}`)),
+    );
+    tabs.selectedIndex = shown;
+  }
+
+  /** @param {Blob} frame */
+  async function draw(frame) {
+    const picture = await createImageBitmap(frame);
+    if (canvas.width !== picture.width || canvas.height !== picture.height)
+      Object.assign(canvas, { width: picture.width, height: picture.height });
+    canvas.getContext("2d")?.drawImage(picture, 0, 0);
+    picture.close();
+    canvas.dataset.drawn = "";
+  }
+
+  return { root, update, draw, onLeave: input.onLeave, focus: () => keys.focus({ preventScroll: true }) };
+}
