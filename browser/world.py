@@ -18,7 +18,7 @@ CALL_TIMEOUT = 90  # a call waits while a navigation is pending, and some answer
 _FINDING = (
     "text", "dom", "roles", "names", "scopes", "records", "find", "fingerprint", "meaning", "similarity",
     "heal", "fields", "calendar", "changes", "news", "aim", "dragging", "ways", "overlays", "paging",
-    "values", "lists",
+    "values", "lists", "outline",
 )  # fmt: skip
 _RECORDING = ("describe", "ahead", "keys", "pointer", "capture", "effects", "bar", "selectors", "picking")
 _CALL = """async function (name, args) {

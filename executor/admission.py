@@ -39,7 +39,7 @@ async def _perform_with_login(run: Run) -> None:
         first_turn = len(run.turns)
         try:
             if wanted:
-                await _sign_in(run, wanted)
+                await sign_in(run, wanted)
                 steps = recipe.steps[1:] if resumes and _is_where_taught(run) else recipe.steps
                 first_turn = len(run.turns)
                 run.start_over()
@@ -63,7 +63,7 @@ def asked_again(run: Run) -> Stop:
     )
 
 
-async def _sign_in(run: Run, wanted: SignInWanted) -> None:
+async def sign_in(run: Run, wanted: SignInWanted) -> None:
     if wanted.page:
         await run.window.context.clear_cookies()
         await run.window.tabs[0].page.goto(run.address(wanted.page))

@@ -1,0 +1,77 @@
+// The page as an agent is shown it: lines of text, with each control in its place.
+
+const MAX_OUTLINE_PARTS = 6000;
+
+/**
+ * @typedef {object} Outlined
+ * @property {number} number
+ * @property {"press" | "entry" | "toggle" | "secret"} kind
+ * @property {string} role
+ * @property {string} name
+ * @property {string} value
+ * @property {string[]} options
+ * @property {string} href
+ * @property {boolean} locked
+ * @property {number | null} row
+ * @property {string[]} cells the texts of that row
+ */
+
+/** @param {El} el @returns {Outlined["kind"] | null} */
+function outlineKind(el) {
+  const role = roleOf(el);
+  if (secrecyOf(el)) return "secret";
+  if (TOGGLE_ROLES.includes(role)) return "toggle";
+  if (el.localName === "select" || typedInto(el) === el) return standsAlone(el) ? "entry" : null;
+  if (role === "file" || role === "listbox" || el.localName === "label") return null;
+  if (el.matches("a[href], button, summary, input") && role) return "press";
+  return (isControl(el) || startsPointer(el)) && !el.querySelector(CONTROL) ? "press" : null;
+}
+
+/** @param {El} el @param {Outlined["kind"]} kind @returns {Outlined} */
+function outlined(el, kind) {
+  const row = closest(el, CHROME) || kind === "entry" ? null : closest(el, ITEM);
+  const cells = !row ? [] : row.matches(TABLE_ROW) ? all(CELL, row) : [...leavesIn(row, 8)];
+  const name = nameOf(el) || (kind === "press" && squash(textOf(el))) || hintsOf(el)[0] || roleOf(el);
+  return {
+    number: numberOf(el),
+    kind,
+    role: roleOf(el) || "element",
+    name,
+    value: kind === "entry" ? valueOf(el) : kind === "toggle" ? String(isTicked(el)) : "",
+    options: el.localName === "select" ? [...el.options].map((option) => squash(option.label)) : [],
+    href: el.localName === "a" && !el.getAttribute("href")?.match(/^#?$|^javascript:/) ? el.href : "",
+    locked: isDisabled(el) || !!el.readOnly,
+    row: row && numberOf(row),
+    cells: cells.slice(0, 30).map(shownText).filter(Boolean),
+  };
+}
+
+function pageOutline() {
+  /** @type {(string | Outlined)[][]} */
+  const lines = [[]];
+  let count = 0;
+  /** @param {string | Outlined} part */
+  const add = (part) => (count++, lines[lines.length - 1].push(part));
+  /** @param {El} el @param {boolean} inRow @param {boolean} mute a label's text is its field's name */
+  const visit = (el, inRow, mute) => {
+    for (const node of drawnChildren(el)) {
+      if (count >= MAX_OUTLINE_PARTS) return;
+      if (node instanceof Text && !mute) /\S/.test(node.data) ? add(node.data) : lines.at(-1)?.push(" ");
+      if (!(node instanceof Element) || node.matches(`${NO_TEXT}, [inert], [aria-hidden=true]`)) continue;
+      const child = /** @type {El} */ (node),
+        kind = outlineKind(child);
+      if (kind ? !isUsable(child) : !isRendered(child)) continue;
+      const isBlock = child.localName === "br" || !getComputedStyle(child).display.startsWith("inline");
+      const isCell = child.matches(CELL);
+      const gap = () => isBlock && (inRow || isCell ? add(" ") : lines.push([]));
+      if (isCell && child.previousElementSibling) add(" | ");
+      gap();
+      if (kind) add(outlined(child, kind));
+      else visit(child, inRow || child.matches(TABLE_ROW), mute || (child.matches("label") && !!child.control));
+      gap();
+    }
+  };
+  const front = all("dialog:modal, [aria-modal=true]").findLast(isShown) ?? document.body;
+  if (front) visit(front, false, false);
+  return { title: document.title, origin: self.origin, lines, cut: count >= MAX_OUTLINE_PARTS };
+}
