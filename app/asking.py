@@ -4,16 +4,21 @@ import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from ..models.embeddings import Embedders
+from ..models.gateway import NONE, Gateway
+from ..models.speech import Heard
 from ..recipes.errors import InputError
 from ..recipes.params import Param
 from ..recipes.results import RunResult
 from ..store.home import Home
 from ..store.learned import add_learned
 from ..store.shelf import Shelf, Shelved
+from ..synthesizer import planner
 from ..synthesizer.amounts import in_digits
 from ..synthesizer.catalogue import Catalogue
+from ..synthesizer.hints import known_values
 from ..synthesizer.plan import Call, Plan
 from ..synthesizer.profile import Profile
 from .orders import Orders
@@ -41,6 +46,18 @@ class Catalogues:
     def _profile(self, shelved: Shelved) -> Profile:
         earlier = self._profiles.get(shelved.recipe.name)
         return earlier[1] if earlier and earlier[0] is shelved else Profile(shelved.recipe, shelved.learned)
+
+
+async def plan_heard(heard: str, home: Home, in_full: Callable[[str], Awaitable[Plan]]) -> Plan:
+    """Plans what `Hearing` gave. `in_full` plans a typed request."""
+    from ..synthesizer.hearing import plan_spoken  # it needs the voice extra
+
+    if not (heard and isinstance(heard, Heard)):
+        return Plan(status="no_match", message="No speech was heard. Nothing ran.", heard="")
+    catalogue = Catalogues(home, lambda _: None).current()
+    known = known_values(catalogue, home.history.list(status="done"))
+    by_code = partial(planner.plan, catalogue=catalogue, model=Gateway(home, NONE))
+    return await plan_spoken(heard.transcripts, catalogue, known, by_code, in_full)
 
 
 async def run_calls(plan: Plan, home: Home, run: Run, site: str | None, dry_run: bool) -> list[RunResult]:

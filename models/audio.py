@@ -18,6 +18,7 @@ RATE = 16_000
 MAX_SECONDS = 120
 _FORMATS = "wav,mp3,mov,ogg,matroska,flac,aac"  # not playlists, which would fetch what they name
 _FULL_SCALE = 32_767
+_WINDOW_SECONDS = 30
 
 
 def read_file(path: Path) -> Samples:
@@ -72,10 +73,24 @@ def record(until: Callable[[], object]) -> Samples:
 
 def has_speech(samples: Samples) -> bool:
     """Whisper makes up words for silence and noise, so a voice detector goes first."""
+    return bool(len(samples) and _utterances(samples))
+
+
+def windows(samples: Samples) -> list[Samples]:
+    """Pieces that Whisper can take at once, cut at pauses."""
+    from faster_whisper.vad import collect_chunks
+
+    if len(samples) <= _WINDOW_SECONDS * RATE:
+        return [samples]
+    return collect_chunks(samples, _utterances(samples), RATE, _WINDOW_SECONDS)[0]
+
+
+def _utterances(samples: Samples) -> list[dict[str, int]]:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # the detector runs on onnxruntime
     from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-    return bool(len(samples) and get_speech_timestamps(samples, VadOptions(min_speech_duration_ms=150)))
+    options = VadOptions(min_speech_duration_ms=150, max_speech_duration_s=_WINDOW_SECONDS - 1)
+    return get_speech_timestamps(samples, options)
 
 
 def as_wav(samples: Samples) -> bytes:

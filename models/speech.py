@@ -1,9 +1,11 @@
 """Speech to text, by a local Whisper or the endpoint's transcription API."""
 
 import asyncio
+import heapq
+import math
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from ..recipes.errors import InputError
 from ..store.home import Home
@@ -16,8 +18,9 @@ from .settings import read_settings
 if TYPE_CHECKING:
     from .audio import Samples
 
-DEFAULT_SOURCE = "openai/whisper-base"
+DEFAULT_SOURCE = "openai/whisper-small"
 MIN_LOG_PROBABILITY = -1.0  # Whisper's own mark of a failed transcription
+HEARINGS = 8  # the width of the beam, all of which is kept
 _FILES = (
     "config.json",
     "generation_config.json",
@@ -25,6 +28,22 @@ _FILES = (
     "tokenizer.json",
     "model.safetensors",
 )
+
+
+class Transcript(NamedTuple):
+    text: str
+    likelihood: float
+
+
+class Heard(str):
+    """The likeliest transcript, which keeps all that were in the running."""
+
+    transcripts: list[Transcript]
+
+    def __new__(cls, transcripts: list[Transcript]) -> Self:
+        heard = super().__new__(cls, transcripts[0].text if transcripts else "")
+        heard.transcripts = transcripts
+        return heard
 
 
 class Speech:
@@ -60,20 +79,24 @@ class Speech:
                 raise InputError(f"{source} is not a whole Whisper model ({error}).") from None
         return self._folder
 
-    async def transcribe(self, samples: "Samples", hint: str) -> str:
-        """What was said, or nothing for mumbling. `hint` has words to expect. Ask `has_speech` first."""
+    async def transcribe(self, samples: "Samples", hint: str) -> Heard:
+        """What was said, or nothing for mumbling. Ask `has_speech` first.
+
+        `hint` has words to expect. An endpoint gives one transcript, and so no sign of doubt.
+        """
         from .audio import as_wav
 
         if self.name == LOCAL:
-            return await asyncio.to_thread(self._by_whisper, samples, hint)
+            return Heard(await asyncio.to_thread(self._by_whisper, samples, hint))
         from .endpoint import Endpoint
 
         timeout = self._settings.model_timeout or REMOTE_TIMEOUT
         endpoint = Endpoint(self.name, *remote(self.name), timeout, embedded=False)
         try:
-            return await endpoint.transcribe(as_wav(samples), hint)
+            text = await endpoint.transcribe(as_wav(samples), hint)
         finally:
             await endpoint.close()
+        return Heard([Transcript(text, 1)])
 
     @cached_property
     def _whisper(self) -> Any:
@@ -86,17 +109,36 @@ class Speech:
                 f"The speech model did not load ({error}). Run `showonce model install --speech`."
             ) from None
 
-    def _by_whisper(self, samples: "Samples", hint: str) -> str:
-        # Named a language and told that it may change, it detects the language without a second pass.
-        heard, _ = self._whisper.transcribe(
-            samples,
-            "en",
-            multilingual=True,
-            initial_prompt=hint or None,
-            temperature=0,
-            without_timestamps=True,
+    def _by_whisper(self, samples: "Samples", hint: str) -> list[Transcript]:
+        from .audio import windows
+
+        heard = [Transcript("", 1)]
+        for window in windows(samples):  # one that fails leaves nothing: a part may mean something else
+            sequels = self._in_window(window, hint)
+            joined = (
+                Transcript(f"{start.text} {sequel.text}".strip(), start.likelihood * sequel.likelihood)
+                for start in heard
+                for sequel in sequels
+            )
+            heard = heapq.nlargest(HEARINGS, joined, key=lambda one: one.likelihood)
+        return heard
+
+    def _in_window(self, samples: "Samples", hint: str) -> list[Transcript]:
+        """faster-whisper's own `transcribe` keeps only the best of the beam."""
+        from faster_whisper.audio import pad_or_trim
+        from faster_whisper.tokenizer import Tokenizer
+
+        whisper, model = self._whisper, self._whisper.model
+        sound = whisper.encode(pad_or_trim(whisper.feature_extractor(samples)))
+        language = model.detect_language(sound)[0][0][0].strip("<|>") if model.is_multilingual else "en"
+        tokenizer = Tokenizer(whisper.hf_tokenizer, model.is_multilingual, "transcribe", language)
+        prompt = whisper.get_prompt(tokenizer, tokenizer.encode(f" {hint}"), without_timestamps=True)
+        [beam] = model.generate(
+            sound, [prompt], beam_size=HEARINGS, num_hypotheses=HEARINGS, return_scores=True
         )
-        segments = list(heard)
-        if any(segment.avg_logprob < MIN_LOG_PROBABILITY for segment in segments):
-            return ""  # part of a request may mean something else than the whole
-        return "".join(segment.text for segment in segments).strip()
+        # A score is the mean of the tokens' log probabilities.
+        return [
+            Transcript(text, math.exp(score * len(tokens)))
+            for tokens, score in zip(beam.sequences_ids, beam.scores, strict=True)
+            if beam.scores[0] >= MIN_LOG_PROBABILITY and (text := tokenizer.decode(tokens).strip())
+        ]

@@ -59,6 +59,8 @@ def typed(recipe: Recipe, name: str, text: str, translator: Translator | None = 
         text = choice
     elif not quoted and text.startswith("the ") and _takes_no_article(recipe, name):
         text = text.removeprefix("the ")
+    elif not quoted and not is_prose(param) and not str(param.example).endswith("さん"):
+        text = text.removesuffix("さん")
     return to_json(param.parse(text))
 
 

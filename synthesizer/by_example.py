@@ -53,6 +53,7 @@ def _planned(request: str, equals: list[Reading], catalogue: Catalogue) -> Plan 
     if (
         any(doubts.is_no_value(recipe, name, text) for name, text in said.items())
         or doubts.may_hold_others(recipe, said)
+        or doubts.holds_the_old_value(recipe, said)
         or _opens_with_an_order(best, verbs)
         or (
             any(p.type == "secret" for p in recipe.params.values())

@@ -4,26 +4,24 @@ from ..models.gateway import Gateway
 from . import doubts, questions, wording
 from .arguments import to_call
 from .by_example import ONE_VALUE
-from .catalogue import Catalogue
+from .by_words import NEAR_SIMILARITY
+from .catalogue import Catalogue, Near
 from .grounding import ground
 from .judging import opposed
 from .learning import wording_of
-from .plan import NO_RECIPE, Plan, plan_of
+from .plan import NO_RECIPE, Plan, asking_back, plan_of
+from .profile import Profile
 
 SHORTLIST = 5
 FAR_BELOW = 0.15  # in similarity; such a recipe would only lengthen the prompt
 
 
-async def by_model(request: str, catalogue: Catalogue, model: Gateway) -> Plan:
-    """`no_match` has the bare reason."""
-    nearest = catalogue.nearest(request, SHORTLIST)
-    shortlist = [
-        near.profile.recipe for near in nearest if near.similarity >= nearest[0].similarity - FAR_BELOW
-    ]
-    recipe = await questions.choose(model, request, shortlist)
-    if recipe is None:
+async def by_model(request: str, catalogue: Catalogue, model: Gateway, alike: Profile | None = None) -> Plan:
+    """`no_match` has the bare reason. With `alike`, a reading recipe that is plainly meant, it only fills."""
+    profile = alike or await _chosen(request, catalogue, model)
+    if profile is None:
         return _refused(NO_RECIPE)
-    profile = catalogue.profiles[recipe.name]
+    recipe = profile.recipe
     # A model can hide "don't" or "cancel" in a value, so the opening word is judged first, by itself.
     if reason := wording.objection(request.split(" ")[0], recipe):
         return _refused(f"{recipe.name} is near, but {reason}.")
@@ -34,11 +32,29 @@ async def by_model(request: str, catalogue: Catalogue, model: Gateway) -> Plan:
         return _refused(ONE_VALUE)
     if (recipe.params or not profile.reads) and doubts.asks_more(found.rest, recipe, catalogue.verbs):
         return _refused(f"{recipe.name} does only part of that.")
-    if not await questions.confirm(model, request, recipe, found.said):
+    if not alike and not await questions.confirm(model, request, recipe, found.said):
         return _refused(f"{recipe.name} is near, but seems to do something else.")
     call = to_call(recipe, found.said, found.unclear, catalogue.meaning)
     call.wording = wording_of(request, found.said)
+    if not (profile.reads or call.problems) and (day := doubts.day_to_come(found.rest)):
+        return asking_back([plan_of([call])], f'{recipe.name} runs at once, and has no place for "{day}".')
     return plan_of([call])
+
+
+async def _chosen(request: str, catalogue: Catalogue, model: Gateway) -> Profile | None:
+    nearest = catalogue.nearest(request, SHORTLIST)
+    if catalogue.meaning.covers(request) and all(map(_is_unrelated, nearest)):
+        return None
+    # A small library is listed whole, so that the server has the prompt cached from the last request.
+    least = nearest[0].similarity - FAR_BELOW if len(catalogue.profiles) > SHORTLIST else -1
+    recipe = await questions.choose(
+        model, request, [n.profile.recipe for n in nearest if n.similarity >= least]
+    )
+    return recipe and catalogue.profiles[recipe.name]
+
+
+def _is_unrelated(near: Near) -> bool:
+    return near.profile.is_broad and near.similarity < NEAR_SIMILARITY
 
 
 def _refused(reason: str) -> Plan:

@@ -7,6 +7,7 @@ from .catalogue import WORDS_SHARE, Catalogue, Near
 from .judging import Judgement, judge
 from .learning import wording_of
 from .plan import NO_RECIPE, Plan, asking_back, plan_of
+from .profile import Profile
 
 SHORTLIST = 8
 MOST_OPTIONS = 3
@@ -20,6 +21,7 @@ NARROW_MARGIN = 0.2  # further similarity that a recipe with few examples needs
 class Outcome:
     plan: Plan  # `no_match` has the bare reason
     sure: bool = False  # so that a model has nothing to add
+    alike: Profile | None = None  # a reading recipe that is plainly meant, even if its values are in doubt
 
 
 def by_words(request: str, catalogue: Catalogue) -> Outcome:
@@ -39,11 +41,14 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
     best = [one for one in fitting if one.weight >= most and one.clean]
     if len(best) == 1:
         return Outcome(planned(best[0]), sure=not best[0].found.unclear)
-    if best and not _reads_alike(judged[0], nearest):
+    if best and (judged[0].doubt or not _reads_alike(judged[0], nearest)):
         options = [*map(planned, best[:MOST_OPTIONS])]
         return Outcome(asking_back(options, "More than one recipe fits."), sure=True)
+    if _reads_alike(judged[0], nearest) and not judged[0].doubt:
+        return Outcome(planned(judged[0]), not judged[0].found.unclear, judged[0].profile)
     if _reads_alike(judged[0], nearest):
-        return Outcome(planned(judged[0]), sure=not judged[0].found.unclear)
+        offer = asking_back([planned(judged[0])], _why_unsure(judged[0]))
+        return Outcome(offer, alike=judged[0].profile)
     likely = [one for one, near in zip(judged, nearest, strict=True) if _may_be_meant(one, near, nearest[0])]
     if likely:
         likely = [one for one in likely if _distance(one) == min(map(_distance, likely))]
@@ -59,7 +64,7 @@ def _is_outshone(near: Near, first: Near) -> bool:
 def _reads_alike(one: Judgement, nearest: list[Near]) -> bool:
     """Similarity is enough only for a recipe that changes nothing."""
     lead = nearest[0].similarity - max((near.similarity for near in nearest[1:]), default=0)
-    if not one.profile.reads or one.objection or one.doubt or _is_another_task(one):
+    if not one.profile.reads or one.objection or _is_another_task(one):
         return False
     spare_value = one.profile.recipe.params and any(
         token.kind not in ("plain", "word") for token in one.left_over

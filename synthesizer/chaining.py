@@ -6,6 +6,7 @@ from ..recipes.recipe import Recipe
 from ..recipes.steps import ForEach, walk
 from .arguments import settled
 from .catalogue import Catalogue
+from .clauses import FURTHER_FIELD
 from .plan import Call, Plan, Source
 from .wording import blank, quoted_spans
 
@@ -28,6 +29,9 @@ def with_pronouns(clause: str, earlier: list[Call], catalogue: Catalogue) -> lis
     """The clause, and the clause with "that" for a longer way of pointing back, such as "the total"."""
     if not earlier:
         return [clause]
+    changed = any(gist.action == "change" for gist in catalogue.profiles[earlier[-1].recipe].gists)
+    if changed and (field := FURTHER_FIELD.match(clause)):
+        return [f"set {clause}" if field[2] else f"set its {clause[field.start(1) :]}"]
     outputs = [name for call in earlier for name in outputs_of(catalogue.profiles[call.recipe].recipe)]
     named = "|".join(re.escape(name).replace("_", "[_ ]") for name in outputs) or "(?!)"
     outside = blank(clause, quoted_spans(clause))

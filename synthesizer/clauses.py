@@ -14,6 +14,8 @@ _JOINT = re.compile(
     r"|(?<=して)から、?|(?<=[てし])、|[。；])|[，、]",
     re.I,
 )
+# As in "set the price of Lamp to 5 and its stock to 4", where the verb is not said again.
+FURTHER_FIELD = re.compile(r"(?:its|his|her|their|the) ([a-z]+(?: (?!of\b)[a-z]+)?)( of .{1,60}?)? to ")
 
 
 def joints(request: str) -> list[Span]:
@@ -27,6 +29,7 @@ def clauses(request: str, verbs: frozenset[str]) -> list[Span]:
         for found in _JOINT.finditer(blank(request, quoted_spans(request)))
         if found["sequel"] or found["then"] or found["cjk"] or found["stop"] == ";"
         or _opens_with_a_verb(request[found.end() :][:40], verbs)
+        or FURTHER_FIELD.match(request, found.end())
     ]  # fmt: skip
     return between(request, cuts)
 

@@ -1,10 +1,14 @@
 """Reasons to distrust text that was taken as a value: it may hold more of the request than the value."""
 
 import re
+from contextlib import suppress
+from datetime import date
 from itertools import pairwise
 
 from ..recipes.recipe import Recipe
+from .amounts import AMOUNT
 from .arguments import is_prose
+from .days import DAY, in_figures
 from .enumerations import NOTHING
 from .wording import BLANK, NEGATION, is_quoted, later_verbs, own_text, words
 
@@ -66,6 +70,24 @@ def is_no_value(recipe: Recipe, name: str, text: str) -> bool:
         return False
     negated = any(not found[0].istitle() for found in NEGATION.finditer(text))
     return negated or bool(_STAND_IN.fullmatch(text) or _AFTERTHOUGHT.search(text))
+
+
+def day_to_come(rest: str) -> str | None:
+    """A later day that is no value says when to act."""
+    today = date.today()
+    for day in DAY.findall(rest):
+        with suppress(ValueError):
+            if in_figures(day, today) > today.isoformat():
+                return day
+    return None
+
+
+def holds_the_old_value(recipe: Recipe, said: dict[str, str]) -> bool:
+    """As "Mug from 8" does, taken out of "change the price of Mug from 8 to 9"."""
+    olds = (text.rpartition(" from ") for text in said.values())
+    return any(recipe.params[name].type == "number" for name in said) and any(
+        before and AMOUNT.fullmatch(after) for before, _, after in olds
+    )
 
 
 def may_hold_others(recipe: Recipe, said: dict[str, str]) -> bool:

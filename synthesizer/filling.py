@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..recipes.params import Param
 from ..recipes.values import fold
 from .arguments import is_prose, looks_typed
 from .catalogue import Catalogue
@@ -148,8 +147,8 @@ def shape_of(text: str) -> str:
 
 def _fit(stretch: Stretch, name: str, profile: Profile, catalogue: Catalogue) -> float:
     """Nothing if the stretch cannot be the value."""
-    param, seen = profile.recipe.params[name], profile.values[name]
-    score = _by_content(stretch, name, param, seen, catalogue)
+    param = profile.recipe.params[name]
+    score = _by_content(stretch, name, profile, catalogue)
     if score is None:
         return 0
     here, usual = stretch.setting, profile.settings.get(name, [])
@@ -169,9 +168,8 @@ def _is_named_beside(stretch: Stretch, name: str) -> bool:
     return any(token.sense == stretch.setting.left for token in tokens(name.replace("_", " ")))
 
 
-def _by_content(
-    stretch: Stretch, name: str, param: Param, seen: list[str], catalogue: Catalogue
-) -> float | None:
+def _by_content(stretch: Stretch, name: str, profile: Profile, catalogue: Catalogue) -> float | None:
+    param, seen = profile.recipe.params[name], profile.values[name]
     if param.type in ("number", "date", "ordinal"):
         return TYPED if looks_typed(param, stretch.text, None) else None
     if fold(stretch.text.strip("\"'“”「」")) in map(fold, seen):
@@ -187,7 +185,9 @@ def _by_content(
     ):
         if stretch.shape in shapes:
             return TYPED
-        return ANY / 2 if stretch.shape == "quoted" or (not seen and stretch.shape != "date") else None
+        is_open = stretch.shape == "quoted" or (not seen and stretch.shape != "date")
+        names_someone = stretch.shape == "email" and param.required and shapes <= {"name", "plain"}
+        return ANY / 2 if is_open or (names_someone and not _has_an_email(profile)) else None
     alike = (
         ALIKE * catalogue.meaning.likeness(stretch.text, [*seen, name.replace("_", " ")])
         if len(seen) > 1 or not param.required
@@ -196,6 +196,10 @@ def _by_content(
     if stretch.shape == "quoted":
         return ANY + SAME_SHAPE * (2 if is_prose(param) else 1) + alike
     return ANY + SAME_SHAPE * (stretch.shape in shapes) + alike
+
+
+def _has_an_email(profile: Profile) -> bool:
+    return any(shape_of(text) == "email" for seen in profile.values.values() for text in seen)
 
 
 def _is_a_shift(token: Token, profile: Profile) -> bool:
@@ -228,11 +232,15 @@ def _doubt(stretch: Stretch, name: str, found: list[Token], profile: Profile) ->
         return f'"{found[0].text}" may have its capital only because it comes first'
     if not param.required and not labelled and stretch.shape != "email":
         return f'nothing says that "{text}" is the {name}'
+    if stretch.shape == "email" and not labelled and not _has_an_email(profile) and profile.values[name]:
+        return f'"{text}" does not look like a value for {name}'
     if stretch.shape in ("quoted", "number", "date", "email") or profile.reads or name in profile.records:
         return None
     # The value gets typed, so nothing on the page would show that it was cut wrongly.
     before, after = found[max(0, stretch.first - 1)], found[min(stretch.last + 1, len(found) - 1)]
     if is_cjk(text) and before.is_action and "object" in usual:  # Chinese marks no object after its verb
+        labelled = True
+    if is_cjk(text) and before.text == "：" and found[max(0, stretch.first - 2)].sense in profile.senses:
         labelled = True
     is_last = stretch.last == len(found) - 1
     ends = is_last or after.kind == "mark" or after.entry.before or after.entry.after

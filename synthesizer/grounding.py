@@ -15,7 +15,7 @@ from .wording import Span, blank, is_quoted, own_text, quoted_spans, whole_words
 
 Proposal = str | bool | list[str] | None
 _CHANGE_BEFORE = re.compile(
-    r"\b(?:by|another|plus|minus|add|subtract|extra|over|about) $|(?:提高|降低|增加|减少|涨|降)了?$", re.I
+    r"\b(?:by|another|plus|minus|add|subtract|extra|over|about) $|(?:提高|降低|增加|减少|[涨降]价?)了?$", re.I
 )
 _CHANGE_AFTER = re.compile(
     r" ?%| (?:[\w$€£]+ )?(?:percent|more|less|fewer|off|extra|cheaper|dearer|higher|lower|times|cents?|pence"
@@ -86,9 +86,10 @@ def _is_only_the_noun(recipe: Recipe, name: str, text: str) -> bool:
 def _without_its_noun(recipe: Recipe, name: str, text: str) -> str:
     """Taught as "the page {title}", "Pricing page" is the title Pricing. "landing page" stays whole."""
     head, _, last = text.rpartition(" ")
-    beside = (f"the {last} {{{name}}}", f"the {{{name}}} {last}")
+    beside = (f"the {last} {{{name}}}", f"the {{{name}}} {last.lower()}")
     taught = any(phrase in example for example in recipe.examples for phrase in beside)
-    return head if taught and last.islower() and head != head.lower() else text
+    is_part = str(recipe.params[name].example).endswith(f" {last}")
+    return head if taught and not is_part and head != head.lower() else text
 
 
 def _find(found: Grounded, value: str) -> Span | None:

@@ -1,5 +1,6 @@
-"""The library's own words, for a speech model to expect."""
+"""The library's own words, for speech to be heard by."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
@@ -9,6 +10,22 @@ from .profile import Profile, fill
 
 MAX_LENGTH = 600  # characters; Whisper reads 224 tokens of a hint
 _LONGEST_NAME = 30
+Known = dict[tuple[str, str], list[str]]  # by recipe and parameter
+
+
+def known_values(catalogue: Catalogue, runs: Sequence[RunResult]) -> Known:
+    """Each parameter's own values, then those that runs used or read under its name in any recipe."""
+    used = defaultdict(list)
+    for run in runs:
+        rows = [row for value in run.outputs.values() if isinstance(value, list) for row in value]
+        for values in (run.params, run.outputs, *(row for row in rows if isinstance(row, dict))):
+            for name, value in values.items():
+                used[name.casefold()] += [value] if isinstance(value, str) and value else []
+    return {
+        (profile.name, name): [*profile.values[name], *used[name.casefold()]]
+        for profile in catalogue.profiles.values()
+        for name in _names(profile)
+    }
 
 
 def hint(catalogue: Catalogue, runs: Sequence[RunResult]) -> str:

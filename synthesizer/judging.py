@@ -6,6 +6,7 @@ request names its action and its key words, and has no word left over once the v
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
@@ -13,19 +14,19 @@ from .catalogue import Catalogue
 from .filling import fill
 from .grounding import Grounded, ground
 from .lexicon import Entry, is_cjk, lexicon
-from .profile import Gist, Profile
+from .profile import Gist, Profile, setting
 from .tokens import Token, tokens
 from .wording import BLANK, QUESTION, blank, objection, without_ending
 
 KEYS_NEEDED = 2 / 3
-_TYPO_FROM = 7  # letters
+_TYPO_FROM, _SWAP_FROM = 7, 5  # letters; in a shorter word, only two that changed places are a slip
 _GENERAL = ("create", "change", None)  # these say little without their noun
 # Nothing else is another word for one of these, so not even a model may say so.
 _DRASTIC = frozenset(
     {"delete", "cancel", "restore", "refund", "unpublish", "hide", "reject", "disable", "unlock"}
 )
 _SETTING = ("set", "make", "put", "mark", "should")
-_WISH = re.compile(r"\b(?:should|must|needs?|wants?|like|get|make sure|to be|mark|set)\b", re.I)
+_WISH = re.compile(r"\b(?:should|must|needs?|wants?|like|get|make sure|(?:to|can) be|mark|set)\b", re.I)
 _LEADING = ("tag", "change", "create")
 _AS, _AND = re.compile(r"\b(?:as|to|to being|an?) $"), re.compile(r"\b(?:and|then|or)\b|[,;]")
 _THEN = re.compile(r"\b(?:and|then|so|to)\b|[,;，、]|并|然后|て")
@@ -88,6 +89,7 @@ def judge(request: str, profile: Profile, catalogue: Catalogue) -> Judgement:
             for token in rest
             if not _is_accounted_for(token, profile)
             and token.text not in grounded.said.values()
+            and not _is_the_old_value(token, found, profile)
             and not (names_action and _leads_up_to_action(request, token, rest, profile))
         ],
         names_action,
@@ -124,12 +126,29 @@ def _as_own(token: Token, profile: Profile, catalogue: Catalogue) -> Token:
         return token
     own = {word.text.casefold(): word for word in profile.words if word.sense}
     text = token.text.casefold()
-    same = next((word for word in own if len(word) >= _TYPO_FROM and OSA.distance(word, text) == 1), None)
+    same = next((word for word in own if _is_mistyped(word, text)), None)
     if word := same or catalogue.meaning.translation(
         text, [word for word in own if is_cjk(word) != is_cjk(text)]
     ):
         return replace(token, kind="word", entry=Entry(own[word].sense, own[word].senses))
     return token
+
+
+def _is_mistyped(word: str, text: str) -> bool:
+    shortest = _SWAP_FROM if sorted(word) == sorted(text) else _TYPO_FROM
+    return len(word) >= shortest and OSA.distance(word, text) == 1
+
+
+def _is_the_old_value(token: Token, found: list[Token], profile: Profile) -> bool:
+    """The 8 of "change it from 8 to 9"."""
+    numbers = [index for index, one in enumerate(found) if one.kind == "number"]
+    return any(gist.action == "change" for gist in profile.gists) and any(
+        found[old] is token
+        and new - old <= 3
+        and "from" in setting(found, old, old, frozenset()).parts
+        and "to" in setting(found, new, new, frozenset()).parts
+        for old, new in pairwise(numbers)
+    )
 
 
 def _is_accounted_for(token: Token, profile: Profile) -> bool:
@@ -142,7 +161,8 @@ def _is_accounted_for(token: Token, profile: Profile) -> bool:
     ):  # a record must be the only one of its name, so it is the latest too
         return "latest" in profile.senses or (bool(profile.records) and "all" not in profile.senses)
     senses = token.senses & lexicon().actions if token.is_action else token.senses
-    return token.sense == "find" or bool(senses & profile.senses)
+    is_its_action = any(gist.action == token.sense for gist in profile.gists if gist.action)
+    return token.sense == "find" or is_its_action or bool(senses & profile.senses)
 
 
 def _leads_up_to_action(request: str, token: Token, rest: list[Token], profile: Profile) -> bool:

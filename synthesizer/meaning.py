@@ -28,6 +28,10 @@ class Meaning:
     def available(self) -> bool:
         return self._english is not None
 
+    def covers(self, request: str) -> bool:
+        """Whether every recipe can be compared with the request."""
+        return sum(len(indices) for _, indices, _ in self._grouped(is_cjk(request))) == len(self._profiles)
+
     def similarities(self, request: str) -> list[float]:
         """To the mean of each recipe's sentences."""
         similarities = [0.0] * len(self._profiles)

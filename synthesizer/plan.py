@@ -48,6 +48,8 @@ class Plan(BaseModel):
     options: list["Plan"] = []  # what the request may mean, for the user to choose from
     message: str = ""
     model_calls: int = 0
+    heard: str | None = Field(default=None, exclude=True)  # of a spoken request
+    unsure: str = Field(default="", exclude=True)  # why it may be misheard, so that a person must confirm it
     language: Language = Field(default="en", exclude=True)
     guessed: bool = Field(default=False, exclude=True)  # from a few words, so only a person can confirm it
 

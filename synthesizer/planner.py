@@ -16,7 +16,7 @@ from .by_words import Outcome, by_words
 from .catalogue import Catalogue
 from .chaining import about_the_same, linked, with_pronouns
 from .clauses import clauses
-from .plan import NO_RECIPE, Call, Plan, plan_of
+from .plan import NO_RECIPE, Call, Plan, asking_back, plan_of
 from .repeating import for_each_item, with_other_values
 
 MAX_REQUEST_LENGTH = 4000
@@ -44,7 +44,7 @@ async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | No
         return Plan(status="no_match", message=f"There are no recipes yet. {_TEACH.format(_ANY_SENTENCE)}")
     planner, request = _Planner(catalogue, model.metered()), wording.tidy(text)
     if after and (revised := planner.as_a_reply(text.strip(), request, after)):
-        return revised.model_copy(update={"language": after.language})
+        return revised.model_copy(update={"language": after.language, "unsure": after.unsure})
     result = await planner.plan(request)
     if result.status == "no_match":
         result = _explained(result.message, request, catalogue, model)
@@ -81,12 +81,20 @@ class _Planner:
             return found
         if calls:
             return plan_of(calls)
+        if offer := self._as_a_wish(request):
+            return offer
         if not self.model.available:
             return exact or self.by_words(request).plan
-        whole = exact or await by_model(request, self.catalogue, self.model)
+        whole = exact or await by_model(request, self.catalogue, self.model, self.by_words(request).alike)
         if whole.status == "no_match" and len(spans) > 1:
             return await self._in_turn_by_model([request[slice(*span)] for span in spans]) or whole
         return whole
+
+    def _as_a_wish(self, request: str) -> Plan | None:
+        """ "Can I book Vega?" may ask for the room, or only whether it is free."""
+        opening = wording.MAY_I.match(request)
+        meant = self._without_model(request[opening.end() :]) if opening else None
+        return asking_back([meant], "That may be only a question.") if meant and meant.calls else None
 
     def _once(self, request: str) -> Plan | None:
         exact = self.by_example(request)

@@ -72,6 +72,14 @@ class Profile:
         return seen
 
     @cached_property
+    def filled(self) -> list[Learned]:
+        """The examples whose values are known, each once: the demonstrated one, then the learned."""
+        params, names = self.recipe.params, placeholders(self.taught[0])
+        shown = {n: text for n in names if n in params and isinstance(text := params[n].example, str)}
+        taught = [Learned(example=self.taught[0], values=shown)] if shown.keys() == {*names} else []
+        return list({one.model_dump_json(): one for one in [*taught, *self.learned]}.values())
+
+    @cached_property
     def records(self) -> frozenset[str]:
         """Parameters that say what to click. A wrong one stops the run, where a typed one would be saved."""
         return record_params(self.recipe)
@@ -143,7 +151,11 @@ class Profile:
         }
         senses -= places if verbs and verbs[0] not in ("create", "change") else set()
         nouns = frozenset(senses & (beside | named))
-        return Gist(verbs[0] if verbs else None, frozenset(senses - nouns), nouns)
+        keys = frozenset(senses - nouns)
+        if verbs[:1] == ["create"]:  # what is created needs naming, and its fields do not
+            fields = {token.sense for name in self.recipe.params for token in tokens(name.replace("_", " "))}
+            nouns = nouns - fields or nouns
+        return Gist(verbs[0] if verbs else None, keys, nouns)
 
 
 def record_params(recipe: Recipe) -> frozenset[str]:

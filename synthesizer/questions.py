@@ -16,15 +16,18 @@ from ..recipes.recipe import Recipe
 from ..recipes.template import placeholders, replace_holes
 from .grounding import Proposal
 from .profile import Profile
+from .profile import fill as written
 
 MAX_LINE = 160
+MANY_PARAMS = 5  # from here on, a null for each absent value would be most of the reply
+WORKED_EXAMPLES = 6
 NONE = "none"
 _CHOOSE = (
     "Choose the recipe that does what the request asks for. The request may use other words. "
     'If no recipe does it, choose {none}. Reply as {{"recipe": name}}.\nRecipes:\n{recipes}'
 )
 _FILL = (
-    "Copy each value from the request, word for word. Use null for a value that the request does not give.\n"
+    "Copy each value from the request, word for word. {absent} a value that the request does not give.\n"
     "Task: {task}\nValues: {params}"
 )
 _CONFIRM = "Say whether the action is what the user wants done. The user may put it in other words."
@@ -63,17 +66,29 @@ async def fill(model: Gateway, request: str, profile: Profile) -> dict[str, Prop
 def filling(request: str, profile: Profile) -> Question[Any]:
     recipe = profile.recipe
     params = {name: param for name, param in recipe.params.items() if param.type != "secret"}
+    is_sparse = len(params) >= MANY_PARAMS
     # Under an alias, a parameter may have any name, such as `json` or `_id`.
     fields: dict[str, Any] = {
-        f"value{index}": ({"boolean": bool, "list": list[str]}.get(param.type, str) | None, Field(alias=name))
+        f"value{index}": (
+            {"boolean": bool, "list": list[str]}.get(param.type, str) | None,
+            Field(None if is_sparse else ..., alias=name),
+        )
         for index, (name, param) in enumerate(params.items())
     }
-    described = ", ".join(_about(name, param, profile) for name, param in params.items())
+    examples = _worked_examples(profile, params)
+    shown = {name for _, said in examples for name in said}
+    described = ", ".join(_about(name, param, profile, name in shown) for name, param in params.items())
     return Question(
-        _FILL.format(task=quote(_task(recipe)), params=described),
+        _FILL.format(
+            absent="Leave out" if is_sparse else "Use null for", task=quote(_task(recipe)), params=described
+        ),
         quote(request),
         create_model("Values", __base__=Reply, **fields),
-        _demonstration(recipe, params),
+        [
+            (quote(text), _reply(said, [n for n in params if n in said or not is_sparse]))
+            for text, said in examples
+        ],
+        strict=not is_sparse,
     )
 
 
@@ -105,24 +120,31 @@ def _action(recipe: Recipe, said: dict[str, str]) -> str:
     return ", ".join([replace_holes(sentence, lambda hole: said.get(hole.name, "…")), *further])
 
 
-def _about(name: str, param: Param, profile: Profile) -> str:
+def _about(name: str, param: Param, profile: Profile, shown: bool) -> str:
     notes = [param.type] if param.type not in ("text", "choice") else []
     notes += [quote(clip(param.description, MAX_LINE))] if param.description else []
-    shown = name in placeholders(_sentence(profile.recipe))  # in the worked example
     seen = param.choices or ([] if shown or param.type != "text" else profile.values[name][:1])
     notes += [f"such as {quote(clip(', '.join(seen), MAX_LINE))}"] if seen else []
     return f"{name} ({'; '.join(notes)})" if notes else name
 
 
-def _demonstration(recipe: Recipe, params: dict[str, Param]) -> list[tuple[str, str]]:
-    """The teacher's own sentence and values, as a worked example."""
-    named = placeholders(_sentence(recipe))
-    shown = {
-        name: clip(param.example, MAX_LINE)
-        for name, param in params.items()
-        if name in named and isinstance(param.example, str) and param.type not in ("boolean", "list")
-    }
-    if not shown or shown.keys() != params.keys() & named:
-        return []
-    reply = ", ".join(f"{quote(name)}: {quote(shown[name]) if name in shown else 'null'}" for name in params)
-    return [(quote(_action(recipe, shown)), f"{{{reply}}}")]
+def _worked_examples(profile: Profile, params: dict[str, Param]) -> list[tuple[str, dict[str, str]]]:
+    """The teacher's, then those that show a further parameter. Being constant, they get cached."""
+    usable = [
+        one
+        for one in profile.filled
+        if one.values
+        and all(name in params and params[name].type not in ("boolean", "list") for name in one.values)
+    ]
+    chosen = usable[:1]
+    while len(chosen) < min(len(usable), WORKED_EXAMPLES, len(params) + 1):
+        shown = {name for one in chosen for name in one.values}
+        chosen.append(
+            max((one for one in usable if one not in chosen), key=lambda one: len({*one.values} - shown))
+        )
+    clipped = [{name: clip(text, MAX_LINE) for name, text in one.values.items()} for one in chosen]
+    return [(written(one.example, said), said) for one, said in zip(chosen, clipped, strict=True)]
+
+
+def _reply(said: dict[str, str], names: list[str]) -> str:
+    return "{" + ", ".join(f"{quote(n)}: {quote(said[n]) if n in said else 'null'}" for n in names) + "}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
 from .amounts import AMOUNT, HAN_AMOUNT, MONEY
@@ -15,10 +16,12 @@ Kind = Literal["quoted", "number", "date", "name", "plain", "word", "mark", "hol
 _LETTER = rf"[^\W{CJK}]"
 _PIECE = re.compile(
     rf"(?P<cjk>[{CJK}]+)|(?<=[\w\0{HOLE}])['’]s\b"
-    rf"|(?P<word>@?{_LETTER}+(?:(?:[.@/+-]|['’](?!s\b)){_LETTER}+)*)|[^\s\0]"
+    rf"|(?P<word>@?{_LETTER}+(?:(?:[.@/+-]|['’](?!s\b)){_LETTER}+)*)|->|[^\s\0]"
 )
 _CONTRACTED = re.compile(r"(?:it|that|there|let|what)['’]s\b", re.I)
 _KATAKANA = re.compile("[\u30a0-\u30ff]+")
+_HIRAGANA = re.compile("[ぁ-ん]+")
+_AFTER_A_VERB = re.compile(r"[了掉成为到至给\0]|一?下")
 _TYPED: dict[Kind, re.Pattern[str]] = {"date": DAY, "number": AMOUNT}
 _LONGEST_PHRASE, _LONGEST_CJK = 3, 12  # words, and characters
 
@@ -62,10 +65,17 @@ def tokens(text: str, whole: Collection[str] = ()) -> list[Token]:
     rest = blank(text, [(token.start, token.end) for token in found])
     position = 0
     while piece := _PIECE.search(rest, position):
-        new = list(_segment(piece[0], piece.start(), whole)) if piece["cjk"] else [_word(rest, piece)]
+        new = [_word(rest, piece)] if not piece["cjk"] else _mended([*_segment(piece, whole)], rest)
         found += new
         position = new[-1].end
-    return sorted(found, key=lambda token: token.start)
+    found.sort(key=lambda token: token.start)
+    return [_before_a_number(*pair) for pair in pairwise(found)] + found[-1:]
+
+
+def _before_a_number(token: Token, following: Token) -> Token:
+    """In "ticket number 12", the second word says nothing."""
+    is_idle = following.kind == "number" and token.text.casefold() in ("number", "id", "nr")
+    return replace(token, kind="word", entry=Entry(idle=True)) if is_idle else token
 
 
 def _is_in_a_name(text: str, match: re.Match[str]) -> bool:
@@ -107,8 +117,9 @@ def _word(text: str, piece: re.Match[str]) -> Token:
     )
 
 
-def _segment(run: str, offset: int, whole: Collection[str]) -> Iterator[Token]:
+def _segment(match: re.Match[str], whole: Collection[str]) -> Iterator[Token]:
     """The longest known word wins. What lies between known words stays together."""
+    run, offset = match[0], match.start()
     position = unknown_from = 0
     while position <= len(run):
         pieces = (run[position:end] for end in range(min(len(run), position + _LONGEST_CJK), position, -1))
@@ -121,6 +132,32 @@ def _segment(run: str, offset: int, whole: Collection[str]) -> Iterator[Token]:
                 yield replace(token, kind="word", entry=entry) if entry else token
             unknown_from = position + len(word)
         position += len(word) or 1
+
+
+def _mended(found: list[Token], text: str) -> list[Token]:
+    """A word of one character is often part of a name: 调 of 空调, は of はさみ."""
+    mended: list[Token] = []
+    for token, following in zip(found, [*found[1:], None], strict=True):
+        before = mended[-1] if mended else None
+        if _is_part_of_a_name(before, token, following, text):
+            token = Token(token.start, token.end, token.text, "plain")
+        if before and before.kind == token.kind == "plain":
+            token = replace(mended.pop(), end=token.end, text=before.text + token.text)
+        mended.append(token)
+    return mended
+
+
+def _is_part_of_a_name(before: Token | None, token: Token, after: Token | None, text: str) -> bool:
+    left, right = (side.text if side and side.kind == "plain" else "" for side in (before, after))
+    if len(token.text) > 1 or token.kind != "word" or not (left or right):
+        return False
+    if _HIRAGANA.fullmatch(token.text):  # a particle neither comes first nor stands within a word
+        return not token.start or bool(left and right and _HIRAGANA.fullmatch(left[-1] + right[0]))
+    if not token.senses & {*lexicon().actions, "price"} or _AFTER_A_VERB.match(text, token.end):
+        return False
+    return bool(left) or bool(
+        before and (before.entry.before == "object" or (len(before.text) > 1 and before.sense))
+    )
 
 
 def _stands_alone(run: str, position: int, piece: str, whole: Collection[str]) -> bool:

@@ -12,13 +12,14 @@ BLANK = "\0"
 
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')(?!\w)|“[^“”]*”|‘[^‘’]*’(?!\w)|«[^«»]*»|「[^「」]*」""")
 _POLITE_START = re.compile(
-    r"(?:(?:please|pls|kindly|hey|hi|hello|ok|okay|now|just|go ahead and|(?:can|could|would|will) you"
+    r"(?:(?:please|pls|plz|kindly|hey|hi|hello|ok|okay|now|just|go ahead and"
+    r"|(?:can|could|would|will) (?:you|u)"
     r"|i(?:['’]d| would) like(?: you)? to|i (?:want|need)(?: you)? to)[,!]? )*"
     r"(?:请问|请你?|麻烦你?|能不能|可不可以|[能可]以?(?=帮))?(?:帮我|帮忙)?",
     re.I,
 )
 _POLITE_END = re.compile(
-    r"(?:,? (?:please|pls|for me)|[,.!?] (?:thanks|thank you)|[ .!?。！？，]|谢谢|好吗|可以吗|吧"
+    r"(?:,? (?:please|pls|plz|for me)|[,.!?] (?:thanks|thank you|thx)|[ .!?。！？，]|谢谢|好吗|可以吗|吧"
     r"|(?<=て)(?:ください|下さい|くれますか|もらえますか|もらえませんか)|お願いします)$",
     re.I,
 )
@@ -39,6 +40,7 @@ QUESTION = re.compile(
     r"|.*(?:了吗|了没|怎么|如何|为什么|是否|多少|したか|ましたか|方法|どうやって|いくら)",
     re.I,
 )
+MAY_I = re.compile(r"(?:can|could|may) (?:i|we) (?:please )?", re.I)
 _FORBIDDING = re.compile(r"(?:do not|don['’]?t|never|no need to)\b|.*(?:不要|不用|ないで)", re.I)
 # Verbs that take something back. Within a group, any word stands for the others.
 _CANCELLING = frozenset({"cancel", "abort", "revoke", "withdraw", "stop", "undo", "revert", "restore"})

@@ -9,7 +9,9 @@ from ...recipes.errors import ShowonceError
 from ...recipes.results import EXIT_CODES, RunResult
 from ...synthesizer.plan import Plan
 from ...synthesizer.replies import NO, YES
+from ...synthesizer.wording import only_reads
 from ..api import Showonce
+from ..asking import plan_heard
 from .display import show_run
 from .keyboard import cancelled_on_interrupt, has_terminal, prompt
 from .terminal import note, print_json, say
@@ -46,18 +48,24 @@ class Conversation:
     async def spoken(self, file: Path | None) -> int:
         from .listening import Listener
 
-        self.heard = await Listener(self.showonce.home).listen(file)
-        if not self.heard:
-            return self._unplanned(Plan(status="no_match", message="No speech was heard. Nothing ran."))
-        note(f"Heard: {self.heard}", "cyan")
-        return await self.once(self.heard)
+        home = self.showonce.home
+        plan = await plan_heard(await Listener(home).listen(file), home, self.showonce.plan)
+        self.heard = plan.heard
+        if plan.heard:
+            note(f"Heard: {plan.heard}", "cyan")
+        return await self._carry_out(plan)
 
     def unasked(self) -> int:
         message = 'Say what to do: showonce ask "Change the price of Desk Lamp to 31".'
-        return self._unplanned(Plan(status="needs_input", message=message))
+        plan = Plan(status="needs_input", message=message)
+        self._show(plan)
+        return self._report(plan, [])
 
     async def once(self, request: str) -> int:
-        plan, agreed = await self._settled(await self.showonce.plan(request, after=self.last))
+        return await self._carry_out(await self.showonce.plan(request, after=self.last))
+
+    async def _carry_out(self, plan: Plan) -> int:
+        plan, agreed = await self._settled(plan)
         # A question that was left unanswered must not take the next request for its answer.
         self.last = plan if plan.status == "planned" or self.plan_only else None
         results = []
@@ -73,6 +81,9 @@ class Conversation:
             self._show(plan)
             if self.plan_only or plan.status == "no_match":
                 return plan, False
+            if not has_terminal() and plan.status == "planned" and self._may_be_misheard(plan):
+                note("Nothing ran. Say it again, type it, or confirm it at a terminal.")
+                return plan.model_copy(update={"status": "needs_input", "message": plan.unsure}), False
             if not has_terminal():
                 return plan, plan.status == "planned" and self._may_run_unasked(plan)
             if plan.status == "planned" and (chosen or not self._needs_a_yes(plan)):
@@ -89,9 +100,15 @@ class Conversation:
     def _commits(self, plan: Plan) -> bool:
         return any(self.showonce.recipe(name).commits for name in {call.recipe for call in plan.calls})
 
+    def _may_be_misheard(self, plan: Plan) -> bool:
+        """A wrong reading does no harm, and its answer names the value that was heard."""
+        acts = (not only_reads(self.showonce.recipe(call.recipe)) for call in plan.calls)
+        return bool(plan.unsure) and not self.dry_run and any(acts)
+
     def _needs_a_yes(self, plan: Plan) -> bool:
         is_new = any(call.wording for call in plan.calls)  # it will be learned
-        return not self.dry_run and (plan.guessed or (not self.yes and (is_new or self._commits(plan))))
+        is_weighty = not self.yes and (is_new or self._commits(plan))
+        return not self.dry_run and (plan.guessed or is_weighty or self._may_be_misheard(plan))
 
     def _may_run_unasked(self, plan: Plan) -> bool:
         if self.yes or self.dry_run:
@@ -127,16 +144,15 @@ class Conversation:
             say(f"{label} {' '.join([recipe.name, *values])} on {self.site or recipe.site}", "bold", stderr)
             for name in call.defaults_used:
                 say(f"  default used: {name}={recipe.params[name].default}", "yellow", stderr)
+        if plan.unsure:
+            say(plan.unsure, "yellow", stderr)
         if plan.status != "planned":
             say(plan.message, "yellow", stderr)
 
-    def _unplanned(self, plan: Plan) -> int:
-        self._show(plan)
-        return self._report(plan, [])
-
     def _report(self, plan: Plan, results: list[RunResult]) -> int:
         if self.as_json:
-            print_json(_outcome(plan, results) | ({} if self.heard is None else {"heard": self.heard}))
+            spoken = {} if self.heard is None else {"heard": self.heard, "unsure": plan.unsure}
+            print_json(_outcome(plan, results) | spoken)
         elif results:
             for result in results:
                 show_run(result)

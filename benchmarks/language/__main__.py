@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+from contextlib import nullcontext
 from pathlib import Path
 
 from showonce.models.embeddings import Embedders
@@ -10,6 +11,7 @@ from showonce.models.gateway import describe
 from showonce.store.home import Home
 
 from . import clinc, inbox, scale, snips, spoken, wordings
+from .replies import kept_replies
 
 WITH_DATA = {"clinc": clinc.run, "snips": snips.run, "spoken": spoken.run, "scale": scale.run}
 BENCHMARKS = WITH_DATA | {"inbox": inbox.run, "requests": wordings.requests, "picks": wordings.picks}
@@ -24,6 +26,9 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="print each miss")
     parser.add_argument("--curve", action="store_true", help="clinc: also at other thresholds")
     parser.add_argument("--commits", action="store_true", help="clinc: as recipes that change something")
+    parser.add_argument(
+        "--replies", type=Path, metavar="DIR", help="keep the model's replies, and reuse them"
+    )
     options = parser.parse_args()
     if options.name in WITH_DATA and not options.data:
         parser.error(f"{options.name} needs the path of its data")
@@ -32,7 +37,8 @@ def main() -> None:
         f"Model: {describe(Home()).partition('. ')[0]}. Embeddings: {Embedders(Home()).describe()}",
         flush=True,
     )
-    asyncio.run(BENCHMARKS[options.name](options))
+    with kept_replies(options.replies) if options.replies else nullcontext():
+        asyncio.run(BENCHMARKS[options.name](options))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
 """Requests spoken by two piper voices: is the plan the same as for the typed request?
 
-DATA is a folder for the recordings. Those it lacks are made, which needs `pip install piper-tts`.
+DATA is a folder for the recordings. Those it lacks are made, which needs the `benchmarks` extra.
+What was heard is kept beside each as JSON: delete those files after a change of speech model or hint.
 """
 
 import hashlib
+import json
+import statistics
+import time
 import wave
 from argparse import Namespace
 from collections import Counter
@@ -12,7 +16,9 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 from showonce.app import Plan
+from showonce.app.asking import plan_heard
 from showonce.app.cli.listening import Listener
+from showonce.models.speech import Heard, Transcript
 
 from .libraries import library
 from .sampling import sample
@@ -23,25 +29,40 @@ VOICES = ("john", "ljspeech")
 
 async def run(options: Namespace) -> None:
     taught = cases("recipes", "tuning") | cases("recipes", "held_out")
-    tally = Counter()
+    tally, plain, seconds = Counter(), Counter(), []
     async with library(as_recipe(*item) for item in taught.items()) as showonce:
         listener = Listener(showonce.home)
         for text in sample(cases("spoken", options.part), options.sample):
             typed = await showonce.plan(text)
             for voice in VOICES:
-                heard = await listener.listen(recording(options.data, voice, text))
-                plan = await showonce.plan(heard) if heard else Plan(status="no_match")
-                same = _gist(plan) == _gist(typed)
-                verdict = "same" if same else "another plan" if plan.status == "planned" else "not planned"
+                heard, took = await _heard(listener, recording(options.data, voice, text))
+                plan = await plan_heard(heard, showonce.home, showonce.plan)
+                verdict = _verdict(plan, typed)
                 tally[verdict] += 1
-                tally["same but for case"] += (
-                    same and plan.message != typed.message and plan.status == "planned"
-                )
-                if options.verbose and not same:
-                    print(f"{verdict:13}{text} -> {heard} ({voice})", flush=True)
-    cased = tally.pop("same but for case")
-    shares = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
-    print(f"{tally.total()} recordings: {shares}. Of the same, {cased} differ in a value's capitals.")
+                plain[_verdict(await showonce.plan(heard) if heard else plan, typed)] += 1
+                seconds.append(took)
+                if options.verbose and verdict != "same":
+                    print(f"{verdict:25}{text} -> {plan.heard} ({voice}) {plan.unsure}", flush=True)
+    for label, counts in ((f"{tally.total()} recordings", tally), ("The likeliest transcript alone", plain)):
+        print(f"{label}:", "; ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))
+    print(f"Median {statistics.median(seconds):.1f} s to hear one.")
+
+
+async def _heard(listener: Listener, file: Path) -> tuple[Heard, float]:
+    kept = file.with_suffix(".json")
+    if not kept.exists():
+        started = time.perf_counter()
+        transcripts = getattr(await listener.listen(file), "transcripts", [])
+        kept.write_text(json.dumps([transcripts, time.perf_counter() - started]), encoding="utf-8")
+    transcripts, seconds = json.loads(kept.read_bytes())
+    return Heard([Transcript(*one) for one in transcripts]), seconds
+
+
+def _verdict(plan: Plan, typed: Plan) -> str:
+    if _gist(plan) != _gist(typed) and plan.status != "planned":
+        return "not planned"
+    verdict = "same" if _gist(plan) == _gist(typed) else "another plan"
+    return f"{verdict}, to confirm" if plan.unsure and plan.status == "planned" else verdict
 
 
 def recording(folder: Path, voice: str, text: str) -> Path:

@@ -11,10 +11,11 @@ import av
 import numpy as np
 import pytest
 from showonce.models import audio
+from showonce.models.speech import Heard, Speech, Transcript
 from showonce.recipes.recipe import Recipe
 
 SPOKEN = Path(__file__).with_name("change-the-price.ogg")
-CALL = {"product": "desk lamp", "price": 31}
+CALL = {"product": "Desk Lamp", "price": 31}
 
 
 @pytest.fixture(autouse=True)
@@ -56,9 +57,25 @@ def test_whisper_hears_a_request(cli, monkeypatch):
     monkeypatch.setenv("SHOWONCE_MODEL_THREADS", "1")
     assert cli("model", "install", "--speech", "openai/whisper-tiny").code == 0
     outcome = cli("ask", "--audio", SPOKEN, "--plan", "--json")
-    params = outcome.json["calls"][0]["params"]
-    assert {**params, "product": params["product"].lower()} == CALL
+    assert outcome.json["calls"][0]["params"] == CALL
     assert f"Heard: {outcome.json['heard']}" in outcome.err
+
+
+@pytest.mark.parametrize(("typed", "status"), [(None, "needs_input"), ("n\n", "planned")])
+def test_what_was_not_heard_clearly_does_not_run_on_yes_alone(cli, home, uploads, monkeypatch, typed, status):
+    async def transcribe(*_):
+        return Heard([Transcript(f"Change the price of Desk Lamp to {price}.", 0.4) for price in (13, 30)])
+
+    monkeypatch.setattr(Speech, "transcribe", transcribe)
+    outcome = cli("ask", "--audio", SPOKEN, "--yes", "--json", typed=typed)
+    assert (outcome.code, outcome.json["status"], home.history.list()) == (3, status, [])
+    assert "Desk Lamp to 30" in outcome.json["unsure"]
+
+
+def test_a_long_recording_is_cut_into_windows_that_lose_no_speech():
+    spoken = audio.read_file(SPOKEN)
+    windows = audio.windows(np.tile(np.pad(spoken, (0, audio.RATE // 2)), 12))
+    assert max(map(len, windows)) <= 30 * audio.RATE < 12 * len(spoken) <= sum(map(len, windows))
 
 
 @pytest.mark.parametrize(("suffix", "codec"), [("mp3", "mp3"), ("m4a", "aac"), ("webm", "libopus")])

@@ -159,6 +159,11 @@ async def test_a_request_for_something_else_runs_nothing(ask, text, recipe, valu
     assert (result.status, result.calls) == ("no_match", [])
 
 
+async def test_a_commit_that_is_wanted_on_a_later_day_is_asked_back(ask):
+    result = await ask("remove Mug tomorrow", "delete-product", {"product": "Mug"})
+    assert (result.status, '"tomorrow"' in result.message) == ("needs_input", True)
+
+
 async def test_a_plan_that_the_model_does_not_confirm_is_dropped(ask):
     assert (await ask("dust Mug", "delete-product", {"product": "Mug"}, wanted="no")).status == "no_match"
 

@@ -56,6 +56,16 @@ def calls(result):
         ("マグの在庫を5個にして", 'kucun item="マグ" count=5'),
         ("invite Ann to the group Sales", 'shoutai guest="Ann" group="Sales"'),
         ("邀请张三加入销售组", 'shoutai guest="张三" group="销售"'),
+        ("Change the price of the Red Mug from 8 to 9.50", price("Red Mug", 9.5)),
+        ("把台灯的价格从20改成31", price("台灯", 31)),
+        ("can u chnage desk lamp price to 31", price("desk lamp", 31)),
+        ("price of Desk Lamp -> 31", price("Desk Lamp", 31)),
+        ("ticket number 12 can be closed", "close-ticket ticket=12"),
+        ("reserve the Orion Room on 5 May 2031", 'book-room room="Orion" day="2031-05-05"'),
+        ("fwd Ann's mail to bo@example.com asap", 'forward sender="Ann" recipient="bo@example.com"'),
+        ("把空调的价格改成500", price("空调", 500)),
+        ("はさみの価格を300円に変更して", price("はさみ", 300)),
+        ("田中さんをグループ営業に招待して", 'shoutai guest="田中" group="営業"'),
     ],
 )
 async def test_other_words_for_the_same_task_are_planned(talk, text, call):
@@ -101,6 +111,8 @@ async def test_a_near_miss_is_not_even_offered(talk, text):
     [
         ("delete the reviews of the product Mug", '"reviews"'),
         ("delete the product Mug tomorrow", '"tomorrow"'),
+        ("can I delete the product Mug?", "only a question"),
+        ("台灯降价5元", "may be the change"),
         ("close 3 tickets", "may be a count"),
         ("raise the price of Lamp 5", "may be the change"),
         ("change the price of Lamp from 5", "another part"),
@@ -122,6 +134,10 @@ async def test_what_is_in_doubt_is_asked_back(talk, text, cause):
         (
             "Change the price of Lamp to 5, Mug to 6 and Wok to 7",
             [price("Lamp", 5), price("Mug", 6), price("Wok", 7)],
+        ),
+        (
+            "Change the price of Lamp to 5 and its stock to 4",
+            [price("Lamp", 5), 'kucun item="Lamp" count=4'],
         ),
         ("Change the prices of Lamp and Mug to 6", [price("Lamp", 6), price("Mug", 6)]),
         ("close tickets 4, 5 and 6", [f"close-ticket ticket={number}" for number in (4, 5, 6)]),

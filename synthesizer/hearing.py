@@ -1,0 +1,108 @@
+"""Planning a spoken request. Each way of hearing it votes for its plan, and a narrow vote needs a person."""
+
+import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from jellyfish import metaphone
+from rapidfuzz import fuzz
+
+from ..models.speech import Transcript
+from .catalogue import Catalogue
+from .hints import Known
+from .plan import NO_RECIPE, Call, Plan, plan_of
+from .wording import words
+
+# Set on the tuning part of the spoken benchmark.
+SURE_SHARE = 0.9  # of the vote
+WORTH_OFFERING = 0.05  # the share for which a plan is preferred to a likelier hearing that makes none
+KNOWN_ODDS = 3  # how much likelier a hearing is for each value that was seen before
+SOUNDS_ALIKE, SPELT_ALIKE = 75, 60  # out of 100
+Planner = Callable[[str], Awaitable[Plan]]
+
+
+@dataclass
+class _Vote:
+    text: str  # the likeliest of its hearings
+    plan: Plan
+    weight: float = 0
+
+
+async def plan_spoken(
+    transcripts: Sequence[Transcript], catalogue: Catalogue, known: Known, by_code: Planner, in_full: Planner
+) -> Plan:
+    """`transcripts` has the likeliest first. Only that one may cost a call of the LLM, through `in_full`."""
+    votes = await _votes(transcripts, known, by_code)
+    total, first = sum(vote.weight for vote in votes), votes[0]
+    planned = [
+        vote for vote in votes if vote.plan.status == "planned" and vote.weight >= WORTH_OFFERING * total
+    ]
+    is_refused = first.plan.status == "no_match" and NO_RECIPE not in first.plan.message
+    chosen = first if is_refused or not planned else max(planned, key=lambda vote: vote.weight)
+    plan = chosen.plan if chosen.plan.status == "planned" else await in_full(chosen.text)
+    is_clear, doubts = chosen.weight >= SURE_SHARE * total, []
+    for call in plan.calls:
+        doubts += _respell(call, catalogue, known, by_sound=not is_clear)
+        call.wording = call.wording if is_clear else None  # a mishearing is not worth learning
+    if plan.calls and not is_clear:
+        rival = max((vote for vote in votes if vote is not chosen), key=lambda vote: vote.weight)
+        doubts.insert(0, f'It was not heard clearly, and may have been "{rival.text}"')
+    message = plan_of(plan.calls).message if plan.status == "planned" else plan.message
+    return plan.model_copy(update={"message": message, "heard": chosen.text, "unsure": " ".join(doubts)})
+
+
+async def _votes(transcripts: Sequence[Transcript], known: Known, by_code: Planner) -> list[_Vote]:
+    """Hearings that differ only in capitals and punctuation vote together, for the one that plans."""
+    alike: dict[str, list[Transcript]] = defaultdict(list)
+    for transcript in transcripts:
+        alike[_sounds(transcript.text)].append(transcript)
+    votes: dict[str, _Vote] = {}
+    for sounds, group in alike.items():
+        tried = [_Vote(one.text, await by_code(one.text)) for one in group]
+        vote = next((one for one in tried if one.plan.status == "planned"), tried[0])
+        calls = vote.plan.calls if vote.plan.status == "planned" else []
+        seen = sum(bool(_as_known(call, name, known)) for call in calls for name in call.params)
+        vote = votes.setdefault("; ".join(map(str, calls)).casefold() or sounds, vote)
+        vote.weight += sum(one.likelihood for one in group) * KNOWN_ODDS**seen
+    return list(votes.values())
+
+
+def _sounds(text: str) -> str:
+    return " ".join(re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", text.casefold()))
+
+
+def _as_known(call: Call, name: str, known: Known) -> str | None:
+    """The known value that is this one, but for what cannot be heard: capitals, spaces and dots."""
+    value = call.params[name]
+    letters = "".join(words(value)) if isinstance(value, str) else None
+    same = [text for text in known.get((call.recipe, name), ()) if "".join(words(text)) == letters]
+    return str(value) if value in same else next(iter(same), None)
+
+
+def _respell(call: Call, catalogue: Catalogue, known: Known, by_sound: bool) -> Iterator[str]:
+    """Writes the call's values as known ones are written. Yields a note on each that was changed by sound."""
+    profile = catalogue.profiles[call.recipe]
+    for name, value in call.params.items():
+        if not isinstance(value, str) or profile.recipe.params[name].type not in ("text", "choice"):
+            continue
+        seen = known.get((call.recipe, name), [])
+        exists = name in profile.records or profile.recipe.params[name].choices
+        if same := _as_known(call, name, known):
+            call.params[name] = same
+        elif by_sound and exists and (near := _sounding_like(value, seen)):
+            call.params[name] = near
+            yield f'"{value}" was taken for "{near}".'
+        elif value.islower() and seen and all(text.istitle() for text in seen) and "@" not in value:
+            call.params[name] = " ".join(word.capitalize() for word in value.split(" "))
+
+
+def _sounding_like(value: str, seen: list[str]) -> str | None:
+    def likeness(text: str) -> float:
+        sounds = [metaphone("".join(words(one))) for one in (value, text)]
+        spelt_alike = fuzz.ratio(value.casefold(), text.casefold()) >= SPELT_ALIKE
+        same_digits = re.findall(r"\d+", value) == re.findall(r"\d+", text)
+        return fuzz.ratio(*sounds) if spelt_alike and same_digits and all(sounds) else 0
+
+    best = max(seen, key=likeness, default=None)
+    return best if best and likeness(best) >= SOUNDS_ALIKE else None
