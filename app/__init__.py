@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ..recipes.results import RunResult
     from ..recorder.generalise import Lesson
     from ..synthesizer.plan import Plan
+    from ..workflows.results import WorkflowResult
     from .api import Showonce
     from .jobs.results import JobResult, RowResult
 
@@ -24,6 +25,7 @@ __all__ = [
     "RunResult",
     "Showonce",
     "ShowonceError",
+    "WorkflowResult",
 ]
 
 _HOMES = {
@@ -37,6 +39,7 @@ _HOMES = {
     "RunResult": "..recipes.results",
     "Showonce": ".api",
     "ShowonceError": "..recipes.errors",
+    "WorkflowResult": "..workflows.results",
 }
 
 

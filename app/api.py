@@ -1,7 +1,6 @@
 """The Python API. The CLI is a thin skin on it."""
 
 import asyncio
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
@@ -16,13 +15,12 @@ from ..executor.person import Person
 from ..executor.run import Services
 from ..executor.stage import Stage
 from ..models.gateway import Gateway
-from ..recipes.errors import InputError
 from ..recipes.recipe import Recipe
 from ..recipes.results import RunResult
 from ..scheduler.limits import TRIES, Limits
 from ..store.home import Home
 from .browsers import Browsers
-from .orders import Orders
+from .orders import Orders, checked_id
 
 if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and starts sooner without
     from ..recorder.generalise import Lesson
@@ -32,6 +30,7 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from .jobs.crew import OnRow
     from .jobs.results import JobResult
     from .lessons import Review
+    from .workflows.api import Workflows
 
 
 class Showonce:
@@ -125,7 +124,7 @@ class Showonce:
         Runs that are given the same `id` send each commit at most once between them.
         """
         order = replace(
-            Orders(self.home, name, site, account, dry_run, show).of(params or {}), id=_checked(id)
+            Orders(self.home, name, site, account, dry_run, show).of(params or {}), id=checked_id(id)
         )
         services = self._services
         metered = Services(self.home, services.model.metered(), services.person, services.progress)
@@ -186,7 +185,7 @@ class Showonce:
         """Send a run to the workers, and return its id. An `id` that is already known queues nothing."""
         from .queueing.runs import queue_run
 
-        order = replace(Orders(self.home, name, site, account, dry_run).of(params or {}), id=_checked(id))
+        order = replace(Orders(self.home, name, site, account, dry_run).of(params or {}), id=checked_id(id))
         return await asyncio.to_thread(queue_run, self.home, order, tries)
 
     async def result(self, run_id: str) -> RunResult:
@@ -227,6 +226,12 @@ class Showonce:
         return await run_calls(plan, self.home, partial(self.run, site=site, dry_run=dry_run), site, dry_run)
 
     @cached_property
+    def workflows(self) -> "Workflows":
+        from .workflows.api import Workflows
+
+        return Workflows(self._services, partial(self._browsers.get, headless=True))
+
+    @cached_property
     def _catalogues(self) -> "Catalogues":
         from .asking import Catalogues
 
@@ -253,9 +258,3 @@ class Showonce:
             return await self._browsers.get(headless=not show)
         finally:
             await loading
-
-
-def _checked(run_id: str | None) -> str | None:
-    if run_id is not None and not re.fullmatch(r"[\w-]{1,100}", run_id, re.ASCII):
-        raise InputError(f'"{run_id}" is not a run id: use up to 100 letters, digits, - and _.')
-    return run_id

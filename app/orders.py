@@ -1,5 +1,6 @@
 """Turning a recipe's name and a caller's raw values into orders for the executor."""
 
+import re
 from collections.abc import Mapping
 
 from ..executor.run import Order
@@ -56,3 +57,9 @@ class Orders:
         if name not in self._stored:
             self._stored[name] = self._secrets.get(self.recipe.site, self.account, name)
         return self._stored[name]
+
+
+def checked_id(run_id: str | None) -> str | None:
+    if run_id is not None and not re.fullmatch(r"[\w-]{1,100}", run_id, re.ASCII):
+        raise InputError(f'"{run_id}" is not a run id: use up to 100 letters, digits, - and _.')
+    return run_id

@@ -50,6 +50,7 @@ class RunResult(BaseModel):
     seconds: float = 0
     steps: list[StepReport] = []
     schedule: str | None = None  # the one that started it
+    workflow: str | None = None  # in a workflow's run, its name, which `recipe` then holds too
 
     @property
     def exit_code(self) -> int:

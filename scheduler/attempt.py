@@ -2,14 +2,14 @@
 
 import asyncio
 import copy
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from playwright.async_api import Browser
 
-from ..executor.replay import replay
 from ..executor.run import Services
 from ..executor.stage import Stage
 from ..recipes.errors import InputError, ShowonceError
@@ -21,12 +21,14 @@ from .packing import unpack
 from .parcel import Parcel
 
 GetBrowser = Callable[[], Awaitable[Browser]]
+PlayWorkflow = Callable[[Hold, Parcel], Coroutine[Any, Any, RunResult | None]]
 
 
 class Attempt:
-    def __init__(self, hold: Hold, services: Services, browser: GetBrowser) -> None:
+    def __init__(self, hold: Hold, services: Services, browser: GetBrowser, workflow: PlayWorkflow) -> None:
         self.hold, self._services, self._browser = hold, services, browser
-        self._playing: asyncio.Task[RunResult] | None = None
+        self._play_workflow = workflow
+        self._playing: asyncio.Task[RunResult | None] | None = None
         self._interrupted = self._hopeless = False
 
     @property
@@ -42,7 +44,9 @@ class Attempt:
         """However it ends, the run is left with a result, which is returned, or with another attempt."""
         home, report = self._services.home, self._services.progress
         result, files = None, {}
-        self._playing = asyncio.create_task(self._play(parcel))
+        self._playing = asyncio.create_task(
+            self._play_workflow(self.hold, parcel) if parcel.workflows else self._play(parcel)
+        )
         try:
             await asyncio.wait([self._playing])
             if not self._playing.cancelled():
@@ -58,14 +62,17 @@ class Attempt:
         if result and (home.database.is_shared or ended == TRIED_AGAIN):  # nothing would prune them here
             home.history.delete_pictures(result)
         if isinstance(ended, RunResult):
-            report(f"{parcel.id} {ended.status}: {ended.message}")
+            if not self.hold.is_a_commands:  # which shows the result itself
+                report(f"{parcel.id} {ended.status}: {ended.message}")
             return ended
         report(f"{parcel.id} {ended}" + (f": {result.message}" if result else "."))
         return None
 
     async def _play(self, parcel: Parcel) -> RunResult:
+        from ..executor.replay import replay  # many workflows need no executor
+
         home = copy.copy(self._services.home)
-        home.ledger, home.history = self.hold, _NoHistory()
+        home.ledger, home.history = self.hold, NoHistory()
         services = replace(self._services, home=home, model=self._services.model.metered(), progress=_ignore)
         with TemporaryDirectory(prefix="showonce-") as folder:
             try:
@@ -79,7 +86,7 @@ class Attempt:
         return result.model_copy(update={"params": parcel.shown, "schedule": parcel.schedule})
 
 
-class _NoHistory(History):
+class NoHistory(History):
     """An attempt's result enters the history only through its hold."""
 
     def __init__(self) -> None:

@@ -48,7 +48,7 @@ class Dispatcher:
                 "workflow_id": token,
                 "app_version": VERSION,
                 "queue_name": QUEUE,
-                "queue_partition_key": parcel.site,
+                "queue_partition_key": parcel.site or parcel.recipe,  # a workflow has no one site
                 "priority": 2 if parcel.row else 1,  # a long sheet must not hold up a schedule
                 **({"delay_seconds": delay} if delay else {}),  # pyright: ignore[reportArgumentType]
             },

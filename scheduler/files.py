@@ -12,7 +12,7 @@ from ..recipes.errors import InputError
 from ..recipes.results import RunResult
 from ..store.files import write_atomic
 from ..store.home import Home
-from ..store.tables import input_files, output_files, schedules, tickets
+from ..store.tables import input_files, mailboxes, output_files, schedules, tickets
 
 LARGEST_FILE = 25_000_000
 UNUSED_INPUT_SECONDS = 24 * 3600
@@ -85,7 +85,7 @@ def fetch_outputs(home: Home, run_id: str, outputs: dict[str, Any]) -> dict[str,
 
 
 def prune(home: Home) -> None:
-    """Delete old outputs, and inputs that no waiting run and no schedule names."""
+    """Delete old outputs, and inputs that no waiting run, schedule or mailbox names."""
     unused_for_long = input_files.c.stored_at < time.time() - UNUSED_INPUT_SECONDS
     with home.database.transaction() as connection:
         connection.execute(
@@ -93,7 +93,7 @@ def prune(home: Home) -> None:
         )
     with home.database.transaction() as connection:
         unused = set(connection.scalars(select(input_files.c.digest).where(unused_for_long)))
-        for column in (schedules.c.copies, tickets.c.parcel) if unused else ():
+        for column in (schedules.c.copies, tickets.c.parcel, mailboxes.c.parcel) if unused else ():
             for parcels in connection.scalars(select(column).where(column.is_not(None))):
                 unused.difference_update(re.findall(r"[0-9a-f]{64}", parcels))
         for digest in unused:

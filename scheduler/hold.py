@@ -15,10 +15,11 @@ from ..store.tables import claims, tickets
 from .files import store_outputs
 from .parcel import Parcel
 from .queue import Queue, drop_if_ended
+from .roster import COMMAND
 
 CLAIM_SECONDS = 30  # of waiting for the database; after that, what was checked on the page is stale
 RETRY_SECONDS = 0.5
-TAKEN_OVER, TRIED_AGAIN = "was taken over", "will be tried again"
+TAKEN_OVER, TRIED_AGAIN, WAITS = "was taken over", "will be tried again", "waits for approval"
 Answer = TypeVar("Answer")
 
 
@@ -28,7 +29,8 @@ class Hold(Ledger):
     def __init__(self, queue: Queue, worker: str, run_id: str, token: str, halt: threading.Event) -> None:
         super().__init__(queue.home.database)
         self.run_id, self.token, self.worker = run_id, token, worker
-        self.has_claimed = False
+        self.has_claimed = self.has_let_go = False
+        self.is_a_commands = worker.startswith(COMMAND)
         self._queue, self._halt = queue, halt
 
     def take(self) -> Parcel | None:
@@ -55,9 +57,7 @@ class Hold(Ledger):
         def write(connection: Connection) -> bool:
             if connection.scalar(own):  # made a moment ago, and the reply was lost
                 return self._lock(connection) is not None
-            ticket = self._lock(connection)
-            if ticket is None or ticket.cancelled:
-                raise ShowonceError("it was cancelled" if ticket else "another worker took it over")
+            self._require(connection)
             return self._claim(connection, run_id, step_key, iteration, at)
 
         self.has_claimed = True  # from here on, an interruption could leave doubt
@@ -68,18 +68,32 @@ class Hold(Ledger):
         settle = super().settle
         self._patiently(lambda: settle(run_id, step_key, iteration, outcome))
 
+    def write(self, act: Callable[[Connection], Answer], even_if_cancelled: bool = False) -> Answer:
+        """Do `act` with the ticket locked. Raises ShowonceError if the run is no longer this attempt's."""
+
+        def write(connection: Connection) -> Answer:
+            self._require(connection, even_if_cancelled)
+            return act(connection)
+
+        return self._patiently(lambda: self._in_transaction(write))
+
     def end(self, result: RunResult | None, files: dict[str, bytes], final: bool) -> RunResult | str:
         """The run's result, or else what became of the run."""
 
         def write(connection: Connection) -> RunResult | str:
             if (ticket := self._lock(connection)) is None:
-                return TAKEN_OVER
-            ended = self._queue.end(connection, ticket, result, final=final)
+                return WAITS if self.has_let_go else TAKEN_OVER
+            ended = self._queue.end(connection, ticket, result, final=final or self.is_a_commands)
             if ended and files:
                 store_outputs(connection, self.run_id, files)
             return ended or TRIED_AGAIN
 
         return self._patiently(lambda: self._in_transaction(write))
+
+    def _require(self, connection: Connection, even_if_cancelled: bool = False) -> None:
+        ticket = self._lock(connection)
+        if ticket is None or (ticket.cancelled and not even_if_cancelled):
+            raise ShowonceError("it was cancelled" if ticket else "another worker took it over")
 
     def _lock(self, connection: Connection) -> Row[Any] | None:
         """By writing, which locks in SQLite too."""
@@ -87,7 +101,8 @@ class Hold(Ledger):
         return connection.execute(own.values(worker=self.worker).returning(tickets)).first()
 
     def _in_transaction(self, write: Callable[[Connection], Answer]) -> Answer:
-        with self._queue.dispatching() as connection:
+        # A command dispatches nothing, and starts a second sooner without DBOS.
+        with (self._database.transaction if self.is_a_commands else self._queue.dispatching)() as connection:
             return write(connection)
 
     def _patiently(self, act: Callable[[], Answer], seconds: float = float("inf")) -> Answer:

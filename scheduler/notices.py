@@ -23,23 +23,25 @@ _NO_MARKUP = str.maketrans("<>", "‹›")  # a page's text must not become a me
 def post(home: Home, connection: Connection, result: RunResult) -> None:
     """Store a notice, if the result calls for one."""
     is_canary = bool(result.schedule and result.dry_run)
-    if not home.settings.notify or (result.status == "done" and not (is_canary and result.repairs)):
+    if result.status == "done" and not (is_canary and result.repairs):
         return
     status = "site changed" if result.status == "done" else result.status.replace("_", " ")
     whose = f", {'canary' if is_canary else 'schedule'} {result.schedule}" if result.schedule else ""
-    lines = [status, f"{result.recipe} on {result.site}{whose}", result.message]
+    where = f" on {result.site}" if result.site else ""
+    lines = [status, f"{result.recipe}{where}{whose}", result.message]
     lines += [
         f"Step {repair.step} needed a repair: {repair.before} is now {repair.after}."
         for repair in result.repairs
     ]
     lines += [f"showonce runs show {result.id}"]
-    row = {
-        "run_id": result.id,
-        "text": "\n".join(lines).replace("\0", ""),
-        "made_at": time.time(),
-        "due_at": 0,
-    }
-    connection.execute(home.database.insert(notices).values(row).on_conflict_do_nothing())
+    store(home, connection, result.id, "\n".join(lines))
+
+
+def store(home: Home, connection: Connection, subject: str, text: str) -> None:
+    """Unless one on that subject is still to be sent. The text's first line is its status."""
+    row = {"run_id": subject, "text": text.replace("\0", ""), "made_at": time.time(), "due_at": 0}
+    if home.settings.notify:
+        connection.execute(home.database.insert(notices).values(row).on_conflict_do_nothing())
 
 
 class Notifier:
@@ -84,8 +86,8 @@ class Notifier:
 
 
 def _digest(texts: Sequence[str]) -> tuple[str, str]:
-    """A notice's first line is its status. Doubts come first, as they need a person most."""
-    texts = sorted(texts, key=lambda text: not text.startswith("in doubt"))
+    """A notice's first line is its status. Doubts and approvals come first, as they need a person."""
+    texts = sorted(texts, key=lambda text: not text.startswith(("in doubt", "waiting")))
     counts = Counter(text.partition("\n")[0] for text in texts)
     title = "Showonce: " + ", ".join(f"{count} {status}" for status, count in counts.items())
     listed = [text.replace("\n", ": ", 1) for text in texts[:MOST_LISTED]]

@@ -91,6 +91,10 @@ def unpack(home: Home, parcel: Parcel, folder: Path) -> Order:
     return Order(recipe, evidence, values, parcel.defaults_used, *where, id=parcel.id, pictures=False)
 
 
+def recipe_of(home: Home, parcel: Parcel) -> Recipe:
+    return _read_version(files.load(home, parcel.version))[0]
+
+
 def file_params(recipe: Recipe) -> set[str]:
     """The parameters that name files: by their type, or because a step uploads them or their items."""
     steps = list(recipe.all_steps())

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..recipes.results import RunResult, Status
+from ..workflows.library import Workflow
 from .limits import TRIES
 from .relative import fill_in
 
@@ -37,6 +38,16 @@ class Parcel(BaseModel):
     row: SheetRow | None = None
     schedule: str | None = None
     then: "Parcel | None" = None  # queued if this one ends done
+    workflows: dict[str, Workflow] = {}  # in a workflow's run: the one named `recipe`, and those it runs
+    recipes: "dict[str, Parcel]" = {}  # and their recipes, with no values, by their functions' names
+    zone: str | None = None  # of a workflow's clock
+
+    @property
+    def trigger(self) -> Any:
+        return self.shown["input"]
+
+    def triggered_by(self, trigger: Any) -> "Parcel":
+        return self.model_copy(update={"shown": {"input": trigger}})
 
     def on(self, day: date) -> "Parcel":
         """With its relative values worked out."""
@@ -58,4 +69,5 @@ class Parcel(BaseModel):
             site=self.site,
             started_at=datetime.now(UTC),
             schedule=self.schedule,
+            workflow=self.recipe if self.workflows else None,
         )

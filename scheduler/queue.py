@@ -25,6 +25,8 @@ from ..store.tables import claims, job_rows, runs, tickets, workers
 from . import notices
 from .files import fetch_outputs
 from .parcel import Parcel
+from .roster import COMMAND
+from .workflow_endings import cut_short, resolve_calls
 
 if TYPE_CHECKING:
     from .durable import Dispatcher
@@ -39,7 +41,7 @@ _dispatchers: "WeakKeyDictionary[Database, Dispatcher]" = WeakKeyDictionary()
 @dataclass(frozen=True)
 class Waiting:
     parcel: Parcel
-    status: Literal["queued", "running"]
+    status: Literal["queued", "running", "waiting"]  # the last for approval
     queued_at: datetime
     worker: str | None
     attempt: int
@@ -87,7 +89,10 @@ class Queue:
         is_queued = tickets.c.worker.is_(None)
         query = select(tickets).filter_by(**columns).order_by(is_queued, tickets.c.queued_at).limit(limit)
         if status:
-            query = query.where(is_queued if status == "queued" else ~is_queued)
+            is_parked = tickets.c.waits_at.is_not(None)
+            query = query.where(
+                {"queued": is_queued & ~is_parked, "waiting": is_parked}.get(status, ~is_queued)
+            )
         with self._database.transaction() as connection:
             return [_waiting(row) for row in connection.execute(query)]
 
@@ -156,11 +161,14 @@ class Queue:
         """Take a person's word on a run in doubt, queued or not. If it is a row, its job learns of it."""
         with self._database.transaction() as connection:
             result = self.home.history.resolve(connection, run_id, saved=saved)
+            if result.workflow:
+                return resolve_calls(self.home, connection, result, saved)
             own_row = job_rows.c.outcome.regexp_match(f'"id": ?"{re.escape(result.id)}"')
             connection.execute(update(job_rows).where(own_row).values(outcome=_outcome(result)))
         return result
 
-    def put(self, connection: Connection, parcel: Parcel) -> None:
+    def put(self, connection: Connection, parcel: Parcel, holder: str | None = None) -> None:
+        """With a `holder`, who will run it, nothing is dispatched."""
         row = {
             "id": parcel.id,
             "recipe": parcel.recipe,
@@ -172,10 +180,11 @@ class Queue:
             "stops": 0,
             "losses": 0,
             "cancelled": False,
+            "worker": holder,
         }
         insert = self._database.insert(tickets).on_conflict_do_nothing().returning(tickets.c.id)
         # In this order: a run that is ending right now is then seen either by its ticket or by its result.
-        if connection.scalar(insert, row) and not drop_if_ended(connection, parcel.id):
+        if connection.scalar(insert, row) and not drop_if_ended(connection, parcel.id) and not holder:
             _dispatchers[self._database].dispatch(connection, parcel, row["token"])
 
     def end(
@@ -189,9 +198,11 @@ class Queue:
         claimed = connection.scalars(select(claims.c.outcome).filter_by(run_id=ticket.id)).all()
         if not claimed and not ticket.cancelled and not final:
             if result is None and ticket.losses + 1 < MOST_LOSSES:
-                return self._again(connection, parcel, _delay(ticket.losses - 1), losses=ticket.losses + 1)
+                return self.again(connection, parcel, _delay(ticket.losses - 1), losses=ticket.losses + 1)
             if result and result.status == "stopped" and ticket.stops + 1 < parcel.tries:
-                return self._again(connection, parcel, _delay(ticket.stops), stops=ticket.stops + 1)
+                return self.again(connection, parcel, _delay(ticket.stops), stops=ticket.stops + 1)
+        if result is None and parcel.workflows:
+            result = cut_short(self.home, connection, parcel, _cause(ticket, final))
         result = result or _unfinished(parcel, ticket, claimed)
         if result.status == "stopped" and ticket.stops and not ticket.cancelled:
             result = result.model_copy(
@@ -208,11 +219,12 @@ class Queue:
             kept = {"attempt": parcel.row.attempt, "outcome": _outcome(result)}
             insert = self._database.insert(job_rows).values(**row, **kept)
             connection.execute(insert.on_conflict_do_update(index_elements=list(row), set_=kept))
-        if not (ticket.cancelled and result.status == "stopped"):
+        is_watched = final and (ticket.worker or "").startswith(COMMAND)
+        if not (is_watched or (ticket.cancelled and result.status == "stopped")):
             notices.post(self.home, connection, result)
         return result
 
-    def _again(self, connection: Connection, parcel: Parcel, delay: float, **count: int) -> None:
+    def again(self, connection: Connection, parcel: Parcel, delay: float, **count: int) -> None:
         token = uuid.uuid4().hex
         connection.execute(update(tickets).filter_by(id=parcel.id).values(token=token, worker=None, **count))
         _dispatchers[self._database].dispatch(connection, parcel, token, delay)
@@ -254,14 +266,19 @@ def _unfinished(parcel: Parcel, ticket: Row[Any], claimed: Sequence[str | None])
             "It may or may not have been saved: look in the app, "
             f"then run `showonce runs resolve {parcel.id}`.",
         )
-    cause = "it was cancelled" if ticket.cancelled else f"{MOST_LOSSES} attempts were cut short on workers"
-    return parcel.ended("stopped", f"{parcel.recipe}: {cause}. No commit was sent.")
+    return parcel.ended("stopped", f"{parcel.recipe}: {_cause(ticket)}. No commit was sent.")
+
+
+def _cause(ticket: Row[Any], is_last_attempt: bool = False) -> str:
+    if ticket.cancelled:
+        return "it was cancelled"
+    return "it was interrupted" if is_last_attempt else f"{MOST_LOSSES} attempts were cut short on workers"
 
 
 def _waiting(ticket: Row[Any]) -> Waiting:
     return Waiting(
         Parcel.model_validate_json(ticket.parcel),
-        "running" if ticket.worker else "queued",
+        "running" if ticket.worker else "queued" if ticket.waits_at is None else "waiting",
         datetime.fromtimestamp(ticket.queued_at, UTC),
         ticket.worker,
         ticket.stops + ticket.losses + 1,

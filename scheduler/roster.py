@@ -5,6 +5,9 @@ from sqlalchemy import delete, select
 from ..store.database import Database
 from ..store.tables import tickets, workers
 
+BEATS_PER_LEASE = 6
+COMMAND = "command:"  # starts the id of a command that runs one workflow, and takes no other work
+
 
 class Roster:
     def __init__(self, database: Database) -> None:
@@ -22,7 +25,8 @@ class Roster:
             )
 
     def living(self) -> list[str]:
-        query = select(workers.c.id).where(workers.c.alive_until > self._database.now).order_by("id")
+        is_alive = workers.c.alive_until > self._database.now
+        query = select(workers.c.id).where(is_alive, ~workers.c.id.startswith(COMMAND)).order_by("id")
         with self._database.transaction() as connection:
             return list(connection.scalars(query))
 

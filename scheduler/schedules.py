@@ -35,6 +35,7 @@ class Task(BaseModel):
     relative: list[str] = []
     sealed: str | None = None  # the secret values that were given
     rows: str | None = None  # a sheet's path
+    is_workflow: bool = False  # then `recipe` names one, and `values` has its trigger as "input"
 
 
 class Schedule(BaseModel):

@@ -1,4 +1,4 @@
-"""A worker: it runs what is queued, fires schedules, takes over from the dead, and sends notices."""
+"""A worker: it runs what is queued, fires schedules, reads mail, takes over from the dead, and sends notices."""
 
 import asyncio
 import os
@@ -14,16 +14,16 @@ from ..executor.run import Services
 from ..recipes.results import RunResult
 from ..store.database import Unavailable
 from . import durable, files
-from .attempt import Attempt, GetBrowser
+from .attempt import Attempt, GetBrowser, PlayWorkflow
 from .hold import Hold
 from .limits import Limits
+from .mailboxes import Mailboxes
 from .notices import Notifier
 from .parcel import SheetRow
 from .queue import Queue
-from .roster import Roster
+from .roster import BEATS_PER_LEASE, Roster
 from .schedules import Prepare, Schedules
 
-BEATS_PER_LEASE = 6
 NOTICE_SECONDS, QUIET_SECONDS = 2, 300  # between looks for notices; it doubles while there are some
 PRUNE_SECONDS = 600
 WIND_UP_SECONDS = 15  # for interrupted runs to store how they ended
@@ -40,7 +40,10 @@ class Worker:
         prepare: Prepare,
         reason_to_halt: ReasonToHalt,
         limits: Limits,
+        play_workflow: PlayWorkflow,
+        mailboxes: Mailboxes,
     ) -> None:
+        self._play_workflow, self._mailboxes = play_workflow, mailboxes
         home, self._reason_to_halt = services.home, reason_to_halt
         self.id = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
         self._services, self._browser, self._limits, self._report = (
@@ -65,7 +68,7 @@ class Worker:
         await self._browser()
         self._beat()
         # Duties have threads of their own, so that no run can delay a heartbeat or a schedule.
-        with ThreadPoolExecutor(5) as threads:
+        with ThreadPoolExecutor(6) as threads:
 
             def start(duty: Duty, until: threading.Event) -> asyncio.Future[None]:
                 return self._loop.run_in_executor(threads, self._repeat, duty, until)
@@ -76,7 +79,7 @@ class Worker:
                 async with durable.serving(
                     home.database, self.id, self._attempt, limits.concurrency, limits.per_site, drain_seconds
                 ):
-                    chores = [self._take_over, self._fire, self._prune, self._notify]
+                    chores = [self._take_over, self._fire, self._read_mail, self._prune, self._notify]
                     duties += [start(duty, self._draining) for duty in chores]
                     self._report(f"Worker {self.id} is ready.")
                     try:
@@ -100,7 +103,7 @@ class Worker:
         if token in self._attempts:  # DBOS handed it out again while this worker was silent
             return
         hold = Hold(self._queue, self.id, run_id, token, self._halt)
-        attempt = self._attempts[token] = Attempt(hold, self._services, self._browser)
+        attempt = self._attempts[token] = Attempt(hold, self._services, self._browser, self._play_workflow)
         try:
             parcel = await asyncio.to_thread(hold.take)
             result = parcel and await attempt.make(parcel)
@@ -159,6 +162,11 @@ class Worker:
         if self._schedules.fire_due(time.time()):
             durable.look_for_work()
         return 1 - time.time() % 1  # times are whole seconds
+
+    def _read_mail(self) -> float:
+        if self._mailboxes.poll_due(self._report):
+            durable.look_for_work()
+        return 1
 
     def _notify(self) -> float:
         accepted = self._notifier.send_due() if self._notifier else []

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, select, update
 from ..recipes.errors import InputError
 from ..recipes.results import RunResult
 from .database import Database, full_id
-from .tables import claims, runs
+from .tables import calls, claims, runs
 
 RUNS_WITH_PICTURES = 200
 _NEWEST_FIRST = runs.c.started_at.desc()
@@ -33,6 +33,7 @@ class History:
         row = {
             "recipe": result.recipe,
             "schedule": result.schedule,
+            "is_workflow": bool(result.workflow),
             "status": result.status,
             "started_at": result.started_at.timestamp(),
             "has_pictures": any(step.picture for step in result.steps),
@@ -67,9 +68,10 @@ class History:
         *,
         schedule: str | None = None,
         since: datetime | None = None,
+        workflows: bool = False,
     ) -> Sequence[RunResult]:
-        """Newest first."""
-        columns = {"recipe": recipe, "status": status, "schedule": schedule}
+        """Newest first. With `workflows`, only theirs."""
+        columns = {"recipe": recipe, "status": status, "schedule": schedule, "is_workflow": workflows}
         query = select(runs.c.result).filter_by(**{name: value for name, value in columns.items() if value})
         if since:
             query = query.where(runs.c.started_at >= since.timestamp())
@@ -118,8 +120,8 @@ class History:
 
     def _prune_runs(self, connection: Connection, up_to: int) -> None:
         old = delete(runs).where(runs.c.number <= up_to, runs.c.status != "in_doubt")
-        for has_pictures, result in connection.execute(
-            old.returning(runs.c.has_pictures, runs.c.result)
-        ).all():
-            if has_pictures:
-                self.delete_pictures(RunResult.model_validate_json(result))
+        for run in connection.execute(old.returning(runs)).all():
+            if run.has_pictures:
+                self.delete_pictures(RunResult.model_validate_json(run.result))
+            if run.is_workflow:
+                connection.execute(delete(calls).filter_by(run_id=run.id))

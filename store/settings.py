@@ -16,3 +16,6 @@ class Settings(BaseSettings):
     queue_key: str | None = None  # encrypts the secrets and logins that travel to workers
     token: str | None = None  # of the console and the HTTP API; else a new one at each start
     notify: str | None = None  # Apprise addresses
+    smtp_url: str | None = None
+    mail_from: str | None = None
+    slack_url: str | None = None  # of an incoming webhook

@@ -1,6 +1,6 @@
 """The database's tables as they are now. A change here needs a migration and a new REVISION."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 REVISION = "0001"
 
@@ -24,6 +24,7 @@ runs = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("recipe", Text, nullable=False),
     Column("schedule", Text),
+    Column("is_workflow", Boolean, nullable=False),
     Column("status", Text, nullable=False),
     Column("started_at", Double, nullable=False),
     Column("has_pictures", Boolean, nullable=False),
@@ -80,6 +81,7 @@ tickets = Table(
     Column("losses", Integer, nullable=False),  # attempts that ended with their worker
     Column("worker", Text),
     Column("cancelled", Boolean, nullable=False),
+    Column("waits_at", Text),  # the position of the call at which a workflow waits for approval
     Index("tickets_by_worker", "worker"),
     Index("tickets_by_sheet", "sheet"),
     Index("tickets_by_schedule", "schedule"),
@@ -127,4 +129,36 @@ notices = Table(
     Column("text", Text, nullable=False),
     Column("made_at", Double, nullable=False),
     Column("due_at", Double, nullable=False),
+)
+
+# The journal of each workflow's run.
+calls = Table(
+    "calls",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("position", Text, primary_key=True),
+    Column("entry", Text, nullable=False),
+)
+
+# The folders whose new mail starts a workflow.
+mailboxes = Table(
+    "mailboxes",
+    metadata,
+    Column("workflow", Text, primary_key=True),
+    Column("address", Text, nullable=False),
+    Column("every", Integer, nullable=False),
+    Column("due_at", Double, nullable=False),
+    Column("validity", BigInteger, nullable=False),  # the server's UIDVALIDITY
+    Column("last_uid", BigInteger, nullable=False),
+    Column("renumbered_to", BigInteger, nullable=False),  # up to this uid, a message may be an old one
+    Column("trouble", Text),
+    Column("parcel", Text),  # where workers cannot read the home folder
+    Column("sealed", Text),  # and the password, for them
+)
+
+seen_mail = Table(
+    "seen_mail",
+    metadata,
+    Column("workflow", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
 )

@@ -32,7 +32,11 @@ class Call:
     run_id: str | None = None
     """The run of a recipe or a sub-workflow that the call made."""
     claim: Callable[[], None] = lambda: None
-    """To be called just before something is sent that must not be sent twice."""
+    """To be called just before something is sent that must not be sent twice. It blocks."""
+    dry_run: bool = False
+    """An action that commits checks what it can, sends nothing, and gives a sample result."""
+    wrote: bool | None = None
+    """Set where it does not follow from `commits` and the status."""
 
     def note(self, reason: str) -> None:
         """Record why something was decided."""

@@ -45,6 +45,10 @@ def task_of(home: Home, recipe_name: str, given: Mapping[str, object], rows: Pat
     return task
 
 
+def workflow_task(name: str, trigger: object) -> Task:
+    return Task(recipe=name, values={"input": trigger}, is_workflow=True)
+
+
 def add_schedule(home: Home, schedule: Schedule) -> Schedule:
     """One with no name takes its recipe's. Raises InputError."""
     schedules = schedules_of(home)
@@ -72,6 +76,11 @@ def prepare(home: Home, schedule: Schedule) -> list[Parcel]:
 
 
 def _parcels(home: Home, schedule: Schedule, task: Task) -> list[Parcel]:
+    if task.is_workflow:
+        from ..workflows.packing import pack
+
+        parcel = pack(home, task.recipe, task.values["input"], schedule.canary)
+        return [parcel.model_copy(update={"schedule": schedule.name})]
     orders = Orders(home, task.recipe, schedule.site, schedule.account, schedule.canary)
     today, relative = (
         schedule.timetable.local(time.time()).date(),

@@ -10,6 +10,8 @@ from ...executor.run import Services
 from ...scheduler.limits import Limits
 from ...scheduler.worker import Worker
 from ..browsers import Browsers
+from ..workflows.playing import play
+from ..workflows.triggers import mailboxes_of
 from .schedules import prepare
 from .sheets import Streaks
 
@@ -28,4 +30,7 @@ async def work(services: Services, browsers: Browsers, limits: Limits, stop: asy
             return await browsers.get(headless=True)
 
     prepare_here = partial(prepare, services.home)
-    await Worker(services, live_browser, prepare_here, Streaks().reason_to_halt, limits).work(stop)
+    for_workflows = partial(play, services, live_browser), mailboxes_of(services.home)
+    await Worker(services, live_browser, prepare_here, Streaks().reason_to_halt, limits, *for_workflows).work(
+        stop
+    )

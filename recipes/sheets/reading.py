@@ -50,7 +50,7 @@ def read_rows(
     except Unreadable as error:
         raise InputError(f"{path.name}: {error}.") from None
     notes = []
-    if _is_total(lines, [index for name, index in columns.items() if params[name].type == "number"]):
+    if is_total(lines, [index for name, index in columns.items() if params[name].type == "number"]):
         notes.append(f"Row {lines.pop().number} adds up the others, and is left out.")
     names = column_names(header.line.cells, max(map(_width, [header.line, *lines])))
     problems = _misshapen(header, lines, columns.values())
@@ -107,7 +107,7 @@ def _width(line: Line) -> int:
     return width
 
 
-def _is_total(lines: Sequence[Line], number_columns: Sequence[int]) -> bool:
+def is_total(lines: Sequence[Line], number_columns: Sequence[int]) -> bool:
     """Whether the last line is labelled as a total, and is one."""
     if len(lines) < 2 or _TOTALS.isdisjoint(map(key_of, lines[-1].cells)):
         return False

@@ -1,7 +1,7 @@
-"""Create the ledger, the run history, the repairs, the jobs, the queue and the schedules."""
+"""Create the ledger, the run history, the repairs, the jobs, the queue, schedules, journals and mailboxes."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Double, Integer, LargeBinary, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, LargeBinary, Text
 
 revision = "0001"
 down_revision = None
@@ -22,6 +22,7 @@ def upgrade() -> None:
         Column("id", Text, nullable=False, unique=True),
         Column("recipe", Text, nullable=False),
         Column("schedule", Text),
+        Column("is_workflow", Boolean, nullable=False),
         Column("status", Text, nullable=False),
         Column("started_at", Double, nullable=False),
         Column("has_pictures", Boolean, nullable=False),
@@ -69,6 +70,7 @@ def upgrade() -> None:
         Column("losses", Integer, nullable=False),
         Column("worker", Text),
         Column("cancelled", Boolean, nullable=False),
+        Column("waits_at", Text),
     )
     op.create_index("tickets_by_worker", "tickets", ["worker"])
     op.create_index("tickets_by_sheet", "tickets", ["sheet"])
@@ -105,4 +107,28 @@ def upgrade() -> None:
         Column("text", Text, nullable=False),
         Column("made_at", Double, nullable=False),
         Column("due_at", Double, nullable=False),
+    )
+    op.create_table(
+        "calls",
+        Column("run_id", Text, primary_key=True),
+        Column("position", Text, primary_key=True),
+        Column("entry", Text, nullable=False),
+    )
+    op.create_table(
+        "mailboxes",
+        Column("workflow", Text, primary_key=True),
+        Column("address", Text, nullable=False),
+        Column("every", Integer, nullable=False),
+        Column("due_at", Double, nullable=False),
+        Column("validity", BigInteger, nullable=False),
+        Column("last_uid", BigInteger, nullable=False),
+        Column("renumbered_to", BigInteger, nullable=False),
+        Column("trouble", Text),
+        Column("parcel", Text),
+        Column("sealed", Text),
+    )
+    op.create_table(
+        "seen_mail",
+        Column("workflow", Text, primary_key=True),
+        Column("key", Text, primary_key=True),
     )

@@ -1,0 +1,179 @@
+"""`Showonce.workflows`."""
+
+import asyncio
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...executor.run import Services
+from ...recipes.errors import InputError
+from ...recipes.results import RunResult
+from ...scheduler import approvals
+from ...scheduler.attempt import Attempt, GetBrowser
+from ...scheduler.command import Command
+from ...scheduler.notices import Notifier
+from ...scheduler.parcel import Parcel
+from ...scheduler.queue import Queue, Waiting
+from ...scheduler.workflow_endings import reopen
+from ...workflows.action import Action, ActionFailed, Call
+from ...workflows.actions.steering import approval_action, sub_workflow_action
+from ...workflows.grants import Grants
+from ...workflows.library import Workflow, WorkflowLibrary
+from ...workflows.results import Approval, WorkflowResult
+from ..orders import checked_id
+from ..queueing.schedules import schedules_of
+from .packing import pack, require_sound
+from .playing import play
+from .states import state_of
+from .toolkit import Toolkit, library_recipes
+from .triggers import Webhooks, id_of_delivery, mailboxes_of
+
+
+class Workflows:
+    """Its methods raise InputError before anything runs; every later outcome is a result's status."""
+
+    def __init__(self, services: Services, browser: GetBrowser) -> None:
+        self._services, self._browser, self._home = services, browser, services.home
+        self._library, self._webhooks = WorkflowLibrary(self._home), Webhooks(self._home)
+
+    @property
+    def _queue(self) -> Queue:
+        return Queue(self._home)
+
+    def names(self) -> list[str]:
+        return self._library.names()
+
+    def get(self, name: str) -> Workflow:
+        return self._library.load(name)
+
+    def add(
+        self, name: str, source: str, *, files: Iterable[str | Path] = (), hosts: Iterable[str] = ()
+    ) -> Workflow:
+        """Check the code and keep it. Earlier code of that name becomes a version, and its grants stay."""
+        require_sound(self._home, source, f"The code of {name}", "it was not added")
+        return self._library.save(name, source, files, hosts)
+
+    def grant(
+        self, name: str, *, files: Iterable[str | Path] = (), hosts: Iterable[str] = (), revoke: bool = False
+    ) -> Workflow:
+        return self._library.grant(name, files, hosts, revoke)
+
+    def remove(self, name: str) -> None:
+        """With its versions, its webhook and its watch on mail. Its runs stay."""
+        self._library.folder(name)
+        for entry in schedules_of(self._home).all():
+            if any(task.is_workflow and task.recipe == name for task in entry.schedule.tasks):
+                command = f"showonce schedule rm {entry.schedule.name}"
+                raise InputError(f"A schedule runs {name}, so nothing was removed. First: `{command}`.")
+        mailboxes_of(self._home).unwatch(name)
+        self._library.remove(name)
+
+    async def run(
+        self, name: str, input: Any = None, *, dry_run: bool = False, id: str | None = None
+    ) -> WorkflowResult:
+        """Run it in this process, until it ends or waits for an approval that no `person` is there to give.
+
+        With an `id` that is known, that run goes on, or gives its result again.
+        """
+        parcel = await asyncio.to_thread(pack, self._home, name, input, dry_run, checked_id(id))
+        return await self._run_here(parcel.id, parcel)
+
+    async def resume(self, run_id: str) -> WorkflowResult:
+        """Go on, in this process, with a run that is in nobody's hands, or that ended before main returned.
+
+        One that had ended takes up the workflow and its grants as they are now.
+        """
+        state = self.result(run_id)
+        run = self._queue.find(state.id)
+        if isinstance(run, Waiting) or run.status == "done":
+            return await self._run_here(state.id)
+        parcel = await asyncio.to_thread(
+            pack, self._home, state.workflow, state.input, state.dry_run, state.id
+        )
+        return await self._run_here(state.id, parcel.model_copy(update={"schedule": state.schedule}), run)
+
+    async def queue(
+        self, name: str, input: Any = None, *, dry_run: bool = False, id: str | None = None
+    ) -> str:
+        """Send a run to the workers, and return its id. An `id` that is already known queues nothing."""
+        parcel = await asyncio.to_thread(pack, self._home, name, input, dry_run, checked_id(id))
+        await asyncio.to_thread(self._queue.submit, [parcel])
+        return parcel.id
+
+    def result(self, run_id: str) -> WorkflowResult:
+        """Where the run stands now. `await showonce.result(id)` waits for its end."""
+        return state_of(self._queue, self._queue.find(run_id))
+
+    def history(self, name: str | None = None, limit: int = 50) -> list[WorkflowResult]:
+        """Those that have not ended, then the others, newest first."""
+        unended = [run for run in self._queue.waiting(name) if run.parcel.workflows]
+        ended = self._home.history.list(name, limit=limit, workflows=True)
+        return [state_of(self._queue, run) for run in [*unended, *ended][:limit]]
+
+    def approvals(self) -> list[Approval]:
+        return approvals.open_approvals(self._queue)
+
+    def answer(self, approval_id: str, approved: bool) -> Approval:
+        """The run is then queued for the workers."""
+        return approvals.answer(self._queue, approval_id, approved)
+
+    def webhook_key(self, name: str, *, new: bool = False) -> str:
+        """Asking for the key opens the webhook. With `new`, the old key stops working."""
+        return self._webhooks.key(name, new)
+
+    def has_webhook(self, name: str) -> bool:
+        return self._webhooks.is_open(name)
+
+    def check_key(self, name: str, key: str | None) -> None:
+        """Raises WrongKey unless it is the key of that workflow's webhook."""
+        self._webhooks.require(name, key)
+
+    async def hook(
+        self, name: str, key: str | None, input: Any = None, *, idempotency_key: str | None = None
+    ) -> str:
+        """Check the key and queue a run. Deliveries with the same `idempotency_key` are one run."""
+        self.check_key(name, key)
+        return await self.queue(
+            name, input, id=id_of_delivery(name, idempotency_key) if idempotency_key else None
+        )
+
+    def actions(self, grants: Grants | None = None) -> list[Action]:
+        """Not public. Every action, for checking and simulating code and for an agent. Nothing is journaled."""
+        toolkit = Toolkit(self._services, self._browser)
+        plain = toolkit.actions(toolkit.own(grants or Grants()), library_recipes(self._home))
+        return [*plain, approval_action(self._ask), sub_workflow_action(_only_in_a_workflow)]
+
+    async def _ask(self, arguments: dict[str, Any], call: Call) -> bool:
+        if call.dry_run:
+            return True
+        if self._services.person is None:
+            raise ActionFailed("stopped", "Nobody is there to approve it.")
+        return await self._services.person.confirm(arguments["question"])
+
+    async def _run_here(
+        self, run_id: str, parcel: Parcel | None = None, ended: RunResult | None = None
+    ) -> WorkflowResult:
+        queue = self._queue
+        playing = partial(play, self._services, self._browser)
+        with Command(queue) as command:
+            if parcel:
+                with self._home.database.transaction() as connection:
+                    if ended:
+                        reopen(self._home, connection, ended)
+                    queue.put(connection, parcel, command.id)
+            state = self.result(run_id)
+            if parcel and state.workflow != parcel.recipe:
+                raise InputError(f"Run {run_id} is of {state.workflow}, not of {parcel.recipe}.")
+            if state.status == "waiting" and not self._services.person:
+                return state
+            if hold := command.seize(run_id):
+                await command.run(hold, lambda hold: Attempt(hold, self._services, self._browser, playing))
+        state = self.result(run_id)
+        if state.status == "waiting" and self._home.settings.notify:  # there may be no worker to send it
+            await asyncio.to_thread(Notifier(self._home).send_due)
+        return state
+
+
+async def _only_in_a_workflow(_arguments: dict[str, Any], _call: Call) -> None:
+    raise ActionFailed("stopped", "Only a workflow can run another.")

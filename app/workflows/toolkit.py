@@ -1,0 +1,151 @@
+"""The actions that a workflow is given here, with recipes that really run."""
+
+import asyncio
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ...executor.run import Order, Services
+from ...executor.stage import Stage
+from ...recipes.errors import InputError, ShowonceError
+from ...recipes.recipe import Recipe
+from ...recipes.results import RunResult
+from ...scheduler.attempt import GetBrowser, NoHistory
+from ...scheduler.files import fetch_outputs
+from ...scheduler.hold import Hold
+from ...scheduler.journaling import HeldJournal
+from ...scheduler.packing import file_params, recipe_of, unpack
+from ...scheduler.parcel import Parcel
+from ...store.database import Unavailable
+from ...store.home import Home
+from ...workflows.action import Action, ActionFailed, Call
+from ...workflows.actions import built_in_actions
+from ...workflows.actions.recipes import function_names, recipe_action
+from ...workflows.agents import agent_actions
+from ...workflows.grants import Grants
+from ..jobs.standing import outcome_by_ledger
+from ..orders import Orders
+
+
+def library_recipes(home: Home, wanted: Callable[[str], bool] = lambda _: True) -> dict[str, Recipe]:
+    """By their functions' names. One that does not load is left out."""
+    recipes = {}
+    for name, function in function_names(home.library.names()).items():
+        with suppress(InputError):
+            if wanted(function):
+                recipes[function] = home.library.load(name)
+    return recipes
+
+
+class Toolkit:
+    """For one attempt at a queued run if it has a `hold`, and else for the library as it is."""
+
+    def __init__(
+        self,
+        services: Services,
+        browser: GetBrowser,
+        hold: Hold | None = None,
+        packed: Mapping[str, Parcel] | None = None,
+        earlier_runs: Callable[[], Iterable[str | None]] = tuple,
+    ) -> None:
+        self._services, self._home, self._browser = services, services.home, browser
+        self._hold, self._packed, self._earlier_runs = hold, packed or {}, earlier_runs
+        self._runs: set[str] = set()
+
+    def own(self, grants: Grants) -> Grants:
+        """With the downloads and attachments of this run, and without the home's secrets."""
+        return replace(grants, home=self._home.path, own_file=self._own_file)
+
+    def actions(self, grants: Grants, recipes: Mapping[str, Recipe] | None = None) -> list[Action]:
+        """All but the two that steer a run."""
+        if recipes is None:
+            recipes = {name: recipe_of(self._home, parcel) for name, parcel in self._packed.items()}
+        plain = [
+            recipe_action(name, recipe, file_params(recipe), grants, partial(self._run, name, recipe))
+            for name, recipe in recipes.items()
+        ]
+        plain += built_in_actions(self._home, grants)
+        return [*plain, *agent_actions(self._services.model, plain)]
+
+    def _own_file(self, path: str) -> Path | None:
+        """It may have been made on another machine, so only the end of its path counts."""
+        run_id, *rest = PureWindowsPath(path).parts[-3:] or [""]
+        is_own = run_id in self._runs or run_id in self._earlier_runs()
+        if not is_own or len(rest) != 2 or rest[0] not in ("downloads", "attachments"):
+            return None
+        folder = self._home.run_folder(run_id)
+        file = folder.joinpath(*rest)
+        if not file.exists():
+            fetch_outputs(self._home, run_id, {})
+        return file if file.resolve().is_relative_to(folder.resolve() / rest[0]) else None
+
+    async def _run(self, name: str, recipe: Recipe, values: dict[str, Any], call: Call) -> dict[str, Any]:
+        result = await asyncio.to_thread(self._of_earlier_attempt, recipe, call.key) if self._hold else None
+        result = result or await self._play(name, recipe, values, call)
+        if self._hold:
+            await HeldJournal(self._home, self._hold).keep_run(result)
+        self._runs.add(result.id)
+        call.run_id, call.wrote = result.id, result.wrote
+        call.model_calls += result.model_calls
+        if result.status != "done":
+            raise ActionFailed(result.status, result.message)
+        if result.wrote and not result.checked:
+            call.note(result.message)
+        return result.outputs
+
+    async def _play(self, name: str, recipe: Recipe, values: dict[str, Any], call: Call) -> RunResult:
+        from ...executor.replay import replay
+
+        home = copy.copy(self._home)
+        if self._hold:
+            home.ledger, home.history = self._hold, NoHistory()
+        services = replace(
+            self._services, home=home, model=self._services.model.metered(), progress=lambda _: None
+        )
+        with TemporaryDirectory(prefix="showonce-") as folder:
+            try:
+                order = await asyncio.to_thread(self._order, home, name, recipe, values, Path(folder))
+                browser = await self._browser()
+            except Unavailable:
+                raise
+            except ShowonceError as error:
+                raise ActionFailed("stopped", str(error)) from None
+            order = replace(order, id=call.key, dry_run=call.dry_run)
+            async with Stage(browser, home, order.site, order.account) as stage:
+                return await replay(stage, order, services)
+
+    def _order(self, home: Home, name: str, recipe: Recipe, values: dict[str, Any], folder: Path) -> Order:
+        if name not in self._packed:
+            return Orders(home, recipe.name).of(values)
+        defaults = [key for key in recipe.params if key not in values]
+        parcel = self._packed[name].model_copy(update={"values": values, "defaults_used": defaults})
+        return unpack(home, parcel, folder)
+
+    def _of_earlier_attempt(self, recipe: Recipe, run_id: str) -> RunResult | None:
+        """None unless it was cut short after it had claimed a commit."""
+        if not (claims := self._home.ledger.claims(run_id)):
+            return None
+        if kept := self._home.history.find([run_id]):
+            return kept[0]
+        outcome = outcome_by_ledger(recipe, run_id, claims).model_dump(
+            include={"status", "message", "wrote", "checked"}
+        )
+        if outcome["status"] == "done" and any(step.outputs() for step in recipe.all_steps()):
+            outcome |= {
+                "status": "failed",
+                "message": f"{recipe.name} saved, but a crash lost what it had read.",
+            }
+        return RunResult(
+            id=run_id,
+            recipe=recipe.name,
+            params={},
+            site=recipe.site,
+            started_at=datetime.now(UTC),
+            **outcome,
+        )

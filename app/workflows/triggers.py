@@ -1,0 +1,54 @@
+"""What starts a workflow from outside: a webhook's key, and a folder of mail."""
+
+import hashlib
+import hmac
+import secrets
+from contextlib import suppress
+from functools import partial
+
+from ...recipes.errors import InputError, ShowonceError
+from ...scheduler.mailboxes import Mailboxes
+from ...scheduler.queue import Queue
+from ...store.files import lock, write_atomic
+from ...store.home import Home
+from ...workflows.library import WorkflowLibrary
+from .packing import pack
+
+_KEY_FILE = "webhook.key"
+
+
+class WrongKey(ShowonceError):
+    """It does not tell a wrong key from a workflow that has no webhook or does not exist."""
+
+
+class Webhooks:
+    def __init__(self, home: Home) -> None:
+        self._library = WorkflowLibrary(home)
+
+    def key(self, name: str, new: bool) -> str:
+        file = self._library.folder(name) / _KEY_FILE
+        with lock(file):
+            if new or not file.exists():
+                write_atomic(file, secrets.token_hex(24), private=True)
+            return file.read_text().strip()
+
+    def is_open(self, name: str) -> bool:
+        return (self._library.folder(name) / _KEY_FILE).exists()
+
+    def close(self, name: str) -> None:
+        (self._library.folder(name) / _KEY_FILE).unlink(missing_ok=True)
+
+    def require(self, name: str, key: str | None) -> None:
+        own = b""
+        with suppress(InputError, FileNotFoundError):
+            own = (self._library.folder(name) / _KEY_FILE).read_bytes().strip()
+        if not own or not hmac.compare_digest(own, (key or "").encode(errors="replace")):
+            raise WrongKey("That is not the key of this webhook. `showonce workflow webhook NAME` prints it.")
+
+
+def id_of_delivery(name: str, idempotency_key: str) -> str:
+    return hashlib.sha256(ascii(["webhook", name, idempotency_key]).encode()).hexdigest()[:20]
+
+
+def mailboxes_of(home: Home) -> Mailboxes:
+    return Mailboxes(Queue(home), partial(pack, home))

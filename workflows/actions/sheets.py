@@ -1,0 +1,91 @@
+"""Reading and writing spreadsheets."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from ...recipes.errors import InputError
+from ...recipes.sheets import check_writable, write_table
+from ...recipes.sheets.records import read_records
+from ..action import Action, ActionFailed, Call
+from ..grants import Grants
+from .web import Web
+
+
+class _Source(BaseModel):
+    source: str = Field(min_length=1)
+
+
+class _Table(BaseModel):
+    path: str = Field(min_length=1)
+    rows: Sequence[Mapping[str, Any]]
+
+
+def sheet_actions(grants: Grants, web: Web) -> list[Action]:
+    unwritten: dict[Path, Any] = {}  # what a dry run would have written, for it to read back
+
+    def read(source: str, call: Call) -> list[dict[str, Any]]:
+        if source.lower().startswith(("http://", "https://")):
+            rows, notes = _download(web, source, call)
+        elif (file := grants.readable(source)) in unwritten:
+            return unwritten[file]
+        else:
+            rows, notes = read_records(file)
+        call.reasons += notes
+        return rows
+
+    def write(path: str, rows: Any, call: Call) -> str:
+        """Writing it twice gives the same file, so it needs no claim."""
+        check_writable(file := grants.writable(path))
+        if call.dry_run:
+            unwritten[file] = rows
+        else:
+            write_table(file, rows)
+        return str(file)
+
+    def in_thread(work: Any) -> Any:
+        async def perform(arguments: dict[str, Any], call: Call) -> Any:
+            try:
+                return await asyncio.to_thread(work, **arguments, call=call)
+            except (InputError, OSError) as error:
+                raise ActionFailed("stopped", str(error)) from None
+
+        return perform
+
+    return [
+        Action(
+            "read_sheet",
+            "The rows of a CSV, Excel or JSON file, or of a CSV address, each a dict by column name.",
+            _Source,
+            "list[dict[str, Any]]",
+            False,
+            in_thread(read),
+            lambda _: [],
+        ),
+        Action(
+            "write_sheet",
+            "Write rows to a .csv, .xlsx or .json file, in place of what it held. Gives its path.",
+            _Table,
+            "str",
+            True,
+            in_thread(write),
+            lambda arguments: arguments["path"],
+        ),
+    ]
+
+
+def _download(web: Web, url: str, call: Call) -> tuple[list[dict[str, Any]], list[str]]:
+    answer = web.request("GET", url, None, call)
+    if answer.status != 200 or answer.content.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
+        raise InputError(
+            f"{url} answered {'with a web page' if answer.status == 200 else answer.status}, not with a sheet. "
+            "For a Google Sheet, use the CSV address from File > Share > Publish to web."
+        )
+    with TemporaryDirectory(prefix="showonce-") as folder:
+        file = Path(folder) / "the sheet"
+        file.write_bytes(answer.content)
+        return read_records(file)

@@ -1,0 +1,152 @@
+"""Finding what is wrong with a workflow's code before any of it runs."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any, NoReturn
+
+from pydantic_monty import Monty, MontyCrashedError, MontyRuntimeError, MontySyntaxError, MontyTypingError
+
+from . import limits
+from .action import Action
+from .interpreter import GLOBALS, OUTSIDE_MAIN, POOL, described, resource_limits
+
+_STUB_IMPORTS = "from collections.abc import Mapping, Sequence\nfrom typing import Any, Literal, TypedDict"
+# The type checker also objects to code that works. These say that a type was loose, not that a line fails.
+_HARMLESS_RULES = re.compile(r"invalid-(assignment|return-type|parameter-default|type-form)|possibly-.*")
+_HARMLESS_MESSAGES = re.compile(r"`[^`]* \| [^`]*`|`(date|Decimal|object|~AlwaysFalsy)`|\bmay not\b")
+
+
+def stubs(actions: Sequence[Action]) -> str:
+    parts = [_STUB_IMPORTS, *(f"{action.definitions}\n{action.signature()}: ..." for action in actions)]
+    return "\n".join(parts)
+
+
+def problems(source: str, actions: Sequence[Action]) -> list[str]:
+    """Each starts with `line N:`. It blocks for a fraction of a second."""
+    if len(source) > limits.SOURCE_CHARACTERS:
+        return [f"line 1: the file is over the limit of {limits.SOURCE_CHARACTERS:,} characters"]
+    return list(_problems(source, stubs(actions), tuple(action.name for action in actions)))
+
+
+def mentioned(source: str) -> set[str]:
+    """The names and the strings in the code; nothing if it is not Python."""
+    try:
+        nodes = list(ast.walk(_parse(source)))
+    except SyntaxError:
+        return set()
+    strings = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    return strings | {node.id for node in nodes if isinstance(node, ast.Name)}
+
+
+@lru_cache(maxsize=64)
+def _problems(source: str, stub_text: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    try:
+        tree = _parse(source)
+    except SyntaxError as error:
+        return (f"line {error.lineno or 1}: {error.msg}",)
+    found = list(_misshapen(tree, names))
+    checking: dict[str, Any] = {
+        "type_check": True,
+        "type_check_stubs": stub_text,
+        "type_check_format": "json",
+    }
+    loading: dict[str, Any] = {
+        "inputs": GLOBALS,
+        "external_lookup": dict.fromkeys(names, _refuse),
+        "print_callback": lambda *_: None,
+    }
+    with (
+        Monty(**POOL) as pool,
+        pool.checkout(limits=resource_limits(), os_policy={"sleep": "zero"}, **checking) as session,
+    ):
+        try:
+            try:
+                session.feed_run(source, **loading)
+            except MontyTypingError as error:
+                found += _type_faults(json.loads(error.display()), tree, names)
+                if not found:
+                    session.feed_run(source, skip_type_check=True, **loading)
+        except (MontyRuntimeError, MontySyntaxError) as error:
+            line, cause = described(error)
+            found.append((line or 1, cause))
+        except MontyCrashedError as error:
+            found.append((1, f"the sandbox could not load it ({error})"))
+    return tuple(f"line {line}: {cause}" for line, cause in sorted(set(found)))
+
+
+def _parse(source: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of "\d" in a string, which works
+            return ast.parse(source)
+    except (ValueError, RecursionError, MemoryError):
+        raise SyntaxError("it is not text, or is nested too deeply") from None
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise RuntimeError(OUTSIDE_MAIN)
+
+
+def _misshapen(tree: ast.Module, names: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """What the type checker lets pass, and would fail halfway through a run."""
+    functions = (node for node in tree.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
+    main = next((function for function in functions if function.name == "main"), None)
+    if not isinstance(main, ast.AsyncFunctionDef) or not _takes_one(main.args):
+        yield main.lineno if main else 1, "a workflow needs `async def main(trigger):`"
+    for node in ast.walk(tree):
+        match node:
+            case ast.ClassDef(bases=[ast.Name(id=base), *_]) if base.endswith(("Exception", "Error")):
+                yield node.lineno, "a workflow cannot define exceptions; raise ValueError or RuntimeError"
+            case ast.Call(func=ast.Attribute(attr="gather") | ast.Name(id="gather"), keywords=[_, *_]):
+                yield node.lineno, "gather takes no keywords here; catch errors inside each branch"
+            case ast.ExceptHandler(name=str(error)):
+                for use in ast.walk(node):
+                    if isinstance(use, ast.Attribute) and ast.unparse(use) == f"{error}.status":
+                        yield use.lineno, f"an error has no status; str({error}) starts with it"
+            case (
+                ast.FormattedValue(value=ast.Call(func=ast.Name(id=name)))
+                | ast.Return(value=ast.Call(func=ast.Name(id=name)))
+            ) if name in names and node in _own_nodes(main):
+                yield node.lineno, f"{name} needs `await` before it"
+
+
+def _own_nodes(function: ast.AST | None) -> Iterator[ast.AST]:
+    """Without those of the functions in it."""
+    for child in ast.iter_child_nodes(function) if function else ():
+        if not isinstance(child, ast.FunctionDef | ast.Lambda):
+            yield child
+            yield from _own_nodes(child)
+
+
+def _takes_one(parameters: ast.arguments) -> bool:
+    count = len(parameters.posonlyargs) + len(parameters.args)
+    return count >= 1 >= count - len(parameters.defaults)
+
+
+def _type_faults(diagnostics: list[Any], tree: ast.Module, names: Sequence[str]) -> Iterator[tuple[int, str]]:
+    # A workflow may add keys of its own to what a recipe gave it.
+    added_keys = {
+        node.slice.value
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Subscript)
+        and isinstance(node.ctx, ast.Store)
+        and isinstance(node.slice, ast.Constant)
+    }
+    for one in diagnostics:
+        rule, message, line = one["code"], one["message"], (one["location"] or {}).get("row", 1)
+        found = message.rpartition(", found ")[2]
+        if rule == "unused-awaitable" or "CoroutineType" in found:
+            yield line, "an `await` is missing before a call"
+        elif rule == "unresolved-reference":
+            close = get_close_matches(message.split("`")[1], names, n=1)
+            yield line, message + (f" (did you mean {close[0]}?)" if close else "")
+        elif rule == "invalid-key" and any(f'"{key}"' in message for key in added_keys):
+            continue
+        elif one["severity"] == "error" and not (
+            _HARMLESS_RULES.fullmatch(rule) or _HARMLESS_MESSAGES.search(found)
+        ):
+            yield line, message

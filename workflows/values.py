@@ -1,0 +1,31 @@
+"""All that enters or leaves a workflow is JSON, so a replay sees exactly what the first attempt saw."""
+
+import json
+from typing import Any
+
+from pydantic_core import to_json
+
+from . import limits
+
+
+def as_json(value: object, most_bytes: int = limits.VALUE_BYTES) -> Any:
+    """Dates and decimals become text, tuples and sets lists, and NaN null. Raises ValueError."""
+    try:
+        data = to_json(value, inf_nan_mode="null", fallback=_attributes)
+    except ValueError as error:
+        raise ValueError(f"is not JSON ({str(error).rpartition('Error: ')[2]})") from None
+    if len(data) > most_bytes:
+        raise ValueError(f"is over the limit of {most_bytes // 2**20} MB")
+    return json.loads(data)
+
+
+def brief(value: object, length: int = 60) -> str:
+    """For a message."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def _attributes(value: Any) -> Any:
+    if getattr(value, "is_dataclass", False):
+        return value.attributes
+    raise ValueError("only text, numbers, dates, lists and dicts are")
