@@ -24,6 +24,7 @@ _MODULES = (
     "history",
     "access",
     "serving",
+    "mcp",
     "machine",
 )
 

@@ -1,0 +1,1 @@
+"""`showonce mcp`: recipes and workflows as tools of the Model Context Protocol."""

@@ -1,0 +1,139 @@
+"""JSON schemas of what a recipe or a workflow takes and gives."""
+
+import ast
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ...recipes.outputs import Column
+from ...recipes.params import Param
+from ...recipes.recipe import Recipe
+from ...recipes.steps import Ask, Extract, ForEach, Read, ReadList, Step
+from ...recipes.values import to_json
+
+Schema = dict[str, Any]
+
+_TEXT: Schema = {"type": "string"}
+_PARAMS: dict[str, Schema] = {
+    "number": {"type": "number"},
+    "boolean": {"type": "boolean"},
+    "date": {"type": "string", "format": "date"},
+}
+_HINTS = {"date": "As YYYY-MM-DD.", "ordinal": 'A place in a list: "first", "3rd" or "last".'}
+# What does not fit its type is kept as text, and a blank is null.
+_CELLS: dict[str, Schema] = {
+    "text": _TEXT,
+    "number": {"type": ["number", "string", "null"]},
+    "boolean": {"type": ["boolean", "string", "null"]},
+    "date": {"type": ["string", "null"], "description": "YYYY-MM-DD"},
+}
+
+
+def recipe_input(recipe: Recipe, files: Collection[str], folders: str) -> Schema:
+    """`files` are the parameters that name files, which must be in `folders`."""
+    offered = {name: param for name, param in recipe.params.items() if param.type != "secret"}
+    file_hint = f"The whole path of a file in {folders}." if folders else "No folder is allowed for uploads."
+    properties = {
+        name: _param(param, file_hint if name in files else _HINTS.get(param.type))
+        for name, param in offered.items()
+    }
+    required = [name for name, param in offered.items() if param.required]
+    return _object(properties) | {"required": required, "additionalProperties": False}
+
+
+def recipe_output(recipe: Recipe) -> Schema:
+    return _result(
+        _object(_outputs(recipe.steps)),
+        checked={"type": "boolean", "description": "Whether the outcome was confirmed."},
+        defaults_used=_array(_TEXT),
+    )
+
+
+def workflow_input(tree: ast.Module) -> Schema:
+    """Its trigger. Code declares no types, but the keys that it looks up are a guide."""
+    keys = dict.fromkeys(filter(None, map(_key_of_trigger, ast.walk(tree))))
+    reads = f" It reads the keys {', '.join(keys)}." if keys else ""
+    trigger = {"description": f"JSON, which the workflow gets as its trigger.{reads}"}
+    typed = _object({key: {} for key in keys}) if keys else {}
+    return _object({"input": typed | trigger}) | {
+        "required": ["input"] * bool(keys),
+        "additionalProperties": False,
+    }
+
+
+def workflow_output() -> Schema:
+    return _result({"description": "What the workflow returned."})
+
+
+def _result(outputs: Schema, **more: Schema) -> Schema:
+    common = {
+        "status": _TEXT | {"description": "done, or with an error: stopped, failed, in_doubt or waiting."},
+        "message": _TEXT,
+        "id": _TEXT | {"description": "Of the run."},
+        "wrote": {"type": "boolean", "description": "Something was, or may have been, saved or sent."},
+        "outputs": outputs,
+    }
+    return _object(common | more) | {"required": [*common, *more]}
+
+
+def _param(param: Param, hint: str | None) -> Schema:
+    closed = bool(param.choices) and not param.others
+    item = _TEXT | ({"enum": param.choices} if closed else {})
+    schema = _array(item) if param.type == "list" else dict(_PARAMS.get(param.type, item))
+    known = f"Known choices: {', '.join(param.choices)}." if param.choices and not closed else None
+    if description := " ".join(filter(None, [param.description, hint, known])):
+        schema["description"] = description
+    with suppress(ValueError):  # only a file has to exist, and an edited example may be of another type
+        if param.default is not None:
+            schema["default"] = to_json(param.parse(param.default))
+        if param.example is not None:
+            schema["examples"] = [to_json(param.parse(param.example))]
+    return schema
+
+
+def _outputs(steps: Sequence[Step]) -> dict[str, Schema]:
+    """None is required, since a step may be optional or on a branch that is not taken."""
+    made: list[tuple[str, Schema]] = []
+    for step in steps:
+        inner = _outputs(step.children())
+        match step:
+            case Read():
+                made.append((step.read.output, _CELLS[step.read.type]))
+            case ReadList():
+                made.append((step.read_list.output, _array(_object(_cells(step.read_list.columns)))))
+            case Ask():
+                made.append((step.ask.output, _TEXT))
+            case Extract():
+                cells = _cells(step.extract.fields)
+                made += (
+                    [(step.extract.output, _array(_object(cells)))] if step.extract.output else cells.items()
+                )
+            case ForEach(collect=str(table)):
+                made.append((table, _array(_object({name: {} for name in (step.item, *inner)}))))
+            case _:
+                made += inner.items()
+        if step.download:
+            made.append((step.download, _TEXT | {"description": "The path of the downloaded file."}))
+    # A client refuses a result that its schema does not fit, so a name with two types has none.
+    return {
+        name: one if all(other == one for key, other in made if key == name) else {} for name, one in made
+    }
+
+
+def _cells(columns: Mapping[str, Column]) -> dict[str, Schema]:
+    return {name: _CELLS[column.type] for name, column in columns.items()}
+
+
+def _key_of_trigger(node: ast.AST) -> str | None:
+    match node:
+        case ast.Subscript(ast.Name("trigger"), ast.Constant(str(key))):
+            return key
+    return None
+
+
+def _object(properties: Mapping[str, Schema]) -> Schema:
+    return {"type": "object", "properties": dict(properties)}
+
+
+def _array(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
