@@ -163,7 +163,7 @@ class Showonce:
         return await run_job(
             job,
             self._services,
-            lambda: self._browsers.get(headless=not show),
+            partial(self._browser_for_runs, show),
             out=out,
             again=again,
             parallel=parallel,

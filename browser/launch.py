@@ -31,6 +31,12 @@ _QUIET = (
     "--disable-sync",
     "--no-pings",
 )
+# A frame is kept from page to page, which saves a third of a small page's load. This switch replaces
+# Playwright's of the same name, so the features after the first are those that it turns on.
+KEEP_FRAMES = (
+    "--enable-features=RenderDocument:level/crashed-frame,"
+    "CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies"
+)
 
 
 class NoBrowser(ShowonceError):
@@ -57,11 +63,11 @@ async def launch(playwright: Playwright, *, headless: bool) -> Browser:
             "There is no screen to open a window on (DISPLAY is not set). "
             "Use a desktop, or attach to a running Chrome with --cdp."
         )
-    path = find_browser(headless=headless)
+    path, switches = find_browser(headless=headless), [*_QUIET, *[KEEP_FRAMES] * headless]
     try:
         # Ctrl-C is ours to handle: a demonstration must be saved, and a commit's outcome read.
         return await playwright.chromium.launch(
-            executable_path=path, headless=headless, args=_QUIET, handle_sigint=False, handle_sigterm=False
+            executable_path=path, headless=headless, args=switches, handle_sigint=False, handle_sigterm=False
         )
     except PlaywrightError as error:
         raise _explain(error.message, path) from error

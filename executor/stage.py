@@ -1,5 +1,6 @@
 """Where runs take place: one browser context and one login, serving runs in turn."""
 
+import gc
 from contextlib import suppress
 from typing import Self
 
@@ -12,6 +13,7 @@ from ..store.home import Home
 from .shortcut import Shortcut
 
 RUNS_PER_CONTEXT = 100  # Playwright and the page hold on to a little of every run
+RUNS_PER_SWEEP = 10  # left to itself, the browser lets over 100 MB of pages that were left pile up
 
 
 class Stage:
@@ -31,6 +33,9 @@ class Stage:
         """The one that the last run left in good order, or a new one from the saved login."""
         if self._window and (len(self._window.tabs) != 1 or self._runs >= RUNS_PER_CONTEXT):
             await self.clear()
+            gc.collect()  # Playwright's objects of that context refer to each other
+        if self._window and self._runs and self._runs % RUNS_PER_SWEEP == 0:
+            await self._window.tabs[0].session.send("HeapProfiler.collectGarbage")
         if self._window is None:
             self._window = Window(await new_context(self._browser, self._logins.load(*self._whose)))
             await self._window.start(await self._window.context.new_page())

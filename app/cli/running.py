@@ -1,6 +1,7 @@
 """The command that runs a recipe, once or for each row of a file."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -106,6 +107,8 @@ async def _run_once(name: str, params: dict[str, str], **options: Any) -> "RunRe
 async def _run_rows(name: str, file: Path, params: dict[str, str], **options: Any) -> "JobResult":
     from .rows import Bar, winding_up_on_interrupt
 
+    # Playwright's driver is a Node program, which would otherwise grow by half over a long job.
+    os.environ.setdefault("NODE_OPTIONS", "--max-semi-space-size=2")
     async with _opened() as showonce:
         with Bar() as bar, winding_up_on_interrupt() as stop:
             return await showonce.run_rows(name, file, params, on_row=bar.advance, stop=stop, **options)
