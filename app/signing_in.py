@@ -39,7 +39,8 @@ async def sign_in_by_hand(
             while window.tabs and not stop.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stop.wait(), READ_EVERY)
-                session = await read_session(window, {origin}) if window.tabs else session
+                with suppress(TimeoutError):  # a dialog that is left open holds up its page
+                    session = await read_session(window, {origin}) if window.tabs else session
             if not cdp:  # the identity provider's cookies too, so that it can renew the session
                 stored = await page.context.storage_state(indexed_db=True)
                 session = {**(session or {}), **stored}

@@ -4,6 +4,8 @@ import asyncio
 import re
 from dataclasses import dataclass
 
+from playwright.async_api import Page
+
 from ..browser.calls import Call, endpoint_of
 from ..browser.session import read_session
 from ..browser.world import World
@@ -34,7 +36,7 @@ class Place:
 async def between_steps(run: Run, step: Step) -> None:
     if not (onlooker := run.onlooker):
         return
-    onlooker.follow(run)
+    onlooker.follow(run, _page_for(run, step))
     needs_focus = step.kind == "press" and not step.target  # which the person would move
     if onlooker.wants_page and run.turns and not needs_focus and not onlooker.wants_stop:
         await hand_over(run, step)
@@ -50,7 +52,7 @@ async def hand_over(run: Run, step: Step | None) -> bool:
     theirs: list[Call] = []
     traffic.calls, run.in_hand = theirs, True
     try:
-        handed_back = await onlooker.lend(run.page, "take_over")
+        handed_back = await onlooker.lend(_page_for(run, step), "take_over")
         await _await_answers(run)
     finally:
         traffic.calls, run.in_hand = run.calls, False
@@ -90,6 +92,12 @@ async def is_kept_out(hunt: Hunt) -> bool:
         or (taught_on is not None and endpoint_of(taught_on) != endpoint_of(turn.tab.page.url))
         or any(found for _, found in await turn.tab.call_everywhere("showing", _CHALLENGE_WORDS))
     )
+
+
+def _page_for(run: Run, step: Step | None) -> Page:
+    if not (tabs := run.window.tabs[: step.tab if step else None]):
+        raise Stop("its page was closed")
+    return tabs[-1].page
 
 
 async def _await_answers(run: Run) -> None:

@@ -1,7 +1,6 @@
 """Finding what a control has become: by an earlier repair, by similarity, by the model, by a person."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -164,7 +163,7 @@ async def by_person(hunt: Hunt, cause: str) -> Outcome:
         run.redact(f"Step {turn.report.number}: {cause}. Point at it in the window?")
     ):
         return None
-    return await _by_pointing(hunt, turn.tab.page.is_closed)
+    return await _by_pointing(hunt)
 
 
 async def _by_onlooker(hunt: Hunt, onlooker: Onlooker, cause: str) -> Outcome:
@@ -175,21 +174,14 @@ async def _by_onlooker(hunt: Hunt, onlooker: Onlooker, cause: str) -> Outcome:
     way = await onlooker.offer(turn.run.redact(f"Step {turn.report.number}: {cause}"), ways)
     if way == "take_over" and await hand_over(turn.run, turn.step):
         raise Missed
-    if way != "point":
-        return None
-    await turn.tab.call_everywhere("guard", None)  # before their first click can come
-    lent = asyncio.create_task(onlooker.lend(turn.tab.page, "point"))
-    try:
-        return await _by_pointing(hunt, lent.done)
-    finally:
-        lent.cancel()
-        await asyncio.wait([lent])
+    return await _by_pointing(hunt) if way == "point" else None
 
 
-async def _by_pointing(hunt: Hunt, gave_up: Callable[[], bool]) -> Outcome:
-    turn = hunt.turn
-    turn.run.services.progress("Click the right element. The page will not get that click.")
+async def _by_pointing(hunt: Hunt) -> Outcome:
+    turn, run = hunt.turn, hunt.turn.run
     await turn.tab.call_everywhere("guard", None)
+    run.services.progress("Click the right element. The page will not get that click.")
+    lent = run.onlooker and asyncio.create_task(run.onlooker.lend(turn.tab.page, "point"))
     pointed: list[Element] = []
 
     async def has_pointed() -> bool:
@@ -198,9 +190,14 @@ async def _by_pointing(hunt: Hunt, gave_up: Callable[[], bool]) -> Outcome:
             for world, number in await turn.tab.call_everywhere("pointedAt")
             if number is not None
         )
-        return bool(pointed) or gave_up()
+        return bool(pointed) or turn.tab.page.is_closed() or bool(lent and lent.done())
 
-    await until_page(has_pointed, POINTING)
+    try:
+        await until_page(has_pointed, POINTING)
+    finally:
+        if lent:  # ended while the guard is still up, or a second click would get through
+            lent.cancel()
+            await asyncio.wait([lent])
     await turn.tab.call_everywhere("unguard")
     row = hunt.sighting.row
     if not pointed or (

@@ -23,8 +23,8 @@ class Onlooker(Person, ABC):
         """How many clicks, keys and the like they have given to a page."""
 
     @abstractmethod
-    def follow(self, run: "Run") -> None:
-        """The run is about to take a step."""
+    def follow(self, run: "Run", page: Page) -> None:
+        """The run is about to take a step on this page."""
 
     @abstractmethod
     async def offer(self, cause: str, ways: list[Help]) -> Help | None:

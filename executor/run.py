@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from playwright.async_api import Page
-
 from ..browser.calls import Call
 from ..browser.pictures import Picture
 from ..browser.redaction import Redactor
@@ -88,11 +86,6 @@ class Run:
     @property
     def onlooker(self) -> Onlooker | None:
         return self.services.person if isinstance(self.services.person, Onlooker) else None
-
-    @property
-    def page(self) -> Page:
-        """The newest tab's."""
-        return self.window.tabs[-1].page
 
     @property
     def claimed(self) -> list["Turn"]:

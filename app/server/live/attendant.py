@@ -16,7 +16,7 @@ _HELP = {"point": "Point at it", "take_over": "Take over"}
 
 class Attendant(Onlooker):
     def __init__(self, audience: Audience, questions: Questions, hands: Hands) -> None:
-        self.handed_back = asyncio.Event()
+        self.handed_back, self.stopped = asyncio.Event(), asyncio.Event()
         self._audience, self._questions, self._hands = audience, questions, hands
         self._runs: list[Run] = []  # several rows of a sheet may be under way
         self._lending = asyncio.Lock()
@@ -26,16 +26,22 @@ class Attendant(Onlooker):
         return self._hands.touches
 
     @property
-    def is_committing(self) -> bool:
-        return any(
-            run.turns and run.turns[-1].claimed and not run.turns[-1].report.seconds for run in self._runs
-        )
+    def commits(self) -> tuple[int, bool]:
+        """How many were begun, and whether one is under way."""
+        claimed = [turn for run in self._runs for turn in run.claimed]
+        return len(claimed), any(not turn.report.seconds for turn in claimed)
 
-    def follow(self, run: Run) -> None:
+    def follow(self, run: Run, page: Page) -> None:
         if run not in self._runs:
             self._runs = [*self._runs[-limits.RUNS_FOLLOWED :], run]
-            if not self._lending.locked():
-                self._hands.screen.show(run.page)
+        if not self._lending.locked() and (run is self._runs[-1] or not self._hands.screen.page):
+            self._hands.screen.show(page)
+
+    def stop(self) -> None:
+        self.wants_stop = True
+        self.stopped.set()
+        self.handed_back.set()
+        self._questions.withdraw()
 
     def forget_runs(self) -> None:
         """They hold secrets."""

@@ -18,7 +18,7 @@ from pydantic import BaseModel
 from ....recipes.errors import ShowonceError
 from . import limits
 from .attendant import Attendant
-from .audience import TICK, Audience, Viewer
+from .audience import Audience, Viewer
 from .hands import Hands
 from .messages import BarButton, Command, Message, Reply, ShowTab
 from .questions import Questions
@@ -56,7 +56,6 @@ class Session:
         self.hands = Hands(self.audience, self.questions)
         self.attendant = Attendant(self.audience, self.questions, self.hands)
         self.lines: deque[str] = deque(maxlen=limits.LINES)
-        self._stop = asyncio.Event()
         self._life: asyncio.Task[None] | None = None
 
     def begin(self, work: Callable[[], Awaitable[Any]]) -> None:
@@ -68,10 +67,7 @@ class Session:
 
     def stop(self) -> None:
         """A commit that is under way is seen through first."""
-        self._stop.set()
-        self.attendant.wants_stop = True
-        self.attendant.handed_back.set()
-        self.questions.withdraw()
+        self.attendant.stop()
         self.audience.refresh()
 
     def hear(self, message: Message, viewer: Viewer) -> None:
@@ -111,7 +107,7 @@ class Session:
             "type": "state",
             **self.summary().model_dump(mode="json"),
             "control": "asked" if attendant.wants_page else self.hands.mode,
-            "ending": self._stop.is_set() or self.done.is_set(),
+            "ending": self.attendant.stopped.is_set() or self.done.is_set(),
             "patience": limits.ANSWER if self.kind == "run" else limits.IDLE,
             "lines": list(self.lines),
             "questions": self.questions.listed(),
@@ -184,13 +180,13 @@ class Session:
 
     async def _end_if_stopped(self, working: asyncio.Future[Any]) -> None:
         if self.kind == "run":
-            await self._stop.wait()
+            await self.attendant.stopped.wait()
             while True:  # a run ends by itself at its next step; only one that is stuck is cut short
-                was_committing = self.attendant.is_committing
-                await asyncio.wait([working], timeout=TICK if was_committing else limits.WIND_UP)
-                if not was_committing and not self.attendant.is_committing:
+                begun, under_way = self.attendant.commits
+                await asyncio.wait([working], timeout=limits.WIND_UP)
+                if not under_way and self.attendant.commits == (begun, False):
                     break
-        elif not await self.audience.wait(self._stop, limits.IDLE, limits.ABANDONED):
+        elif not await self.audience.wait(self.attendant.stopped, limits.IDLE, limits.ABANDONED):
             self.was_left = True
         if not self.done.is_set():
             working.cancel()

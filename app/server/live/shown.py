@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from playwright.async_api import Browser, Page
 
-from ....executor.person import Person
 from ...api import Showonce
 from ...browsers import Browsers
+from .attendant import Attendant
 from .hands import Hands
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ....recorder.generalise import Lesson
     from ....recorder.teaching import NewBar
     from ...asking import Catalogues
+    from ...jobs.results import JobResult
 
 
 class ShownBrowsers(Browsers):
@@ -44,15 +45,18 @@ class ShownBrowsers(Browsers):
 
 class ShownShowonce(Showonce):
     def __init__(
-        self, shared: Showonce, person: Person, progress: Callable[[str], None], hands: Hands
+        self, shared: Showonce, person: Attendant, progress: Callable[[str], None], hands: Hands
     ) -> None:
-        self.home, self._shared = shared.home, shared
+        self.home, self._shared, self._stopped = shared.home, shared, person.stopped
         self._services = replace(shared._services, person=person, progress=progress)
         self._browsers = ShownBrowsers(shared._browsers, hands)
 
     @property
     def _catalogues(self) -> "Catalogues":  # pyright: ignore[reportIncompatibleVariableOverride]
         return self._shared._catalogues
+
+    async def run_rows(self, *args: Any, stop: asyncio.Event | None = None, **more: Any) -> "JobResult":
+        return await super().run_rows(*args, stop=stop or self._stopped, **more)
 
     async def teach_with(self, brief: "Brief", new_bar: "NewBar", done: asyncio.Event) -> "Lesson | None":
         from ...lessons import teach

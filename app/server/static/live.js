@@ -71,7 +71,7 @@ export function mountLive(host, sessionId, onEnd) {
 function statusOf({ ended, ending, kind, control, bar, questions, patience, tabs }) {
   if (ended) return "Finished";
   if (ending) return kind === "run" ? "Stopping after this step…" : "Finishing…";
-  if (!tabs.length) return "Starting…";
+  if (!tabs.length && kind !== "run") return "Starting…";
   if (kind === "teach") return bar?.paused ? "Paused" : "Recording. Do the task once, then press Done.";
   if (kind === "login") return "Sign in, then press Done.";
   if (control === "point") return "Click the right element. The page will not get that click.";
