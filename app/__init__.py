@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from ..recipes.results import RunResult
     from ..recorder.generalise import Lesson
     from ..synthesizer.plan import Plan
+    from ..workflows.agents.results import AgentResult
     from ..workflows.results import WorkflowResult
     from .api import Showonce
     from .jobs.results import JobResult, RowResult
 
 __all__ = [
+    "AgentResult",
     "InputError",
     "JobResult",
     "Lesson",
@@ -29,6 +31,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "AgentResult": "..workflows.agents.results",
     "InputError": "..recipes.errors",
     "JobResult": ".jobs.results",
     "Lesson": "..recorder.generalise",

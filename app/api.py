@@ -1,7 +1,7 @@
 """The Python API. The CLI is a thin skin on it."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib import import_module
@@ -26,6 +26,7 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from ..recorder.generalise import Lesson
     from ..recorder.teaching import Script
     from ..synthesizer.plan import Plan
+    from ..workflows.agents.results import AgentResult
     from .asking import Catalogues
     from .jobs.crew import OnRow
     from .jobs.results import JobResult
@@ -224,6 +225,28 @@ class Showonce:
         from .asking import run_calls
 
         return await run_calls(plan, self.home, partial(self.run, site=site, dry_run=dry_run), site, dry_run)
+
+    async def agent(
+        self,
+        goal: str,
+        *,
+        manual: str | None = None,
+        input: object = None,
+        site: str | None = None,
+        steps: int = 20,
+        files: Iterable[str | Path] = (),
+        hosts: Iterable[str] = (),
+        yes: bool = False,
+    ) -> "AgentResult":
+        """Let the model pursue a goal, guided by the text of a `manual`, with `input` as its data.
+
+        Without `yes`, the `person` confirms each commit; with no person, it stops before the first.
+        """
+        from ..workflows.agents.goal import Goal
+        from .agent import pursue
+
+        wanted = Goal(goal, manual, input, site, steps, yes)
+        return await pursue(wanted, files, hosts, self._services, self._browsers, self.workflows)
 
     @cached_property
     def workflows(self) -> "Workflows":

@@ -17,6 +17,7 @@ _MODULES = (
     "teaching",
     "running",
     "asking",
+    "agent",
     "library",
     "schedules",
     "queueing",

@@ -32,12 +32,13 @@ class Shop:
     def __init__(self, file: Path) -> None:
         self._file = file
         self.redesigned = False
-        self._execute("CREATE TABLE products (id INTEGER PRIMARY KEY, name, category, price, stock)")
+        self.articles_read: list[str] = []
+        self.execute("CREATE TABLE products (id INTEGER PRIMARY KEY, name, category, price, stock)")
         for row in _FIRST_STOCK:
-            self._execute("INSERT INTO products VALUES (NULL, ?, ?, ?, ?)", *row)
+            self.execute("INSERT INTO products VALUES (NULL, ?, ?, ?, ?)", *row)
 
     def products(self) -> list[Product]:
-        return [Product(*row) for row in self._execute("SELECT * FROM products ORDER BY name")]
+        return [Product(*row) for row in self.execute("SELECT * FROM products ORDER BY name")]
 
     def prices(self) -> dict[str, str]:
         return {product.name: product.price for product in self.products()}
@@ -51,9 +52,9 @@ class Shop:
         if not re.fullmatch(r"\d{1,6}", product.stock):
             return "The stock must be a whole number."
         row = (product.name, product.category, f"{Decimal(product.price):.2f}", product.stock, product.id)
-        self._execute("UPDATE products SET name = ?, category = ?, price = ?, stock = ? WHERE id = ?", *row)
+        self.execute("UPDATE products SET name = ?, category = ?, price = ?, stock = ? WHERE id = ?", *row)
         return None
 
-    def _execute(self, statement: str, *values: object) -> list[tuple]:
+    def execute(self, statement: str, *values: object) -> list[tuple]:
         with closing(sqlite3.connect(self._file)) as connection, connection:
             return connection.execute(statement, values).fetchall()

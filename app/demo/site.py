@@ -1,4 +1,4 @@
-"""The demo shop's web pages, in their first design and their second."""
+"""The demo shop's web pages, in their first design and their second, and its supplier's."""
 
 import secrets
 import threading
@@ -12,15 +12,18 @@ from urllib.parse import parse_qsl, urlsplit
 
 from jinja2 import Environment, FileSystemLoader
 
+from . import articles
 from .shop import CATEGORIES, PASSWORD, USERNAME, Product, Shop
+from .supplies import PARTS_LISTS, Supplies, workbook
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True)
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @contextmanager
-def serve(shop: Shop) -> Iterator[str]:
-    """Serve the shop on a free loopback port, and give its address."""
-    with _Server(shop) as server:
+def serve(shop: Shop, supplies: Supplies | None = None) -> Iterator[str]:
+    """Serve the shop on a free loopback port, and give its address. `supplies` adds its workshop."""
+    with _Server(shop, supplies) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
@@ -29,9 +32,9 @@ def serve(shop: Shop) -> Iterator[str]:
 
 
 class _Server(ThreadingHTTPServer):
-    def __init__(self, shop: Shop) -> None:
+    def __init__(self, shop: Shop, supplies: Supplies | None) -> None:
         super().__init__(("127.0.0.1", 0), _Pages)
-        self.shop = shop
+        self.shop, self.supplies = shop, supplies
         self.notices: dict[str, str] = {}  # by session: what its next page should say
 
 
@@ -49,21 +52,29 @@ class _Pages(BaseHTTPRequestHandler):
         """The demo's own story is the only output."""
 
     def _answer(self, form: dict[str, str] | None) -> None:
-        path, products = urlsplit(self.path).path, self.server.shop.products()
+        address, products = urlsplit(self.path), self.server.shop.products()
+        path, query = address.path, dict(parse_qsl(address.query))
         cookies = self.headers.get("Cookie", "")
         session = next((known for known in list(self.server.notices) if f"session={known}" in cookies), None)
         product = next((product for product in products if path == f"/products/{product.id}"), None)
         if path == "/login":
             self._login(form)
+        elif path == "/supplier":
+            self._supplier(query.get("product"))
+        elif path == "/handbook":
+            self._handbook(query.get("q"), query.get("title"))
         elif session is None:
             self._redirect("/login")
         elif path == "/":
             self._page("overview", products=products)
         elif path == "/products":
-            notice, self.server.notices[session] = self.server.notices[session], ""
-            self._page("products", products=products, notice=notice)
+            self._page("products", products=products, notice=self._notice(session))
         elif product:
             self._edit(product, form, session)
+        elif path == "/orders" and self.server.supplies:
+            self._orders(self.server.supplies, form, session)
+        elif path == "/parts" and self.server.supplies:
+            self._parts(self.server.supplies, form, session)
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
 
@@ -87,14 +98,55 @@ class _Pages(BaseHTTPRequestHandler):
         if form is None or error:
             self._page("edit", product=product, categories=CATEGORIES, error=error)
         else:
-            self.server.notices[session] = f"{product.name} was saved."
-            self._redirect("/products")
+            self._saved(session, f"{product.name} was saved.", "/products")
+
+    def _orders(self, supplies: Supplies, form: dict[str, str] | None, session: str) -> None:
+        error = form and supplies.decide(form.get("order", ""), form.get("status", ""))
+        if form and not error:
+            self._saved(session, f"Your decision on {form['order']} was saved.", "/orders")
+        else:
+            self._page("orders", orders=supplies.orders(), error=error, notice=self._notice(session))
+
+    def _parts(self, supplies: Supplies, form: dict[str, str] | None, session: str) -> None:
+        error = form and supplies.request(form.get("part", ""), form.get("quantity", ""))
+        if form and not error:
+            self._saved(session, f"The request for {form['quantity']} of {form['part']} was sent.", "/parts")
+        else:
+            self._page("parts", stock=supplies.stock(), error=error, notice=self._notice(session))
+
+    def _supplier(self, product: str | None) -> None:
+        if product not in PARTS_LISTS:
+            self._page("supplier", products=list(PARTS_LISTS))
+        else:
+            self._send(workbook(product), _WORKBOOK, "attachment; filename=parts.xlsx")
+
+    def _handbook(self, query: str | None, title: str | None) -> None:
+        if title in articles.ARTICLES:
+            self.server.shop.articles_read.append(title)
+            self._page("article", heading=title, text=articles.ARTICLES[title])
+        else:
+            found = articles.search(query) if query else list(articles.ARTICLES)
+            self._page("handbook", query=query or "", titles=found)
+
+    def _saved(self, session: str, notice: str, path: str) -> None:
+        self.server.notices[session] = notice
+        self._redirect(path)
+
+    def _notice(self, session: str) -> str:
+        notice, self.server.notices[session] = self.server.notices[session], ""
+        return notice
 
     def _page(self, name: str, **values: object) -> None:
-        template = _TEMPLATES.get_template(f"{name}.html")
-        body = template.render(redesigned=self.server.shop.redesigned, **values).encode()
+        template, server = _TEMPLATES.get_template(f"{name}.html"), self.server
+        page = template.render(
+            redesigned=server.shop.redesigned, has_workshop=bool(server.supplies), **values
+        )
+        self._send(page.encode(), "text/html; charset=utf-8")
+
+    def _send(self, body: bytes, kind: str, disposition: str = "inline") -> None:
         self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Disposition", disposition)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -1,0 +1,111 @@
+"""What an agent has written: each commit is confirmed first, claimed, sent once and accounted for."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+from ...executor.run import Services
+from ...models.react import Rejected
+from ...recipes.results import Status
+from ...recipes.values import number_readings
+from ..action import ActionFailed
+
+# `asked` led only to a question, which the next commit answered.
+Outcome = Literal["done", "unchecked", "asked", "refused", "unsent"]
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+@dataclass(eq=False)
+class Commit:
+    key: str
+    words: str
+    outcome: Outcome | None = None  # None until it is known
+    said: str = ""
+
+
+class Commits:
+    def __init__(self, run_id: str, services: Services, yes: bool, on_claim: Callable[[], None]) -> None:
+        self.run_id = run_id
+        self.made: list[Commit] = []
+        self.wrote = False  # an action that failed may have written a part
+        self._services, self._yes, self._on_claim = services, yes, on_claim
+        self._sent: set[str] = set()
+        self._numbers: set[Decimal] = {Decimal(0), Decimal(1)}
+
+    def note_numbers(self, text: str) -> None:
+        """Those that the model was shown, and so may write."""
+        for number in set(_NUMBER.findall(text)):
+            self._numbers.update(
+                one for part in (number, *number.split(",")) for one in number_readings(part)
+            )
+
+    def require_given(self, value: Any) -> None:
+        """A number that stands nowhere was guessed, or worked out in the model's head."""
+        if isinstance(value, dict | list):
+            for item in value.values() if isinstance(value, dict) else value:
+                self.require_given(item)
+        elif _NUMBER.fullmatch(digits := str(value).strip().removeprefix("-")):
+            readings = number_readings(digits)
+            if readings and self._numbers.isdisjoint(readings):
+                raise Rejected(f"{value} is in neither the goal nor a result. Work it out with calculate.")
+
+    async def begin(self, identity: object, words: str) -> Commit:
+        """Just before it is sent. Raises Rejected for a repeat, and ActionFailed unless it is confirmed."""
+        same = json.dumps(identity, sort_keys=True)
+        if same in self._sent:
+            raise Rejected("That was sent already, and is never sent twice.")
+        if not self._yes:
+            person = self._services.person
+            if person is None:
+                raise ActionFailed(
+                    "stopped",
+                    f"Its next step is a commit: {words}. No one is here to confirm it; pass --yes.",
+                )
+            if not await person.confirm(f"Commit: {words}. Go ahead?"):
+                raise ActionFailed("stopped", f"You declined the commit: {words}.")
+        self._sent.add(same)
+        self.made.append(commit := Commit(f"commit-{len(self.made) + 1}", words))
+        self._services.home.ledger.claim(self.run_id, commit.key, "")
+        self._on_claim()
+        return commit
+
+    def settle(self, commit: Commit, outcome: Outcome, said: str = "") -> None:
+        commit.outcome, commit.said = outcome, said
+        kept = "unsent" if outcome == "asked" else outcome
+        self._services.home.ledger.settle(self.run_id, commit.key, "", kept)
+
+    @property
+    def saved(self) -> list[Commit]:
+        return [one for one in self.made if one.outcome in ("done", "unchecked")]
+
+    @property
+    def doubtful(self) -> list[Commit]:
+        return [one for one in self.made if one.outcome is None]
+
+    def account(self, status: Status, cause: str) -> tuple[Status, str]:
+        """The status that the writes call for, and a message that lists them."""
+        parts = [cause]
+        if self.saved:
+            parts.append(f"{'Saved' if status == 'done' else 'Already saved'}: {_listed(self.saved)}.")
+        if self.doubtful:
+            parts.append(
+                f"This may or may not have been saved, so look in the app first: {_listed(self.doubtful)}."
+            )
+            status = "in_doubt"
+        elif status == "stopped" and self.saved:
+            status = "failed"
+        elif status in ("done", "stopped") and not self.saved and "Nothing was saved." not in cause:
+            parts.append("Nothing was saved.")
+        return status, " ".join(filter(None, parts))
+
+
+def _listed(commits: list[Commit]) -> str:
+    def note(commit: Commit) -> str:
+        if commit.outcome == "unchecked":
+            return " (not checked: the app gives no sign)"
+        return f' (the app says "{commit.said}")' if commit.said else ""
+
+    return "; ".join(commit.words + note(commit) for commit in commits)

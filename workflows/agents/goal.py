@@ -1,0 +1,216 @@
+"""The agent that pursues a goal: thought, action and observation over actions and, if need be, a site's pages."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from ...executor.run import Services
+from ...executor.stage import Stage
+from ...models.errors import ModelError
+from ...models.quoting import clip
+from ...models.react import Final, Loop, Rejected, Step, Stuck, Tool, taking
+from ...models.room import room_of
+from ...recipes.recipe import origin_of
+from ...recipes.results import Status, StepReport
+from ..action import Action, ActionFailed, Call
+from .arithmetic import CALCULATE
+from .briefing import briefing
+from .commits import Commits
+from .intent import wants_change
+from .page.hands import Hands
+from .results import AGENT, AgentResult, TraceStep
+from .toolbox import GIVE_UP, TEXT, Toolbox
+
+KEPT_LENGTH = 2_000  # characters of an observation, in the trace
+_INSTRUCTIONS = (
+    "Reach the goal, one tool at a time. If there is a manual, follow its steps in order. "
+    "Use names and values exactly as they are given. When all is done, finish."
+)
+_ON_PAGES = " You see the site's page as text. A change counts only once it is saved."
+_RECIPES_FIRST = " Open the site only if no other tool fits."
+
+
+@dataclass(frozen=True)
+class Goal:
+    text: str
+    manual: str | None = None
+    input: Any = None
+    site: str | None = None  # the address at which it may work the pages itself
+    steps: int = 20
+    yes: bool = False
+
+
+class Pursuit:
+    def __init__(
+        self,
+        goal: Goal,
+        actions: Sequence[Action],
+        services: Services,
+        stage: Callable[[str | None], Awaitable[Stage]],
+    ) -> None:
+        """`services.model` should be metered. Raises InputError."""
+        self._goal, self._services, self._id = goal, services, secrets.token_hex(6)
+        self._started_at = datetime.now(UTC)
+        parts = {"Manual": goal.manual, "Goal": goal.text, "Input": goal.input}
+        given = {name: part for name, part in parts.items() if part is not None}
+        self._commits = Commits(self._id, services, goal.yes, self._keep_in_case)
+        asked = "\n".join([goal.text, goal.manual or "", json.dumps(goal.input, ensure_ascii=False)])
+        self._commits.note_numbers(asked)
+        self._hands = Hands(goal.site, services, stage, self._commits, asked) if goal.site else None
+        self._redact = self._hands.redact if self._hands else lambda data: data
+        self._opening = briefing(services.model, self._redact(given))
+        self._opens_at_once = not actions
+        self._has_looked, self._objections, self._model_calls = goal.input is not None, set[str](), 0
+        box = Toolbox(actions, asked, room_of(services.model).tools, self._perform, self._own_tools)
+        on_pages = _ON_PAGES + _RECIPES_FIRST * bool(actions) if self._hands else ""
+        self._loop = Loop(
+            services.model,
+            _INSTRUCTIONS + on_pages,
+            lambda: [self._watched(tool) for tool in box.tools()],
+            goal.steps,
+            lambda line: services.progress(self._redact(line)),
+        )
+
+    async def run(self) -> AgentResult:
+        """Always gives a result, even when cancelled."""
+        answer = None
+        try:
+            first_sight = await self._hands.open() if self._hands and self._opens_at_once else None
+            self._note(first_sight)
+            answer = await self._loop.run(self._opening, first_sight)
+            status, cause = "done", ""
+        except ActionFailed as failure:
+            status, cause = failure.status, failure.message
+        except Stuck as stuck:
+            status, cause = "stopped", f"The agent stopped: {stuck}."
+        except ModelError as error:
+            status, cause = "stopped", str(error)
+        except asyncio.CancelledError:
+            status, cause = "stopped", "The agent was interrupted."
+        result = self._result(*self._commits.account(status, cause), answer)
+        self._services.home.history.add(result)
+        return result
+
+    def _own_tools(self) -> list[Tool]:
+        finish = Tool("finish", "End, with the answer or what was done.", taking(answer=TEXT), self._finish)
+        return [*(self._hands.tools() if self._hands else []), CALCULATE, finish, GIVE_UP]
+
+    def _watched(self, tool: Tool) -> Tool:
+        async def use(arguments: dict[str, Any]) -> Any:
+            result = await tool.use(arguments)
+            if isinstance(result, Final):
+                return result
+            self._note(result)
+            return self._redact(result)
+
+        return replace(tool, use=use)
+
+    def _note(self, result: object) -> None:
+        if result is not None:
+            self._has_looked = True
+            self._commits.note_numbers(json.dumps(result, ensure_ascii=False))
+
+    async def _perform(self, action: Action, arguments: dict[str, Any]) -> Any:
+        """A commit that does not go through ends the run: a model would try the nearest name instead."""
+        call, commit = Call(f"{self._id}-{len(self._loop.steps)}"), None
+        is_request = action.name == "http_request"
+        if action.commits and not (is_request and arguments["method"] in ("GET", "HEAD")):
+            self._commits.require_given(self._loop.steps[-1].arguments)
+            shown = {name: value for name, value in arguments.items() if value not in (None, [])}
+            commit = await self._commits.begin([action.name, arguments], Step("", action.name, shown).call())
+        try:
+            result = await action.perform(arguments, call)
+        except ActionFailed as failure:
+            if commit and failure.status != "in_doubt":
+                self._commits.settle(commit, "unsent" if failure.status == "stopped" else "refused")
+            self._commits.wrote |= failure.status != "stopped" and call.wrote is not False
+            if commit or failure.status != "stopped" or _is_cancelled():
+                raise
+            raise Rejected(failure.message) from None
+        finally:
+            self._model_calls += call.model_calls
+        if commit and is_request and result["status"] >= 400:
+            if result["status"] < 500:
+                self._commits.settle(commit, "refused")
+            raise ActionFailed("failed", f"The request was answered with HTTP {result['status']}.")
+        if commit:
+            runs = self._services.home.history.find([call.run_id] if call.run_id else [])
+            self._commits.settle(commit, "done" if all(run.checked for run in runs) else "unchecked")
+        return result
+
+    async def _finish(self, arguments: dict[str, Any]) -> Final:
+        """The model's word is no evidence. It hears each objection once."""
+        answer = arguments.get("answer", "")
+        if objection := await self._objection():
+            if objection not in self._objections:
+                self._objections.add(objection)
+                raise Rejected(f"{objection[0].upper()}{objection[1:]}. Go on, or give up.")
+            raise Stuck(f'the model calls it finished ("{clip(str(answer), 300)}"), but {objection}')
+        return Final(answer)
+
+    async def _objection(self) -> str | None:
+        commits = self._commits
+        if commits.made:
+            unsaved = self._hands.unsaved() if self._hands and not commits.doubtful else []
+            return f"what was entered in {', '.join(unsaved)} is not saved" if unsaved else None
+        if await wants_change(self._goal.text, self._services.model):
+            return "the goal asks for a change, and none has been made"
+        return None if self._has_looked else "nothing has been looked up"
+
+    def _keep_in_case(self) -> None:
+        """What the history is to say if the process dies in the commit that is about to be sent."""
+        cause = "The agent has not reported back."
+        self._services.home.history.add(self._result(*self._commits.account("stopped", cause), None))
+
+    def _result(self, status: Status, message: str, answer: Any) -> AgentResult:
+        goal, commits, steps = self._goal, self._commits, self._loop.steps
+        trace = [
+            TraceStep(
+                thought=self._redact(step.thought),
+                action=step.action,
+                arguments=self._redact(step.arguments),
+                observation=self._redact(step.observation)[:KEPT_LENGTH],
+            )
+            for step in steps
+        ]
+        reports = [
+            StepReport(
+                number=number,
+                key=f"step-{number}",
+                words=self._redact(clip(step.call(), KEPT_LENGTH)),
+                outcome="skipped"
+                if step.rejected
+                else "done"
+                if step.observation or answer is not None
+                else "not_finished",
+                note=" → ".join(filter(None, [kept.thought, kept.observation])),
+            )
+            for number, (step, kept) in enumerate(zip(steps, trace, strict=True), 1)
+        ]
+        return AgentResult(
+            id=self._id,
+            status=status,
+            message=self._redact(message),
+            recipe=AGENT,
+            params={"goal": self._redact(goal.text)},
+            outputs={} if answer is None else {"answer": self._redact(answer)},
+            model_calls=self._services.model.calls + self._model_calls,
+            checked=status == "done" and {one.outcome for one in commits.saved} == {"done"},
+            wrote=bool(commits.wrote or commits.saved or commits.doubtful),
+            site=origin_of(goal.site) if goal.site else "",
+            started_at=self._started_at,
+            seconds=round(time.time() - self._started_at.timestamp(), 3),
+            steps=reports,
+            trace=trace,
+        )
+
+
+def _is_cancelled() -> bool:
+    """A recipe's run takes a cancellation for itself, and reports a stop."""
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0

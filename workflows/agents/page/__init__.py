@@ -1,0 +1,1 @@
+"""Working a site's pages with no recipe."""

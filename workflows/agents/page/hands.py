@@ -1,0 +1,277 @@
+"""The tools with which an agent works a page, and the judging of what they sent."""
+
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error as PlaywrightError
+
+from ....browser.calls import Call
+from ....browser.redaction import MASK
+from ....browser.vocabulary import actions_in
+from ....browser.world import Gone, PageCodeError
+from ....executor import timing
+from ....executor.endings import Missed, Stop
+from ....executor.run import Services, Turn
+from ....executor.signs import Observed, Said
+from ....executor.stage import Stage
+from ....executor.verdict import Verdict, judge
+from ....executor.waits import until_page
+from ....models.quoting import clip
+from ....models.react import VARIES, Rejected, Tool, taking
+from ....recipes.steps import Answer, Check, Click, Fill, Go, Press, Step
+from ....recipes.target import Keystroke, Target, Tick, Typing
+from ....recipes.template import literal
+from ...action import ActionFailed
+from ..commits import Commit, Commits
+from ..toolbox import TEXT
+from .lookalikes import mistaken
+from .outline import Control, Kind, Outline
+from .visit import Visit
+
+MAX_CHOICES = 250  # a longer list of labels is not put in the reply's schema
+FIELDS_SHOWN = 12
+# Some apps do these by following a link.
+_GRAVE = {
+    "delete", "publish", "unpublish", "approve", "reject", "pay", "refund", "archive", "enable", "disable",
+    "copy", "move", "log out", "confirm", "save",
+}  # fmt: skip
+_SECRET_FIELD = re.compile(r"token|csrf|xsrf|nonce|passw|secret|viewstate", re.IGNORECASE)
+
+
+class Hands:
+    def __init__(
+        self,
+        url: str,
+        services: Services,
+        stage: Callable[[str | None], Awaitable[Stage]],
+        commits: Commits,
+        asked: str,
+    ) -> None:
+        """`asked` is all that the user said, by which a record is told from its look-alikes."""
+        self._visit = Visit(commits.run_id, url, services, self._confirm)
+        self.redact = self._visit.run.redact
+        self._stage, self._commits, self._asked = stage, commits, asked
+        self._page: Outline | None = None
+        self._doing = ""
+        self._sent: list[tuple[Call, Commit]] = []
+        self._refusal: Exception | None = None
+        self._entered: list[Control] = []  # since the last commit
+        self._question: list[Commit] = []  # what the last action sent, if the answer was only another page
+
+    def tools(self) -> list[Tool]:
+        def on(name: str, does: str, kind: Kind, use: Callable[..., Any], **more: dict[str, Any]) -> Tool:
+            labels = self._page.labels(kind) if self._page else []
+            choice = TEXT | {VARIES: True} | ({"enum": labels} if 0 < len(labels) <= MAX_CHOICES else {})
+
+            async def used(arguments: dict[str, Any]) -> str:
+                if missing := [key for key in ("label", *more) if key not in arguments]:
+                    raise Rejected(f"{name} needs {' and '.join(missing)}.")
+                return await use(
+                    self._control(str(arguments["label"]), kind), *(arguments[key] for key in more)
+                )
+
+            return Tool(name, does, taking(label=choice, **more), used, offered=bool(labels))
+
+        is_open = self._page is not None
+        return [
+            Tool("open_site", "See the site's page.", taking(), lambda _: self.open(), offered=not is_open),
+            on("click", "Click a [link] or [button].", "press", self._click),
+            on("fill", "Set a field. That does not save it.", "entry", self._fill, text=TEXT),
+            on("tick", "Set a box.", "toggle", self._tick, on={"type": "boolean"}),
+            on("enter", "Press Enter in a field.", "entry", self._enter),
+            Tool("back", "Go to the page before.", taking(), self._back, offered=is_open),
+        ]
+
+    async def open(self) -> str:
+        try:
+            await self._visit.begin(await self._stage(self._visit.run.order.account))
+            return await self._look()
+        except (Stop, PlaywrightError, Gone, PageCodeError, TimeoutError) as error:
+            raise _ending(error) from None
+
+    def unsaved(self) -> list[str]:
+        """Fields that were set after the last commit, and are still on the page."""
+        shown = {one.element for one in self._page.controls.values()} if self._page else set()
+        return list(dict.fromkeys(one.label for one in self._entered if one.element in shown))
+
+    def _control(self, label: str, kind: Kind) -> Control:
+        assert self._page
+        control = self._page.controls.get(label.strip("[]"))
+        if control is None or control.kind != kind or control.locked:
+            raise Rejected(f"Choose one of: {', '.join(self._page.labels(kind)[:40])}.")
+        if cause := mistaken(control, self._page, self._asked):
+            raise Rejected(cause)
+        return control
+
+    async def _click(self, control: Control) -> str:
+        step = Click(click=Target(**_named(control)), dialogs=[Answer(kind="confirm")])
+        wary = control.name != control.title and not _GRAVE.isdisjoint(actions_in(control.name))
+        return await self._do(step, control, f'click "{control.label}"', wary)
+
+    async def _fill(self, control: Control, text: object) -> str:
+        self._commits.require_given(str(text))
+        self._visit.gate.typed[str(text)] = str(text)
+        step = Fill(fill=Typing.model_validate({**_named(control), "with": literal(str(text))}))
+        return await self._do(step, control, f'set "{control.label}"')
+
+    async def _tick(self, control: Control, on: object) -> str:
+        if not isinstance(on, bool):
+            raise Rejected("on is true or false.")
+        step = Check(check=Tick.model_validate({**_named(control), "with": on}))
+        return await self._do(step, control, f'{"tick" if on else "untick"} "{control.label}"')
+
+    async def _enter(self, control: Control) -> str:
+        step = Press(press=Keystroke(**_named(control), key="Enter"))
+        return await self._do(step, control, f'press Enter in "{control.label}"')
+
+    async def _back(self, _: dict[str, Any]) -> str:
+        history = await self._visit.tab.session.send("Page.getNavigationHistory")
+        earlier = history["entries"][: history["currentIndex"]]
+        if not earlier or not self._visit.gate.is_on_site(earlier[-1]["url"]):
+            raise Rejected("There is no page before this one.")
+        return await self._do(Go(go="back"), None, "go back")
+
+    async def _do(self, step: Step, control: Control | None, doing: str, wary: bool = False) -> str:
+        assert self._page
+        self._doing, self._sent, self._refusal = (
+            f"{doing} on {self._page.heading.removeprefix('Page ')}",
+            [],
+            None,
+        )
+        try:
+            notes = await self._perform(step, control, wary)
+            if self._refusal:
+                raise self._refusal
+            await self._visit.sign_in_if_asked()
+            return "\n".join([*notes, await self._look()])
+        except (Stop, PlaywrightError, Gone, PageCodeError, TimeoutError) as error:
+            raise _ending(error) from None
+
+    async def _perform(self, step: Step, control: Control | None, wary: bool) -> list[str]:
+        """What the model should know beside the page."""
+        visit, gate, notes = self._visit, self._visit.gate, list[str]()
+        question, self._question = self._question, []
+        try:
+            turn = await visit.reach(step, control and control.element)
+        except (Stop, Gone) as error:
+            return [f"Not done: {error if isinstance(error, Stop) else 'it is no longer there'}."]
+        turn.said_before = {
+            one["text"] for _, page in await turn.tab.call_everywhere("markNews") for one in page
+        }
+        gate.acting, gate.wary = True, wary
+        try:
+            try:
+                await visit.act(turn)
+            except (Stop, Missed, Gone) as error:
+                notes.append(
+                    f"It may not have worked: {error if isinstance(error, Stop) else 'the page changed'}."
+                )
+            await visit.settle()
+        finally:
+            gate.acting = gate.wary = False
+        visit.run.dialogs.forgive()
+        if control and step.kind in ("fill", "check") and not _is_for_searching(control):
+            self._entered.append(control)
+        if self._sent:
+            return [await self._conclude(turn, question)]
+        seen = await self._observe(turn)
+        return [
+            *notes,
+            *(f"The form says: {text}" for text in [*seen.refused_fields, *visit.run.dialogs.alerts]),
+        ]
+
+    async def _confirm(self, call: Call) -> bool:
+        """The gate holds the request meanwhile. A refusal is raised once the action is over."""
+        fields = {name: text for name, text in call.fields.items() if not _SECRET_FIELD.search(name)}
+        shown = [f"{name}={clip(fields.get(name, MASK), 80)}" for name in call.fields if call.fields[name]]
+        shown.sort(key=lambda pair: not any(text in pair for text in self._visit.gate.typed if text))
+        values = ", ".join(shown[:FIELDS_SHOWN]) + ", …" * (len(shown) > FIELDS_SHOWN)
+        words = (
+            f"{self._doing}, which sends {call.method} {urlsplit(call.url).path}"
+            + f" with {values}" * bool(values)
+        )
+        try:
+            if self._refusal is None:
+                identity = [call.method, urlsplit(call.url).path, fields]
+                self._sent.append((call, await self._commits.begin(identity, self.redact(words))))
+        except (Rejected, ActionFailed) as refusal:
+            self._refusal = refusal
+        return self._refusal is None
+
+    async def _conclude(self, turn: Turn, question: list[Commit]) -> str:
+        verdict = Verdict("unknown")
+
+        async def is_final() -> bool:
+            nonlocal verdict
+            verdict = judge(await self._observe(turn), None, None, self._visit.gate.typed)
+            return verdict.final
+
+        await until_page(is_final, timing.GRACE)
+        commits, writes = [commit for _, commit in self._sent], self._writes(turn)
+        by_link = not any(call.may_write for call in writes)
+        if verdict.outcome == "done" and (verdict.reason or not by_link):
+            for commit in [*question, *commits]:
+                self._commits.settle(commit, "done" if commit in commits else "asked", verdict.reason)
+            self._entered.clear()
+            return "Saved." + f' The app says "{verdict.reason}"' * bool(verdict.reason)
+        if verdict.outcome == "refused":
+            for commit in commits:
+                self._commits.settle(commit, "refused", verdict.reason)
+            raise ActionFailed("failed", f"The app refused it: {verdict.reason.rstrip('.')}.")
+        if verdict.outcome == "unknown" or any(call.kind != "document" and call.may_write for call in writes):
+            raise ActionFailed("in_doubt", f"It was sent, but {verdict.reason or 'the app gave no sign'}.")
+        self._question = commits  # as when a link leads to "Are you sure?"
+        return "Nothing shows that this saved anything."
+
+    def _writes(self, turn: Turn) -> list[Call]:
+        """The traffic's record of each request that the gate let through."""
+        return [
+            next(
+                (
+                    one
+                    for one in turn.calls
+                    if (one.method, one.url, one.fields) == (sent.method, sent.url, sent.fields)
+                ),
+                sent,
+            )
+            for sent, _ in self._sent
+        ]
+
+    async def _observe(self, turn: Turn) -> Observed:
+        tab, pages = self._visit.tab, []
+        with suppress(TimeoutError):
+            pages = [page for _, page in await tab.call_everywhere("news")]
+        alerts = [Said(text, notice=True) for text in self._visit.run.dialogs.alerts]
+        return Observed(
+            writes=self._writes(turn),
+            sent_anything=True,
+            said=[*(Said(**one) for page in pages for one in page["news"]), *alerts],
+            said_before=turn.said_before,
+            refused_fields=[text for page in pages for text in page["refusedFields"]],
+            asks_to_sign_in=any(page["asksToSignIn"] for page in pages),
+            url=tab.page.url,
+        )
+
+    async def _look(self) -> str:
+        earlier, self._page = self._page, await self._visit.look()
+        blocked = [f"Blocked: {what}." for what in dict.fromkeys(self._visit.gate.blocked)]
+        self._visit.gate.blocked.clear()
+        return "\n".join([*blocked[:3], self._page.since(earlier) if earlier else str(self._page)])
+
+
+def _named(control: Control) -> dict[str, Any]:
+    return {"role": control.role, "name": literal(control.name)}
+
+
+def _is_for_searching(control: Control) -> bool:
+    return control.role == "searchbox" or "search" in actions_in(control.name)
+
+
+def _ending(error: Exception) -> ActionFailed:
+    cause = (
+        str(error) if isinstance(error, Stop) else f"the browser failed ({str(error).partition(chr(10))[0]})"
+    )
+    return ActionFailed("stopped", f"On the site, {cause}.")
