@@ -1,4 +1,4 @@
-"""A command that runs one workflow itself. It holds a ticket as a worker does, so it can be taken over too."""
+"""A command that runs one workflow itself. It holds a ticket as a worker does, and can be taken over."""
 
 import asyncio
 import hashlib

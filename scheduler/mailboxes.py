@@ -1,7 +1,7 @@
 """Folders whose new mail starts a workflow, once a message.
 
 A message's run is queued in the transaction that moves the folder's mark past it, so neither a crash nor a
-second worker can repeat or lose one. When the server renumbers the folder, messages are known by their headers.
+second worker can repeat or lose one. In a renumbered folder, messages are known by their headers.
 """
 
 import hashlib

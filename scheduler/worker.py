@@ -1,4 +1,4 @@
-"""A worker: it runs what is queued, fires schedules, reads mail, takes over from the dead, and sends notices."""
+"""A worker: it runs what is queued, fires triggers, takes over from the dead, and sends notices."""
 
 import asyncio
 import os

@@ -53,7 +53,7 @@ def cut_short(home: Home, connection: Connection, parcel: Parcel, cause: str) ->
 
 
 def resolve_calls(home: Home, connection: Connection, result: RunResult, saved: bool) -> RunResult:
-    """The person's word holds for each call in doubt. `result` is the run, resolved as a recipe's would be."""
+    """The person's word holds for each call in doubt. `result` was resolved as a recipe's would be."""
     entries = read_entries(connection, result.id)
     for entry in _calls(entries):
         if entry.status == "in_doubt" and entry.wrote:

@@ -199,6 +199,6 @@ def _deed(entry: CallRecord) -> str:
 
 def _diverged(entry: CallRecord, instead: str) -> str:
     return (
-        f"it cannot go on, as it now takes another course than before it was cut short: call {entry.position} "
+        f"it cannot go on, as it now takes another course than before: call {entry.position} "
         f"was {entry.words}, and this time it {instead}"
     )

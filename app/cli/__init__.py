@@ -19,6 +19,7 @@ _MODULES = (
     "asking",
     "agent",
     "library",
+    "workflows",
     "schedules",
     "queueing",
     "runs",

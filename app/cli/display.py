@@ -42,7 +42,7 @@ def show_result(result: RunResult) -> None:
         say(f"  default used: {name}={result.params.get(name)}")
     show_repairs(result.repairs)
     for name, value in result.outputs.items():
-        _show_output(name, value)
+        show_output(name, value)
 
 
 def show_repairs(repairs: Iterable[Repair]) -> None:
@@ -68,7 +68,7 @@ def status(result: RunResult) -> Text:
 
 def status_label(name: str, dry_run: bool = False) -> Text:
     label = name.replace("_", " ") + (" (dry run)" if dry_run else "")
-    return Text.assemble((label, f"bold {_STATUS_STYLES[name]}"))
+    return Text.assemble((label, f"bold {_STATUS_STYLES.get(name, 'cyan')}"))
 
 
 def run_command(recipe: Recipe) -> str:
@@ -86,7 +86,7 @@ def show_next_commands(recipe: Recipe, stderr: bool = False) -> None:
     say(f"Rehearse it:  {command} --dry-run\nRun it:       {command}", stderr=stderr)
 
 
-def _show_output(name: str, value: object) -> None:
+def show_output(name: str, value: object) -> None:
     if not isinstance(value, list):
         say(f"  {name}: {_plain(value)}")
         return

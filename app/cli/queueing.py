@@ -136,11 +136,12 @@ def follow(home: Home, run_ids: Sequence[str], message: str, wait: bool, as_json
         raise
 
 
-def warn_if_no_worker(home: Home) -> None:
+def warn_if_no_worker(home: Home, other_way: str = "") -> None:
     from ...scheduler.roster import Roster
 
     if not Roster(home.database).living():
-        note("No worker is running, so nothing will run until you start one: showonce worker", "yellow")
+        warning = "No worker is running, so nothing will run until you start one: showonce worker"
+        note(f"{warning}\n  {other_way}" if other_way else warning, "yellow")
 
 
 def _test_notify() -> None:

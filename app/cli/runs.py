@@ -11,6 +11,7 @@ from .display import show_result, status
 from .options import Json
 from .queueing import warn_if_no_worker
 from .terminal import local_time, print_json, say, table
+from .workflow_runs import show_workflow_run
 
 if TYPE_CHECKING:
     from ...scheduler.queue import Queue, Waiting
@@ -22,7 +23,7 @@ commands.add_typer(run_commands, name="runs")
 RunId = Annotated[str, Argument(metavar="RUN_ID", help="An id or its start.")]
 OneRecipe = Annotated[str | None, Option(metavar="NAME", help="Only this recipe's.")]
 OneSchedule = Annotated[str | None, Option("--schedule", metavar="SCHEDULE", help="Only this schedule's.")]
-AnyStatus = Literal["done", "stopped", "failed", "in_doubt", "queued", "running"]
+AnyStatus = Literal["done", "stopped", "failed", "in_doubt", "queued", "running", "waiting"]
 _WAITING_LISTED = 10
 _CLAIM_WORDS = {
     "done": "the app confirmed it",
@@ -38,7 +39,9 @@ def runs(
     recipe: OneRecipe = None,
     only: Annotated[
         AnyStatus | None,
-        Option("--status", metavar="STATUS", help="done, stopped, failed, in_doubt, queued or running."),
+        Option(
+            "--status", metavar="STATUS", help="done, stopped, failed, in_doubt, queued, running or waiting."
+        ),
     ] = None,
     schedule: OneSchedule = None,
     since: Annotated[
@@ -50,7 +53,7 @@ def runs(
     """List runs, newest first. JSON holds those that have ended, unless --status asks for others."""
     if context.invoked_subcommand:
         return
-    queue, unended = _queue(), only in ("queued", "running")
+    queue, unended = _queue(), only in ("queued", "running", "waiting")
     waiting, results = [], []
     if unended or not (only or as_json):
         waiting = queue.waiting(recipe, schedule, only, limit if unended else min(limit, _WAITING_LISTED))
@@ -67,16 +70,24 @@ def runs(
     table(("run", "started", "recipe", "status", "message"), rows) if rows else say("No runs.")
     if waiting:
         say(f"Queued or running in all: {queue.count():,}", "dim")
+    if any(one.status == "queued" for one in waiting):
         warn_if_no_worker(queue.home)
 
 
 @run_commands.command()
 def show(run_id: RunId, as_json: Json = False) -> None:
-    """Show one run with its steps and commits, and fetch its files from the workers."""
+    """Show one run with its steps and commits, or a workflow's calls, and fetch its files from the workers."""
     from ...scheduler.queue import Waiting
 
     queue = _queue()
     run = queue.find(run_id)
+    if run.parcel.workflows if isinstance(run, Waiting) else run.workflow:
+        from ..workflows.states import state_of
+
+        state = state_of(queue, run)
+        return (
+            print_json(state.model_dump(mode="json")) if as_json else show_workflow_run(state, in_full=True)
+        )
     if isinstance(run, Waiting):
         print_json(_as_json(run)) if as_json else say(f"{run.status}: {run.parcel.recipe}, {_state(run)}")
         return warn_if_no_worker(queue.home)
@@ -171,6 +182,8 @@ def _start_of(day: str | None) -> datetime | None:
 
 
 def _state(run: "Waiting") -> str:
+    if run.status == "waiting":
+        return "for approval: showonce workflow approvals"
     attempt = f", attempt {run.attempt}" if run.attempt > 1 else ""
     return (f"on {run.worker}" if run.worker else "waiting for a worker") + attempt
 

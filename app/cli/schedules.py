@@ -1,6 +1,7 @@
 """The commands on schedules."""
 
 import asyncio
+import json
 import shlex
 import time
 from pathlib import Path
@@ -17,13 +18,14 @@ from .keyboard import confirm, has_terminal, prompt
 from .options import Account, Json, Site, Tries, Wait, named_values
 from .queueing import follow, warn_if_no_worker
 from .terminal import note, print_json, say, table
+from .workflow_runs import Input, parse_input
 
 if TYPE_CHECKING:
     from ...scheduler.schedules import Entry, Schedule, Schedules, Task
     from ...synthesizer.plan import Plan
 
 commands = Typer()
-schedule_commands = Typer(help="Run recipes at set times. A worker must be running.")
+schedule_commands = Typer(help="Run recipes and workflows at set times. A worker must be running.")
 commands.add_typer(schedule_commands, name="schedule")
 
 ScheduleName = Annotated[str, Argument(metavar="SCHEDULE", help="The schedule's name.")]
@@ -35,7 +37,7 @@ def add(
     when: Annotated[
         str, Option("--cron", "--when", metavar="TIME", help='Cron, or words such as "weekdays at 9".')
     ],
-    recipe: Annotated[str | None, Argument(metavar="NAME", help="The recipe's name.")] = None,
+    recipe: Annotated[str | None, Argument(metavar="NAME", help="A recipe's or a workflow's name.")] = None,
     values: Annotated[
         list[str] | None, Argument(metavar="name=value", help='Its parameters. A date may be "yesterday".')
     ] = None,
@@ -43,6 +45,7 @@ def add(
         str | None, Option(metavar="ZONE", help="Such as Europe/Berlin. Default: this machine's.")
     ] = None,
     rows: Annotated[Path | None, Option(metavar="FILE", help="Run every row of this file each time.")] = None,
+    given: Input = None,
     request: Annotated[
         str | None, Option("--ask", metavar="TEXT", help="A request, in place of NAME.")
     ] = None,
@@ -64,12 +67,16 @@ def add(
     """Add a schedule, and print its next three times."""
     from ...scheduler.schedules import Schedule
     from ...scheduler.timetable import read_timetable
-    from ..queueing.schedules import add_schedule, task_of
+    from ..queueing.schedules import add_schedule, task_of, workflow_task
 
     home, timetable = Home(), read_timetable(when, tz)
-    if recipe and not request:
+    if recipe and not request and (given is not None or _is_workflow(home, recipe)):
+        if rows or site or account or (values and given is not None):
+            raise InputError("A workflow takes --input or name=value, and no --rows, --site or --account.")
+        tasks = [workflow_task(recipe, named_values(values) or parse_input(given))]
+    elif recipe and not request:
         tasks = [task_of(home, recipe, named_values(values), rows)]
-    elif request and not (recipe or rows):
+    elif request and not (recipe or rows or given):
         tasks = _tasks_of_request(home, request, yes, as_json)
     else:
         raise InputError("Give either a recipe's name, with its values or --rows, or --ask with a request.")
@@ -163,6 +170,12 @@ def _schedules(home: Home) -> "Schedules":
     return schedules_of(home)
 
 
+def _is_workflow(home: Home, name: str) -> bool:
+    from ...workflows.library import WorkflowLibrary
+
+    return name not in home.library.names() and name in WorkflowLibrary(home).names()
+
+
 def _tasks_of_request(home: Home, request: str, yes: bool, as_json: bool) -> list["Task"]:
     from .. import Showonce
     from ..completing import complete
@@ -211,7 +224,7 @@ def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
                 for one in task.relative
             ]
             say("  ".join(["", moment.strftime(_TIME), *days]))
-    for task in schedule.tasks if verb == "Added" else ():
+    for task in (task for task in schedule.tasks if verb == "Added" and not task.is_workflow):
         for one, param in home.library.load(task.recipe).params.items():
             if not (param.required or task.rows or one in task.values):
                 note(f"Default used each time: {one}={param.default}", "yellow")
@@ -248,6 +261,9 @@ def _words(schedule: "Schedule") -> str:
 
 
 def _task_words(task: "Task") -> str:
+    if task.is_workflow:
+        given = f" --input {shlex.quote(json.dumps(task.values['input'], ensure_ascii=False))}"
+        return f"workflow {task.recipe}{given * (task.values['input'] != {})}"
     values = [f"{name}={shlex.quote(str(value))}" for name, value in task.values.items()]
     return " ".join([task.recipe, *values, *([f"--rows {shlex.quote(task.rows)}"] if task.rows else [])])
 

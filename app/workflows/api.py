@@ -22,12 +22,11 @@ from ...workflows.grants import Grants
 from ...workflows.library import Workflow, WorkflowLibrary
 from ...workflows.results import Approval, WorkflowResult
 from ..orders import checked_id
-from ..queueing.schedules import schedules_of
 from .packing import pack, require_sound
 from .playing import play
 from .states import state_of
 from .toolkit import Toolkit, library_recipes
-from .triggers import Webhooks, id_of_delivery, mailboxes_of
+from .triggers import Webhooks, id_of_delivery, mailboxes_of, schedules_running
 
 
 class Workflows:
@@ -62,10 +61,9 @@ class Workflows:
     def remove(self, name: str) -> None:
         """With its versions, its webhook and its watch on mail. Its runs stay."""
         self._library.folder(name)
-        for entry in schedules_of(self._home).all():
-            if any(task.is_workflow and task.recipe == name for task in entry.schedule.tasks):
-                command = f"showonce schedule rm {entry.schedule.name}"
-                raise InputError(f"A schedule runs {name}, so nothing was removed. First: `{command}`.")
+        if schedules := schedules_running(self._home, name):
+            command = f"showonce schedule rm {schedules[0].name}"
+            raise InputError(f"A schedule runs {name}, so nothing was removed. First: `{command}`.")
         mailboxes_of(self._home).unwatch(name)
         self._library.remove(name)
 
@@ -125,6 +123,9 @@ class Workflows:
     def has_webhook(self, name: str) -> bool:
         return self._webhooks.is_open(name)
 
+    def close_webhook(self, name: str) -> None:
+        self._webhooks.close(name)
+
     def check_key(self, name: str, key: str | None) -> None:
         """Raises WrongKey unless it is the key of that workflow's webhook."""
         self._webhooks.require(name, key)
@@ -138,8 +139,18 @@ class Workflows:
             name, input, id=id_of_delivery(name, idempotency_key) if idempotency_key else None
         )
 
+    def watch_mail(
+        self, name: str, address: str, password: str | None = None, *, every: int = 30, existing: bool = False
+    ) -> int:
+        """Have workers run it for each new mail at imaps://USER@HOST/FOLDER. Gives the number there now."""
+        return mailboxes_of(self._home).watch(name, address, password, max(every, 1), existing)
+
+    def unwatch_mail(self, name: str) -> None:
+        if not mailboxes_of(self._home).unwatch(name):
+            raise InputError(f"{name} watches no mail.")
+
     def actions(self, grants: Grants | None = None) -> list[Action]:
-        """Not public. Every action, for checking and simulating code and for an agent. Nothing is journaled."""
+        """Not public. Every action, for the builder and the agent. Nothing is journaled."""
         toolkit = Toolkit(self._services, self._browser)
         plain = toolkit.actions(toolkit.own(grants or Grants()), library_recipes(self._home))
         return [*plain, approval_action(self._ask), sub_workflow_action(_only_in_a_workflow)]

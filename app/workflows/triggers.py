@@ -1,4 +1,4 @@
-"""What starts a workflow from outside: a webhook's key, and a folder of mail."""
+"""What starts a workflow from outside: a webhook, a folder of mail, or a schedule."""
 
 import hashlib
 import hmac
@@ -9,9 +9,11 @@ from functools import partial
 from ...recipes.errors import InputError, ShowonceError
 from ...scheduler.mailboxes import Mailboxes
 from ...scheduler.queue import Queue
+from ...scheduler.schedules import Schedule
 from ...store.files import lock, write_atomic
 from ...store.home import Home
 from ...workflows.library import WorkflowLibrary
+from ..queueing.schedules import schedules_of
 from .packing import pack
 
 _KEY_FILE = "webhook.key"
@@ -52,3 +54,17 @@ def id_of_delivery(name: str, idempotency_key: str) -> str:
 
 def mailboxes_of(home: Home) -> Mailboxes:
     return Mailboxes(Queue(home), partial(pack, home))
+
+
+def schedules_running(home: Home, name: str) -> list[Schedule]:
+    schedules = (entry.schedule for entry in schedules_of(home).all())
+    return [one for one in schedules if any(task.is_workflow and task.recipe == name for task in one.tasks)]
+
+
+def triggers_of(home: Home, name: str) -> list[str]:
+    """In words."""
+    triggers = [f"the schedule {one.name} ({one.when})" for one in schedules_running(home, name)]
+    triggers += [f"the webhook /hooks/{name}"] * Webhooks(home).is_open(name)
+    if mailbox := mailboxes_of(home).get(name):
+        triggers.append(f"mail in {mailbox.address}" + (f" ({mailbox.trouble})" if mailbox.trouble else ""))
+    return triggers

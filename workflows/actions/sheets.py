@@ -81,8 +81,9 @@ def sheet_actions(grants: Grants, web: Web) -> list[Action]:
 def _download(web: Web, url: str, call: Call) -> tuple[list[dict[str, Any]], list[str]]:
     answer = web.request("GET", url, None, call)
     if answer.status != 200 or answer.content.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
+        instead = "a web page" if answer.status == 200 else f"HTTP {answer.status}"
         raise InputError(
-            f"{url} answered {'with a web page' if answer.status == 200 else answer.status}, not with a sheet. "
+            f"{url} answered with {instead}, not with a sheet. "
             "For a Google Sheet, use the CSV address from File > Share > Publish to web."
         )
     with TemporaryDirectory(prefix="showonce-") as folder:
