@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from ..recorder.generalise import Lesson
     from ..synthesizer.plan import Plan
     from ..workflows.agents.results import AgentResult
+    from ..workflows.builder.draft import Draft
     from ..workflows.results import WorkflowResult
     from .api import Showonce
     from .jobs.results import JobResult, RowResult
 
 __all__ = [
     "AgentResult",
+    "Draft",
     "InputError",
     "JobResult",
     "Lesson",
@@ -32,6 +34,7 @@ __all__ = [
 
 _HOMES = {
     "AgentResult": "..workflows.agents.results",
+    "Draft": "..workflows.builder.draft",
     "InputError": "..recipes.errors",
     "JobResult": ".jobs.results",
     "Lesson": "..recorder.generalise",

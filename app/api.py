@@ -32,6 +32,7 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from .jobs.results import JobResult
     from .lessons import Review
     from .workflows.api import Workflows
+    from .workflows.building import Builder
 
 
 class Showonce:
@@ -253,6 +254,12 @@ class Showonce:
         from .workflows.api import Workflows
 
         return Workflows(self._services, partial(self._browsers.get, headless=True))
+
+    @cached_property
+    def builder(self) -> "Builder":
+        from .workflows.building import Builder
+
+        return Builder(self.workflows, self._services, lambda: self._catalogues.current())
 
     @cached_property
     def _catalogues(self) -> "Catalogues":

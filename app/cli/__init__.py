@@ -20,6 +20,7 @@ _MODULES = (
     "agent",
     "library",
     "workflows",
+    "building",
     "schedules",
     "queueing",
     "runs",

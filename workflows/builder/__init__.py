@@ -1,0 +1,1 @@
+"""Builds a workflow from a description in words."""

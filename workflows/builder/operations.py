@@ -1,0 +1,66 @@
+"""The functions that the model calls to build a workflow.
+
+Small servers are unreliable at native tool calls, so a call is part of a reply whose schema the server
+enforces. The schema lists only the operations that make sense at that moment.
+"""
+
+import operator
+from collections.abc import Sequence
+from functools import cache, reduce
+from typing import Any, Literal
+
+from pydantic import Field, create_model
+
+from ...models.question import Reply
+
+MOST_CALLS = 12  # in one reply
+
+
+class Operation(Reply):
+    op: Any  # declared here so that it comes first, before the comment and the plan
+    comment: str
+    plan: str
+
+
+class DefineAction(Operation):
+    op: Literal["define_action"]
+    action: str
+
+
+class ImplementAction(Operation):
+    op: Literal["implement_action"]
+    action: str
+    inputs: str = Field(description="The arguments of the call, in Python.")
+    outputs: str = Field(description="A sample of what it returns, as a Python literal.")
+
+
+class ImplementWorkflow(Operation):
+    op: Literal["implement_workflow"]
+    code: str
+
+
+class Submit(Operation):
+    op: Literal["submit"]
+    name: str = Field(description="A short name for the workflow.")
+
+
+class AskUser(Operation):
+    op: Literal["ask_user"]
+    question: str
+
+
+class TeachFirst(Operation):
+    op: Literal["teach_first"]
+    recipe: str = Field(description="A short name for the recipe.")
+    say: str = Field(description="What it is to do, in one sentence.")
+
+
+class Calls(Reply):
+    calls: Sequence[Operation]
+
+
+@cache
+def offering(*operations: type[Operation], most: int = MOST_CALLS) -> type[Calls]:
+    """The shape of a reply that can call only these."""
+    one: Any = reduce(operator.or_, operations)
+    return create_model("Calls", __base__=Calls, calls=(list[one], Field(min_length=1, max_length=most)))

@@ -1,0 +1,140 @@
+"""What can be told about a draft by reading it. A fault must be mended; a doubt may be mistaken."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from rapidfuzz import process
+
+from .syntax import argument, called, calls_of, constants, holders_of, keys_read, parents, quoting
+
+
+class Cue(NamedTuple):
+    """English words that show what a task needs. They only ever raise a doubt."""
+
+    surely: str  # the task needs the action
+    maybe: str  # without these it hardly does
+    need: str
+
+
+_NEVER = r"(?!)"
+_CUES = {
+    "send_slack": Cue(
+        r"\b(to|in|on|a|one|single) slack\b", r"slack|channel|chat|post|notif|alert|tell", "Slack"
+    ),
+    "send_mail": Cue(
+        r"(^|[.,;] |\b(and|then) )e?-?mail (?!comes|arrives)|\bsend [^.]{0,20}\be?-?mail\b",
+        r"mail|@|send|sent|repl|forward|notif|tell|remind|answer|write to|let \w+ know",
+        "a mail",
+    ),
+    "ask_approval": Cue(
+        r"\b(my|our|for|needs?) (approval|ok|go-ahead|sign-off)\b|\b(ask|check with) (me|us)\b",
+        r"approv|\bask|confirm|\bok|sign|permi|check with|agree|go-ahead|authori|say yes",
+        "an approval",
+    ),
+    "control_agent": Cue(r"\b(classify|judge|decide from|sounds|sentiment)\b", "", "a judgement of text"),
+    "data_agent": Cue(r"\b(summari[sz]e|translate|extract|compose|draft)\b", "", "an AI to write or extract"),
+    "write_sheet": Cue(
+        _NEVER, r"writ|sav|sheet|\.csv|\.xls|file|export|record|log|table|excel", "a new sheet"
+    ),
+}
+_AGENTS = {"control_agent", "data_agent"}
+
+
+def unmet_needs(task: str, used: Collection[str]) -> Iterator[str]:
+    for name, cue in _CUES.items():
+        is_met = name in used or (name in _AGENTS and not _AGENTS.isdisjoint(used))
+        if not is_met and re.search(cue.surely, task, re.I):
+            yield f"The task calls for {cue.need}: use {name}."
+
+
+def unasked_for(task: str, used: Collection[str]) -> list[str]:
+    return [name for name in used if name in _CUES and not re.search(_CUES[name].maybe, task, re.I)]
+
+
+def misused_results(source: str) -> Iterator[str]:
+    tree = ast.parse(source)
+    above = parents(tree)
+    for name, call in calls_of(tree, (*_AGENTS, "ask_approval", "read_sheet")):
+        if not (holders := holders_of(call, tree, above)):
+            yield f"{quoting(source, call.lineno)} the result of {name} is never used. Use it or drop it."
+        listed = argument(call, 2, "options") if name == "control_agent" else None
+        if not isinstance(listed, ast.List) or not all(isinstance(one, ast.Constant) for one in listed.elts):
+            continue
+        options = ast.literal_eval(listed)
+        for node in ast.walk(tree):
+            match node:
+                case ast.Compare(left, [ast.Eq() | ast.NotEq()], [ast.Constant(value)]) if left in holders:
+                    if value not in options:
+                        yield f"{quoting(source, node.lineno)} {value!r} is not one of the options {options}."
+                case ast.If(ast.UnaryOp(ast.Not(), test)) | ast.If(test) if test in holders:
+                    yield f"{quoting(source, node.lineno)} that is a text. Compare it with one of {options}."
+
+
+def unlike_values(source: str, kinds: Mapping[str, Collection[object]]) -> Iterator[str]:
+    """A test of a column that comes out the same for every row of the sample."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Compare(cell, [ast.Eq() | ast.NotEq()], [ast.Constant(value)]):
+                values = kinds.get(_column(cell), [value])
+                is_blind = value not in values and value != ""
+            case ast.If(ast.UnaryOp(ast.Not(), cell)) | ast.If(cell):
+                values = kinds.get(_column(cell), [None])
+                is_blind = all(values)
+            case _:
+                continue
+        if is_blind:
+            held = " or ".join(map(repr, values))
+            yield f"{quoting(source, node.lineno)} {_column(cell)!r} is always {held}. Compare it with those."
+
+
+def _column(cell: ast.expr) -> str:
+    match cell:
+        case ast.Subscript(slice=ast.Constant(str(name))):
+            return name
+        case ast.Call(ast.Attribute(attr="get"), [ast.Constant(str(name)), *_]):
+            return name
+    return ""
+
+
+def unknown_keys(source: str, seen: Collection[str], given: str) -> Iterator[str]:
+    """It finds them in branches that the sample does not reach, and where `.get` would hide them."""
+    tree = ast.parse(source)
+    read = list(keys_read(tree))
+    own = {constant.value for constant in constants(tree) if constant not in read}
+    own |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.keyword)}
+    for key in read:
+        if key.value not in seen and key.value not in own and f'"{key.value}"' not in given:
+            nearest = [name for name, _, _ in process.extract(str(key.value), sorted(seen), limit=6)]
+            yield f"{quoting(source, key.lineno)} nothing has the key {key.value!r}. There are {nearest}."
+
+
+def doubts(source: str, task: str, defined: Collection[str], actions: Collection[str]) -> Iterator[str]:
+    used = sorted(called(ast.parse(source)).intersection(actions))
+    yield from unmet_needs(task, used)
+    for name in unasked_for(task, used):
+        yield f"The code calls {name}, but the task does not ask for {_CUES[name].need}."
+    for name in defined:
+        if name not in used and name not in _AGENTS and not unasked_for(task, [name]):
+            yield f"{name} was defined, but the code never calls it."
+
+
+def copied_samples(
+    source: str, task: str, values: Collection[str], actions: Collection[str]
+) -> Iterator[str]:
+    """A sample's own value, handed to an action as if it were always the same."""
+    for name, call in calls_of(ast.parse(source), set(actions) - _AGENTS):
+        for given in (*call.args, *(each.value for each in call.keywords)):
+            text = given.value if isinstance(given, ast.Constant) else None
+            if isinstance(text, str) and text in values and text.casefold() not in task.casefold():
+                is_subject = name == "send_mail" and given is argument(call, 1, "subject")
+                if not is_subject:
+                    yield f"{quoting(source, given.lineno)} {text!r} is only a sample. Take it from the data."
+
+
+def early_returns(source: str) -> Iterator[str]:
+    for loop in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.For)):
+        skips = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+        if isinstance(last := loop.body[-1], ast.Return) and not skips:
+            yield f"{quoting(source, last.lineno)} this ends the loop at its first pass."
