@@ -57,9 +57,9 @@ def _secrets(home: Home) -> str:
 
 
 def _model(home: Home) -> str:
-    from ..models.gateway import describe
+    from ..models.choice import describe_choice
 
-    return describe(home, None)
+    return describe_choice(home)
 
 
 def _embeddings(home: Home) -> str:

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ..recipes.errors import InputError
+from ..recipes.recipe import origin_of
 from ..store.files import write_atomic
 from ..store.home import Home
 from .embedded import Card
@@ -14,12 +15,12 @@ if TYPE_CHECKING:
     from .endpoint import Endpoint
 
 FILE = "model.json"
+KEY = "model_key"  # a secret of the endpoint's origin, so it never follows a change of address
 
 
 class Choice(BaseModel):
     model: str  # local, none, or a name at `url`
     url: str | None = None
-    key: str | None = Field(default=None, repr=False)
     images: bool = False
 
 
@@ -33,10 +34,14 @@ def read_choice(home: Home) -> Choice | None:
         raise InputError(f"{home.path / FILE} is damaged. Delete it, and choose the model again.") from None
 
 
+def key_for(home: Home, url: str) -> str | None:
+    return home.secrets.get(origin_of(url), None, KEY)
+
+
 def describe_choice(home: Home) -> str:
     choice = read_choice(home)
     if choice and choice.url:
-        return f"{choice.model} at {choice.url} ({'with' if choice.key else 'without'} a key)"
+        return f"{choice.model} at {choice.url} ({'with' if key_for(home, choice.url) else 'without'} a key)"
     return describe(home, choice.model if choice else None)
 
 
@@ -51,7 +56,7 @@ class ChosenGateway(Gateway):
 
     async def choose(self, choice: Choice) -> None:
         """For this process at once, and for others from their next start."""
-        write_atomic(self._home.path / FILE, choice.model_dump_json(indent=1), private=True)
+        write_atomic(self._home.path / FILE, choice.model_dump_json(indent=1))
         earlier, self._connection = self._connection, _ChosenConnection(self._home, choice)
         await earlier.close()
 
@@ -61,12 +66,12 @@ class _ChosenConnection(_Connection):
 
     def __init__(self, home: Home, choice: Choice) -> None:
         super().__init__(home, choice.model)
-        self._choice, self.settings.model_images = choice, choice.images
+        self._home, self._url, self.settings.model_images = home, choice.url, choice.images
 
     def _connect(self, card: Card | None) -> "Endpoint":
         from .endpoint import Endpoint
 
-        if self._choice.url is None:
+        if self._url is None:
             return super()._connect(card)
         timeout = self.settings.model_timeout or REMOTE_TIMEOUT
-        return Endpoint(self.name, self._choice.url, self._choice.key, timeout, embedded=False)
+        return Endpoint(self.name, self._url, key_for(self._home, self._url), timeout, embedded=False)
