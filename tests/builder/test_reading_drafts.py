@@ -1,0 +1,156 @@
+"""What code alone does with a draft: mending it, doubting it and drawing it."""
+
+import ast
+import json
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings, strategies
+from showonce.app import InputError
+from showonce.store.home import Home
+from showonce.workflows.actions import built_in_actions
+from showonce.workflows.builder import grounding, review
+from showonce.workflows.builder.heading import with_heading, without_heading
+from showonce.workflows.builder.mending import mend, mend_keys, mend_results
+from showonce.workflows.builder.prompt import EXAMPLES, STANDARD
+from showonce.workflows.diagram import as_svg, as_text
+from showonce.workflows.grants import Grants
+
+ACTIONS = [*STANDARD, "count"]
+
+
+def main(*lines):
+    return "\n    ".join(["async def main(trigger):", *lines]) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("slip", "mended"),
+    [
+        (f"Here:\n```python\n{main('return 1')}```", main("return 1")),
+        ("    def main():\n    \treturn true", main("return True")),
+        ("async def main(trigger):\\n    return 1", main("return 1")),
+        ("async def main(trigger):\nx = 1\nreturn x", main("x = 1", "return x")),
+        ("send_slack('é')  # née", main("await send_slack('é')  # née")),
+        ("def flow(trigger):\n    return 'é', count()", main("return 'é', await count()")),
+        (main("return await count()['n']"), main("return (await count())['n']")),
+        (main("return count().get('n')"), main("return (await count()).get('n')")),
+        (main("return f'{trigger['a']}'"), main("""return f'{trigger["a"]}'""")),
+        (main("return '\n'.join(trigger)"), main("return '\\n'.join(trigger)")),
+        (main("await send_slack('{trigger} is')"), main("await send_slack(f'{trigger} is')")),
+        (main("async for x in trigger:", "    pass"), main("for x in trigger:", "    pass")),
+        (f"import asyncio\nfrom a import count\n{main('return 1')}asyncio.run(main(1))", main("return 1")),
+        (main("return json.dumps(1)"), "import json\n\n\n" + main("return json.dumps(1)")),
+        (f"def f():\n    count()\n{main('f()')}", f"async def f():\n    await count()\n{main('await f()')}"),
+    ],
+)
+def test_a_slip_is_mended(slip, mended):
+    assert mend(slip, ACTIONS) == mended
+    assert mend(mended, ACTIONS) == mended
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import asyncio\n" + main("return await asyncio.gather(*[count() for _ in trigger])"),
+        main("await send_slack('{not_a_name}')"),
+        main("return (1").strip(),
+    ],
+)
+def test_what_has_another_reading_is_left(code):
+    assert mend(code, ACTIONS) == code
+
+
+def test_a_key_or_a_result_is_mended_only_if_one_is_meant():
+    source = main("return trigger['unit_price'], trigger.get('ab')")
+    assert mend_keys(source, ["Unit price", "A b", "AB"]) == source.replace("unit_price", "Unit price")
+    start = ["n = await count()", "if 'n' in n and n['n'] and n is not None:"]
+    assert mend_results(main(*start, "    return n < 3, f'{n}', n"), {"count": "n"}, ACTIONS) == main(
+        *start, """    return n['n'] < 3, f'{n["n"]}', n"""
+    )
+
+
+@pytest.mark.parametrize(
+    ("find", "bad", "good"),
+    [
+        (lambda s: grounding.invented(s, "Mail joann@x.org."), "f('ann@x.org')", "f('Joann@x.org')"),
+        (
+            lambda s: grounding.invented(s, "See https://x.org/a."),
+            "f('https://x.or')",
+            "f('https://x.org/a?b=1')",
+        ),
+        (lambda s: grounding.invented(s, "Read old-a.csv"), "f('a.csv')", "f('old-a.csv')"),
+        (lambda s: grounding.stray_numbers(s, "Take 15% off"), "x * 0.8", "x * 0.85"),
+        (lambda s: grounding.stray_numbers(s, "over five or 1,500"), "x > 6", "5 < x > 1500"),
+        (lambda s: grounding.left_out(s, 'Over 40, at 9am, like {"a": 3}'), "x > 1", "x > 40"),
+        (lambda s: grounding.left_out(s, "Save 'my list.csv'"), "f('list.csv')", "f('my list.csv')"),
+        (review.misused_results, "ok = await ask_approval('?')", "return await ask_approval('?')"),
+        (
+            review.misused_results,
+            "await control_agent('?', 1, ['a']) == 'A'",
+            "await control_agent('?', 1, ['a']) == 'a'",
+        ),
+        (lambda s: review.unknown_keys(s, ["Sum"], ""), "x.get('Total', 0)", "x['Sum'], {'a': 1}['a']"),
+        (
+            lambda s: review.unlike_values(s, {"Paid": ["yes", "no"]}),
+            "if x['Paid']: pass",
+            "x['Paid'] == 'no'",
+        ),
+        (lambda s: review.copied_samples(s, "", ["Mug"], ACTIONS), "count('Mug')", "count(x)"),
+        (review.early_returns, "for x in y: return x", "for x in y: count(x)"),
+        (lambda s: review.doubts(s, "Post it to Slack", [], ACTIONS), "count()", "send_slack(x)"),
+        (lambda s: review.doubts(s, "Count it", [], ACTIONS), "ask_approval(x)", "count()"),
+    ],
+)
+def test_a_mistake_is_found_and_its_correction_is_not(find, bad, good):
+    assert list(find(main(bad)))
+    assert not list(find(main(good)))
+
+
+def test_the_prompt_agrees_with_the_actions_and_with_the_checks(tmp_path):
+    for action in built_in_actions(Home(tmp_path), Grants()):
+        [function] = ast.parse(f"def f{STANDARD[action.name].partition(')')[0]}): pass").body
+        names = [spec.alias or name for name, spec in action.inputs.model_fields.items()]
+        assert [one.arg for one in function.args.args] == names
+    for (task, _), (_, reply) in zip(EXAMPLES[::2], EXAMPLES[1::2], strict=True):
+        code = json.loads(reply)["calls"][0]["code"] + "\n"
+        assert mend(code, ACTIONS) == code
+        assert not [*grounding.invented(code, task), *grounding.stray_numbers(code, task)]
+
+
+@settings(max_examples=50, derandomize=True, deadline=None)
+@given(strategies.text(strategies.sampled_from("\"'\\\n\r\0\x1b\u2028<&>a é"), min_size=1))
+def test_any_words_stay_text_in_the_heading_and_the_diagram(words):
+    code = main(f"await send_slack({words!r})")
+    source = with_heading(code, f"Do {words}", [words])
+    assert without_heading(source)[1] == code
+    tags = {element.tag.partition("}")[2] for element in ElementTree.fromstring(as_svg(source)).iter()}
+    assert tags <= {"svg", "g", "title", "rect", "path", "text"}
+
+
+def test_the_flow_chart_shows_calls_loops_and_branches_in_order():
+    source = main(
+        "for row in await read_sheet('a.csv'):",
+        "    if await ask_approval(str(row)):",
+        "        await send_slack(await count(row))",
+        "    else:",
+        "        break",
+        "return [await count(x) for x in trigger]",
+    )
+    assert as_text(source).splitlines() == [
+        "main(trigger)",
+        "├─ read_sheet('a.csv')",
+        "├─ for each row in read_sheet(…)",
+        "│  ├─ ask_approval(str(row))",
+        "│  └─ ask_approval(…)?",
+        "│     ├─ yes",
+        "│     │  ├─ count(row)",
+        "│     │  └─ send_slack(await count(row))",
+        "│     └─ no",
+        "│        └─ leave the loop",
+        "├─ for each x in trigger",
+        "│  └─ count(x)",
+        "└─ return [count(…) for x in trigger]",
+    ]
+    assert 'stroke="currentColor"' in as_svg(source)
+    with pytest.raises(InputError, match="line 1"):
+        as_text("def (")
