@@ -1,8 +1,10 @@
 // The live view of one session: its page, its steps and its questions.
 
 import { openSocket, url } from "./api.js";
+import { h } from "./dom.js";
+import { button } from "./forms.js";
 import { forwardInput } from "./live-input.js";
-import { button, element, outcomeOf, questionForm, showIf } from "./live-parts.js";
+import { questionForm } from "./live-questions.js";
 
 const REFUSED = 4000; // a close code after which there is no use in trying again
 const RETRIES = 30;
@@ -16,7 +18,7 @@ const KEYS_HINT = "Keys go to the page once you click it or tab to it. Shift+Esc
  */
 export function mountLive(host, sessionId, onEnd) {
   if (!document.querySelector("link[href$='/live.css']"))
-    document.head.append(element("link", { rel: "stylesheet", href: "/static/live.css" }));
+    document.head.append(h("link", { rel: "stylesheet", href: "/static/live.css" }));
   /** @type {WebSocket} */
   let socket;
   let [retries, retry, over] = [0, 0, false];
@@ -67,6 +69,11 @@ export function mountLive(host, sessionId, onEnd) {
   };
 }
 
+/** @param {HTMLElement} part @param {unknown} condition */
+function showIf(part, condition) {
+  part.hidden = !condition;
+}
+
 /** @param {any} state */
 function statusOf({ ended, ending, kind, control, bar, questions, patience, tabs }) {
   if (ended) return "Finished";
@@ -84,7 +91,7 @@ function statusOf({ ended, ending, kind, control, bar, questions, patience, tabs
 function buildView(sessionId, send) {
   /** @param {string} label @param {string} type @param {string} [className] */
   const command = (label, type, className) => button(label, () => send({ type }), className);
-  const status = element("p", { className: "live-status", role: "status" }, "Connecting…");
+  const status = h("p", { class: "live-status", role: "status" }, "Connecting…");
   const buttons = {
     takeOver: command("Take over", "take_over", "primary"),
     handBack: command("Hand back", "hand_back", "primary"),
@@ -94,24 +101,17 @@ function buildView(sessionId, send) {
     done: command("Done", "done", "primary"),
     stop: command("Stop", "stop", "danger"),
   };
-  const actions = element("div", { className: "live-actions", hidden: true }, ...Object.values(buttons));
-  const note = element("p", { className: "live-note", role: "status" });
-  const questions = element("div", { className: "live-questions" });
-  const steps = element("ol", { className: "live-steps", tabIndex: 0, ariaLabel: "Steps so far" });
-  const outcome = element("div", { className: "live-outcome" });
+  const actions = h("div", { class: "live-actions", hidden: true }, ...Object.values(buttons));
+  const note = h("p", { class: "live-note", role: "status" });
+  const questions = h("div", "live-questions");
+  const steps = h("ol", { class: "live-steps", tabindex: 0, "aria-label": "Steps so far" });
   const browser = buildBrowser(send);
-  const root = element(
+  const root = h(
     "section",
-    { className: "live", ariaLabel: "Live view" },
-    element("div", { className: "live-bar" }, status, actions),
-    element(
-      "div",
-      { className: "live-main" },
-      browser.root,
-      element("div", { className: "live-over" }, questions, note),
-    ),
+    { class: "live", "aria-label": "Live view" },
+    h("div", "live-bar", status, actions),
+    h("div", "live-main", browser.root, h("div", "live-over", questions, note)),
     steps,
-    outcome,
   );
   /** @type {Map<number, HTMLElement>} */
   const forms = new Map();
@@ -135,7 +135,7 @@ function buildView(sessionId, send) {
   /** @param {string[]} lines */
   function showSteps(lines) {
     const atEnd = steps.scrollTop + steps.clientHeight >= steps.scrollHeight - 8;
-    steps.replaceChildren(...lines.map((line) => element("li", {}, line)));
+    steps.replaceChildren(...lines.map((line) => h("li", {}, line)));
     showIf(steps, lines.length);
     if (atEnd) steps.scrollTop = steps.scrollHeight;
   }
@@ -159,8 +159,7 @@ function buildView(sessionId, send) {
     if (barNote !== (bar?.note ?? "") || ended) note.textContent = barNote = bar?.note ?? "";
     browser.update(state);
     showQuestions(state.questions);
-    showSteps(ended && kind === "teach" ? [] : state.lines);
-    if (ended) outcome.replaceChildren(...outcomeOf(state));
+    showSteps(state.lines);
   }
 
   browser.onLeave(() =>
@@ -195,24 +194,24 @@ function buildBrowser(send) {
     );
   const tools = [tool("←", "Back", "back"), tool("→", "Forward", "forward"), tool("↻", "Reload", "reload")];
   const closeTab = tool("✕", "Close this tab", "close_tab");
-  const address = element("input", {
+  const address = h("input", {
     type: "text",
-    ariaLabel: "Address",
-    spellcheck: false,
-    inputMode: "url",
+    "aria-label": "Address",
+    spellcheck: "false",
+    inputmode: "url",
   });
-  const tabs = element("select", { ariaLabel: "Tab" });
-  const canvas = element("canvas", { width: 1280, height: 900, role: "img", ariaLabel: "The page, live" });
-  const keys = element("textarea", { className: "live-keys", ariaLabel: `Type into the page. ${KEYS_HINT}` });
-  const screen = element("div", { className: "live-screen" }, canvas);
+  const tabs = h("select", { "aria-label": "Tab" });
+  const canvas = h("canvas", { width: 1280, height: 900, role: "img", "aria-label": "The page, live" });
+  const keys = h("textarea", { class: "live-keys", "aria-label": `Type into the page. ${KEYS_HINT}` });
+  const screen = h("div", "live-screen", canvas);
   const zoom = button("Zoom", () => (zoom.ariaPressed = String(screen.classList.toggle("zoomed"))));
   const keyboard = button("Keyboard", () => input.openKeyboard(), "live-touch");
-  const hint = element("p", { className: "live-hint" }, KEYS_HINT);
-  const root = element(
+  const hint = h("p", "live-hint", KEYS_HINT);
+  const root = h(
     "div",
-    { className: "live-browser", hidden: true },
-    element("div", { className: "live-tools" }, ...tools, address, tabs, closeTab, keyboard, zoom),
-    element("div", { className: "live-frame" }, screen, keys),
+    { class: "live-browser", hidden: true },
+    h("div", "live-tools", ...tools, address, tabs, closeTab, keyboard, zoom),
+    h("div", "live-frame", screen, keys),
     hint,
   );
   const input = forwardInput({ canvas, screen, keys }, send);
