@@ -137,6 +137,7 @@ class Event(_FromPage):
     value: str = ""
     whole: str = ""  # the text of which `value` was selected
     copied: bool = False
+    offered: bool = False  # it only stood beside a Copy button that was pressed
     values: list[str] = []
     before: str = ""  # text that the typing added to
     had: str = ""  # text that the field held at first

@@ -14,7 +14,7 @@ def tidy_looks(gestures: list[Gesture]) -> list[Gesture]:
     for at, gesture in enumerate(gestures):
         last = kept[-1] if kept else None
         if gesture.event.copied:
-            while len(kept) > 1 and _only_selects(kept[-1], gesture):
+            while len(kept) > 1 and not gesture.event.offered and _only_selects(kept[-1], gesture):
                 kept[-2].effects += kept.pop().effects
             if not _is_pasted(gesture, gestures[at + 1 :]):
                 continue
@@ -37,7 +37,8 @@ def _only_selects(gesture: Gesture, copy: Gesture) -> bool:
 
 
 def _is_pasted(copy: Gesture, later: list[Gesture]) -> bool:
-    return any(one.kind == "fill" and fold(copy.event.value) in fold(one.event.value) for one in later)
+    text, typed = fold(copy.event.value), [fold(one.event.value) for one in later if one.kind == "fill"]
+    return text in typed if copy.event.offered else any(text in whole for whole in typed)
 
 
 def _shows_more(gesture: Gesture) -> bool:

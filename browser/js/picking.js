@@ -7,6 +7,10 @@ const MARK_STYLE = `
   span { position: fixed; padding: 1px 8px; border-radius: 4px; background: #2b6de8; color: #fff; white-space: nowrap;
     font: 12px/20px system-ui, sans-serif; }`;
 
+const COPYING = /\b(copy|clipboard|kopieren|copier|copiar)\b/;
+const MAX_OFFERED = 4;
+
+let copyButtonAt = -Infinity;
 let picking = false;
 let swallowing = false; // the rest of the click that picked
 /** @type {{host: HTMLElement, box: HTMLElement, tag: HTMLElement} | null} */
@@ -124,8 +128,21 @@ function pick(hit, whole) {
   else emit("read", describeValue(el, null));
 }
 
+/** What a Copy button puts on the clipboard cannot be seen, so a later paste tells which of these it was. @param {El} button */
+function offerCopied(button) {
+  if (!COPYING.test(`${wordsOf(nameOf(button)).join(" ")} ${markupWords(button)}`)) return;
+  copyButtonAt = performance.now();
+  const near = lineage(button, 4)
+    .slice(1)
+    .flatMap((outer) => [...all("input, textarea", outer), ...leavesIn(outer, 2 * MAX_OFFERED)]);
+  const values = [...new Set(near)].filter((el) => !holds(button, el) && isShown(el) && shownText(el));
+  for (const el of values.slice(0, MAX_OFFERED))
+    emit("read", { ...describeValue(el, shownText(el)), copied: true, offered: true });
+}
+
 /** @param {ClipboardEvent} event */
 function onCopy(event) {
+  if (performance.now() - copyButtonAt < 1000) return; // from a field that the page made for the moment
   const field = typedInto(hitOf(event)),
     selection = getSelection();
   const text = field?.matches("input, textarea")

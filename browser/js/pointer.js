@@ -11,6 +11,7 @@ let arrowed = false;
 function emitUse(el, how) {
   const element = describe(el);
   reportHover(el);
+  if (isControl(el)) offerCopied(el);
   if (TOGGLE_ROLES.includes(roleOf(el)))
     emit("check", { element, ticked: roleOf(el) === "radio" || !isTicked(el) });
   else emit("click", { element, day: calendarClick(el), ...how });

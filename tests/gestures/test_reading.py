@@ -163,3 +163,30 @@ async def test_a_label_is_known_wherever_it_stands(task, site, layout):
     await task.teach(lambda page: read(page.get_by_text("42")), None, writes=0)
     site.page("/", layout.format(42, 5))
     assert (await task.finishes()).outputs == {"closed": 5}
+
+
+COPY_BY_A_HIDDEN_FIELD = """const box = document.body.appendChild(document.createElement('textarea'));
+box.value = code.textContent; box.select(); document.execCommand('copy'); box.remove()"""
+
+
+@pytest.mark.parametrize("copy", ["navigator.clipboard.writeText(code.textContent)", COPY_BY_A_HIDDEN_FIELD])
+async def test_what_the_pages_own_button_copies_is_read_afresh(task, site, copy):
+    def show(code):
+        voucher = f'<dt>Voucher</dt><dd><code id="code">{code}</code> <button onclick="{copy}">Copy</button>'
+        site.page("/", f'<dl><dt>Shop</dt><dd>North</dd>{voucher}</dd></dl><a href="/claim">Claim</a>')
+
+    async def script(page):
+        await page.context.grant_permissions(["clipboard-write"])
+        await press(page, "Copy")
+        await follow(page, "Claim")
+        await page.click("#voucher")
+        await page.keyboard.press("ControlOrMeta+v")
+        await save(page)
+
+    show("VX-17")
+    site.page("/claim", form(field("Voucher")))
+    await task.teach(script, "Claim the voucher")
+    assert task.kinds.count("read") == 1
+    show("AB 9")
+    await task.finishes()
+    assert site.saved == [{"voucher": "AB 9"}]
