@@ -17,9 +17,9 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
     if turn.report.block == "login" or not (lost or just_opened):
         return
     login = run.order.recipe.login
-    fills = [index for index, step in enumerate(login) if step.kind == "fill"]
-    if fills and (await _is_here(turn, login[fills[0]])) and await _is_login_page(turn, login, fills[0]):
-        raise SignInWanted(_first_on_form(login, fills[0]))
+    fill = _first_fill(login)
+    if fill is not None and await _is_here(turn, login[fill]) and await _is_login_page(turn, login, fill):
+        raise SignInWanted(_first_on_form(login))
     lead_in = next((step for step in login if not step.optional), None)
     if lead_in and lead_in.kind == "click" and not run.signed_in and await _is_here(turn, lead_in):
         raise SignInWanted(0)
@@ -32,7 +32,7 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
             raise NotSignedIn(
                 "the site wants you to sign in again", f": run `showonce login {run.order.site}`"
             )
-        raise SignInWanted(_first_on_form(login, fills[0]) if fills else 0)
+        raise SignInWanted(_first_on_form(login))
     if lost and previous and any(call.final_status == 401 for call in previous.calls):
         if not login:
             raise NotSignedIn(
@@ -42,8 +42,13 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
         raise SignInWanted(0, shown.page if shown and shown.page else "/")
 
 
-def _first_on_form(login: list[Step], first_fill: int) -> int:
-    return 0 if all(step.optional for step in login[:first_fill]) else first_fill
+def _first_fill(login: list[Step]) -> int | None:
+    return next((index for index, step in enumerate(login) if step.kind == "fill"), None)
+
+
+def _first_on_form(login: list[Step]) -> int:
+    fill = _first_fill(login) or 0
+    return 0 if all(step.optional for step in login[:fill]) else fill
 
 
 def _types_secret(run: Run, step: Step) -> bool:
@@ -87,9 +92,7 @@ async def require_signed_in(run: Run) -> None:
         return
     await await_settled(last)
     if was_turned_out(run):
-        login = run.order.recipe.login
-        fills = [index for index, step in enumerate(login) if step.kind == "fill"]
-        raise SignInWanted(_first_on_form(login, fills[0]) if fills else 0)
+        raise SignInWanted(_first_on_form(run.order.recipe.login))
     said = await error_on_page(last)
     if not await until_page(form_is_gone, 0 if said else timing.BUSY / 2) and len(run.window.tabs) == 1:
         last.report.outcome = "not_finished"

@@ -20,11 +20,15 @@
  * @property {boolean} [loose] found where the demonstration did not have it, so wait for the page first
  */
 
+/** Those that are safe in a regular expression. @param {Pattern} pattern @returns {string[]} */
+function plainWordsOf(pattern) {
+  return pattern.join(" ").match(/[a-z\d]+/gi) ?? [];
+}
+
 /** @param {Pattern} pattern */
 function longestWordOf(pattern) {
-  const words = pattern.join(" ").match(/[a-z\d]+/gi) ?? [""];
   return new RegExp(
-    words.reduce((a, b) => (b.length > a.length ? b : a)),
+    plainWordsOf(pattern).reduce((a, b) => (b.length > a.length ? b : a), ""),
     "i",
   );
 }
@@ -39,7 +43,7 @@ function mightBeHinted(pattern) {
 
 /** Saves computing most names on a large page. @param {Pattern} pattern @returns {(el: El) => boolean} */
 function mightBeNamed(pattern) {
-  const words = (pattern.join(" ").match(/[a-z\d]+/gi) ?? [])
+  const words = plainWordsOf(pattern)
     .slice(0, 8)
     .map((word) => new RegExp(word, "i"));
   const has = { test: (/** @type {string} */ text) => words.every((word) => word.test(text)) };
