@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
@@ -88,9 +89,12 @@ async def _opened() -> AsyncIterator["Showonce"]:
     """Playwright takes half a second to start, in which Showonce loads. So this file imports little."""
     from playwright.async_api import async_playwright
 
-    loading = asyncio.create_task(asyncio.to_thread(import_module, "..api", __package__))
+    loader = ThreadPoolExecutor(1)
+    api = asyncio.wrap_future(loader.submit(import_module, "..api", __package__))
+    loader.submit(import_module, "...store.history", __package__)  # wanted once the browser is up
+    loader.shutdown(wait=False)
     async with async_playwright() as playwright:
-        await loading
+        await api
         from ..api import Showonce
         from .display import show_progress
 
