@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from showonce.app import Showonce
-from showonce.browser.launch import find_browser
+from showonce.browser.launch import KEEP_FRAMES, find_browser
 
 from ..apps import APPS, App
 from ..apps.base import PASSWORD, USER
@@ -111,6 +111,7 @@ def _environment(folder: Path) -> dict[str, str]:
         "SHOWONCE_MODEL": "none",
         "PYTHONDONTWRITEBYTECODE": "",
         "BROWSER_PATH": find_browser(headless=True) or "",
+        "FLOOR_SWITCH": KEEP_FRAMES,
         "APP_USER": USER,
         "APP_PASSWORD": PASSWORD,
     }

@@ -47,7 +47,8 @@ def add_customer(page: Page, row: dict[str, str]) -> None:
 
 
 with sync_playwright() as playwright, Path(sheet).open(encoding="utf-8") as file:
-    page = playwright.chromium.launch(executable_path=os.environ["BROWSER_PATH"] or None).new_page()
+    path, switches = os.environ["BROWSER_PATH"] or None, [os.environ["FLOOR_SWITCH"]] * (tool == "floor")
+    page = playwright.chromium.launch(executable_path=path, args=switches).new_page()
     sign_in(page)
     for number, row in enumerate(csv.DictReader(file)):
         for path in (PAGES if tool == "floor" else [START])[0 if number else 1 :]:
