@@ -124,16 +124,19 @@ class Library:
         """The earlier versions, oldest first."""
         return _versions(self._existing(name))
 
+    def version(self, name: str, number: int) -> Version:
+        earlier = {kept.number: kept for kept in self.versions(name)}
+        if number not in earlier:
+            numbers = ", ".join(map(str, earlier)) or "none"
+            raise InputError(f"{name} has no earlier version {number} (it has {numbers}).")
+        return earlier[number]
+
     def restore(self, name: str, version: int) -> None:
         """Bring an earlier version back. The one it replaces becomes the newest earlier version."""
         with self._lock:
             folder = self._existing(name)
-            earlier = {kept.number: kept.folder for kept in _versions(folder)}
-            if version not in earlier:
-                numbers = ", ".join(map(str, earlier)) or "none"
-                raise InputError(f"{name} has no earlier version {version} (it has {numbers}).")
-            staged = _stage(folder)
-            _copy(earlier[version], staged)
+            earlier, staged = self.version(name, version), _stage(folder)
+            _copy(earlier.folder, staged)
             _archive(folder)
             _publish(staged)
 

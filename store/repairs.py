@@ -44,12 +44,24 @@ class Repairs:
         """Both kept and rejected."""
         return [*self._find(recipe=recipe_name, origin=origin)]
 
-    def reject(self, repair_id: str) -> StoredRepair:
+    def get(self, repair_id: str) -> StoredRepair:
         """By id or a unique start of one. Raises InputError if there is none."""
         with self._database.transaction() as connection:
             repair_id = full_id(connection, repairs, repair_id, "repair")
-            connection.execute(update(repairs).filter_by(id=repair_id).values(rejected=True))
         return self._find(id=repair_id)[0]
+
+    def reject(self, repair_id: str) -> StoredRepair:
+        """As `get` finds it."""
+        repair_id = self.get(repair_id).repair.id
+        with self._database.transaction() as connection:
+            connection.execute(update(repairs).filter_by(id=repair_id).values(rejected=True))
+        return self.get(repair_id)
+
+    def kept_ids(self) -> Sequence[str]:
+        """Newest first."""
+        query = select(repairs.c.id).filter_by(rejected=False).order_by(repairs.c.kept_at.desc())
+        with self._database.transaction() as connection:
+            return connection.scalars(query).all()
 
     def forget(self, recipe_name: str) -> None:
         with self._database.transaction() as connection:

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from ...recipes.errors import InputError, ShowonceError
+from ...store.library import Changed
 from .guard import problem
 
 
@@ -58,6 +59,8 @@ async def _answer(_request: Request, error: Exception) -> Response:
         error = FieldErrors(fields) if is_json else InputError("The body is not JSON.")
     if isinstance(error, HTTPException):
         return problem(error.status_code, sentence(error.detail))
+    if isinstance(error, Changed):
+        return problem(409, str(error))
     if isinstance(error, InputError):
         return problem(422, str(error), error.fields if isinstance(error, FieldErrors) else None)
     return problem(503, str(error))

@@ -7,7 +7,9 @@ So the cookie is not the token, and opens only the console's own files, which ho
 import hashlib
 import hmac
 import re
+from typing import Literal
 
+from pydantic import BaseModel, Field
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
@@ -20,7 +22,7 @@ SOCKET_PROTOCOL = "showonce"  # a page cannot give a socket headers, so it offer
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?", re.IGNORECASE)
 _HOOK = re.compile(r"/hooks/[^/]+")  # it checks its workflow's own key
-_UPLOADS = ("/api/uploads/", "/api/speech")
+_UPLOAD = re.compile(r"/api/(uploads/.+|speech)")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
@@ -38,6 +40,14 @@ content="light dark"><meta name="viewport" content="width=device-width"><title>S
 It changes each time that Showonce starts.</p></main></html>"""
 
 
+class Problem(BaseModel):
+    """Every error's answer."""
+
+    status: Literal["error"] = "error"
+    message: str
+    fields: dict[str, str] = Field(description="What is wrong with each field.")
+
+
 class Guard:
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token
@@ -47,7 +57,7 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
-        limit = LARGEST_UPLOAD if scope["path"].startswith(_UPLOADS) else LARGEST_BODY
+        limit = LARGEST_UPLOAD if _UPLOAD.fullmatch(scope["path"]) else LARGEST_BODY
         refusal = self._refusal(request, limit)
 
         async def send_marked(message: Message) -> None:
@@ -100,8 +110,7 @@ def bearer(request: HTTPConnection) -> str:
 
 
 def problem(status: int, message: str, fields: dict[str, str] | None = None) -> JSONResponse:
-    """Every error's answer. `fields` says what is wrong with each field."""
-    body = {"status": "error", "message": message, "fields": fields or {}}
+    body = Problem(message=message, fields=fields or {}).model_dump()
     return JSONResponse(body, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
 
 

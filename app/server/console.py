@@ -1,0 +1,47 @@
+"""What the routes of one server share."""
+
+import threading
+from collections import OrderedDict
+from functools import cached_property
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from ...recipes.errors import InputError
+from ...recipes.recipe import Recipe
+from ...store.overview import Overview
+from ...store.seen import Seen
+from ...store.shelf import Shelf
+from ...synthesizer.plan import Plan
+from ..api import Showonce
+from ..hearing import Hearing
+from .live import Sessions
+
+
+class Console:
+    def __init__(self, showonce: Showonce) -> None:
+        self.showonce, self.home = showonce, showonce.home
+        self.sessions = Sessions(showonce)
+        self.overview = Overview(self.home.database)
+        self.seen = Seen(self.home.path / "inbox-seen.txt")
+        self.plans: OrderedDict[str, Plan] = OrderedDict()  # they can hold secrets, so only memory has them
+        self.plans_run: set[str] = set()
+        self._shelf, self._reading = Shelf(self.home.library, self.home.path / "recipes"), threading.Lock()
+
+    @cached_property
+    def hearing(self) -> Hearing:
+        return Hearing(self.home, lambda speech: speech.install(None, lambda *_: None))
+
+    def library(self) -> dict[str, Recipe | InputError]:
+        """By name, with the error of one that is broken. Only files that changed are read."""
+        with self._reading:
+            self._shelf.refresh()
+            found = {name: one.recipe for name, one in self._shelf.recipes.items()} | self._shelf.errors
+        return {name: found[name] for name in sorted(found, key=str.casefold)}
+
+
+async def _of(request: Request) -> Console:
+    return request.app.state.console
+
+
+Here = Annotated[Console, Depends(_of)]

@@ -1,0 +1,232 @@
+"""The library: listing, reading, editing and restoring recipes."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field, ValidationError
+
+from ....recipes.editing import Block
+from ....recipes.errors import InputError
+from ....recipes.evidence import Evidence, step_keys
+from ....recipes.params import Param
+from ....recipes.recipe import Recipe
+from ....recipes.repeats import repeats
+from ....recipes.results import Status
+from ....recipes.steps import Step, When, walk
+from ....recipes.words import describe_step
+from ....recipes.yaml_io import dumps, loads
+from ....store.home import Home
+from ....store.library import PICTURES, RECIPE, Changed
+from ...revising import Edit, Part, parts_of
+from ..bodies import Body, PageSize, picture, revision_of
+from ..console import Here
+from ..errors import blaming, finding, sentence
+
+router = APIRouter(prefix="/api/recipes", tags=["recipes"])
+
+
+class RecipeSummary(BaseModel):
+    name: str
+    error: str | None = Field(default=None, description="Why its file cannot be read.")
+    description: str | None = None
+    examples: list[str] = []
+    site: str | None = None
+    account: str | None = None
+    params: dict[str, Param] = {}
+    commits: bool = False
+    last_status: Status | None = None
+
+
+class RecipePage(BaseModel):
+    recipes: list[RecipeSummary]
+    total: int
+
+
+class StepView(BaseModel):
+    block: Block
+    number: int
+    depth: int
+    otherwise: bool = Field(description="It is the first of a condition's other steps.")
+    words: str
+    commit: bool
+    optional: bool
+    expect: str | None
+    parts: dict[Part, str]
+    picture: str | None
+
+
+class RepeatView(BaseModel):
+    """Steps that could become a loop."""
+
+    items: list[str]
+    over_list: bool
+    over_rows: bool
+    shared: dict[str, str]
+
+
+class RecipeView(RecipeSummary):
+    revision: str = Field(description="An edit names it, and is refused if the recipe has changed since.")
+    yaml: str
+    steps: list[StepView] = []
+    repeat: RepeatView | None = None
+    versions: dict[int, datetime]
+
+
+class Editing(Body):
+    revision: str
+    change: Edit
+
+
+class Rewriting(Body):
+    revision: str
+    yaml: str
+
+
+@router.get("")
+def list_recipes(
+    here: Here, search: str = "", offset: Annotated[int, Query(ge=0)] = 0, limit: PageSize = 25
+) -> RecipePage:
+    """By name. Each word of `search` must be in the name, site, description or an example."""
+    words = search.casefold().split()
+    found = [(name, one) for name, one in here.library().items() if not words or _has(name, one, words)]
+    page = [summary_of(here.home, name, one) for name, one in found[offset : offset + limit]]
+    return RecipePage(recipes=page, total=len(found))
+
+
+@router.get("/{name}")
+def read_recipe(here: Here, name: str) -> RecipeView:
+    library = here.home.library
+    with finding():
+        text = library.text(name)
+    versions = {version.number: version.saved_at for version in library.versions(name)}
+    known = {"revision": revision_of(text), "yaml": text, "versions": versions}
+    try:
+        recipe, evidence = _parsed(name, text), library.evidence(name)
+    except InputError as error:
+        return RecipeView(name=name, error=str(error), **known)
+    steps = [*_steps(recipe, evidence, "login"), *_steps(recipe, evidence, "steps")]
+    summary = summary_of(here.home, name, recipe)
+    return RecipeView(**dict(summary), **known, steps=steps, repeat=_repeat(recipe, evidence))
+
+
+@router.patch("/{name}")
+def edit_recipe(here: Here, name: str, body: Editing) -> RecipeView:
+    """One edit, which keeps the file's comments. The recipe as it was becomes an earlier version."""
+    library, before = here.home.library, _text_at(here.home, name, body.revision)
+    try:
+        recipe, evidence = body.change.apply(_parsed(name, before), library.evidence(name))
+    except ValidationError as error:
+        raise InputError(sentence(error.errors()[0]["msg"])) from None
+    library.revise(name, before, dumps(recipe, over=before), evidence)
+    return read_recipe(here, name)
+
+
+@router.put("/{name}")
+def rewrite_recipe(here: Here, name: str, body: Rewriting) -> RecipeView:
+    """Replace the YAML. The recipe as it was becomes an earlier version."""
+    before = _text_at(here.home, name, body.revision)
+    with blaming("yaml"):
+        loads(body.yaml)
+    here.home.library.revise(name, before, body.yaml)
+    return read_recipe(here, name)
+
+
+@router.delete("/{name}", status_code=204)
+def delete_recipe(here: Here, name: str) -> None:
+    """With its earlier versions and its repairs."""
+    with finding():
+        here.showonce.remove(name)
+
+
+@router.get("/{name}/versions/{number}")
+def read_version(here: Here, name: str, number: int) -> list[str]:
+    """Its steps in words."""
+    with finding():
+        version = here.home.library.version(name, number)
+    recipe = loads((version.folder / RECIPE).read_text(encoding="utf-8-sig"))
+    return [describe_step(step) + " (commit)" * step.commit for step in walk(recipe.steps)]
+
+
+@router.post("/{name}/versions/{number}/restore")
+def restore_version(here: Here, name: str, number: int) -> RecipeView:
+    """The recipe as it is now becomes the newest earlier version."""
+    with finding():
+        here.home.library.restore(name, number)
+    return read_recipe(here, name)
+
+
+@router.get("/{name}/pictures/{file}")
+def read_picture(here: Here, name: str, file: str) -> Response:
+    with finding():
+        return picture(here.home.library.folder(name) / PICTURES, file)
+
+
+def taught_pictures(name: str, evidence: Evidence) -> dict[str, str]:
+    """The address of each step's picture, by the step's key."""
+    folder = f"{router.prefix}/{quote(name)}/pictures"
+    return {key: f"{folder}/{quote(step.picture)}" for key, step in evidence.steps.items() if step.picture}
+
+
+def _parsed(name: str, text: str) -> Recipe:
+    return loads(text).model_copy(update={"name": name})
+
+
+def _text_at(home: Home, name: str, revision: str) -> str:
+    with finding():
+        text = home.library.text(name)
+    if revision_of(text) != revision:
+        raise Changed(name)
+    return text
+
+
+def _has(name: str, recipe: Recipe | InputError, words: list[str]) -> bool:
+    texts = [recipe.site, recipe.description or "", *recipe.examples] if isinstance(recipe, Recipe) else []
+    text = " ".join([name, *texts]).casefold()
+    return all(word in text for word in words)
+
+
+def summary_of(home: Home, name: str, recipe: Recipe | InputError) -> RecipeSummary:
+    if isinstance(recipe, InputError):
+        return RecipeSummary(name=name, error=str(recipe))
+    own = {field: getattr(recipe, field) for field in RecipeSummary.model_fields if hasattr(recipe, field)}
+    last = home.history.list(name, limit=1)
+    return RecipeSummary(**own, last_status=last[0].status if last else None)
+
+
+def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepView]:
+    keys, pictures = step_keys(recipe), taught_pictures(recipe.name, evidence)
+    others = {
+        id(step.otherwise[0]) for step in recipe.all_steps() if isinstance(step, When) and step.otherwise
+    }
+    for number, (step, depth) in enumerate(_with_depths(getattr(recipe, block)), 1):
+        yield StepView(
+            block=block,
+            number=number,
+            depth=depth,
+            otherwise=id(step) in others,
+            words=describe_step(step),
+            commit=step.commit,
+            optional=step.optional,
+            expect=step.expect.text if step.expect else None,
+            parts=parts_of(step),
+            picture=pictures.get(keys[id(step)]),
+        )
+
+
+def _with_depths(steps: Sequence[Step], depth: int = 0) -> Iterator[tuple[Step, int]]:
+    for step in steps:
+        yield step, depth
+        yield from _with_depths(step.children(), depth + 1)
+
+
+def _repeat(recipe: Recipe, evidence: Evidence) -> RepeatView | None:
+    repeat = next(iter(repeats(recipe, evidence)), None)
+    return repeat and RepeatView(
+        items=repeat.items,
+        over_list=not repeat.one_name,
+        over_rows=bool(repeat.rows),
+        shared=repeat.shared if repeat.rows else {},
+    )

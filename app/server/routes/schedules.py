@@ -1,0 +1,155 @@
+"""Schedules."""
+
+import time
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from ....recipes.results import RunResult
+from ....scheduler.relative import fill_in
+from ....scheduler.schedules import CatchUp, Entry, Schedule, Task
+from ....scheduler.timetable import Timetable, read_timetable
+from ....store.home import Home
+from ...queueing.schedules import add_schedule, schedules_of, task_of, workflow_task
+from ..bodies import Body, Params, check_params
+from ..console import Here
+from ..errors import blaming, finding
+from .files import uploaded
+from .runs import brief
+
+router = APIRouter(prefix="/api", tags=["schedules"])
+_TIMES_SHOWN = 3
+
+
+class Scheduling(Body):
+    recipe: str = ""
+    params: Params = {}
+    workflow: str | None = Field(default=None, description="In place of a recipe.")
+    input: Any = None
+    rows: str | None = Field(default=None, description="The `path` of an uploaded spreadsheet.")
+    when: str = Field(description='Cron, or words such as "weekdays at 9".')
+    tz: str | None = None
+    name: str = ""
+    canary: bool = False
+    catch_up: CatchUp = "one"
+
+
+class ScheduledCall(BaseModel):
+    recipe: str
+    params: dict[str, Any]
+    rows: str | None
+    is_workflow: bool
+
+
+class ScheduleView(BaseModel):
+    name: str
+    calls: list[ScheduledCall]
+    when: str
+    tz: str
+    canary: bool
+    next: datetime | None = Field(description="None while it is paused.")
+    copies: bool = Field(description="Workers use copies of the recipe, until it is updated.")
+    last: RunResult | None
+
+
+@router.get("/schedules")
+def list_schedules(here: Here) -> list[ScheduleView]:
+    return [_view(here.home, entry) for entry in schedules_of(here.home).all()]
+
+
+@router.post("/schedules", status_code=201)
+def create_schedule(here: Here, body: Scheduling) -> ScheduleView:
+    schedule = Schedule(
+        tasks=[workflow_task(body.workflow, body.input) if body.workflow else _recipe_task(here.home, body)],
+        timetable=_timetable(body.when, body.tz),
+        **body.model_dump(include={"name", "when", "canary", "catch_up"}),
+    )
+    return _named(here.home, add_schedule(here.home, schedule).name)
+
+
+@router.get("/times")
+def next_times(when: str, tz: str | None = None) -> list[datetime]:
+    """When a schedule with these words would run."""
+    return _timetable(when, tz).upcoming(time.time(), _TIMES_SHOWN)
+
+
+@router.post("/schedules/{name}/pause")
+def pause_schedule(here: Here, name: str) -> ScheduleView:
+    with finding():
+        schedules_of(here.home).pause(name)
+    return _named(here.home, name)
+
+
+@router.post("/schedules/{name}/resume")
+def resume_schedule(here: Here, name: str) -> ScheduleView:
+    """From now on: the times that passed meanwhile are not caught up."""
+    with finding():
+        schedules_of(here.home).resume(name)
+    return _named(here.home, name)
+
+
+@router.post("/schedules/{name}/update")
+def update_schedule(here: Here, name: str) -> ScheduleView:
+    """Give the workers the recipe, files, secrets and login as they are now."""
+    schedules_of(here.home).update(_named(here.home, name).name)
+    return _named(here.home, name)
+
+
+@router.post("/schedules/{name}/run", status_code=202)
+def run_schedule(here: Here, name: str) -> list[str]:
+    """Queue it once more, now. Gives the ids of its runs."""
+    return [parcel.id for parcel in schedules_of(here.home).run_now(_named(here.home, name).name)]
+
+
+@router.delete("/schedules/{name}", status_code=204)
+def delete_schedule(here: Here, name: str) -> None:
+    """Its past runs stay."""
+    with finding():
+        schedules_of(here.home).remove(name)
+
+
+def _recipe_task(home: Home, body: Scheduling) -> Task:
+    with blaming("recipe"):
+        recipe = home.library.load(body.recipe)
+    with blaming("rows"):
+        rows = uploaded(home, body.rows) if body.rows else None
+    task = task_of(home, body.recipe, body.params, rows)
+    today = {name: fill_in(task.values[name], date.today()) for name in task.relative}
+    check_params(recipe, body.params | today, complete=not rows)
+    return task
+
+
+def _timetable(when: str, zone: str | None) -> Timetable:
+    with blaming("tz"):
+        read_timetable("@daily", zone)
+    with blaming("when"):
+        return read_timetable(when, zone)
+
+
+def _named(home: Home, name: str) -> ScheduleView:
+    with finding():
+        return _view(home, schedules_of(home).get(name))
+
+
+def _view(home: Home, entry: Entry) -> ScheduleView:
+    schedule = entry.schedule
+    last = home.history.list(schedule=schedule.name, limit=1)
+    return ScheduleView(
+        **schedule.model_dump(include={"name", "when", "canary"}),
+        calls=[
+            ScheduledCall(
+                recipe=task.recipe,
+                params=task.values,
+                rows=task.rows and Path(task.rows).name,
+                is_workflow=task.is_workflow,
+            )
+            for task in schedule.tasks
+        ],
+        tz=schedule.timetable.zone,
+        next=schedule.timetable.local(entry.next_at) if entry.next_at else None,
+        copies=bool(entry.copies),
+        last=brief(last[0]) if last else None,
+    )

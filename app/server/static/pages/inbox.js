@@ -1,0 +1,109 @@
+// Everything that needs a person.
+
+import { api, url } from "../api.js";
+import { fill, h } from "../dom.js";
+import { button, confirm } from "../forms.js";
+import { card, empty, facts, heading, inBrief, link, message, time, toast } from "../parts.js";
+import { signIn, storeSecret } from "./logins.js";
+import { comparison, verdicts } from "./run.js";
+import { approvalItem } from "./workflow-run.js";
+
+/** @typedef {import("../console.js").Visit} Visit */
+
+/** @type {import("../console.js").Page} */
+export async function inboxPage(visit) {
+  const inbox = await api("/api/inbox");
+  visit.poll(async () => JSON.stringify(await api("/api/inbox")) !== JSON.stringify(inbox));
+  const top = heading("Inbox", { about: "What Showonce cannot settle by itself." });
+  if (!inbox.count) {
+    const advice = "Runs in doubt, approvals, expired logins and new repairs appear here.";
+    return [top, empty("check", "Nothing needs you", advice)];
+  }
+  /** @param {string} id */
+  const dismiss = (id) => api("/api/inbox/dismiss", "POST", { id }).then(visit.refresh);
+  /** @type {[string, string, any[], (item: any) => HTMLElement][]} */
+  const kinds = [
+    [
+      "Waiting for you now",
+      "A page is open, and needs an answer or your hands.",
+      inbox.live.filter((/** @type {any} */ one) => one.needs_person),
+      (one) => h("li", "spread", h("strong", "", one.title), link(url`#/live/${one.id}`, "Open", "button primary")),
+    ],
+    [
+      "Runs in doubt",
+      "A commit was sent, and its outcome is unknown. Look in the app, then say what you found.",
+      inbox.in_doubt,
+      (run) => h("li", "stack", runLine(run), h("p", "", message(run.message)), verdicts(run, visit)),
+    ],
+    ["Approvals", "A workflow waits for your answer.", inbox.approvals, (one) => approvalItem(one, visit)],
+    [
+      "Expired logins",
+      "Runs on these sites stop until they can sign in.",
+      inbox.logins,
+      (one) => loginItem(one, () => dismiss(one.run.id)),
+    ],
+    [
+      "New repairs",
+      "The site changed, and a run found another way. Each is in use unless you reject it.",
+      inbox.repairs,
+      (one) => repairItem(one, visit, button("Looks right", () => dismiss(one.id), "primary")),
+    ],
+  ];
+  const rest = inbox.count - kinds.reduce((sum, [, , items]) => sum + items.length, 0);
+  return [
+    top,
+    kinds.map(([title, about, items, draw]) =>
+      items.length > 0 && card(title, h("p", "muted lead", about), h("ul", "list", items.map(draw))),
+    ),
+    rest > 0 && h("p", "muted", `${rest.toLocaleString()} more appear as you deal with these.`),
+  ];
+}
+
+/** @param {any} run */
+function runLine(run) {
+  const what = h("p", "", link(url`#/runs/${run.id}`, run.recipe, "name"), " ", inBrief(run.params));
+  return h("div", "spread", what, h("span", "muted small", time(run.started_at)));
+}
+
+/** @param {any} login @param {() => unknown} dismiss */
+function loginItem(login, dismiss) {
+  return h(
+    "li",
+    "stack",
+    h("h3", "", login.account ? `${login.account} on ${login.site}` : login.site),
+    runLine(login.run),
+    h("p", "muted", message(login.run.message)),
+    h(
+      "div",
+      "row",
+      button("Sign in", () => signIn(login), "primary"),
+      button("Store a new password", () => storeSecret({ ...login, name: "password" }, dismiss)),
+      button("Dismiss", dismiss),
+    ),
+  );
+}
+
+/** @param {any} repair @param {Visit} visit @param {HTMLElement} beside the Reject button */
+export function repairItem(repair, visit, beside) {
+  const step = `${repair.block === "login" ? "login step" : "step"} ${repair.step}`;
+  const shots = h("div", "stack");
+  api(url`/api/repairs/${repair.id}/pictures`).then(
+    ({ before, after, outline }) => fill(shots, comparison(`${step} of ${repair.recipe}`, before, after, outline)),
+    (error) => fill(shots, h("p", "muted", error.message)),
+  );
+  const reject = () =>
+    confirm("Reject this repair?", "It is never tried again. The next run looks for another way, or stops.", "Reject", async () => {
+      await api(url`/api/repairs/${repair.id}/reject`, "POST");
+      toast("Rejected.");
+      await visit.refresh();
+    });
+  const what = h("p", "", link(url`#/recipes/${repair.recipe}`, repair.recipe, "name"), `, ${step}`);
+  return h(
+    "li",
+    "stack",
+    h("div", "spread", what, h("span", "muted small", time(repair.kept_at))),
+    facts([["Before", repair.before], ["After", repair.after]]),
+    shots,
+    h("div", "row", beside, !repair.rejected && button("Reject", reject, "danger")),
+  );
+}

@@ -1,0 +1,191 @@
+// A recipe's steps, parameters and sentences, each with the dialog that edits it.
+
+import { api, url } from "../api.js";
+import { h } from "../dom.js";
+import { area, blaming, button, dialog, field, input, select, submit, tick } from "../forms.js";
+import { labelOf, linesOf } from "../params.js";
+import { badge, card, notice, picture, shown, toast, withHoles } from "../parts.js";
+
+/** @typedef {import("../console.js").Visit} Visit */
+/** @typedef {(change: object, blamed?: string) => Promise<void>} Apply */
+
+const TYPES = {
+  text: "Text",
+  number: "Number",
+  date: "Date",
+  choice: "One of some choices",
+  boolean: "Yes or no",
+  list: "List",
+  file: "File",
+  ordinal: "Place in a list",
+  secret: "Secret",
+};
+/** @type {Record<string, string>} */
+const PARTS = { address: "Address", target: "Name on the page", row: "In the row", value: "Value" };
+
+/** @param {any} recipe @param {Visit} visit @returns {Apply} */
+function applying(recipe, visit) {
+  return async (change, blamed = "") => {
+    const saving = api(url`/api/recipes/${recipe.name}`, "PATCH", { revision: recipe.revision, change });
+    await blaming(blamed, saving).catch((error) => {
+      if (error.status !== 409) throw error;
+      visit.refresh();
+      error.message += " Cancel to see it as it is now.";
+      throw error;
+    });
+    document.querySelector("dialog")?.close();
+    toast("Saved. The earlier recipe is under Versions.");
+    await visit.refresh();
+  };
+}
+
+/** @param {any} recipe @param {Visit} visit */
+export function stepsCard(recipe, visit) {
+  const apply = applying(recipe, visit);
+  /** @param {string} block */
+  const list = (block) => {
+    const steps = recipe.steps.filter((/** @type {any} */ step) => step.block === block);
+    return steps.length > 0 && h("ol", "list steps", steps.map((/** @type {any} */ step) => stepItem(step, apply)));
+  };
+  const login = list("login");
+  return card(
+    "Steps",
+    recipe.repeat && loopOffer(recipe.repeat, apply),
+    login && h("details", "", h("summary", "", "First it signs in, if the site asks"), login),
+    list("steps"),
+  );
+}
+
+/** @param {any} step @param {Apply} apply */
+function stepItem(step, apply) {
+  const name = `${step.block === "login" ? "login step" : "step"} ${step.number}`;
+  const item = h(
+    "li",
+    "step",
+    h("span", "number", step.number),
+    h(
+      "div",
+      "stack",
+      h("p", "", step.otherwise && h("strong", "", "Otherwise: "), withHoles(step.words), " ", step.commit && badge("caution", "commit")),
+      step.expect && h("p", "muted small", "Then expects: ", withHoles(step.expect)),
+      step.picture && picture(step.picture, `The demonstration of ${name}`),
+    ),
+    button("Edit", () => editStep(step, name, apply), "quiet", `Edit ${name}`),
+  );
+  item.style.marginLeft = `${22 * step.depth}px`;
+  return item;
+}
+
+/** @param {any} step @param {string} name @param {Apply} apply */
+function editStep(step, name, apply) {
+  const { number, block } = step;
+  /** @type {import("../forms.js").Submit} */
+  function store(values, pressed) {
+    if (pressed === "remove") return apply({ edit: "remove_step", number, block });
+    if (pressed) return apply({ edit: "move_step", number, by: Number(pressed) });
+    const changed = Object.keys(step.parts).filter((part) => values[part] !== step.parts[part]);
+    const parts = Object.fromEntries(changed.map((part) => [part, values[part]]));
+    const marks = { commit: "commit" in values, optional: "optional" in values, expect: values.expect };
+    return apply({ edit: "step", number, block, parts, ...marks }, changed.at(-1) ?? "expect");
+  }
+  const hint = "Write {name} for a parameter. A new name makes a new one.";
+  const parts = Object.entries(step.parts).map(([part, text], place, all) => {
+    const control = text.includes("\n") ? area(part, text, 4) : input(part, text);
+    return field(PARTS[part], control, place === all.length - 1 && hint);
+  });
+  const moves = block === "steps" && [submit("Move up", "-1", ""), submit("Move down", "1", "")];
+  const fields = [
+    h("p", "muted", withHoles(step.words)),
+    parts,
+    field("Message to expect", input("expect", step.expect), "Part of what the page says once this step has worked."),
+    tick("This step is a commit", "commit", step.commit, "It changes something, so it is sent once and then checked."),
+    tick("Skip it if it is not on the page", "optional", step.optional),
+  ];
+  dialog(`Edit ${name}`, store, fields, [submit("Save"), moves, submit("Remove", "remove", "danger")]);
+}
+
+/** @param {any} repeat @param {Apply} apply */
+function loopOffer(repeat, apply) {
+  /** @param {string} label @param {object} how */
+  const way = (label, how) => button(label, () => apply({ edit: "loop", ...how }), "quiet");
+  const ways = [
+    repeat.over_list && way("For each item of a list", { over: "list" }),
+    ...Object.entries(repeat.shared).map(([column, text]) =>
+      way(`For each row with “${text}”`, { over: "rows", alike_in: [column] }),
+    ),
+    repeat.over_rows && way("For every row", { over: "rows" }),
+  ];
+  const offer = `Some steps do the same for ${repeat.items.join(" and ")}. Make them a loop?`;
+  return notice("info", h("div", "stack", offer, h("div", "row", ways)));
+}
+
+/** @param {any} recipe @param {Visit} visit */
+export function paramsCard(recipe, visit) {
+  const apply = applying(recipe, visit);
+  const items = Object.entries(recipe.params).map(([name, param]) => {
+    const need = param.default === null ? "required" : `default “${shown(param.default)}”`;
+    const about = h("p", "", h("var", "", name), " ", h("span", "muted small", `${param.type}, ${need}`));
+    return h("li", "spread", about, button("Edit", () => editParam(name, param, apply), "quiet", `Edit ${name}`));
+  });
+  const none = "None, so every run does the same. To add one, edit a step and write {name} in place of its value.";
+  return card("Parameters", items.length ? h("ul", "list", items) : h("p", "muted", none));
+}
+
+/** @param {string} name @param {any} param @param {Apply} apply */
+function editParam(name, param, apply) {
+  const type = select("type", Object.entries(TYPES), param.type);
+  const choices = field("Choices", area("choices", param.choices.join("\n"), 3), "One on each line.");
+  const adapt = () => (choices.hidden = !["choice", "list"].includes(type.value));
+  type.addEventListener("change", adapt);
+  adapt();
+  const text = shown(param.default);
+  const control = text.includes("\n") ? area("default", text, 3) : input("default", text);
+  /** @type {import("../forms.js").Submit} */
+  function store(values, pressed) {
+    const given = values.default === text ? param.default : values.default || null;
+    if (pressed) return apply({ edit: "fix_param", name, value: values.default || null }, "default");
+    const listed = choices.hidden ? [] : linesOf(values.choices);
+    const change = { new_name: values.name, type: values.type, description: values.description || null };
+    const isTaken = values.name !== name && given === param.default;
+    const blamed = type.value === "choice" && !listed.length ? "choices" : isTaken ? "name" : "default";
+    return apply({ edit: "param", name, ...change, choices: listed, default: given }, blamed);
+  }
+  const naming = {
+    required: true,
+    pattern: String.raw`[\p{L}_][\p{L}\p{N}_]*`,
+    title: "Use letters, digits and _, with a letter first.",
+  };
+  const fields = [
+    field("Name", input("name", name, naming), "Schedules, workflows and spreadsheets know it by this name."),
+    field("Kind", type),
+    choices,
+    field("Default", control, "Used when a run gives no value. Leave it empty to require one."),
+    field("Description", input("description", param.description)),
+  ];
+  const always = shown(param.default ?? param.example);
+  const fix = always && submit("Always use one value", "fix", "");
+  if (fix) fix.title = `The default above, or else “${always}”. It is then no longer a parameter.`;
+  dialog(`Edit ${labelOf(name).toLowerCase()}`, store, fields, [submit("Save"), fix]);
+}
+
+/** @param {any} recipe @param {Visit} visit */
+export function wordsCard(recipe, visit) {
+  /** @type {import("../forms.js").Submit} */
+  const store = ({ description, examples }) =>
+    applying(recipe, visit)({ edit: "describe", description, examples: linesOf(examples) }, "examples");
+  const edit = () => {
+    const fields = [
+      field("Description", input("description", recipe.description)),
+      field("Ways to ask for it", area("examples", recipe.examples.join("\n"), 4), "One on each line, with {name} for a parameter."),
+    ];
+    dialog("Edit the wording", store, fields, submit("Save"));
+  };
+  const examples = recipe.examples.map((/** @type {string} */ text) => h("p", "", withHoles(text)));
+  return h(
+    "section",
+    "card",
+    h("div", "spread", h("h2", "", "Ways to ask for it"), button("Edit", edit, "quiet", "Edit the wording")),
+    recipe.description && h("p", "muted", recipe.description),
+    examples.length ? examples : h("p", "muted", "Add a sentence, so that you can ask for it in words."),
+  );
+}

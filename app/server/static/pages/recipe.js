@@ -1,0 +1,114 @@
+// One recipe: its steps and run form, its spreadsheets, its YAML, and its versions and repairs.
+
+import { api, url } from "../api.js";
+import { fill, h, icon } from "../dom.js";
+import { button, confirm, editor, field, form, input, submit } from "../forms.js";
+import { paramFields } from "../params.js";
+import { badge, card, empty, heading, link, message, notice, tabs, time, toast, withHoles } from "../parts.js";
+import { repairItem } from "./inbox.js";
+import { paramsCard, stepsCard, wordsCard } from "./recipe-editing.js";
+import { teach } from "./recipes.js";
+import { startSession } from "./session.js";
+import { sheetTab } from "./sheet.js";
+
+/** @typedef {import("../console.js").Visit} Visit */
+
+const TABS = { "": "Steps", sheet: "Spreadsheet", yaml: "YAML", versions: "Versions", repairs: "Repairs" };
+/** @type {Record<string, (recipe: any, visit: Visit) => Promise<import("../dom.js").Child>>} */
+const CONTENTS = { sheet: sheetTab, yaml: yamlTab, versions: versionsTab, repairs: repairsTab };
+
+/** @type {import("../console.js").Page} */
+export async function recipePage(visit) {
+  const recipe = await api(url`/api/recipes/${visit.path[0]}`);
+  const { name, error } = recipe;
+  const tab = error && visit.path[1] !== "versions" ? "yaml" : (visit.path[1] ?? "");
+  const remove = () =>
+    confirm(`Delete ${name}?`, "Its earlier versions and repairs go too. Its past runs stay.", "Delete", async () => {
+      await api(url`/api/recipes/${name}`, "DELETE");
+      toast(`Deleted ${name}.`);
+      location.hash = "#/recipes";
+    });
+  const actions = [
+    link(url`#/runs?recipe=${name}`, "Its runs", "button"),
+    button("Teach again", () => teach(recipe)),
+    button("Delete", remove, "danger"),
+  ];
+  const where = recipe.site && `On ${recipe.site}${recipe.account ? `, as ${recipe.account}` : ""}`;
+  return [
+    heading(name, { about: where, back: ["Recipes", "#/recipes"], actions }),
+    error && notice("error", "This recipe cannot run until its file is mended.\n", message(error)),
+    tabs(url`#/recipes/${name}`, error ? { yaml: TABS.yaml, versions: TABS.versions } : TABS, tab),
+    h("div", "page-part", await (CONTENTS[tab] ?? stepsTab)(recipe, visit)),
+  ];
+}
+
+/** @param {any} recipe @param {Visit} visit */
+async function stepsTab(recipe, visit) {
+  const earlier = visit.query.get("like");
+  const run = earlier && (await api(url`/api/runs/${earlier}`));
+  const given = Object.entries(run ? run.params : {}).filter(([name]) => !run.defaults_used.includes(name));
+  const { elements, read } = paramFields(recipe.params, { given: Object.fromEntries(given) });
+  /** @type {import("../forms.js").Submit} */
+  async function start({ account }, pressed) {
+    const order = { params: await read(), dry_run: pressed === "rehearse", account: account || null };
+    await api("/api/runs/check", "POST", { recipe: recipe.name, ...order });
+    await startSession("/api/live/run", { name: recipe.name, ...order }, recipe.name);
+  }
+  const account = recipe.yaml.includes("{login.account}") && field("Account", input("account", recipe.account));
+  const running = card(
+    "Run it",
+    form(start, [elements, account], [submit([icon("runs"), "Run"]), submit("Rehearse", "rehearse", "")]),
+    recipe.commits && h("p", "muted small", "A rehearsal stops before the first commit, and saves nothing."),
+  );
+  const side = h("div", "page-part", running, paramsCard(recipe, visit), wordsCard(recipe, visit));
+  return h("div", "columns", stepsCard(recipe, visit), side);
+}
+
+/** @param {any} recipe @param {Visit} visit */
+async function yamlTab(recipe, visit) {
+  /** @type {import("../forms.js").Submit} */
+  async function store({ yaml }) {
+    await api(url`/api/recipes/${recipe.name}`, "PUT", { revision: recipe.revision, yaml });
+    toast("Saved. The earlier text is under Versions.");
+    await visit.refresh();
+  }
+  const text = field("recipe.yaml", editor("yaml", recipe.yaml), "This text is what runs. It is checked before it is saved.");
+  return h("div", "card", form(store, text, [submit("Save"), button("Load the saved text", visit.refresh)]));
+}
+
+/** @param {any} recipe @param {Visit} visit */
+async function versionsTab(recipe, visit) {
+  const items = Object.entries(recipe.versions).reverse().map(([number, saved]) => {
+    const address = url`/api/recipes/${recipe.name}/versions/${number}`;
+    const steps = h("div");
+    const load = () =>
+      api(address).then(
+        (/** @type {string[]} */ all) => fill(steps, h("ol", "plain-steps", all.map((one) => h("li", "", withHoles(one))))),
+        (error) => fill(steps, notice("error", error.message)),
+      );
+    const restore = async () => {
+      await api(`${address}/restore`, "POST");
+      toast(`Restored version ${number}. What it replaced is kept too.`);
+      await visit.refresh();
+    };
+    const title = h("div", "row", h("strong", "", `Version ${number}`), h("span", "muted", time(saved)));
+    return h(
+      "li",
+      "",
+      h("div", "spread", title, button("Restore", restore, "quiet", `Restore version ${number}`)),
+      h("details", { toggle: load }, h("summary", "small", "Its steps"), steps),
+    );
+  });
+  const advice = "Each time you edit this recipe or teach it again, the earlier one is kept here.";
+  return items.length ? h("div", "card", h("ul", "list", items)) : empty("recipes", "No earlier versions", advice);
+}
+
+/** @param {any} recipe @param {Visit} visit */
+async function repairsTab(recipe, visit) {
+  const repairs = await api(url`/api/repairs?recipe=${recipe.name}`);
+  const items = repairs.map((/** @type {any} */ one) =>
+    repairItem(one, visit, badge(one.rejected ? "plain" : "done", one.rejected ? "rejected" : "in use")),
+  );
+  const advice = "When the site changes and a run finds a control in another way, the repair is listed here.";
+  return items.length ? h("div", "card", h("ul", "list", items)) : empty("check", "No repairs", advice);
+}

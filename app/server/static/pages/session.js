@@ -1,0 +1,19 @@
+// One live session: a run, a job, a demonstration or a sign-in.
+
+import { api, url } from "../api.js";
+import { heading } from "../parts.js";
+import { watch } from "../results.js";
+
+/** @type {import("../console.js").Page} */
+export async function sessionPage(visit) {
+  const session = await api(url`/api/live/${visit.path[0]}`);
+  const recipe = visit.query.get("recipe");
+  const back = recipe ? /** @type {[string, string]} */ ([recipe, url`#/recipes/${recipe}`]) : undefined;
+  return [heading(session.title, { back }), watch(session.id, visit)];
+}
+
+/** Starts a session, and goes to its page. @param {string} path @param {object} body @param {string} [recipe] */
+export async function startSession(path, body, recipe = "") {
+  const { id } = await api(path, "POST", body);
+  location.hash = recipe ? url`#/live/${id}?recipe=${recipe}` : url`#/live/${id}`;
+}

@@ -1,0 +1,74 @@
+// The model, the console's colours, and what this Showonce is.
+
+import { api } from "../api.js";
+import { fill, h } from "../dom.js";
+import { field, form, input, select, submit, tick } from "../forms.js";
+import { card, counted, facts, heading, message, notice, toast } from "../parts.js";
+import { ADDRESS } from "./recipes.js";
+
+const THEME = "showonce-theme";
+const THEMES = [["", "As this device"], ["light", "Light"], ["dark", "Dark"]];
+const KINDS = [["none", "None"], ["local", "The local model, on this machine"], ["remote", "An OpenAI-compatible service"]];
+
+export function applyTheme() {
+  document.documentElement.dataset.theme = localStorage.getItem(THEME) ?? "";
+}
+
+/** @type {import("../console.js").Page} */
+export async function settingsPage(visit) {
+  const [model, machine] = await Promise.all([api("/api/model"), api("/api/machine")]);
+  const theme = select("theme", THEMES, localStorage.getItem(THEME) ?? "");
+  theme.addEventListener("change", () => {
+    localStorage.setItem(THEME, theme.value);
+    applyTheme();
+  });
+  const about = facts([
+    ["Version", machine.version],
+    ["Home folder", h("code", "", machine.home)],
+    ["Workers", `${counted(machine.workers, "worker")} running`],
+  ]);
+  const side = h("div", "page-part", card("Appearance", field("Colours", theme)), card("This Showonce", about));
+  return [heading("Settings"), h("div", "columns", modelCard(model, visit), side)];
+}
+
+/** @param {any} model @param {import("../console.js").Visit} visit */
+function modelCard(model, visit) {
+  const isRemote = !["none", "local"].includes(model.model);
+  const kind = select("kind", KINDS, isRemote ? "remote" : model.model);
+  const keyHint = model.has_key ? "One is stored. Leave this empty to keep it for the same address." : "If the service needs one. It cannot be read back.";
+  const remote = h(
+    "div",
+    "stack",
+    field("Address", input("url", model.url, ADDRESS), "Such as https://api.openai.com/v1 or http://localhost:11434/v1. Requests and page text are sent there."),
+    field("Model’s name", input("model", isRemote ? model.model : "", { required: true })),
+    field("Key", input("key", null, { type: "password", autocomplete: "new-password" }), keyHint),
+    tick("It takes pictures", "images", model.images),
+  );
+  const missing = notice("caution", message("It is not installed yet. On this machine, run `showonce model install` (about 7 GB)."));
+  const adapt = () => {
+    remote.hidden = kind.value !== "remote";
+    missing.hidden = kind.value !== "local" || model.local_installed;
+  };
+  kind.addEventListener("change", adapt);
+  adapt();
+  const outcome = h("div", { class: "notice done", role: "status" });
+  /** @type {import("../forms.js").Submit} */
+  async function store(values, pressed) {
+    fill(outcome);
+    const endpoint = { model: values.model, url: values.url, key: values.key || null, images: "images" in values };
+    if (!model.fixed) await api("/api/model", "PUT", remote.hidden ? { model: kind.value } : endpoint);
+    if (pressed) return fill(outcome, `The model answered in ${await api("/api/model/test", "POST")} s.`);
+    toast("Saved.");
+    await visit.refresh();
+  }
+  const fixed = notice("info", "SHOWONCE_MODEL chose the model when Showonce was started, so it cannot be changed here.");
+  const now = model.model !== "none" && facts([["In use", message(model.description)]]);
+  return card(
+    "Model",
+    h("p", "muted lead", "A healthy run needs none. A model reads freely worded requests, finds controls that changed beyond recognition, and works for a workflow’s agents."),
+    now,
+    model.fixed
+      ? form(store, [fixed, outcome], now && submit("Test it", "test", ""))
+      : form(store, [field("Which model", kind), missing, remote, outcome], [submit("Save"), submit("Save and test", "test", "")]),
+  );
+}

@@ -1,0 +1,50 @@
+// Running a recipe for each row of a spreadsheet, and the result files of earlier times.
+
+import { api, url } from "../api.js";
+import { h, icon } from "../dom.js";
+import { blaming, button, field, form, input, submit, tick } from "../forms.js";
+import { paramFields, upload } from "../params.js";
+import { card, empty, save, shown, table, time } from "../parts.js";
+import { startSession } from "./session.js";
+
+export const SHEETS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.json,.jsonl";
+
+/** @param {any} recipe */
+export async function sheetTab(recipe) {
+  const params = Object.entries(recipe.params).filter(([, param]) => param.type !== "secret");
+  if (!params.length) {
+    return empty("recipes", "It has no parameters", "Every row would do the same. Add a parameter under Steps.");
+  }
+  const file = input("file", null, { type: "file", accept: SHEETS, required: true, class: "drop" });
+  const constants = paramFields(recipe.params);
+  /** @type {import("../forms.js").Submit} */
+  async function start(values, pressed) {
+    const [chosen] = file.files ?? [];
+    const job = { recipe: recipe.name, file: await blaming("file", upload(chosen)), params: await constants.read() };
+    await startSession("/api/jobs", { ...job, again: "again" in values, dry_run: pressed === "rehearse" }, recipe.name);
+  }
+  const fields = [
+    field("Drop a spreadsheet here, or choose one", file, "CSV or Excel. Every row is checked before any runs."),
+    h("details", "", h("summary", "", "Use one value for every row"), h("div", "stack", constants.elements)),
+    tick("Start over", "again", false, "Otherwise a file of the same name runs only the rows that are left."),
+  ];
+  const buttons = [submit([icon("runs"), "Run each row"]), submit("Rehearse", "rehearse", "")];
+  const example = [params.map(([, param]) => shown(param.example ?? param.default ?? "…"))];
+  const layout = card(
+    "What the file looks like",
+    h("p", "muted", "The first row names the columns. Each other row is one run."),
+    table("An example", params.map(([name]) => name), example, ""),
+  );
+  const side = h("div", "page-part", layout, await earlierResults(recipe.name));
+  return h("div", "columns", card("One run for each row", form(start, fields, buttons)), side);
+}
+
+/** @param {string} recipe */
+async function earlierResults(recipe) {
+  const files = await api(url`/api/recipes/${recipe}/results`);
+  const items = files.slice(0, 20).map((/** @type {any} */ { sheet, name, written_at }) => {
+    const download = () => save(url`/api/recipes/${recipe}/results/${sheet}/${name}`, name);
+    return h("li", "spread", button([icon("download"), name], download, "quiet"), h("span", "muted small", time(written_at)));
+  });
+  return items.length > 0 && card("Results", h("ul", "list", items));
+}

@@ -1,0 +1,108 @@
+// One workflow: its chart and run form, its code, and what it may reach.
+
+import { api, url } from "../api.js";
+import { h, icon } from "../dom.js";
+import { blaming, button, confirm, dialog, editor, field, form, input, select, submit } from "../forms.js";
+import { card, facts, heading, link, tabs, toast } from "../parts.js";
+import { chartOf, describe, parsed, triggerField } from "./workflows.js";
+
+/** @typedef {import("../console.js").Visit} Visit */
+
+const TABS = { "": "Diagram", code: "Code", access: "Access" };
+/** @type {Record<string, (workflow: any, visit: Visit) => import("../dom.js").Child>} */
+const CONTENTS = { code: codeTab, access: accessTab };
+
+/** @type {import("../console.js").Page} */
+export async function workflowPage(visit) {
+  const [name, tab = ""] = visit.path;
+  const workflow = await api(url`/api/workflows/${name}`);
+  const remove = () =>
+    confirm(`Delete ${name}?`, "Its earlier versions and its webhook go too. Its past runs stay.", "Delete", async () => {
+      await api(url`/api/workflows/${name}`, "DELETE");
+      location.hash = "#/workflows";
+    });
+  const actions = [
+    link(url`#/runs?recipe=${name}`, "Its runs", "button"),
+    button("Change it in words", () => describe({ workflow: name })),
+    button("Delete", remove, "danger"),
+  ];
+  return [
+    heading(name, { about: workflow.description, back: ["Workflows", "#/workflows"], actions }),
+    tabs(url`#/workflows/${name}`, TABS, tab),
+    h("div", "page-part", (CONTENTS[tab] ?? diagramTab)(workflow, visit)),
+  ];
+}
+
+/** @param {any} workflow */
+function diagramTab(workflow) {
+  /** @type {import("../forms.js").Submit} */
+  async function start({ input }, pressed) {
+    const order = { input: parsed(input), dry_run: pressed === "rehearse" };
+    location.hash = url`#/runs/${(await api(url`/api/workflows/${workflow.name}/runs`, "POST", order)).id}`;
+  }
+  const buttons = [submit([icon("runs"), "Run"]), submit("Rehearse", "rehearse", "")];
+  const triggers = workflow.triggers.map((/** @type {string} */ text) => h("li", "", text));
+  const side = h(
+    "div",
+    "page-part",
+    card("Run it", form(start, triggerField("Input"), buttons)),
+    triggers.length > 0 && card("Also started by", h("ul", "plain-steps", triggers)),
+  );
+  return h("div", "columns", card("What it does", chartOf(workflow.chart)), side);
+}
+
+/** @param {any} workflow @param {Visit} visit */
+function codeTab(workflow, visit) {
+  /** @type {import("../forms.js").Submit} */
+  async function store({ source }) {
+    await api(url`/api/workflows/${workflow.name}`, "PUT", { source, revision: workflow.revision });
+    toast("Saved.");
+    await visit.refresh();
+  }
+  const text = field("workflow.py", editor("source", workflow.source), "It is checked before it is saved.");
+  return h("div", "card", form(store, text, [submit("Save"), button("Load the saved text", visit.refresh)]));
+}
+
+/** @param {any} workflow @param {Visit} visit */
+function accessTab(workflow, visit) {
+  const address = url`/api/workflows/${workflow.name}`;
+  /** @param {string} kind @param {string} what @param {boolean} revoke */
+  const grant = (kind, what, revoke) => api(`${address}/grants`, "POST", { [kind]: [what], revoke }).then(visit.refresh);
+  const granted = ["files", "hosts"].flatMap((kind) =>
+    workflow[kind].map((/** @type {string} */ one) =>
+      h("li", "spread", h("code", "", one), button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke ${one}`)),
+    ),
+  );
+  const fields = [
+    field("Kind", select("kind", [["hosts", "A web host"], ["files", "A file or folder on this machine"]])),
+    field("Host or path", input("what", "", { required: true })),
+  ];
+  const allow = () => dialog("Allow more", ({ kind, what }) => blaming("what", grant(kind, what, false)), fields, submit("Allow"));
+
+  async function newKey() {
+    const { path, key } = await api(`${address}/webhook`, "POST");
+    const shown = facts([
+      ["Address", h("code", "", location.origin + path)],
+      ["Header", h("code", "", `Authorization: Bearer ${key}`)],
+    ]);
+    await visit.refresh();
+    dialog("The webhook’s key", () => navigator.clipboard.writeText(key), [h("p", "", "It is not shown here again."), shown], submit("Copy the key"));
+  }
+  const replace = () => confirm("Replace the key?", "The present one stops working.", "Replace", newKey);
+  const close = () => confirm("Close the webhook?", "Its key stops working.", "Close it", () => api(`${address}/webhook`, "DELETE").then(visit.refresh));
+  return h(
+    "div",
+    "columns",
+    card(
+      "Files and hosts",
+      h("p", "muted lead", "Besides its recipes’ sites, it reaches only these."),
+      granted.length > 0 && h("ul", "list", granted),
+      h("div", "row", button([icon("plus"), "Allow more"], allow)),
+    ),
+    card(
+      "Webhook",
+      h("p", "muted lead", workflow.has_webhook ? "Open: a program with its key can start this workflow." : "Let another program start this workflow."),
+      h("div", "row", workflow.has_webhook ? [button("Replace the key", replace), button("Close it", close, "danger")] : button("Open the webhook", newKey)),
+    ),
+  );
+}

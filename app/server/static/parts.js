@@ -1,0 +1,157 @@
+// What many pages show: headings, cards, tables, statuses, times and pictures.
+
+import { request } from "./api.js";
+import { h, icon } from "./dom.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** @param {string} title @param {{ about?: Child, back?: [string, string], actions?: Child }} [more] */
+export function heading(title, { about, back, actions } = {}) {
+  return h(
+    "div",
+    "heading",
+    h(
+      "div",
+      "",
+      back && h("a", { class: "back", href: back[1] }, `← ${back[0]}`),
+      h("h1", { tabindex: -1 }, title),
+      about && h("p", "", about),
+    ),
+    actions && h("div", "row", actions),
+  );
+}
+
+/** @param {string} title @param {Child[]} children */
+export function card(title, ...children) {
+  return h("section", "card", h("h2", "", title), ...children);
+}
+
+/** @param {import("./dom.js").Icon} name @param {string} title @param {string} advice @param {Child} [action] */
+export function empty(name, title, advice, action) {
+  return h("section", "card empty", icon(name), h("h2", "", title), h("p", "", advice), action);
+}
+
+/** @param {string} href @param {Child} label @param {string} [classes] */
+export function link(href, label, classes) {
+  return h("a", { href, class: classes }, label);
+}
+
+/** @param {string} base @param {Record<string, string>} labels by the last part of the address @param {string} current */
+export function tabs(base, labels, current) {
+  const links = Object.entries(labels).map(([key, label]) =>
+    h("a", { href: key ? `${base}/${key}` : base, "aria-current": key === current && "page" }, label),
+  );
+  return h("nav", { class: "tabs", "aria-label": "Parts of this page" }, links);
+}
+
+/** @param {string} name @param {string[]} columns @param {Child[][]} rows @param {string} [classes] */
+export function table(name, columns, rows, classes = "listing") {
+  const head = columns.map((column) => h("th", { scope: "col" }, column || h("span", "unseen", "Actions")));
+  const body = rows.map((cells) => h("tr", "", ...cells.map((cell) => h("td", "", cell))));
+  return h(
+    "div",
+    { class: "scroll", role: "group", "aria-label": name, tabindex: classes ? null : 0 },
+    h("table", classes, h("thead", "", h("tr", "", head)), h("tbody", "", body)),
+  );
+}
+
+/** Pairs with no value are left out. @param {[string, Child][]} pairs */
+export function facts(pairs) {
+  const given = pairs.filter(([, value]) => value || value === 0 || value === "");
+  return given.length > 0 && h("dl", "facts", given.map(([name, value]) => [h("dt", "", name), h("dd", "", value)]));
+}
+
+/** @param {string} status @param {string} [label] */
+export function badge(status, label = status.replaceAll("_", " ")) {
+  return h("span", `badge ${status}`, label);
+}
+
+/** @param {{ status: string, dry_run?: boolean }} run */
+export function statusOf(run) {
+  return run.dry_run && run.status === "done" ? badge("info", "rehearsed") : badge(run.status);
+}
+
+/** @param {string} tone @param {Child[]} children */
+export function notice(tone, ...children) {
+  return h("div", `notice ${tone}`, ...children);
+}
+
+/** A message, with its `commands` as code. @param {string} text */
+export function message(text) {
+  return text.split(/`(showonce [^`]*)`/).map((part, place) => (place % 2 ? h("code", "", part) : part));
+}
+
+/** A sentence, with its {parameters} marked. @param {string} text */
+export function withHoles(text) {
+  return text.split(/\{([\p{L}_][\p{L}\p{N}_.]*)\}/u).map((part, place) => (place % 2 ? h("var", "", part) : part));
+}
+
+/** @param {unknown} value @returns {string} */
+export function shown(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (Array.isArray(value) && value.every((item) => typeof item !== "object")) return value.join(", ");
+  return typeof value === "object" && value ? JSON.stringify(value, null, 2) : String(value ?? "");
+}
+
+/** @param {Record<string, unknown>} values */
+export function inBrief(values) {
+  const text = Object.values(values).map(shown).filter(Boolean).join(" · ");
+  return text.length > 120 ? `${text.slice(0, 119)}…` : text;
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} moment */
+export function time(moment) {
+  const [date, now] = [new Date(moment), new Date()];
+  const clock = date.toLocaleTimeString([], { timeStyle: "short" });
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  const day = date.toLocaleDateString([], { weekday: "short", day: "numeric", month: "short", year });
+  const isToday = date.toDateString() === now.toDateString();
+  return h("time", { datetime: moment, title: date.toString() }, `${isToday ? "Today" : day}, ${clock}`);
+}
+
+/** @param {string} text */
+export function toast(text) {
+  const line = h("p", "", text);
+  document.querySelector(".toasts")?.replaceChildren(line);
+  setTimeout(() => line.remove(), 3000 + 50 * text.length);
+}
+
+const nearing = new IntersectionObserver(
+  (entries) => entries.forEach((one) => one.isIntersecting && one.target.dispatchEvent(new Event("near"))),
+  { rootMargin: "600px" },
+);
+
+/**
+ * An <img> cannot send the token, so the picture is fetched. A click enlarges it.
+ * @param {string} address @param {string} caption @param {number[] | null} [outline] left, top, width, height
+ */
+export function picture(address, caption, outline) {
+  const image = h("img", { alt: caption, load: () => URL.revokeObjectURL(image.src) });
+  const mark = outline && h("span", "target");
+  if (mark) {
+    const [left, top, width, height] = outline.map((part) => `${100 * part}%`);
+    Object.assign(mark.style, { left, top, width, height });
+  }
+  const enlarge = () => (shot.ariaExpanded = String(shot.ariaExpanded !== "true"));
+  const shot = h("button", { type: "button", class: "shot", "aria-expanded": "false", click: enlarge }, image, mark);
+  const load = async () => {
+    nearing.unobserve(shot);
+    const response = await request(address).catch(() => shot.remove());
+    if (response) image.src = URL.createObjectURL(await response.blob());
+  };
+  shot.addEventListener("near", load, { once: true });
+  nearing.observe(shot);
+  return shot;
+}
+
+/** @param {string} address @param {string} name */
+export async function save(address, name) {
+  const href = URL.createObjectURL(await (await request(address)).blob());
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
