@@ -42,7 +42,7 @@ export function questionForm(sessionId, { id, text, buttons, entry, seconds }, s
       submit,
       ...others.map(([answer, label]) => button(String(label), () => reply(answer))),
     ),
-    h("p", "live-hint", `Waits until ${until}, while this page is open.`),
+    !("name" in (entry ?? {})) && h("p", "live-hint", `Waits until ${until}, while this page is open.`),
   );
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

@@ -1,9 +1,10 @@
 // The live view of one session: its page, its steps and its questions.
 
 import { openSocket, url } from "./api.js";
-import { h } from "./dom.js";
-import { button } from "./forms.js";
+import { fill, h } from "./dom.js";
+import { button, confirm } from "./forms.js";
 import { forwardInput } from "./live-input.js";
+import { outcomeOf } from "./live-outcome.js";
 import { questionForm } from "./live-questions.js";
 
 const REFUSED = 4000; // a close code after which there is no use in trying again
@@ -100,18 +101,31 @@ function buildView(sessionId, send) {
     undo: command("Undo", "undo"),
     done: command("Done", "done", "primary"),
     stop: command("Stop", "stop", "danger"),
+    discard: button(
+      "Discard",
+      () =>
+        confirm(
+          "Discard this demonstration?",
+          "No recipe is saved. What you did on the site is not undone.",
+          "Discard",
+          () => send({ type: "stop" }),
+        ),
+      "danger",
+    ),
   };
   const actions = h("div", { class: "live-actions", hidden: true }, ...Object.values(buttons));
   const note = h("p", { class: "live-note", role: "status" });
   const questions = h("div", "live-questions");
   const steps = h("ol", { class: "live-steps", tabindex: 0, "aria-label": "Steps so far" });
+  const outcome = h("div", "stack");
   const browser = buildBrowser(send);
   const root = h(
     "section",
     { class: "live", "aria-label": "Live view" },
     h("div", "live-bar", status, actions),
-    h("div", "live-main", browser.root, h("div", "live-over", questions, note)),
+    h("div", "live-main", browser.root, questions, note),
     steps,
+    outcome,
   );
   /** @type {Map<number, HTMLElement>} */
   const forms = new Map();
@@ -136,7 +150,6 @@ function buildView(sessionId, send) {
   function showSteps(lines) {
     const atEnd = steps.scrollTop + steps.clientHeight >= steps.scrollHeight - 8;
     steps.replaceChildren(...lines.map((line) => h("li", {}, line)));
-    showIf(steps, lines.length);
     if (atEnd) steps.scrollTop = steps.scrollHeight;
   }
 
@@ -155,11 +168,13 @@ function buildView(sessionId, send) {
     buttons.read.textContent = bar?.picking ? "Cancel reading" : "Read a value";
     buttons.pause.textContent = bar?.paused ? "Resume" : "Pause";
     showIf(buttons.done, kind !== "run" && control !== "off");
-    buttons.stop.textContent = kind === "run" ? "Stop" : "Discard";
+    showIf(buttons.stop, kind !== "teach");
+    showIf(buttons.discard, kind === "teach");
     if (barNote !== (bar?.note ?? "") || ended) note.textContent = barNote = bar?.note ?? "";
     browser.update(state);
     showQuestions(state.questions);
-    showSteps(state.lines);
+    showSteps(ended && !state.error ? [] : state.lines);
+    if (ended) fill(outcome, outcomeOf(state));
   }
 
   browser.onLeave(() =>
