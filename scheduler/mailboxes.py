@@ -96,7 +96,7 @@ class Mailboxes:
     def get(self, workflow: str) -> Mailbox | None:
         with self._database.transaction() as connection:
             row = connection.execute(select(mailboxes).filter_by(workflow=workflow)).first()
-        return row and Mailbox(row.workflow, row.address, row.every, row.trouble)
+        return Mailbox(row.workflow, row.address, row.every, row.trouble) if row else None
 
     def poll_due(self, report: Callable[[str], None]) -> int:
         """Look at each folder whose time has come, and return how many runs were queued."""
@@ -159,7 +159,7 @@ class Mailboxes:
             return None
         try:
             letter = read_letter(content)
-        except (ValueError, IndexError, RecursionError):  # how the standard parser fails on broken MIME
+        except (ValueError, IndexError, AttributeError, RecursionError):  # of the parser, on broken MIME
             return self._refusal(parcel, message, "is too malformed to be read")
         if letter.is_automatic:
             return None

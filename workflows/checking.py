@@ -9,16 +9,32 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, NoReturn
 
-from pydantic_monty import Monty, MontyCrashedError, MontyRuntimeError, MontySyntaxError, MontyTypingError
+from pydantic_monty import (
+    Monty,
+    MontyCrashedError,
+    MontyRuntimeError,
+    MontySession,
+    MontySyntaxError,
+    MontyTypingError,
+)
 
 from . import limits
 from .action import Action
+from .awaiting import unawaited
 from .interpreter import GLOBALS, OUTSIDE_MAIN, POOL, described, resource_limits
 
 _STUB_IMPORTS = "from collections.abc import Mapping, Sequence\nfrom typing import Any, Literal, TypedDict"
-# The type checker also objects to code that works. These say that a type was loose, not that a line fails.
-_HARMLESS_RULES = re.compile(r"invalid-(assignment|return-type|parameter-default|type-form)|possibly-.*")
-_HARMLESS_MESSAGES = re.compile(r"`[^`]* \| [^`]*`|`(date|Decimal|object|~AlwaysFalsy)`|\bmay not\b")
+# The type checker also objects to much that works, such as a dict whose values are of several types.
+# Only these rules are held against the code, and only where the type that was found is not a loose one.
+_SURE_RULES = {
+    *("invalid-syntax", "invalid-await", "invalid-key", "invalid-argument-type"),
+    *("missing-argument", "unknown-argument", "too-many-positional-arguments", "parameter-already-assigned"),
+    *("unresolved-attribute", "unsupported-operator", "not-iterable"),
+}
+_NO_AWAIT = "an `await` is missing before a call"
+_LOOSE = re.compile(
+    r"`[^`]* [|&] [^`]*`|`(date|Decimal|Path|object|~\w+)`|^`(tuple|set)\[|\bmay not\b|string literal key"
+)
 
 
 def stubs(actions: Sequence[Action]) -> str:
@@ -50,33 +66,42 @@ def _problems(source: str, stub_text: str, names: tuple[str, ...]) -> tuple[str,
     except SyntaxError as error:
         return (f"line {error.lineno or 1}: {error.msg}",)
     found = list(_misshapen(tree, names))
-    checking: dict[str, Any] = {
-        "type_check": True,
-        "type_check_stubs": stub_text,
-        "type_check_format": "json",
-    }
+    with Monty(**POOL) as pool:
+        try:
+            with pool.checkout(limits=resource_limits()) as session:
+                missing = list(_failing_imports(session, tree))
+            found += missing or _faults_in_loading(pool, source, tree, stub_text, names)
+        except MontyCrashedError as error:
+            found.append((1, f"the sandbox could not load it ({error})"))
+    return tuple(f"line {line}: {cause}" for line, cause in sorted(set(found)))
+
+
+def _faults_in_loading(
+    pool: Monty, source: str, tree: ast.Module, stub_text: str, names: Sequence[str]
+) -> list[tuple[int, str]]:
+    """Type-check it, and run what stands outside its functions."""
     loading: dict[str, Any] = {
         "inputs": GLOBALS,
         "external_lookup": dict.fromkeys(names, _refuse),
         "print_callback": lambda *_: None,
     }
-    with (
-        Monty(**POOL) as pool,
-        pool.checkout(limits=resource_limits(), os_policy={"sleep": "zero"}, **checking) as session,
-    ):
+    checking: dict[str, Any] = {
+        "type_check": True,
+        "type_check_stubs": stub_text,
+        "type_check_format": "json",
+    }
+    with pool.checkout(limits=resource_limits(), os_policy={"sleep": "zero"}, **checking) as session:
         try:
             try:
                 session.feed_run(source, **loading)
             except MontyTypingError as error:
-                found += _type_faults(json.loads(error.display()), tree, names)
-                if not found:
-                    session.feed_run(source, skip_type_check=True, **loading)
+                if faults := list(_type_faults(json.loads(error.display()), tree, names)):
+                    return faults
+                session.feed_run(source, skip_type_check=True, **loading)
         except (MontyRuntimeError, MontySyntaxError) as error:
             line, cause = described(error)
-            found.append((line or 1, cause))
-        except MontyCrashedError as error:
-            found.append((1, f"the sandbox could not load it ({error})"))
-    return tuple(f"line {line}: {cause}" for line, cause in sorted(set(found)))
+            return [(line or 1, cause)]
+    return []
 
 
 def _parse(source: str) -> ast.Module:
@@ -107,19 +132,19 @@ def _misshapen(tree: ast.Module, names: Sequence[str]) -> Iterator[tuple[int, st
                 for use in ast.walk(node):
                     if isinstance(use, ast.Attribute) and ast.unparse(use) == f"{error}.status":
                         yield use.lineno, f"an error has no status; str({error}) starts with it"
-            case (
-                ast.FormattedValue(value=ast.Call(func=ast.Name(id=name)))
-                | ast.Return(value=ast.Call(func=ast.Name(id=name)))
-            ) if name in names and node in _own_nodes(main):
-                yield node.lineno, f"{name} needs `await` before it"
+    yield from ((line, _NO_AWAIT) for line in unawaited(tree, names))
 
 
-def _own_nodes(function: ast.AST | None) -> Iterator[ast.AST]:
-    """Without those of the functions in it."""
-    for child in ast.iter_child_nodes(function) if function else ():
-        if not isinstance(child, ast.FunctionDef | ast.Lambda):
-            yield child
-            yield from _own_nodes(child)
+def _failing_imports(session: MontySession, tree: ast.Module) -> Iterator[tuple[int, str]]:
+    """Also those inside functions, but not those that the code is ready to do without."""
+    nodes = list(ast.walk(tree))
+    tried = {statement for node in nodes if isinstance(node, ast.Try) for statement in node.body}
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom) and node not in tried:
+            try:
+                session.feed_run(ast.unparse(node))
+            except (MontyRuntimeError, MontySyntaxError) as error:
+                yield node.lineno, f"{error.display('msg')} (the sandbox has only part of Python's library)"
 
 
 def _takes_one(parameters: ast.arguments) -> bool:
@@ -128,25 +153,29 @@ def _takes_one(parameters: ast.arguments) -> bool:
 
 
 def _type_faults(diagnostics: list[Any], tree: ast.Module, names: Sequence[str]) -> Iterator[tuple[int, str]]:
-    # A workflow may add keys of its own to what a recipe gave it.
-    added_keys = {
-        node.slice.value
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Subscript)
-        and isinstance(node.ctx, ast.Store)
-        and isinstance(node.slice, ast.Constant)
-    }
+    added_keys = set(_added_keys(tree))
     for one in diagnostics:
         rule, message, line = one["code"], one["message"], (one["location"] or {}).get("row", 1)
         found = message.rpartition(", found ")[2]
         if rule == "unused-awaitable" or "CoroutineType" in found:
-            yield line, "an `await` is missing before a call"
+            yield line, _NO_AWAIT
         elif rule == "unresolved-reference":
             close = get_close_matches(message.split("`")[1], names, n=1)
             yield line, message + (f" (did you mean {close[0]}?)" if close else "")
-        elif rule == "invalid-key" and any(f'"{key}"' in message for key in added_keys):
-            continue
-        elif one["severity"] == "error" and not (
-            _HARMLESS_RULES.fullmatch(rule) or _HARMLESS_MESSAGES.search(found)
+        elif (rule == "invalid-key" and any(f'key "{key}"' in message for key in added_keys)) or (
+            rule == "invalid-argument-type" and not any(f"function `{name}`" in message for name in names)
         ):
+            continue
+        elif rule in _SURE_RULES and not _LOOSE.search(found):
             yield line, message
+
+
+def _added_keys(tree: ast.Module) -> Iterator[object]:
+    """A workflow may add keys of its own to what a recipe gave it."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(ctx=ast.Store(), slice=ast.Constant(value=key)):
+                yield key
+            case ast.Call(func=ast.Attribute(attr="update" | "setdefault")):
+                yield from (one.value for one in ast.walk(node) if isinstance(one, ast.Constant))
+                yield from (keyword.arg for keyword in node.keywords)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email import message_from_bytes, policy
 from email.headerregistry import HeaderRegistry
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from email.utils import getaddresses, parsedate_to_datetime
 from html.parser import HTMLParser
 from pathlib import PureWindowsPath
@@ -21,7 +21,7 @@ _BLOCKS = {"br", "p", "div", "tr", "li", "table", "blockquote", "h1", "h2", "h3"
 _UNSEEN = {"script", "style", "title"}
 
 
-def _lenient_policy() -> policy.EmailPolicy:
+def _lenient_policy() -> "policy.EmailPolicy[EmailMessage]":
     """The standard parsers of addresses and ids raise on much of what is really sent."""
     headers = HeaderRegistry()
     for name in ("from", "to", "cc", "message-id", "date"):
@@ -41,7 +41,6 @@ class Letter:
 
 def read_letter(data: bytes) -> Letter:
     message = message_from_bytes(data, policy=_POLICY)
-    assert isinstance(message, EmailMessage)
     name, sender = next(iter(_addresses(message, "From")), ("", ""))
     body = message.get_body(("plain", "html"))
     if body and not _text(body).strip():  # some senders leave the plain part empty
@@ -88,7 +87,7 @@ def _clean(text: str) -> str:
     return text.encode(errors="surrogateescape").decode(errors="replace").replace("\0", "")
 
 
-def _text(part: EmailMessage) -> str:
+def _text(part: MIMEPart) -> str:
     data, charset = part.get_payload(decode=True), part.get_content_charset("utf-8")
     data = data if isinstance(data, bytes) else b""
     try:
@@ -103,7 +102,7 @@ def _text(part: EmailMessage) -> str:
     return text
 
 
-def _attached(message: EmailMessage, body: EmailMessage | None) -> Iterator[EmailMessage]:
+def _attached(message: EmailMessage, body: MIMEPart | None) -> Iterator[EmailMessage]:
     """Also those of a forwarded mail, but not a signature or the pictures in the text."""
     for part in message.walk():
         if part is body or part.is_multipart() or part.get_content_subtype().endswith("-signature"):

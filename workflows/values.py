@@ -1,6 +1,7 @@
 """All that enters or leaves a workflow is JSON, so a replay sees exactly what the first attempt saw."""
 
 import json
+from pathlib import PurePath
 from typing import Any
 
 from pydantic_core import to_json
@@ -11,7 +12,7 @@ from . import limits
 def as_json(value: object, most_bytes: int = limits.VALUE_BYTES) -> Any:
     """Dates and decimals become text, tuples and sets lists, and NaN null. Raises ValueError."""
     try:
-        data = to_json(value, inf_nan_mode="null", fallback=_attributes)
+        data = to_json(value, inf_nan_mode="null", fallback=_plain)
     except ValueError as error:
         raise ValueError(f"is not JSON ({str(error).rpartition('Error: ')[2]})") from None
     if len(data) > most_bytes:
@@ -25,7 +26,9 @@ def brief(value: object, length: int = 60) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
-def _attributes(value: Any) -> Any:
+def _plain(value: Any) -> Any:
+    if isinstance(value, PurePath):
+        return str(value)
     if getattr(value, "is_dataclass", False):
         return value.attributes
     raise ValueError("only text, numbers, dates, lists and dicts are")

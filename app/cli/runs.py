@@ -39,9 +39,7 @@ def runs(
     recipe: OneRecipe = None,
     only: Annotated[
         AnyStatus | None,
-        Option(
-            "--status", metavar="STATUS", help="done, stopped, failed, in_doubt, queued, running or waiting."
-        ),
+        Option("--status", metavar="STATUS", help="Such as done, failed, in_doubt, queued or waiting."),
     ] = None,
     schedule: OneSchedule = None,
     since: Annotated[
@@ -76,7 +74,7 @@ def runs(
 
 @run_commands.command()
 def show(run_id: RunId, as_json: Json = False) -> None:
-    """Show one run with its steps and commits, or a workflow's calls, and fetch its files from the workers."""
+    """Show one run with its steps and commits, or its calls, and fetch its files from the workers."""
     from ...scheduler.queue import Waiting
 
     queue = _queue()

@@ -94,7 +94,7 @@ def show(name: WorkflowName, as_json: Json = False) -> None:
     say(workflow.source.rstrip().expandtabs(4))
     try:
         say(f"\n{as_text(workflow.source).rstrip()}\n")
-    except (SyntaxError, InputError) as error:
+    except InputError as error:
         say(f"\nNo flow chart: {error}\n", "yellow")
     facts = [("file", file), ("paths start at", workflow.folder), ("may use", _reach(workflow))]
     facts += [("started by", trigger) for trigger in triggers] + [

@@ -1,5 +1,6 @@
 """What a job gives back."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -24,6 +25,10 @@ class Outcome(BaseModel):
     @classmethod
     def of(cls, result: RunResult) -> "Outcome":
         return cls(**{name: getattr(result, name) for name in cls.model_fields})
+
+    def as_run(self, recipe: str, site: str, params: dict[str, Any], started_at: datetime) -> RunResult:
+        """For a run that was cut short before it could enter the history."""
+        return RunResult(**dict(self), recipe=recipe, site=site, params=params, started_at=started_at)
 
     @property
     def is_left(self) -> bool:

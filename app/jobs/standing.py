@@ -65,7 +65,13 @@ class Standing:
                 outcome = None
             claims = self._home.ledger.claims(run_id)
             if outcome is None or not (outcome.wrote or _saved_nothing(claims)):
-                outcome = outcome_by_ledger(self._job.orders.recipe, run_id, claims)
+                orders = self._job.orders
+                outcome = outcome_by_ledger(orders.recipe, run_id, claims)
+                if not self._dry_run:  # so that `runs resolve` finds it
+                    params = self._job.shown(upcoming[run_id].values)
+                    self._home.history.add(
+                        outcome.as_run(orders.recipe.name, orders.site, params, claims[0].claimed_at)
+                    )
             self.record(upcoming[run_id], outcome)
 
     def end(self) -> None:

@@ -5,7 +5,6 @@ import copy
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -77,13 +76,13 @@ class Toolkit:
         """It may have been made on another machine, so only the end of its path counts."""
         run_id, *rest = PureWindowsPath(path).parts[-3:] or [""]
         is_own = run_id in self._runs or run_id in self._earlier_runs()
-        if not is_own or len(rest) != 2 or rest[0] not in ("downloads", "attachments"):
+        if not is_own or len(rest) != 2:
             return None
         folder = self._home.run_folder(run_id)
         file = folder.joinpath(*rest)
         if not file.exists():
             fetch_outputs(self._home, run_id, {})
-        return file if file.resolve().is_relative_to(folder.resolve() / rest[0]) else None
+        return file if file.resolve().is_relative_to(folder.resolve()) else None
 
     async def _run(self, name: str, recipe: Recipe, values: dict[str, Any], call: Call) -> dict[str, Any]:
         result = await asyncio.to_thread(self._of_earlier_attempt, recipe, call.key) if self._hold else None
@@ -133,19 +132,7 @@ class Toolkit:
             return None
         if kept := self._home.history.find([run_id]):
             return kept[0]
-        outcome = outcome_by_ledger(recipe, run_id, claims).model_dump(
-            include={"status", "message", "wrote", "checked"}
-        )
-        if outcome["status"] == "done" and any(step.outputs() for step in recipe.all_steps()):
-            outcome |= {
-                "status": "failed",
-                "message": f"{recipe.name} saved, but a crash lost what it had read.",
-            }
-        return RunResult(
-            id=run_id,
-            recipe=recipe.name,
-            params={},
-            site=recipe.site,
-            started_at=datetime.now(UTC),
-            **outcome,
-        )
+        outcome = outcome_by_ledger(recipe, run_id, claims)
+        if outcome.status == "done" and any(step.outputs() for step in recipe.all_steps()):
+            outcome.status, outcome.message = "failed", f"{recipe.name} saved, but a crash lost what it read."
+        return outcome.as_run(recipe.name, recipe.site, {}, claims[0].claimed_at)

@@ -190,6 +190,8 @@ def test_after_kill_9_no_commit_is_repeated(cli, bank, command, tmp_path):
         ["done", "in_doubt", "done"],
     )
     assert cli(*same[:4]).code == 5
+    assert cli("runs", "resolve", resumed.json["rows"][1]["id"], "--saved").code == 0
+    assert cli(*same[:4]).code == 0
     assert bank.paid == ["Ann 1", "Slow 2", "Cy 3"]
 
 

@@ -1,7 +1,8 @@
 """Reading and writing spreadsheets."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -47,14 +48,17 @@ def sheet_actions(grants: Grants, web: Web) -> list[Action]:
             write_table(file, rows)
         return str(file)
 
-    def in_thread(work: Any) -> Any:
-        async def perform(arguments: dict[str, Any], call: Call) -> Any:
-            try:
-                return await asyncio.to_thread(work, **arguments, call=call)
-            except (InputError, OSError) as error:
-                raise ActionFailed("stopped", str(error)) from None
+    async def perform_read(arguments: dict[str, Any], call: Call) -> list[dict[str, Any]]:
+        with _stopping():
+            return await asyncio.to_thread(read, arguments["source"], call)
 
-        return perform
+    async def perform_write(arguments: dict[str, Any], call: Call) -> str:
+        writing = asyncio.create_task(asyncio.to_thread(write, arguments["path"], arguments["rows"], call))
+        with _stopping():
+            try:
+                return await asyncio.shield(writing)
+            except asyncio.CancelledError:  # the thread goes on, so the run must learn what it wrote
+                return await writing
 
     return [
         Action(
@@ -63,7 +67,7 @@ def sheet_actions(grants: Grants, web: Web) -> list[Action]:
             _Source,
             "list[dict[str, Any]]",
             False,
-            in_thread(read),
+            perform_read,
             lambda _: [],
         ),
         Action(
@@ -72,10 +76,18 @@ def sheet_actions(grants: Grants, web: Web) -> list[Action]:
             _Table,
             "str",
             True,
-            in_thread(write),
+            perform_write,
             lambda arguments: arguments["path"],
         ),
     ]
+
+
+@contextmanager
+def _stopping() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise ActionFailed("stopped", str(error)) from None
 
 
 def _download(web: Web, url: str, call: Call) -> tuple[list[dict[str, Any]], list[str]]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, Field, field_validator
 
 from ...browser.redaction import MASK
+from ...recipes.errors import ShowonceError
 from ...recipes.recipe import origin_of
 from ...store.secrets import Secrets
 from ...store.settings import Settings
@@ -91,7 +92,11 @@ class Web:
         """From the site's secrets: `token` is a bearer token, and `header` a whole header."""
         origin, headers = origin_of(str(url)), {}
         for name, start in (("token", "Authorization: Bearer "), ("header", "")):
-            if secret := self._secrets.get(origin, None, name):
+            try:
+                secret = self._secrets.get(origin, None, name)
+            except ShowonceError as error:
+                raise ActionFailed("stopped", str(error)) from None
+            if secret:
                 if not (header := _HEADER.fullmatch(start + secret.strip())):
                     form = "one line of ASCII" if start else 'like "X-Api-Key: VALUE"'
                     raise ActionFailed("stopped", f"The secret {name} for {origin} is not {form}.")
