@@ -30,7 +30,7 @@ class Catalogues:
     """Keeps the planner's view of the library in step with its files."""
 
     def __init__(self, home: Home, progress: Callable[[str], None]) -> None:
-        self._shelf = Shelf(home.library, home.path / "recipes")
+        self._shelf = Shelf(home.library, home.library.root)
         self._embedders, self._progress = Embedders(home), progress
         self._profiles: dict[str, tuple[Shelved, Profile]] = {}
         self._catalogue = Catalogue([])
@@ -48,16 +48,18 @@ class Catalogues:
         return earlier[1] if earlier and earlier[0] is shelved else Profile(shelved.recipe, shelved.learned)
 
 
-async def plan_heard(heard: str, home: Home, in_full: Callable[[str], Awaitable[Plan]]) -> Plan:
-    """Plans what `Hearing` gave. `in_full` plans a typed request."""
+async def plan_request(
+    text: str, catalogue: Catalogue, home: Home, model: Gateway, after: Plan | None
+) -> Plan:
+    """Words that come from the speech model are planned together with their rivals."""
+    in_full = partial(planner.plan, catalogue=catalogue, model=model, after=after)
+    if not (text and isinstance(text, Heard)):
+        return await in_full(text)
     from ..synthesizer.hearing import plan_spoken  # it needs the voice extra
 
-    if not (heard and isinstance(heard, Heard)):
-        return Plan(status="no_match", message="No speech was heard. Nothing ran.", heard="")
-    catalogue = Catalogues(home, lambda _: None).current()
     known = known_values(catalogue, home.history.list(status="done"))
-    by_code = partial(planner.plan, catalogue=catalogue, model=Gateway(home, NONE))
-    return await plan_spoken(heard.transcripts, catalogue, known, by_code, in_full)
+    by_code = partial(in_full, model=Gateway(home, NONE))
+    return await plan_spoken(text.transcripts, catalogue, known, by_code, in_full)
 
 
 async def run_calls(plan: Plan, home: Home, run: Run, site: str | None, dry_run: bool) -> list[RunResult]:

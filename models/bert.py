@@ -1,9 +1,9 @@
-"""A BERT sentence encoder in numpy. It reads the publisher's safetensors as they are, without torch."""
+"""A BERT or MPNet sentence encoder in numpy. It reads the publisher's safetensors, without torch."""
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,15 @@ Vectors = NDArray[np.float32]
 MAX_TOKENS = 128
 _TOKENS_AT_ONCE = 512  # more would not fit the processor's cache
 _WORDS = "embeddings.word_embeddings.weight"
+WORD_DEPTH = 0.6  # of the layers. Set on the tuning part of the SNIPS benchmark
+_DISTANCES, _MPNET_FIRST_POSITION = "encoder.relative_attention_bias.weight", 2
+_MPNET_NAMES = {
+    "attn.q.": "self.query.",
+    "attn.k.": "self.key.",
+    "attn.v.": "self.value.",
+    "attn.o.": "output.dense.",
+    "attention.LayerNorm": "attention.output.LayerNorm",
+}
 
 
 class Bert:
@@ -26,7 +35,7 @@ class Bert:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._file = file = safe_open(folder / "model.safetensors", "numpy")
-        self._weights = {name: file.get_tensor(name) for name in file.keys() if name != _WORDS}  # noqa: SIM118
+        self._weights = {_as_in_bert(name): file.get_tensor(name) for name in file.keys() if name != _WORDS}  # noqa: SIM118
         self._words = file.get_slice(_WORDS)  # most of the file, and a request needs a few rows of it
 
     def encode(self, texts: Sequence[str]) -> Vectors:
@@ -39,14 +48,31 @@ class Bert:
         for length, indices in by_length.items():
             for start, end in pairwise([*range(0, len(indices), _TOKENS_AT_ONCE // length), len(indices)]):
                 vectors[indices[start:end]] = self._run([tokens[index] for index in indices[start:end]])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return _unit(vectors)
+
+    def words(self, text: str, spans: Sequence[tuple[int, int]]) -> tuple[Vectors, Vectors]:
+        """Unit vectors for these parts of the text: by themselves, and in their context."""
+        encoding = self._tokenizer.encode(text)
+        # The last layers blur each word into the sentence's topic.
+        alone, *_, in_context = islice(self._states([encoding.ids]), round(self._layers * WORD_DEPTH) + 1)
+        within = np.array([[a < end and start < b for a, b in encoding.offsets] for start, end in spans])
+        return _unit(within @ alone), _unit(within @ in_context)
 
     def _run(self, batch: list[list[int]]) -> Vectors:
+        *_, last = self._states(batch)
+        return last.reshape(len(batch), len(batch[0]), -1).mean(axis=1)
+
+    def _states(self, batch: list[list[int]]) -> Iterator[Vectors]:
+        """A row a token, before the first layer and after each."""
         count, length = len(batch), len(batch[0])
         x = np.array([[self._words[token : token + 1][0] for token in ids] for ids in batch])
-        x += self._weights["embeddings.position_embeddings.weight"][:length]
-        x += self._weights["embeddings.token_type_embeddings.weight"][0]
-        x = self._norm(x.reshape(count * length, -1), "embeddings")
+        positions, bias = self._weights["embeddings.position_embeddings.weight"], 0
+        if _DISTANCES in self._weights:
+            x += positions[_MPNET_FIRST_POSITION:][:length]
+            bias = self._weights[_DISTANCES][distance_buckets(length)].transpose(2, 0, 1)
+        else:
+            x += positions[:length] + self._weights["embeddings.token_type_embeddings.weight"][0]
+        yield (x := self._norm(x.reshape(count * length, -1), "embeddings"))
         for layer in (f"encoder.layer.{number}" for number in range(self._layers)):
             query, key, value = (
                 self._linear(x, f"{layer}.attention.self.{part}")
@@ -54,7 +80,7 @@ class Bert:
                 .transpose(0, 2, 1, 3)
                 for part in ("query", "key", "value")
             )
-            scores = query @ key.transpose(0, 1, 3, 2) * query.shape[-1] ** -0.5
+            scores = query @ key.transpose(0, 1, 3, 2) * query.shape[-1] ** -0.5 + bias
             attention = np.exp(scores - scores.max(axis=-1, keepdims=True))
             attention /= attention.sum(axis=-1, keepdims=True)
             mixed = (attention @ value).transpose(0, 2, 1, 3).reshape(x.shape)
@@ -62,8 +88,7 @@ class Bert:
                 x + self._linear(mixed, f"{layer}.attention.output.dense"), f"{layer}.attention.output"
             )
             wide = _gelu(self._linear(x, f"{layer}.intermediate.dense"))
-            x = self._norm(x + self._linear(wide, f"{layer}.output.dense"), f"{layer}.output")
-        return x.reshape(count, length, -1).mean(axis=1)
+            yield (x := self._norm(x + self._linear(wide, f"{layer}.output.dense"), f"{layer}.output"))
 
     def _linear(self, x: Vectors, name: str) -> Vectors:
         return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
@@ -72,6 +97,22 @@ class Bert:
         x = x - x.mean(axis=-1, keepdims=True)
         x /= np.sqrt((x * x).mean(axis=-1, keepdims=True) + self._epsilon)
         return x * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
+
+
+def distance_buckets(length: int) -> NDArray[np.int_]:
+    """MPNet's class for how far each token is from each other: exact up to 8, then on a log scale to 128."""
+    ahead = np.arange(length) - np.arange(length)[:, None]
+    far = 8 + (2 * np.log2(np.maximum(abs(ahead), 8) / 8)).astype(int)
+    return np.minimum(abs(ahead), np.minimum(far, 15)) + 16 * (ahead > 0)
+
+
+def _as_in_bert(name: str) -> str:
+    return next((name.replace(old, new) for old, new in _MPNET_NAMES.items() if old in name), name)
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    """A row of zeros, for a word beyond MAX_TOKENS, stays so."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 
 def _gelu(x: Vectors) -> Vectors:

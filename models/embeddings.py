@@ -1,4 +1,4 @@
-"""Sentence embeddings from two small local models: one for English, one for comparing across languages."""
+"""Sentence embeddings from two local models: one for English, one for comparing across languages."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from .bert import Bert, Vectors
 
 SOURCES = {
-    "english": "sentence-transformers/all-MiniLM-L12-v2",
+    "english": "sentence-transformers/all-mpnet-base-v2",
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 HOW_TO_INSTALL = "Run `showonce model install --embeddings` to match requests by meaning."
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
-_IN_MEMORY = 20_000  # vectors of 1.5 kB
+_IN_MEMORY = 20_000  # vectors of up to 3 kB
 
 
 class Embedder:
@@ -55,6 +55,10 @@ class Embedder:
         if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
             self._vectors.update(self._kept(new) if keep else zip(new, self._model.encode(new), strict=True))
         return np.array([self._vectors[text] for text in texts])
+
+    def words(self, text: str, spans: Sequence[tuple[int, int]]) -> "tuple[Vectors, Vectors]":
+        """Unit vectors for these parts of the text: by themselves, and in their context."""
+        return self._model.words(text, spans)
 
     def _kept(self, texts: list[str]) -> "dict[str, Vectors]":
         import numpy as np

@@ -42,6 +42,10 @@ class Library:
         self._root = root
         self._lock = lock(root)
 
+    @property
+    def root(self) -> Path:
+        return self._root
+
     def names(self) -> list[str]:
         folders = (folder for folder in self._root.iterdir() if not folder.name.startswith("."))
         return sorted(folder.name for folder in folders if _holds_recipe(folder))

@@ -54,7 +54,8 @@ async def _chosen(request: str, catalogue: Catalogue, model: Gateway) -> Profile
 
 
 def _is_unrelated(near: Near) -> bool:
-    return near.profile.is_broad and near.similarity < NEAR_SIMILARITY
+    """Only where no value can have drawn the request away from the examples."""
+    return near.profile.is_broad and not near.profile.recipe.params and near.similarity < NEAR_SIMILARITY
 
 
 def _refused(reason: str) -> Plan:

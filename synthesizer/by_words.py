@@ -1,9 +1,11 @@
 """Planning a request in other words than any example, from its words and its embedding, without the LLM."""
 
+import re
 from dataclasses import dataclass
 
 from .arguments import to_call
 from .catalogue import WORDS_SHARE, Catalogue, Near
+from .filling import by_learned
 from .judging import Judgement, judge
 from .learning import wording_of
 from .plan import NO_RECIPE, Plan, asking_back, plan_of
@@ -12,9 +14,10 @@ from .profile import Profile
 SHORTLIST = 8
 MOST_OPTIONS = 3
 # Set on the tuning part of the CLINC150 benchmark.
-SURE_SIMILARITY, SURE_LEAD, NEAR_SIMILARITY = 0.38, 0.005, 0.34
+SURE_SIMILARITY, SURE_LEAD, NEAR_SIMILARITY = 0.37, 0.005, 0.34
 CLOSE = 0.03  # to the most similar recipe
 NARROW_MARGIN = 0.2  # further similarity that a recipe with few examples needs
+_TWO_NAMES = re.compile(r" [A-Z]\S* [A-Z]\S*['’]s ")  # "send Ann Bob's file" may lack no value after all
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
     # Among its many words, a recipe with many examples has some that fit a request for another.
     nearest = [near for near in nearest if not _is_outshone(near, nearest[0])]
     judged = [judge(request, near.profile, catalogue) for near in nearest]
+    if not judged[0].clean and (filling := by_learned(request, judged[0].profile, catalogue)):
+        judged[0] = judge(request, judged[0].profile, catalogue, filling)
 
     def planned(one: Judgement) -> Plan:
         call = to_call(one.profile.recipe, one.found.said, one.found.unclear, catalogue.meaning)
@@ -40,7 +45,10 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
     most = max((one.weight for one in fitting if not one.other_action and not one.doubt), default=0)
     best = [one for one in fitting if one.weight >= most and one.clean]
     if len(best) == 1:
-        return Outcome(planned(best[0]), sure=not best[0].found.unclear)
+        plan = planned(best[0])
+        return Outcome(
+            plan, sure=not best[0].found.unclear and not (plan.missing and _TWO_NAMES.search(request))
+        )
     if best and (judged[0].doubt or not _reads_alike(judged[0], nearest)):
         options = [*map(planned, best[:MOST_OPTIONS])]
         return Outcome(asking_back(options, "More than one recipe fits."), sure=True)

@@ -15,7 +15,9 @@ from .profile import Profile
 from .tokens import Token, tokens
 from .wording import verbs_of
 
-WORDS_SHARE = 0.15  # of the similarity; the rest is the embedding's. Set on CLINC150's tuning part
+# Set on the tuning part of the CLINC150 benchmark.
+WORDS_SHARE = 0.15  # of the similarity; the rest is the embedding's
+RIVALS, RIVAL_WITHIN, PREFERENCE = 8, 0.25, 0.6
 _BY_WORDS_ALONE = 4  # places on a shortlist that go to shared words, since values can mislead an embedding
 
 
@@ -52,10 +54,23 @@ class Catalogue:
         scores = [(1 - WORDS_SHARE) * cosine for cosine in self.meaning.similarities(request)]
         for index, share in shared.items():
             scores[index] += WORDS_SHARE * share
+        self._tell_apart(request, scores)
         by_words = heapq.nlargest(_BY_WORDS_ALONE * count // 8, shared, key=shared.__getitem__)
         best = heapq.nlargest(count, range(len(scores)), key=scores.__getitem__)
         chosen = sorted([*dict.fromkeys([*by_words, *best])][:count], key=lambda index: -scores[index])
         return [Near(self._listed[index], scores[index]) for index in chosen]
+
+    def _tell_apart(self, request: str, scores: list[float]) -> None:
+        """Ranks anew the nearest recipes with many examples. The best score stays, to say if any is meant."""
+        nearest = heapq.nlargest(RIVALS, range(len(scores)), key=scores.__getitem__)
+        best = scores[nearest[0]]
+        rivals = [i for i in nearest if self._listed[i].is_broad and scores[i] > best - RIVAL_WITHIN]
+        if len(rivals) > 1:
+            preferences = self.meaning.preferences(request, [self._listed[index] for index in rivals])
+            anew = [scores[i] + PREFERENCE * one for i, one in zip(rivals, preferences, strict=True)]
+            excess = max(anew) - scores[rivals[0]]
+            for index, score in zip(rivals, anew, strict=True):
+                scores[index] = score - excess
 
     @cached_property
     def _shapes(self) -> list[Shape]:

@@ -35,7 +35,7 @@ def dataset(catalogue: Catalogue, generated: int, as_questions: bool = False) ->
     With `as_questions`, the pairs are the planner's own prompts, so that the tuned model can serve it.
     """
     for profile in catalogue.profiles.values():
-        neighbours = [near.profile for near in catalogue.nearest(profile.sentences[0], LISTED)]
+        neighbours = [near.profile for near in catalogue.nearest(profile.sentences[-1], LISTED)]
         listed = sorted({profile, *neighbours}, key=lambda one: one.name)
         for request, said in _requests(profile, generated).items():
             call = None if said is None else to_call(profile.recipe, said)

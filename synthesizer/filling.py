@@ -19,7 +19,8 @@ ANY, SEEN_BEFORE, TYPED, NAMED_BESIDE = 1.0, 4.0, 3.0, 2.5
 SAME_PART, OTHER_PART, SAME_LEFT, SAME_RIGHT, SAME_SHAPE, ALIKE = 2.0, -1.0, 1.0, 0.7, 1.0, 4.0
 REQUIRED, SAME_QUOTES = 1.0, 2.0
 CLEAR_LEAD = 1.0  # over the next best way to share the stretches out
-_BEAM, _MAX_STRETCHES, _MANY_PARAMS = 12, 16, 5
+TAGGED_LEAD = 0.3  # likewise, for values found by learned examples
+_BEAM, _MAX_STRETCHES = 12, 16
 _BRIDGES = (["of"], ["of", "the"], ["the"], ["and"], ["&"], ["and", "the"], ["-"], ["'s"])
 _LOOSE_BRIDGES = (["a"], [":"], ["in", "the"], ["for", "the"], ["on", "the"], ["of", "a"])
 _OPENS_PROSE = (":", "：", "saying", "by saying", "that says", "内容是", "内容为")
@@ -58,11 +59,22 @@ def fill(request: str, found: list[Token], profile: Profile, catalogue: Catalogu
     doubts = [_doubt(stretch, name, found, profile) for name, stretch in best.items()]
     if any(score - other < CLEAR_LEAD and len(way) == len(best) for other, way in others):
         doubts.append("it is not clear which value is which")
-    proposed: dict[str, Proposal] = {name: stretch.text for name, stretch in best.items()}
-    for name, param in profile.recipe.params.items():
-        if param.type == "boolean":
-            proposed[name] = None  # grounding reads it from the words round its name
-    return Filling(proposed, next(filter(None, doubts), None))
+    texts = {name: stretch.text for name, stretch in best.items()}
+    return Filling(_with_switches(texts, profile), next(filter(None, doubts), None))
+
+
+def by_learned(request: str, profile: Profile, catalogue: Catalogue) -> Filling | None:
+    """Likeness to earlier values is never enough for a recipe that may change something."""
+    if not (tagger := catalogue.meaning.tagger(request, profile)):
+        return None
+    texts, lead = tagger.values(request)
+    is_sure = profile.reads and lead >= TAGGED_LEAD
+    return Filling(_with_switches(texts, profile), None if is_sure else "its values are not quite clear")
+
+
+def _with_switches(texts: dict[str, str], profile: Profile) -> dict[str, Proposal]:
+    """Grounding reads a yes or no from the words round its name."""
+    return texts | {name: None for name, param in profile.recipe.params.items() if param.type == "boolean"}
 
 
 def _stretches(request: str, found: list[Token], profile: Profile) -> Iterator[Stretch]:
@@ -80,14 +92,6 @@ def _stretches(request: str, found: list[Token], profile: Profile) -> Iterator[S
         }
         known = [end for end, text in texts.items() if fold(text) in seen and not _is_cut(found, end)]
         last = max([last, *known])
-        if found[first].kind == "plain" and len(profile.values) >= _MANY_PARAMS:
-            # Values then follow each other with nothing between, as in "an irish bar".
-            tails = (
-                start
-                for start in range(first + 1, last + 1)
-                if fold(request[found[start].start : found[last].end]) in seen
-            )
-            last = max(known) if known else next(tails, last + 1) - 1
         if first and found[first - 1].text in _OPENS_PROSE and any(map(is_prose, params)):
             last = last if found[first].kind == "quoted" else len(found) - 1
         if last >= first:

@@ -1,9 +1,11 @@
 """Planning a spoken request. Each way of hearing it votes for its plan, and a narrow vote needs a person."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from jellyfish import metaphone
 from rapidfuzz import fuzz
@@ -18,6 +20,7 @@ from .wording import words
 SURE_SHARE = 0.9  # of the vote
 WORTH_OFFERING = 0.05  # the share for which a plan is preferred to a likelier hearing that makes none
 KNOWN_ODDS = 3  # how much likelier a hearing is for each value that was seen before
+FAMILIAR = 8  # the log odds for a value that is the very kind of thing as the example
 SOUNDS_ALIKE, SPELT_ALIKE = 75, 60  # out of 100
 Planner = Callable[[str], Awaitable[Plan]]
 
@@ -39,7 +42,7 @@ async def plan_spoken(
         vote for vote in votes if vote.plan.status == "planned" and vote.weight >= WORTH_OFFERING * total
     ]
     is_refused = first.plan.status == "no_match" and NO_RECIPE not in first.plan.message
-    chosen = first if is_refused or not planned else max(planned, key=lambda vote: vote.weight)
+    chosen = first if is_refused or not planned else max(planned, key=partial(_appeal, catalogue))
     plan = chosen.plan if chosen.plan.status == "planned" else await in_full(chosen.text)
     is_clear, doubts = chosen.weight >= SURE_SHARE * total, []
     for call in plan.calls:
@@ -66,6 +69,17 @@ async def _votes(transcripts: Sequence[Transcript], known: Known, by_code: Plann
         vote = votes.setdefault("; ".join(map(str, calls)).casefold() or sounds, vote)
         vote.weight += sum(one.likelihood for one in group) * KNOWN_ODDS**seen
     return list(votes.values())
+
+
+def _appeal(catalogue: Catalogue, vote: _Vote) -> float:
+    """After Blue Kettle, a red mug is likelier than a red mob. That chooses, but makes nothing sure."""
+    likenesses = [
+        catalogue.meaning.likeness(value, [*catalogue.profiles[call.recipe].values[name], name])
+        for call in vote.plan.calls
+        for name, value in call.params.items()
+        if isinstance(value, str) and catalogue.profiles[call.recipe].recipe.params[name].type == "text"
+    ]
+    return vote.weight * math.exp(FAMILIAR * sum(likenesses))
 
 
 def _sounds(text: str) -> str:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from rapidfuzz.distance import OSA
 
 from .catalogue import Catalogue
-from .filling import fill
+from .filling import Filling, fill
 from .grounding import Grounded, ground
 from .lexicon import Entry, is_cjk, lexicon
 from .profile import Gist, Profile, setting
@@ -63,9 +63,12 @@ class Judgement:
         )
 
 
-def judge(request: str, profile: Profile, catalogue: Catalogue) -> Judgement:
+def judge(request: str, profile: Profile, catalogue: Catalogue, filling: Filling | None = None) -> Judgement:
     found = [_as_own(token, profile, catalogue) for token in tokens(request, profile.whole_words)]
-    filling = fill(request, found, profile, catalogue)
+    for index in range(1, len(found) - 1):
+        if _names_a_record(*found[index - 1 : index + 2], profile):
+            found[index] = replace(found[index], kind="plain", entry=Entry())
+    filling = filling or fill(request, found, profile, catalogue)
     grounded = ground(request, profile, filling.proposed)
     rest = [t for t in found if not any(start < t.end and t.start < end for start, end in grounded.spans)]
     senses = {sense for token in [*rest, *(t for t in found if t.kind == "number")] for sense in token.senses}
@@ -132,6 +135,13 @@ def _as_own(token: Token, profile: Profile, catalogue: Catalogue) -> Token:
     ):
         return replace(token, kind="word", entry=Entry(own[word].sense, own[word].senses))
     return token
+
+
+def _names_a_record(before: Token, token: Token, after: Token, profile: Profile) -> bool:
+    """As "contact" does in "publish the contact page"."""
+    is_a_thing = token.kind == "word" and token.sense not in (None, "latest", "all", *profile.senses)
+    before_its_noun = any(after.sense in gist.nouns for gist in profile.gists) and bool(profile.records)
+    return before.text == "the" and is_a_thing and not token.is_action and before_its_noun
 
 
 def _is_mistyped(word: str, text: str) -> bool:

@@ -9,10 +9,13 @@ from .profile import Profile
 
 if TYPE_CHECKING:
     from ..models.bert import Vectors
+    from .tagging import Tagger
 
 MULTILINGUAL_EXCESS = 0.08  # its cosines run this much higher than the English model's, on CLINC150
 UNRELATED = 0.2  # the cosine of two short texts that have nothing to do with each other
 TRANSLATION, TRANSLATION_LEAD = 0.8, 0.05
+TAGGED_FROM = 6  # examples with their values, for a tagger to be worth asking
+MOST_EXAMPLES = 16  # of one recipe, to learn from while a request waits
 
 
 class Meaning:
@@ -23,6 +26,7 @@ class Meaning:
         )
         self._english, self._multilingual = english or multilingual, multilingual
         self._groups: dict[bool, list[tuple[Embedder, list[int], Vectors]]] = {}
+        self._taggers: dict[tuple[Profile, Embedder], Tagger] = {}
 
     @property
     def available(self) -> bool:
@@ -43,9 +47,31 @@ class Meaning:
                 similarities[index] = cosine
         return similarities
 
+    def preferences(self, request: str, rivals: list[Profile]) -> list[float]:
+        """From about 0 to 1 for each. Unlike a similarity, it goes by what sets their sentences apart."""
+        own = [(profile.sentences[:2] + profile.sentences[2:][-MOST_EXAMPLES:]) for profile in rivals]
+        sentences = [text for texts in own for text in texts]
+        if not (embedder := self._for(request, *sentences)):
+            return [0] * len(rivals)
+        from .ridge import Ridge
+
+        labels = [label for label, texts in enumerate(own) for _ in texts]
+        return Ridge(embedder.embed(sentences, keep=True), labels).scores(embedder.embed([request]))[0]
+
+    def tagger(self, request: str, profile: Profile) -> "Tagger | None":
+        examples = [one for one in profile.filled if one.values][-MOST_EXAMPLES:]
+        embedder = self._for(request, *(one.example for one in examples))
+        if len(examples) < TAGGED_FROM or not embedder:
+            return None
+        if (profile, embedder) not in self._taggers:
+            from .tagging import Tagger
+
+            self._taggers[profile, embedder] = Tagger(examples, embedder)
+        return self._taggers[profile, embedder]
+
     def likeness(self, text: str, seen: list[str]) -> float:
         """How much the text is the same kind of thing as one of those seen, from 0 to 1."""
-        embedder = self._multilingual if is_cjk("".join([text, *seen])) else self._english
+        embedder = self._for(text, *seen)
         if not embedder or not seen:
             return 0
         return max(
@@ -60,6 +86,9 @@ class Meaning:
         (best, word), *others = sorted(zip(cosines.tolist(), among, strict=True), reverse=True)
         clear = all(best - other >= TRANSLATION_LEAD for other, _ in others)
         return word if best >= TRANSLATION and clear else None
+
+    def _for(self, *texts: str) -> Embedder | None:
+        return self._multilingual if is_cjk("".join(texts)) else self._english
 
     def _grouped(self, foreign: bool) -> "list[tuple[Embedder, list[int], Vectors]]":
         """The recipes by the model that compares them with an English request, or with any other."""

@@ -59,7 +59,10 @@ class Profile:
         """What to embed. A demonstrated value would draw any request that names it, so its name stands in."""
         sentences = [fill(example, {}) for example in self.taught]
         sentences += [fill(one.example, one.values) for one in self.learned]
-        return sentences + [text for text in [self.recipe.description] if text]
+        name = (
+            re.sub("[-_]", " ", self.name) if self.is_broad else ""
+        )  # a poor one would outweigh few examples
+        return [text for text in [name, self.recipe.description] if text] + sentences
 
     @cached_property
     def values(self) -> dict[str, list[str]]:

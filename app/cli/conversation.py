@@ -11,7 +11,6 @@ from ...synthesizer.plan import Plan
 from ...synthesizer.replies import NO, YES
 from ...synthesizer.wording import only_reads
 from ..api import Showonce
-from ..asking import plan_heard
 from .display import show_run
 from .keyboard import cancelled_on_interrupt, has_terminal, prompt
 from .terminal import note, print_json, say
@@ -48,18 +47,17 @@ class Conversation:
     async def spoken(self, file: Path | None) -> int:
         from .listening import Listener
 
-        home = self.showonce.home
-        plan = await plan_heard(await Listener(home).listen(file), home, self.showonce.plan)
+        self.heard = await Listener(self.showonce.home).listen(file)
+        if not self.heard:
+            return self._unplanned(Plan(status="no_match", message="No speech was heard. Nothing ran."))
+        plan = await self.showonce.plan(self.heard)
         self.heard = plan.heard
-        if plan.heard:
-            note(f"Heard: {plan.heard}", "cyan")
+        note(f"Heard: {self.heard}", "cyan")
         return await self._carry_out(plan)
 
     def unasked(self) -> int:
         message = 'Say what to do: showonce ask "Change the price of Desk Lamp to 31".'
-        plan = Plan(status="needs_input", message=message)
-        self._show(plan)
-        return self._report(plan, [])
+        return self._unplanned(Plan(status="needs_input", message=message))
 
     async def once(self, request: str) -> int:
         return await self._carry_out(await self.showonce.plan(request, after=self.last))
@@ -148,6 +146,10 @@ class Conversation:
             say(plan.unsure, "yellow", stderr)
         if plan.status != "planned":
             say(plan.message, "yellow", stderr)
+
+    def _unplanned(self, plan: Plan) -> int:
+        self._show(plan)
+        return self._report(plan, [])
 
     def _report(self, plan: Plan, results: list[RunResult]) -> int:
         if self.as_json:

@@ -65,7 +65,7 @@ def install(
         bool, Option("--embeddings", help="Only the two models that match requests by meaning (0.6 GB).")
     ] = False,
     speech: Annotated[
-        bool, Option("--speech", help="Only Whisper, for spoken requests. Default SOURCE: whisper-base.")
+        bool, Option("--speech", help="Only Whisper, for spoken requests. Default SOURCE: whisper-small.")
     ] = False,
 ) -> None:
     """Install the local models."""

@@ -18,7 +18,7 @@ from showonce.synthesizer.wording import tidy
 from .libraries import READING, SAVING, library, recipe
 from .sampling import sample
 
-CURVE = (0.30, 0.34, 0.38, 0.42, 0.46, 0.50, 0.55)
+CURVE = (0.29, 0.33, 0.35, 0.37, 0.41, 0.45, 0.50)
 OUT_OF_SCOPE = "oos"
 
 
@@ -35,13 +35,14 @@ async def run(options: Namespace) -> None:
     cases += sample([tuple(case) for case in data["oos_train" if tuning else "oos_val"]], options.sample)
     steps = SAVING if options.commits else READING
     async with library(recipe(name, own, {}, steps) for name, own in examples.items()) as showonce:
-        verdicts = []
+        verdicts, calls = [], 0
         for text, intent in cases:
             plan = await showonce.plan(text)
             verdicts.append(_verdict(plan, intent))
-            if options.verbose and verdicts[-1] not in ("right", "refused"):
+            calls += bool(plan.model_calls)
+            if options.verbose and (plan.model_calls or verdicts[-1] not in ("right", "refused")):
                 print(f"{verdicts[-1]:12}{intent}: {text} -> {plan.message.splitlines()[0]}", flush=True)
-        print("shipped setting:", _summary(cases, verdicts))
+        print("shipped setting:", _summary(cases, verdicts), f"({calls} reached the model)", flush=True)
         if not options.curve:
             return
         catalogue, ends = Catalogues(showonce.home, print).current(), []

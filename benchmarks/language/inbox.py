@@ -14,6 +14,7 @@ from pathlib import Path
 from shutil import copytree
 
 from playwright.async_api import async_playwright
+from showonce.app import Plan
 from showonce.browser.launch import launch
 
 from ..miniwob import demonstrations as show
@@ -52,10 +53,12 @@ async def run(options: Namespace) -> None:
                     page.write_text(testing, encoding="utf-8")
                 tally = Counter()
                 for seed, sentence, _ in await _read(episodes, range(options.sample or 100)):
-                    verdict, message = await _play(showonce, episodes, seed, sentence)
+                    plan = await showonce.plan(sentence)
+                    verdict, message = await _play(showonce, episodes, seed, plan)
+                    verdict += " after the model" * bool(plan.model_calls)
                     tally[verdict] += 1
-                    if options.verbose and verdict != "solved":
-                        print(f"{verdict:12}{sentence} -> {message.splitlines()[0]}", flush=True)
+                    if options.verbose:
+                        print(f"{verdict:28}{sentence} -> {message.splitlines()[0]}", flush=True)
     print(f"{tally.total()} episodes:", ", ".join(f"{n} {verdict}" for verdict, n in tally.most_common()))
 
 
@@ -83,8 +86,7 @@ async def _teach(showonce, episodes: Episodes, seed: int, sentence: str, fields:
     print(f"Taught {fields['task']}: {lesson.recipe.examples[0]}", flush=True)
 
 
-async def _play(showonce, episodes: Episodes, seed: int, sentence: str) -> tuple[str, str]:
-    plan = await showonce.plan(sentence)
+async def _play(showonce, episodes: Episodes, seed: int, plan: Plan) -> tuple[str, str]:
     if plan.status != "planned":
         return plan.status, plan.message
     for call in plan.calls:  # so that every episode has only the four demonstrations to go by

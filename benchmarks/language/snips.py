@@ -44,18 +44,19 @@ async def run(options: Namespace) -> None:
             wanted = {(name, part["entity"], _plain(part["text"])) for part in parts if "entity" in part}
             tally.update(found=len(got), wanted=len(wanted), right=len(got & wanted), requests=1)
             tally.update(routed=[call.recipe for call in calls] == [name], planned=plan.status == "planned")
-            tally.update(exact=plan.status == "planned" and got == wanted)
-            if options.verbose and got != wanted:
+            tally.update(exact=plan.status == "planned" and got == wanted, asked=bool(plan.model_calls))
+            if options.verbose:
                 extra, lacking = (
                     sorted(slot[1:] for slot in slots) for slots in (got - wanted, wanted - got)
                 )
-                print(f"{plan.status:12}{text.strip()}\n    got {extra}, not {lacking}", flush=True)
+                counts = f"{len(got & wanted)} right after {plan.model_calls} model calls"
+                print(f"{plan.status:12}{text.strip()}\n    {counts}; got {extra}, not {lacking}", flush=True)
     right, found, wanted = tally["right"], tally["found"], tally["wanted"]
     print(
         f"{tally['requests']} requests: slot F1 {2 * right / (found + wanted):.2f} "
         f"(precision {right / (found or 1):.2f}, recall {right / wanted:.2f}); "
         f"right recipe {tally['routed']}; planned without asking {tally['planned']}, "
-        f"of which every slot right {tally['exact']}"
+        f"of which every slot right {tally['exact']}; {tally['asked']} reached the model"
     )
 
 

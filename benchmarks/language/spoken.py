@@ -16,7 +16,6 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 from showonce.app import Plan
-from showonce.app.asking import plan_heard
 from showonce.app.cli.listening import Listener
 from showonce.models.speech import Heard, Transcript
 
@@ -36,10 +35,10 @@ async def run(options: Namespace) -> None:
             typed = await showonce.plan(text)
             for voice in VOICES:
                 heard, took = await _heard(listener, recording(options.data, voice, text))
-                plan = await plan_heard(heard, showonce.home, showonce.plan)
+                plan = await showonce.plan(heard) if heard else Plan(status="no_match")
                 verdict = _verdict(plan, typed)
                 tally[verdict] += 1
-                plain[_verdict(await showonce.plan(heard) if heard else plan, typed)] += 1
+                plain[_verdict(await showonce.plan(str(heard)) if heard else plan, typed)] += 1
                 seconds.append(took)
                 if options.verbose and verdict != "same":
                     print(f"{verdict:25}{text} -> {plan.heard} ({voice}) {plan.unsure}", flush=True)

@@ -1,11 +1,16 @@
 """Matching by meaning, with the real models."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from showonce.app import Showonce
-from showonce.models.embeddings import Embedder, Embedders
+from showonce.models.bert import distance_buckets
+from showonce.models.embeddings import SOURCES, Embedder, Embedders
 from showonce.recipes.recipe import Recipe
+from showonce.recipes.template import placeholders
 from showonce.store.home import Home
+from showonce.store.learned import Learned, add_learned
 
 READ, SAVE = {"read": {"textbox": "Answer", "as": "answer"}}, {"click": {"button": "Save"}, "commit": True}
 EXAMPLES = {
@@ -18,8 +23,9 @@ EXAMPLES = {
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("home"))
-    for embedder in Embedders(home).both:
-        embedder.install(lambda *_: None)
+    with patch.dict(SOURCES, english="sentence-transformers/all-MiniLM-L12-v2"):  # a third of the download
+        for embedder in Embedders(home).both:
+            embedder.install(lambda *_: None)
     common = {"format": 1, "site": "http://example.com"}
     for name, (step, *examples) in EXAMPLES.items():
         home.library.save(
@@ -45,6 +51,34 @@ async def test_similarity_plans_a_reading_and_only_offers_a_commit(home):
     async with Showonce(home.path, "none") as showonce:
         plans = {text: await showonce.plan(text) for text in expected}
     assert {text: (plan.status, [*map(str, plan.calls)]) for text, plan in plans.items()} == expected
+
+
+async def test_learned_examples_show_which_value_is_which(home, tmp_path):
+    (tmp_path / "models").symlink_to(home.models)
+    asked = {
+        "{dish} places in {city}": ("sushi", "paris"),
+        "where can I eat {dish} near {city}": ("pizza", "london"),
+        "in {city} who serves {dish}": ("berlin", "tacos"),
+        "any good {dish} around {city}": ("ramen", "madrid"),
+        "{city} restaurants with {dish}": ("rome", "burgers"),
+        "find {dish} in {city}": ("curry", "tokyo"),
+    }
+    async with Showonce(tmp_path, "none") as showonce:
+        fields = {"name": "eat", "params": {"dish": {}, "city": {}}, "steps": [READ]}
+        showonce.home.library.save(
+            Recipe.model_validate({"format": 1, "site": "http://example.com", **fields})
+        )
+        for example, values in asked.items():
+            said = dict(zip(placeholders(example), values, strict=True))
+            add_learned(showonce.home.library.folder("eat"), Learned(example=example, values=said))
+        plan = await showonce.plan("lisbon pasta restaurants")
+    assert plan.calls[0].params == {"dish": "pasta", "city": "lisbon"}
+
+
+def test_distances_fall_into_mpnets_classes():
+    buckets = distance_buckets(128)
+    assert buckets[0, [0, 1, 7, 8, 11, 12, 16, 32, 127]].tolist() == [0, 17, 23, 24, 24, 25, 26, 28, 31]
+    assert buckets[[1, 7, 16, 127], 0].tolist() == [1, 7, 10, 15]
 
 
 def test_only_what_is_kept_is_cached_on_disk(home, monkeypatch):
