@@ -216,9 +216,9 @@ class Showonce:
 
         With `after`, the text may be an answer to that plan's question, or a correction of it.
         """
-        from ..synthesizer.planner import plan
+        from .asking import plan_request
 
-        return await plan(text, self._catalogues.current(), self._services.model, after)
+        return await plan_request(text, self._catalogues.current(), self.home, self._services.model, after)
 
     async def run_plan(
         self, plan: "Plan", *, site: str | None = None, dry_run: bool = False
