@@ -8,7 +8,7 @@ ARTICLES = {
         "In 26 of them the lid seal had split after a few weeks."
     ),
     "A new seal for the kettle": (
-        "Since June the Blue Kettle has a silicone lid seal from Harlow Mouldings in place of the rubber one. "
+        "Since June the Blue Kettle has a silicone lid seal from Harlow Mouldings, not a rubber one. "
         "Returns have fallen to 2 a month."
     ),
     "Descaling a kettle": (
@@ -18,9 +18,9 @@ ARTICLES = {
     "Why the lamp flickered": (
         "One batch of 40 Desk Lamps had a loose switch contact. We replaced the switches in October."
     ),
-    "Washing linen aprons": "Wash at 40 degrees and dry flat. The Linen Apron shrinks by 3 cm the first time.",
-    "Oiling oak bookends": "Rub in a little linseed oil once a year. Keep the Oak Bookend away from radiators.",
-    "Watering cans in winter": "Empty the Watering Can before the first frost, or the seam at its base may open.",
+    "Washing linen aprons": "Wash at 40 degrees and dry flat. The Linen Apron shrinks by 3 cm at first.",
+    "Oiling oak bookends": "Rub in linseed oil once a year. Keep the Oak Bookend away from radiators.",
+    "Watering cans in winter": "Empty the Watering Can before the first frost, or its seam may open.",
     "Cart wheels and punctures": "The Garden Cart has had solid wheels since March, so it gets no punctures.",
     "Opening hours": "The shop is open from 9 to 18 on weekdays, and until 13 on Saturdays.",
     "Delivery times": "Orders placed before noon leave that day. Assembled goods take 4 more working days.",

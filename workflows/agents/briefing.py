@@ -19,8 +19,8 @@ def briefing(model: Gateway, parts: dict[str, Any]) -> str:
     if tokens_in(text) > limit:
         longest = max(lines, key=lambda name: len(lines[name]))
         raise InputError(
-            f"The {longest.lower()} is too long for this model: about {tokens_in(text):,} tokens in all, where "
-            f"{limit:,} fit. Nothing is cut, so shorten it, give it in parts, or use a larger model."
+            f"The {longest.lower()} is too long for this model: about {tokens_in(text):,} tokens in all, "
+            f"where {limit:,} fit. Nothing is cut, so shorten it, give it in parts, or use a larger model."
         )
     return text.encode(errors="replace").decode()
 

@@ -15,6 +15,7 @@ from ..action import ActionFailed
 
 # `asked` led only to a question, which the next commit answered.
 Outcome = Literal["done", "unchecked", "asked", "refused", "unsent"]
+REPEATED = "That was sent already, and is never sent twice."
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -56,7 +57,7 @@ class Commits:
         """Just before it is sent. Raises Rejected for a repeat, and ActionFailed unless it is confirmed."""
         same = json.dumps(identity, sort_keys=True)
         if same in self._sent:
-            raise Rejected("That was sent already, and is never sent twice.")
+            raise Rejected(REPEATED)
         if not self._yes:
             person = self._services.person
             if person is None:

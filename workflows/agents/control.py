@@ -20,7 +20,7 @@ _INSTRUCTIONS = (
 )
 _EXAMPLES = (
     (
-        'Task: "Is the animal wild or kept?"\nOptions: ["wild", "kept"]\nInput: "A poodle that sleeps on a sofa"',
+        'Task: "Is the animal wild or kept?"\nOptions: ["wild", "kept"]\nInput: "A poodle on a sofa"',
         '{"reason": "A poodle on a sofa is a pet.", "choice": "kept"}',
     ),
     (

@@ -1,4 +1,4 @@
-"""The agent that pursues a goal: thought, action and observation over actions and, if need be, a site's pages."""
+"""The agent that pursues a goal: thought, action and observation, over actions and a site's pages."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ from ...recipes.results import Status, StepReport
 from ..action import Action, ActionFailed, Call
 from .arithmetic import CALCULATE
 from .briefing import briefing
-from .commits import Commits
+from .commits import REPEATED, Commits
 from .intent import wants_change
 from .page.hands import Hands
 from .results import AGENT, AgentResult, TraceStep
@@ -31,6 +31,7 @@ _INSTRUCTIONS = (
     "Reach the goal, one tool at a time. If there is a manual, follow its steps in order. "
     "Use names and values exactly as they are given. When all is done, finish."
 )
+_BEGIN = "\nNothing has been done yet. Begin with the first step of the manual."
 _ON_PAGES = " You see the site's page as text. A change counts only once it is saved."
 _RECIPES_FIRST = " Open the site only if no other tool fits."
 
@@ -63,7 +64,8 @@ class Pursuit:
         self._commits.note_numbers(asked)
         self._hands = Hands(goal.site, services, stage, self._commits, asked) if goal.site else None
         self._redact = self._hands.redact if self._hands else lambda data: data
-        self._opening = briefing(services.model, self._redact(given))
+        self._opening = briefing(services.model, self._redact(given)) + _BEGIN * bool(goal.manual)
+        self._committing = {action.name for action in actions if action.commits}
         self._opens_at_once = not actions
         self._has_looked, self._objections, self._model_calls = goal.input is not None, set[str](), 0
         box = Toolbox(actions, asked, room_of(services.model).tools, self._perform, self._own_tools)
@@ -155,6 +157,9 @@ class Pursuit:
 
     async def _objection(self) -> str | None:
         commits = self._commits
+        tried = {step.action: step for step in self._loop.steps if step.action in self._committing}
+        if owed := [name for name, last in tried.items() if last.rejected and last.observation != REPEATED]:
+            return f"the last call of {owed[0]} was not made"
         if commits.made:
             unsaved = self._hands.unsaved() if self._hands and not commits.doubtful else []
             return f"what was entered in {', '.join(unsaved)} is not saved" if unsaved else None

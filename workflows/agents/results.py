@@ -19,4 +19,4 @@ class TraceStep(BaseModel):
 class AgentResult(RunResult):
     """`outputs["answer"]` is the model's word. The status and the message rest on what the apps answered."""
 
-    trace: list[TraceStep] = []
+    trace: list[TraceStep]

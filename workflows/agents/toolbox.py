@@ -49,7 +49,9 @@ class Toolbox:
         return [*self._offered.values(), *self._finders, *self._own()]
 
     def _offer(self, actions: Sequence[Action]) -> None:
-        for action in sorted(actions, key=self._actions.index):  # the same prompt for the same shortlist
+        for action in sorted(
+            actions, key=lambda one: (one.commits, one.name)
+        ):  # a small model favours the first
             if action.name not in self._offered:
                 self._offered[action.name] = self._as_tool(action)
 

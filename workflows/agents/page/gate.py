@@ -63,7 +63,7 @@ class Gate:
         return leaves
 
     def _may_write(self, call: Call) -> bool:
-        """All that the executor's fence takes for a write, and what it would let pass as upkeep or analytics."""
+        """What the executor's fence takes for a write, and what it would pass as upkeep or analytics."""
         if call.method == "WS":
             said = " ".join(call.fields.values())
             beats = len(said) < _HEARTBEAT_LENGTH and _HEARTBEAT.search(said)
