@@ -26,7 +26,7 @@ class Console:
         self.seen = Seen(self.home.path / "inbox-seen.txt")
         self.plans: OrderedDict[str, Plan] = OrderedDict()  # they can hold secrets, so only memory has them
         self.plans_run: set[str] = set()
-        self._shelf, self._reading = Shelf(self.home.library, self.home.path / "recipes"), threading.Lock()
+        self._shelf, self._reading = Shelf(self.home.library, self.home.library.root), threading.Lock()
 
     @cached_property
     def hearing(self) -> Hearing:

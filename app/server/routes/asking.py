@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import tempfile
-from functools import partial
 from pathlib import Path
 
 from fastapi import APIRouter, Request
@@ -14,7 +13,6 @@ from ....recipes.errors import InputError
 from ....recipes.results import RunResult
 from ....synthesizer.plan import Plan
 from ...api import Showonce
-from ...asking import plan_heard
 from ..bodies import Body
 from ..console import Console, Here
 from ..errors import blaming
@@ -80,7 +78,7 @@ async def run_plan(here: Here, plan_id: str, body: Confirming) -> Summary:
 @router.post("/speech", openapi_extra=RAW_BODY)
 async def hear(here: Here, request: Request, after: str | None = None) -> Planned:
     """Plan a spoken request. The body is a wav, mp3, m4a, ogg or webm recording, which is not kept."""
-    in_full = partial(here.showonce.plan, after=_kept(here, after) if after else None)
+    earlier = _kept(here, after) if after else None
     hearing = here.hearing  # it says what is not installed
     from ....models.audio import read_file
 
@@ -90,7 +88,9 @@ async def hear(here: Here, request: Request, after: str | None = None) -> Planne
             samples = await asyncio.to_thread(read_file, file)
         except InputError as error:
             raise InputError(str(error).replace(str(file), "That")) from None
-    return _keep(here, await plan_heard(await hearing.words(samples), here.home, in_full))
+    if not (words := await hearing.words(samples)):
+        raise InputError("No speech was heard.")
+    return _keep(here, await here.showonce.plan(words, after=earlier))
 
 
 def _keep(here: Console, plan: Plan) -> Planned:
