@@ -61,9 +61,10 @@ class Attempt:
             ended = await asyncio.to_thread(self.hold.end, result, files, self._hopeless)
         if result and (home.database.is_shared or ended == TRIED_AGAIN):  # nothing would prune them here
             home.history.delete_pictures(result)
+        if self.hold.is_a_commands:  # which shows the outcome itself
+            report = _ignore
         if isinstance(ended, RunResult):
-            if not self.hold.is_a_commands:  # which shows the result itself
-                report(f"{parcel.id} {ended.status}: {ended.message}")
+            report(f"{parcel.id} {ended.status}: {ended.message}")
             return ended
         report(f"{parcel.id} {ended}" + (f": {result.message}" if result else "."))
         return None

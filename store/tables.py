@@ -1,6 +1,18 @@
 """The database's tables as they are now. A change here needs a migration and a new REVISION."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    false,
+)
 
 REVISION = "0001"
 
@@ -24,7 +36,7 @@ runs = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("recipe", Text, nullable=False),
     Column("schedule", Text),
-    Column("is_workflow", Boolean, nullable=False),
+    Column("is_workflow", Boolean, nullable=False, server_default=false()),
     Column("status", Text, nullable=False),
     Column("started_at", Double, nullable=False),
     Column("has_pictures", Boolean, nullable=False),

@@ -179,6 +179,7 @@ class Workflows:
             if state.status == "waiting" and not self._services.person:
                 return state
             if hold := command.seize(run_id):
+                self._services.progress(f"Run {run_id} of {state.workflow}")
                 await command.run(hold, lambda hold: Attempt(hold, self._services, self._browser, playing))
         state = self.result(run_id)
         if state.status == "waiting" and self._home.settings.notify:  # there may be no worker to send it

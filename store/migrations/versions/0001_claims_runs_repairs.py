@@ -1,7 +1,7 @@
 """Create the ledger, the run history, the repairs, the jobs, the queue, schedules, journals and mailboxes."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, LargeBinary, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, LargeBinary, Text, false
 
 revision = "0001"
 down_revision = None
@@ -22,7 +22,7 @@ def upgrade() -> None:
         Column("id", Text, nullable=False, unique=True),
         Column("recipe", Text, nullable=False),
         Column("schedule", Text),
-        Column("is_workflow", Boolean, nullable=False),
+        Column("is_workflow", Boolean, nullable=False, server_default=false()),
         Column("status", Text, nullable=False),
         Column("started_at", Double, nullable=False),
         Column("has_pictures", Boolean, nullable=False),
