@@ -35,7 +35,8 @@ async def serve(showonce: Showonce, port: int, stop: asyncio.Event, ready: Calla
         server = _Server(config)
         serving = asyncio.create_task(server.serve([listener]))
         working, stopping = asyncio.create_task(showonce.work(stop)), asyncio.create_task(stop.wait())
-        ready(f"http://{HOST}:{listener.getsockname()[1]}/?token={token}")
+        shown = "$SHOWONCE_TOKEN" if showonce.home.settings.token else token  # a service's output is a log
+        ready(f"http://{HOST}:{listener.getsockname()[1]}/?token={shown}")
         try:
             await asyncio.wait([serving, working, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:

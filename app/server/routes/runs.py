@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from ....recipes.errors import InputError
 from ....recipes.results import RunResult, Status
 from ....recipes.sheets.writing import is_table, write_table
+from ....scheduler.limits import TRIES
 from ....scheduler.queue import Queue, Waiting
 from ....store.home import Home
 from ...orders import Orders
@@ -36,6 +37,7 @@ class Running(Body):
 
 class Queueing(Running):
     id: str | None = Field(default=None, description="One that is already known queues nothing.")
+    tries: int = Field(default=TRIES, description="For a run that stops with nothing written.")
     wait: bool = Field(default=False, description="Answer with the result, once it has ended.")
 
 
@@ -72,7 +74,7 @@ async def queue_run(here: Here, body: Queueing, response: Response) -> RunView |
     """Send a run to the workers. The status is 202 until it has ended."""
     await asyncio.to_thread(check_run, here, body)
     run_id = await here.showonce.queue(
-        body.recipe, body.params, dry_run=body.dry_run, account=body.account, id=body.id
+        body.recipe, body.params, dry_run=body.dry_run, account=body.account, tries=body.tries, id=body.id
     )
     if body.wait:
         await here.showonce.result(run_id)

@@ -61,11 +61,15 @@ async function show(arriving) {
   const address = new URL(location.hash.slice(1) || "/", location.origin);
   const [section = "ask", ...path] = address.pathname.split("/").filter(Boolean).map(decodeURIComponent);
   const page = PAGES[section]?.[Math.min(path.length, 1)] ?? noSuchPage;
-  const refresh = () => (signal.aborted ? Promise.resolve() : show(false));
+  const { hash } = location;
+  const refresh = async () => (location.hash === hash ? show(false) : undefined);
   /** @type {Visit["poll"]} */
-  const poll = (isStale) => void repeat(POLL_MS, signal, async () => (await isStale()) && !isInUse() && refresh());
+  const poll = (isStale) =>
+    void repeat(POLL_MS, signal, async () => (await isStale()) && !isInUse() && !signal.aborted && refresh());
   main.ariaBusy = "true";
-  const content = await page({ path, query: address.searchParams, signal, refresh, recount, poll }).catch(trouble);
+  const content = await page({ path, query: address.searchParams, signal, refresh, recount, poll }).catch(
+    trouble,
+  );
   if (signal.aborted) return;
   const focused = nameOf(document.activeElement);
   fill(main, h("div", "page", content));
@@ -77,19 +81,26 @@ async function show(arriving) {
     scrollTo(0, 0);
   }
   const controls = [...main.querySelectorAll("a, button, select, input")];
-  const same = controls.find((one) => nameOf(one) === focused && (!arriving || one.matches("select, .tabs a")));
-  const next = same ?? (arriving && main.querySelector("[autofocus]")) ?? null;
-  /** @type {HTMLElement | null} */ (next || main.querySelector("h1"))?.focus({ preventScroll: true });
+  const same = controls.find(
+    (one) => nameOf(one) === focused && (!arriving || one.matches("select, .tabs a")),
+  );
+  const next = same ?? main.querySelector("[autofocus]") ?? main.querySelector("h1");
+  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   recount();
 }
 
 /** By which a control is found again once the page is drawn anew. @param {Element | null} control */
 function nameOf(control) {
-  return control && `${control.tagName} ${control.getAttribute("name") ?? control.ariaLabel ?? control.textContent}`;
+  return (
+    control &&
+    `${control.tagName} ${control.getAttribute("name") ?? control.ariaLabel ?? control.textContent}`
+  );
 }
 
 function isInUse() {
-  return Boolean(document.querySelector("dialog, main [aria-disabled], main :is(input, textarea, select):focus"));
+  return Boolean(
+    document.querySelector("dialog, main [aria-disabled], main :is(input, textarea, select):focus"),
+  );
 }
 
 /** @param {number} pause @param {AbortSignal} signal @param {() => Promise<unknown>} work */
@@ -123,7 +134,15 @@ async function noSuchPage() {
 function trouble(error) {
   if (!(error instanceof ApiError)) throw error;
   const title = error.status === 404 ? "That is not here" : "This page could not be shown";
-  return [heading(title), notice("error", message(error.message)), h("div", "", button("Try again", () => show(true)))];
+  return [
+    heading(title),
+    notice("error", message(error.message)),
+    h(
+      "div",
+      "",
+      button("Try again", () => show(true)),
+    ),
+  ];
 }
 
 applyTheme();

@@ -6,7 +6,7 @@ import { message, toast } from "./parts.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
-/** @typedef {(values: Record<string, string>, pressed: string) => unknown} Submit */
+/** @typedef {(values: Record<string, string>, pressed: string) => Promise<void>} Submit */
 
 let fields = 0;
 
@@ -51,7 +51,9 @@ export function area(name, text, rows, attributes) {
 
 /** @param {string} name @param {string[][]} options each value, and its label @param {string} [chosen] */
 export function select(name, options, chosen) {
-  const all = options.map(([value, label]) => h("option", { value, selected: value === chosen }, label ?? value));
+  const all = options.map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label ?? value),
+  );
   return h("select", { name }, all);
 }
 
@@ -72,7 +74,13 @@ export function tick(label, name, checked, hint) {
 /** @param {Submit} work @param {Child} children @param {Child} buttons */
 export function form(work, children, buttons) {
   const general = h("div", { class: "notice error", role: "alert" });
-  const element = h("form", { class: "stack", novalidate: true }, children, general, h("div", "row", buttons));
+  const element = h(
+    "form",
+    { class: "stack", novalidate: true },
+    children,
+    general,
+    h("div", "row", buttons),
+  );
   const controls = () => /** @type {Control[]} */ ([...element.querySelectorAll(".field > [name]")]);
 
   /** @param {Record<string, string>} problems by field @param {string} otherwise */
@@ -98,7 +106,11 @@ export function form(work, children, buttons) {
     const values = Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, `${value}`]));
     const pressed = event.submitter?.getAttribute("value") ?? "";
     const all = [...element.querySelectorAll("button")];
-    once(all, () => work(values, pressed), (error) => show(error.fields, error.message));
+    once(
+      all,
+      () => work(values, pressed),
+      (error) => show(error.fields, error.message),
+    );
   });
   return element;
 }
@@ -138,7 +150,12 @@ export function dialog(title, work, children, buttons) {
 
 /** @param {string} question @param {string} consequence @param {string} verb @param {() => unknown} work */
 export function confirm(question, consequence, verb, work) {
-  dialog(question, work, h("p", "", consequence), submit(verb, "", "primary danger"));
+  dialog(
+    question,
+    async () => void (await work()),
+    h("p", "", consequence),
+    submit(verb, "", "primary danger"),
+  );
 }
 
 /** Code, in which the line that an error names is selected. @param {string} name @param {string} text */
@@ -146,7 +163,9 @@ export function editor(name, text) {
   const options = { class: "code", spellcheck: "false", wrap: "off", autocapitalize: "off" };
   const control = area(name, text, Math.min(Math.max(text.split("\n").length + 1, 12), 32), options);
   control.addEventListener("problem", (event) => {
-    const line = Number(/[Ll]ine (\d+)/.exec(/** @type {CustomEvent} */ (event).detail)?.[1]);
+    const named = /** @type {string} */ (/** @type {CustomEvent} */ (event).detail).match(/(?<=[Ll]ine )\d+/g);
+    // Line 1 is where a missing key is reported, and a typo further down usually explains that.
+    const line = Number(named?.find((number) => number !== "1") ?? named?.[0]);
     const lines = control.value.split("\n");
     if (!(line <= lines.length)) return;
     const end = lines.slice(0, line).join("\n").length;

@@ -47,7 +47,10 @@ export function paramFields(params, { given = {}, scheduled = false } = {}) {
 
 /** @param {string} text */
 export function linesOf(text) {
-  return text.split("\n").map((line) => line.trim()).filter(Boolean);
+  return text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 }
 
 /** @param {string} name @param {any} param @param {unknown} given @param {boolean} scheduled */

@@ -58,7 +58,14 @@ export function table(name, columns, rows, classes = "listing") {
 /** Pairs with no value are left out. @param {[string, Child][]} pairs */
 export function facts(pairs) {
   const given = pairs.filter(([, value]) => value || value === 0 || value === "");
-  return given.length > 0 && h("dl", "facts", given.map(([name, value]) => [h("dt", "", name), h("dd", "", value)]));
+  return (
+    given.length > 0 &&
+    h(
+      "dl",
+      "facts",
+      given.map(([name, value]) => [h("dt", "", name), h("dd", "", value)]),
+    )
+  );
 }
 
 /** @param {string} status @param {string} [label] */
@@ -83,7 +90,10 @@ export function message(text) {
 
 /** A sentence, with its {parameters} marked. @param {string} text */
 export function withHoles(text) {
-  return text.split(/\{([\p{L}_][\p{L}\p{N}_.]*)\}/u).map((part, place) => (place % 2 ? h("var", "", part) : part));
+  return text
+    .replace(/"(\{[^{}]+\})"/g, "$1")
+    .split(/\{([\p{L}_][\p{L}\p{N}_.]*)\}/u)
+    .map((part, place) => (place % 2 ? h("var", "", part) : part));
 }
 
 /** @param {unknown} value @returns {string} */
@@ -131,14 +141,19 @@ const nearing = new IntersectionObserver(
  * @param {string} address @param {string} caption @param {number[] | null} [outline] left, top, width, height
  */
 export function picture(address, caption, outline) {
-  const image = h("img", { alt: caption, load: () => URL.revokeObjectURL(image.src) });
+  const image = h("img", { alt: "", load: () => URL.revokeObjectURL(image.src) });
   const mark = outline && h("span", "target");
   if (mark) {
     const [left, top, width, height] = outline.map((part) => `${100 * part}%`);
     Object.assign(mark.style, { left, top, width, height });
   }
   const enlarge = () => (shot.ariaExpanded = String(shot.ariaExpanded !== "true"));
-  const shot = h("button", { type: "button", class: "shot", "aria-expanded": "false", click: enlarge }, image, mark);
+  const shot = h(
+    "button",
+    { type: "button", class: "shot", "aria-label": caption, "aria-expanded": "false", click: enlarge },
+    image,
+    mark,
+  );
   const load = async () => {
     nearing.unobserve(shot);
     const response = await request(address).catch(() => shot.remove());

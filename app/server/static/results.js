@@ -29,7 +29,8 @@ export function watch(id, visit, onEnd) {
 /** The live view itself tells of an error, and of what was taught. @param {any} session */
 async function resultOf({ result, kind }) {
   if (!result) return null;
-  if (kind === "teach") return h("div", "row", link(url`#/recipes/${result.recipe}`, "Open the recipe", "button primary"));
+  if (kind === "teach")
+    return h("div", "row", link(url`#/recipes/${result.recipe}`, "Open the recipe", "button primary"));
   if (kind === "login") return h("div", "row", link("#/logins", "See the logins", "button"));
   if (result.draft) return draftOf(result);
   if (result.counts) return job(result);
@@ -43,10 +44,19 @@ function runCard(run) {
   return h(
     "div",
     { class: "card", role: "status" },
-    h("div", "spread", h("div", "row", statusOf(run), h("strong", "", run.recipe)), link(url`#/runs/${run.id}`, "See each step")),
+    h(
+      "div",
+      "spread",
+      h("div", "row", statusOf(run), h("strong", "", run.recipe)),
+      link(url`#/runs/${run.id}`, "See each step"),
+    ),
     h("p", "prose", message(run.message)),
     run.repairs.length > 0 &&
-      notice("info", `The site had changed, so it made ${counted(run.repairs.length, "repair")}. `, link("#/inbox", "Review")),
+      notice(
+        "info",
+        `The site had changed, so it made ${counted(run.repairs.length, "repair")}. `,
+        link("#/inbox", "Review"),
+      ),
     outputs(run),
   );
 }
@@ -55,18 +65,32 @@ function runCard(run) {
 export function outputs(run) {
   /** @param {string} name @param {string} label @param {string} file @param {string} [format] */
   const download = (name, label, file, format = "csv") =>
-    button([icon("download"), label], () => save(url`/api/runs/${run.id}/outputs/${name}?format=${format}`, file), "quiet");
+    button(
+      [icon("download"), label],
+      () => save(url`/api/runs/${run.id}/outputs/${name}?format=${format}`, file),
+      "quiet",
+    );
   const all = Object.entries(run.outputs);
   const tables = all.filter(([, value]) => isTable(value));
   const others = all.filter(([, value]) => !isTable(value));
   return [
-    facts(others.map(([name, value]) => [name, run.files[name] ? download(name, run.files[name], run.files[name]) : shown(value)])),
+    facts(
+      others.map(([name, value]) => [
+        name,
+        run.files[name] ? download(name, run.files[name], run.files[name]) : shown(value),
+      ]),
+    ),
     ...tables.map(([name, rows]) => [
       h(
         "div",
         "spread",
         h("strong", "", `${name}: ${counted(rows.length, "row")}`),
-        h("div", "row", download(name, "CSV", `${name}.csv`), download(name, "Excel", `${name}.xlsx`, "xlsx")),
+        h(
+          "div",
+          "row",
+          download(name, "CSV", `${name}.csv`),
+          download(name, "Excel", `${name}.xlsx`, "xlsx"),
+        ),
       ),
       ...dataTable(name, rows),
     ]),
@@ -83,7 +107,8 @@ function dataTable(name, rows) {
   const first = rows.slice(0, ROWS_SHOWN);
   const columns = [...new Set(first.flatMap(Object.keys))];
   const cells = first.map((row) => columns.map((column) => shown(row[column])));
-  const rest = rows.length > first.length && h("p", "muted small", `The first ${ROWS_SHOWN}. A download has them all.`);
+  const rest =
+    rows.length > first.length && h("p", "muted small", `The first ${ROWS_SHOWN}. A download has them all.`);
   return [table(name, columns, cells, ""), rest];
 }
 
@@ -100,7 +125,11 @@ function job(result) {
   return h(
     "div",
     { class: "card", role: "status" },
-    h("div", "row", counts.map(([status, count]) => badge(status, `${count} ${status.replace("_", " ")}`))),
+    h(
+      "div",
+      "row",
+      counts.map(([status, count]) => badge(status, `${count} ${status.replace("_", " ")}`)),
+    ),
     h("p", "prose", message(result.message)),
     rows.length > 0 && table("Rows that are not done", ["Row", "Status", "What happened"], rows),
     h(

@@ -14,7 +14,8 @@ export async function askPage(visit) {
   const { recipes, total } = await api("/api/recipes?limit=6");
   const top = heading("Ask", { about: "Say what to do. You see the plan before anything runs." });
   if (!total) {
-    const advice = "Show Showonce a task in the browser once. From then on you can ask for it here, with new values.";
+    const advice =
+      "Show Showonce a task in the browser once. From then on you can ask for it here, with new values.";
     return [top, empty("ask", "Teach it a first task", advice, teachButton())];
   }
   const talk = h("div", { class: "stack", role: "log", "aria-label": "Conversation" });
@@ -67,7 +68,10 @@ export async function askPage(visit) {
     const planned = await api(url`/api/speech?after=${open ?? ""}`, "POST", sound);
     answer(planned.heard, planned);
   };
-  const asking = form(send, field("What shall I do?", text), [submit("Ask"), ...microphone(hear, visit.signal)]);
+  const asking = form(send, field("What shall I do?", text), [
+    submit("Ask"),
+    ...microphone(hear, visit.signal),
+  ]);
   text.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -84,12 +88,19 @@ export async function askPage(visit) {
 /** @param {any[]} recipes @param {(example: string) => void} use */
 function examples(recipes, use) {
   const sentences = recipes.flatMap(({ examples, params }) =>
-    examples.slice(0, 1).map((/** @type {string} */ example) =>
-      example.replace(/\{([^{}:]+)[^{}]*\}/g, (_, name) => shown(params[name]?.example ?? "…")),
-    ),
+    examples
+      .slice(0, 1)
+      .map((/** @type {string} */ example) =>
+        example.replace(/\{([^{}:]+)[^{}]*\}/g, (_, name) => shown(params[name]?.example ?? "…")),
+      ),
   );
   const buttons = sentences.map((sentence) => button(sentence, () => use(sentence), "chip"));
-  return h("div", { class: "stack", hidden: !buttons.length }, h("p", "muted", "For example"), h("div", "row", buttons));
+  return h(
+    "div",
+    { class: "stack", hidden: !buttons.length },
+    h("p", "muted", "For example"),
+    h("div", "row", buttons),
+  );
 }
 
 /**
@@ -99,7 +110,12 @@ function examples(recipes, use) {
  */
 function replyTo({ id, plan, recipes, problems, unsure }, say, run, cancel) {
   if (plan.status === "no_match") {
-    return h("div", "card", h("p", "prose", message(plan.message)), h("div", "row choices", link("#/recipes", "See the recipes", "button")));
+    return h(
+      "div",
+      "card",
+      h("p", "prose", message(plan.message)),
+      h("div", "row choices", link("#/recipes", "See the recipes", "button")),
+    );
   }
   const choices = h("div", "row choices");
   const quit = button("Cancel", () => cancel(choices));
@@ -111,10 +127,22 @@ function replyTo({ id, plan, recipes, problems, unsure }, say, run, cancel) {
       return h("li", "stack", plan.options.length > 1 && h("p", "muted", label), calls(option, recipes));
     });
     choices.append(quit);
-    return h("div", "card", h("h2", "", plan.message.split("\n")[0]), doubt, h("ol", "list", options), choices);
+    return h(
+      "div",
+      "card",
+      h("h2", "", plan.message.split("\n")[0]),
+      doubt,
+      h("ol", "list", options),
+      choices,
+    );
   }
   if (plan.status === "planned") {
-    fill(choices, button([icon("runs"), "Run"], () => run(id, false, choices), "primary"), button("Rehearse", () => run(id, true, choices)), quit);
+    fill(
+      choices,
+      button([icon("runs"), "Run"], () => run(id, false, choices), "primary"),
+      button("Rehearse", () => run(id, true, choices)),
+      quit,
+    );
     return h("div", "card", h("h2", "", "The plan"), doubt, calls(plan, recipes), choices);
   }
   const place = problems.findIndex((/** @type {object} */ one) => Object.keys(one).length);
@@ -122,9 +150,17 @@ function replyTo({ id, plan, recipes, problems, unsure }, say, run, cancel) {
   const param = recipes[plan.calls[place].recipe].params[name];
   /** @type {string[]} */
   const answers = param.type === "boolean" ? ["yes", "no"] : param.choices.slice(0, 12);
-  fill(choices, answers.map((one) => button(one, () => say(one))), param.type === "file" && chooser(say), quit);
+  fill(
+    choices,
+    answers.map((one) => button(one, () => say(one))),
+    param.type === "file" && chooser(say),
+    quit,
+  );
   const example = param.example && !answers.length ? ` For example: ${shown(param.example)}` : "";
-  const question = [h("h2", "", `Which ${labelOf(name).toLowerCase()}?`), h("p", "muted", `${labelOf(`${why}`)}.${example}`)];
+  const question = [
+    h("h2", "", `Which ${labelOf(name).toLowerCase()}?`),
+    h("p", "muted", `${labelOf(`${why}`)}.${example}`),
+  ];
   return h("div", "card", h("div", "", question), doubt, calls(plan, recipes), choices);
 }
 
@@ -153,6 +189,11 @@ function calls(plan, recipes) {
     });
     const effect = recipe.commits ? badge("caution", "changes something") : badge("plain", "only reads");
     const name = link(url`#/recipes/${call.recipe}`, call.recipe, "name");
-    return h("div", "stack call", h("div", "row", name, h("span", "muted", `on ${recipe.site}`), effect), facts(values));
+    return h(
+      "div",
+      "stack call",
+      h("div", "row", name, h("span", "muted", `on ${recipe.site}`), effect),
+      facts(values),
+    );
   });
 }

@@ -27,7 +27,8 @@ export async function inboxPage(visit) {
       "Waiting for you now",
       "A page is open, and needs an answer or your hands.",
       inbox.live.filter((/** @type {any} */ one) => one.needs_person),
-      (one) => h("li", "spread", h("strong", "", one.title), link(url`#/live/${one.id}`, "Open", "button primary")),
+      (one) =>
+        h("li", "spread", h("strong", "", one.title), link(url`#/live/${one.id}`, "Open", "button primary")),
     ],
     [
       "Runs in doubt",
@@ -46,14 +47,20 @@ export async function inboxPage(visit) {
       "New repairs",
       "The site changed, and a run found another way. Each is in use unless you reject it.",
       inbox.repairs,
-      (one) => repairItem(one, visit, button("Looks right", () => dismiss(one.id), "primary")),
+      (one) =>
+        repairItem(
+          one,
+          visit,
+          button("Looks right", () => dismiss(one.id), "primary"),
+        ),
     ],
   ];
   const rest = inbox.count - kinds.reduce((sum, [, , items]) => sum + items.length, 0);
   return [
     top,
-    kinds.map(([title, about, items, draw]) =>
-      items.length > 0 && card(title, h("p", "muted lead", about), h("ul", "list", items.map(draw))),
+    kinds.map(
+      ([title, about, items, draw]) =>
+        items.length > 0 && card(title, h("p", "muted lead", about), h("ul", "list", items.map(draw))),
     ),
     rest > 0 && h("p", "muted", `${rest.toLocaleString()} more appear as you deal with these.`),
   ];
@@ -88,21 +95,30 @@ export function repairItem(repair, visit, beside) {
   const step = `${repair.block === "login" ? "login step" : "step"} ${repair.step}`;
   const shots = h("div", "stack");
   api(url`/api/repairs/${repair.id}/pictures`).then(
-    ({ before, after, outline }) => fill(shots, comparison(`${step} of ${repair.recipe}`, before, after, outline)),
+    ({ before, after, outline }) =>
+      fill(shots, comparison(`${step} of ${repair.recipe}`, before, after, outline)),
     (error) => fill(shots, h("p", "muted", error.message)),
   );
   const reject = () =>
-    confirm("Reject this repair?", "It is never tried again. The next run looks for another way, or stops.", "Reject", async () => {
-      await api(url`/api/repairs/${repair.id}/reject`, "POST");
-      toast("Rejected.");
-      await visit.refresh();
-    });
+    confirm(
+      "Reject this repair?",
+      "It is never tried again. The next run looks for another way, or stops.",
+      "Reject",
+      async () => {
+        await api(url`/api/repairs/${repair.id}/reject`, "POST");
+        toast("Rejected.");
+        await visit.refresh();
+      },
+    );
   const what = h("p", "", link(url`#/recipes/${repair.recipe}`, repair.recipe, "name"), `, ${step}`);
   return h(
     "li",
     "stack",
     h("div", "spread", what, h("span", "muted small", time(repair.kept_at))),
-    facts([["Before", repair.before], ["After", repair.after]]),
+    facts([
+      ["Before", repair.before],
+      ["After", repair.after],
+    ]),
     shots,
     h("div", "row", beside, !repair.rejected && button("Reject", reject, "danger")),
   );

@@ -15,7 +15,12 @@ export async function loginsPage(visit) {
   /** @param {string} verb @param {string} what @param {string} consequence @param {string} address */
   const remove = (verb, what, consequence, address) => {
     const work = () => api(address, "DELETE").then(visit.refresh);
-    return button(verb, () => confirm(`${verb} ${what}?`, consequence, verb, work), "quiet danger", `${verb} ${what}`);
+    return button(
+      verb,
+      () => confirm(`${verb} ${what}?`, consequence, verb, work),
+      "quiet danger",
+      `${verb} ${what}`,
+    );
   };
   const loginRows = logins.map((/** @type {any} */ one) => [
     h("span", "name", one.site),
@@ -25,7 +30,12 @@ export async function loginsPage(visit) {
       "div",
       "row",
       button("Sign in again", () => signIn(one), "quiet", `Sign in again as ${whose(one)}`),
-      remove("Forget", `the login for ${whose(one)}`, "The next run there has to sign in.", url`/api/logins?site=${one.site}&account=${one.account ?? ""}`),
+      remove(
+        "Forget",
+        `the login for ${whose(one)}`,
+        "The next run there has to sign in.",
+        url`/api/logins?site=${one.site}&account=${one.account ?? ""}`,
+      ),
     ),
   ]);
   const secretRows = secrets.map((/** @type {any} */ one) => [
@@ -36,21 +46,37 @@ export async function loginsPage(visit) {
     h(
       "div",
       "row",
-      button("Replace", () => storeSecret(one, visit.refresh), "quiet", `Replace the ${one.name} for ${whose(one)}`),
-      remove("Delete", `the ${one.name} for ${whose(one)}`, "Runs that need it will stop.", url`/api/secrets?site=${one.site}&name=${one.name}&account=${one.account ?? ""}`),
+      button(
+        "Replace",
+        () => storeSecret(one, visit.refresh),
+        "quiet",
+        `Replace the ${one.name} for ${whose(one)}`,
+      ),
+      remove(
+        "Delete",
+        `the ${one.name} for ${whose(one)}`,
+        "Runs that need it will stop.",
+        url`/api/secrets?site=${one.site}&name=${one.name}&account=${one.account ?? ""}`,
+      ),
     ),
   ]);
   return [
-    heading("Logins and secrets", { about: "How runs get into your sites. Nothing that is stored here can be read back." }),
+    heading("Logins and secrets", {
+      about: "How runs get into your sites. Nothing that is stored here can be read back.",
+    }),
     part(
       "Logins",
       button([icon("plus"), "Sign in to a site"], () => signIn({})),
-      loginRows.length ? table("Logins", ["Site", "Account", "Kept", ""], loginRows) : "No logins yet. For a site with single sign-on or a captcha, sign in once by hand, and runs use that session.",
+      loginRows.length
+        ? table("Logins", ["Site", "Account", "Kept", ""], loginRows)
+        : "No logins yet. For a site with single sign-on or a captcha, sign in once by hand, and runs use that session.",
     ),
     part(
       "Secrets",
       button([icon("plus"), "Store a secret"], () => storeSecret({}, visit.refresh)),
-      secretRows.length ? table("Secrets", ["Site", "Account", "Name", "Kept in", ""], secretRows) : "No secrets yet. A password that you type while teaching is stored here, and never in the recipe.",
+      secretRows.length
+        ? table("Secrets", ["Site", "Account", "Name", "Kept in", ""], secretRows)
+        : "No secrets yet. A password that you type while teaching is stored here, and never in the recipe.",
     ),
   ];
 }
@@ -72,7 +98,12 @@ export function signIn({ site, account }) {
     field("Site", input("url", site, ADDRESS), "It opens inside this page. Sign in there, then press Done."),
     field("Account", input("account", account), "Only needed if you use several on this site."),
   ];
-  dialog("Sign in to a site", (values) => startSession("/api/live/login", values), fields, submit("Open the site"));
+  dialog(
+    "Sign in to a site",
+    (values) => startSession("/api/live/login", values),
+    fields,
+    submit("Open the site"),
+  );
 }
 
 /** @param {Owner} owner @param {() => unknown} then */
@@ -87,7 +118,11 @@ export function storeSecret({ site, account, name = "password" }, then) {
   const fields = [
     field("Site", input("site", site, ADDRESS), "It is only ever typed on this site."),
     field("Account", input("account", account), "The user name, if it belongs to one."),
-    field("Name", input("name", name, { required: true }), "For one-time codes, name it totp and give the site’s set-up key."),
+    field(
+      "Name",
+      input("name", name, { required: true }),
+      "For one-time codes, name it totp and give the site’s set-up key.",
+    ),
     field("Value", input("value", null, secret)),
   ];
   dialog("Store a secret", store, fields, submit("Store"));

@@ -15,7 +15,8 @@ export function microphone(hear, signal) {
 
   async function start() {
     const stream = await navigator.mediaDevices.getUserMedia({ audio: true }).catch(() => null);
-    if (!stream) return fill(state, "No microphone could be opened. Allow it for this page, or type instead.");
+    if (!stream)
+      return fill(state, "No microphone could be opened. Allow it for this page, or type instead.");
     const own = (recorder = new MediaRecorder(stream));
     const limit = setTimeout(() => own.stop(), LONGEST_MS);
     own.addEventListener("dataavailable", ({ data }) => {
@@ -31,6 +32,7 @@ export function microphone(hear, signal) {
   /** @param {Blob} sound */
   async function send(sound) {
     recorder = undefined;
+    if (!sound.size) return draw("Speak", "No sound was recorded.");
     draw("Speak", "Working out what you said. The first time, the speech model is downloaded.");
     try {
       await hear(sound);

@@ -45,7 +45,14 @@ export function stepsCard(recipe, visit) {
   /** @param {string} block */
   const list = (block) => {
     const steps = recipe.steps.filter((/** @type {any} */ step) => step.block === block);
-    return steps.length > 0 && h("ol", "list steps", steps.map((/** @type {any} */ step) => stepItem(step, apply)));
+    return (
+      steps.length > 0 &&
+      h(
+        "ol",
+        "list steps",
+        steps.map((/** @type {any} */ step) => stepItem(step, apply)),
+      )
+    );
   };
   const login = list("login");
   return card(
@@ -66,7 +73,14 @@ function stepItem(step, apply) {
     h(
       "div",
       "stack",
-      h("p", "", step.otherwise && h("strong", "", "Otherwise: "), withHoles(step.words), " ", step.commit && badge("caution", "commit")),
+      h(
+        "p",
+        "",
+        step.otherwise && h("strong", "", "Otherwise: "),
+        withHoles(step.words),
+        " ",
+        step.commit && badge("caution", "commit"),
+      ),
       step.expect && h("p", "muted small", "Then expects: ", withHoles(step.expect)),
       step.picture && picture(step.picture, `The demonstration of ${name}`),
     ),
@@ -97,8 +111,17 @@ function editStep(step, name, apply) {
   const fields = [
     h("p", "muted", withHoles(step.words)),
     parts,
-    field("Message to expect", input("expect", step.expect), "Part of what the page says once this step has worked."),
-    tick("This step is a commit", "commit", step.commit, "It changes something, so it is sent once and then checked."),
+    field(
+      "Message to expect",
+      input("expect", step.expect),
+      "Part of what the page says once this step has worked.",
+    ),
+    tick(
+      "This step is a commit",
+      "commit",
+      step.commit,
+      "It changes something, so it is sent once and then checked.",
+    ),
     tick("Skip it if it is not on the page", "optional", step.optional),
   ];
   dialog(`Edit ${name}`, store, fields, [submit("Save"), moves, submit("Remove", "remove", "danger")]);
@@ -125,9 +148,15 @@ export function paramsCard(recipe, visit) {
   const items = Object.entries(recipe.params).map(([name, param]) => {
     const need = param.default === null ? "required" : `default “${shown(param.default)}”`;
     const about = h("p", "", h("var", "", name), " ", h("span", "muted small", `${param.type}, ${need}`));
-    return h("li", "spread", about, button("Edit", () => editParam(name, param, apply), "quiet", `Edit ${name}`));
+    return h(
+      "li",
+      "spread",
+      about,
+      button("Edit", () => editParam(name, param, apply), "quiet", `Edit ${name}`),
+    );
   });
-  const none = "None, so every run does the same. To add one, edit a step and write {name} in place of its value.";
+  const none =
+    "None, so every run does the same. To add one, edit a step and write {name} in place of its value.";
   return card("Parameters", items.length ? h("ul", "list", items) : h("p", "muted", none));
 }
 
@@ -176,7 +205,11 @@ export function wordsCard(recipe, visit) {
   const edit = () => {
     const fields = [
       field("Description", input("description", recipe.description)),
-      field("Ways to ask for it", area("examples", recipe.examples.join("\n"), 4), "One on each line, with {name} for a parameter."),
+      field(
+        "Ways to ask for it",
+        area("examples", recipe.examples.join("\n"), 4),
+        "One on each line, with {name} for a parameter.",
+      ),
     ];
     dialog("Edit the wording", store, fields, submit("Save"));
   };

@@ -4,7 +4,19 @@ import { api, url } from "../api.js";
 import { fill, h, icon } from "../dom.js";
 import { button, confirm, editor, field, form, input, submit } from "../forms.js";
 import { paramFields } from "../params.js";
-import { badge, card, empty, heading, link, message, notice, tabs, time, toast, withHoles } from "../parts.js";
+import {
+  badge,
+  card,
+  empty,
+  heading,
+  link,
+  message,
+  notice,
+  tabs,
+  time,
+  toast,
+  withHoles,
+} from "../parts.js";
 import { repairItem } from "./inbox.js";
 import { paramsCard, stepsCard, wordsCard } from "./recipe-editing.js";
 import { teach } from "./recipes.js";
@@ -23,11 +35,16 @@ export async function recipePage(visit) {
   const { name, error } = recipe;
   const tab = error && visit.path[1] !== "versions" ? "yaml" : (visit.path[1] ?? "");
   const remove = () =>
-    confirm(`Delete ${name}?`, "Its earlier versions and repairs go too. Its past runs stay.", "Delete", async () => {
-      await api(url`/api/recipes/${name}`, "DELETE");
-      toast(`Deleted ${name}.`);
-      location.hash = "#/recipes";
-    });
+    confirm(
+      `Delete ${name}?`,
+      "Its earlier versions and repairs go too. Its past runs stay.",
+      "Delete",
+      async () => {
+        await api(url`/api/recipes/${name}`, "DELETE");
+        toast(`Deleted ${name}.`);
+        location.hash = "#/recipes";
+      },
+    );
   const actions = [
     link(url`#/runs?recipe=${name}`, "Its runs", "button"),
     button("Teach again", () => teach(recipe)),
@@ -54,14 +71,15 @@ async function stepsTab(recipe, visit) {
     await api("/api/runs/check", "POST", { recipe: recipe.name, ...order });
     await startSession("/api/live/run", { name: recipe.name, ...order }, recipe.name);
   }
-  const account = recipe.yaml.includes("{login.account}") && field("Account", input("account", recipe.account));
+  const account =
+    recipe.yaml.includes("{login.account}") && field("Account", input("account", recipe.account));
   const running = card(
     "Run it",
     form(start, [elements, account], [submit([icon("runs"), "Run"]), submit("Rehearse", "rehearse", "")]),
     recipe.commits && h("p", "muted small", "A rehearsal stops before the first commit, and saves nothing."),
   );
   const side = h("div", "page-part", running, paramsCard(recipe, visit), wordsCard(recipe, visit));
-  return h("div", "columns", stepsCard(recipe, visit), side);
+  return h("div", "columns runnable", stepsCard(recipe, visit), side);
 }
 
 /** @param {any} recipe @param {Visit} visit */
@@ -72,35 +90,51 @@ async function yamlTab(recipe, visit) {
     toast("Saved. The earlier text is under Versions.");
     await visit.refresh();
   }
-  const text = field("recipe.yaml", editor("yaml", recipe.yaml), "This text is what runs. It is checked before it is saved.");
+  const text = field(
+    "recipe.yaml",
+    editor("yaml", recipe.yaml),
+    "This text is what runs. It is checked before it is saved.",
+  );
   return h("div", "card", form(store, text, [submit("Save"), button("Load the saved text", visit.refresh)]));
 }
 
 /** @param {any} recipe @param {Visit} visit */
 async function versionsTab(recipe, visit) {
-  const items = Object.entries(recipe.versions).reverse().map(([number, saved]) => {
-    const address = url`/api/recipes/${recipe.name}/versions/${number}`;
-    const steps = h("div");
-    const load = () =>
-      api(address).then(
-        (/** @type {string[]} */ all) => fill(steps, h("ol", "plain-steps", all.map((one) => h("li", "", withHoles(one))))),
-        (error) => fill(steps, notice("error", error.message)),
+  const items = Object.entries(recipe.versions)
+    .reverse()
+    .map(([number, saved]) => {
+      const address = url`/api/recipes/${recipe.name}/versions/${number}`;
+      const steps = h("div");
+      const load = () =>
+        api(address).then(
+          (/** @type {string[]} */ all) =>
+            fill(
+              steps,
+              h(
+                "ol",
+                "plain-steps",
+                all.map((one) => h("li", "", withHoles(one))),
+              ),
+            ),
+          (error) => fill(steps, notice("error", error.message)),
+        );
+      const restore = async () => {
+        await api(`${address}/restore`, "POST");
+        toast(`Restored version ${number}. What it replaced is kept too.`);
+        await visit.refresh();
+      };
+      const title = h("div", "row", h("strong", "", `Version ${number}`), h("span", "muted", time(saved)));
+      return h(
+        "li",
+        "",
+        h("div", "spread", title, button("Restore", restore, "quiet", `Restore version ${number}`)),
+        h("details", { toggle: load }, h("summary", "small", "Its steps"), steps),
       );
-    const restore = async () => {
-      await api(`${address}/restore`, "POST");
-      toast(`Restored version ${number}. What it replaced is kept too.`);
-      await visit.refresh();
-    };
-    const title = h("div", "row", h("strong", "", `Version ${number}`), h("span", "muted", time(saved)));
-    return h(
-      "li",
-      "",
-      h("div", "spread", title, button("Restore", restore, "quiet", `Restore version ${number}`)),
-      h("details", { toggle: load }, h("summary", "small", "Its steps"), steps),
-    );
-  });
+    });
   const advice = "Each time you edit this recipe or teach it again, the earlier one is kept here.";
-  return items.length ? h("div", "card", h("ul", "list", items)) : empty("recipes", "No earlier versions", advice);
+  return items.length
+    ? h("div", "card", h("ul", "list", items))
+    : empty("recipes", "No earlier versions", advice);
 }
 
 /** @param {any} recipe @param {Visit} visit */

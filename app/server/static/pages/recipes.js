@@ -34,7 +34,11 @@ export async function recipesPage(visit) {
     const words = search.value;
     const { recipes, total } = await api(url`/api/recipes?search=${words}&offset=${offset}&limit=${PAGE}`);
     if (words !== search.value || visit.signal.aborted) return total;
-    history.replaceState(null, "", words || offset ? url`#/recipes?search=${words}&offset=${offset}` : "#/recipes");
+    history.replaceState(
+      null,
+      "",
+      words || offset ? url`#/recipes?search=${words}&offset=${offset}` : "#/recipes",
+    );
     /** @param {string} label @param {number} to */
     const turn = (label, to) =>
       to >= 0 && to < total && link(url`#/recipes?search=${words}&offset=${to}`, label, "button");
@@ -45,7 +49,12 @@ export async function recipesPage(visit) {
         ? table("Recipes", ["Recipe", "Last run", "What it does", "Site"], recipes.map(row))
         : empty("search", "No recipe matches", "Try fewer words."),
       total > PAGE &&
-        h("div", "spread", h("span", "muted", range), h("div", "row", turn("Previous", offset - PAGE), turn("Next", offset + PAGE))),
+        h(
+          "div",
+          "spread",
+          h("span", "muted", range),
+          h("div", "row", turn("Previous", offset - PAGE), turn("Next", offset + PAGE)),
+        ),
     );
     return total;
   }
@@ -55,7 +64,8 @@ export async function recipesPage(visit) {
   if ((await load(Number(visit.query.get("offset")) || 0)) || search.value) {
     return [heading("Recipes", { about, actions: teachButton() }), search, list];
   }
-  const advice = "Do the task once in a browser inside this page. Showonce writes down the steps, and can repeat them with new values.";
+  const advice =
+    "Do the task once in a browser inside this page. Showonce writes down the steps, and can repeat them with new values.";
   return [heading("Recipes", { about }), empty("recipes", "No recipes yet", advice, teachButton())];
 }
 
@@ -63,8 +73,10 @@ export async function recipesPage(visit) {
 function row(recipe) {
   return [
     link(url`#/recipes/${recipe.name}`, recipe.name),
-    recipe.last_status && badge(recipe.last_status),
-    recipe.error ? badge("error", "its file has an error") : withHoles(recipe.examples[0] ?? recipe.description ?? ""),
+    recipe.last_status ? badge(recipe.last_status) : h("span", "muted", "None yet"),
+    recipe.error
+      ? badge("error", "its file has an error")
+      : withHoles(recipe.examples[0] ?? recipe.description ?? ""),
     h("span", "muted", recipe.site && new URL(recipe.site).host),
   ];
 }
@@ -78,19 +90,36 @@ export function teach(again) {
   /** @type {import("../forms.js").Submit} */
   async function start({ name, url: address, say }) {
     if (!again && (await exists(name))) {
-      throw new ApiError("", 409, { name: "A recipe has that name. To replace it, open it and choose Teach again." });
+      throw new ApiError("", 409, {
+        name: "A recipe has that name. To replace it, open it and choose Teach again.",
+      });
     }
     await startSession("/api/live/teach", { name, url: address, say });
   }
   const fields = [
-    field("The task, in a sentence", input("say"), "With the values that you will use, which become parameters: “Change the price of Blue Kettle to 19.50”."),
-    field("Where it starts", input("url", again?.site, ADDRESS), "The web address. If the site asks you to sign in, that is learned too."),
-    field("Name", input("name", again?.name, { ...NAMING, readonly: Boolean(again) }), again ? "The present recipe is kept as an earlier version." : "Such as change-price."),
+    field(
+      "The task, in a sentence",
+      input("say"),
+      "With the values that you will use, which become parameters: “Change the price of Blue Kettle to 19.50”.",
+    ),
+    field(
+      "Where it starts",
+      input("url", again?.site, ADDRESS),
+      "The web address. If the site asks you to sign in, that is learned too.",
+    ),
+    field(
+      "Name",
+      input("name", again?.name, { ...NAMING, readonly: Boolean(again) }),
+      again ? "The present recipe is kept as an earlier version." : "Such as change-price.",
+    ),
   ];
   dialog(again ? "Teach it again" : "Teach a task", start, fields, submit("Start"));
 }
 
 /** @param {string} name */
 function exists(name) {
-  return api(url`/api/recipes/${name}`).then(Boolean, (error) => error.status !== 404 && Promise.reject(error));
+  return api(url`/api/recipes/${name}`).then(
+    Boolean,
+    (error) => error.status !== 404 && Promise.reject(error),
+  );
 }

@@ -4,7 +4,21 @@ import { api, url } from "../api.js";
 import { h, icon } from "../dom.js";
 import { button, dialog, submit } from "../forms.js";
 import { labelOf } from "../params.js";
-import { badge, card, facts, heading, link, message, notice, picture, save, shown, statusOf, time, toast, withHoles } from "../parts.js";
+import {
+  badge,
+  card,
+  facts,
+  heading,
+  link,
+  message,
+  notice,
+  picture,
+  save,
+  shown,
+  statusOf,
+  time,
+  toast,
+} from "../parts.js";
 import { outputs } from "../results.js";
 import { workflowRunPage } from "./workflow-run.js";
 
@@ -29,13 +43,28 @@ export async function runPage(visit) {
     visit.poll(async () => (await api(address)).status !== run.status);
     const cancel = () => api(`${address}/cancel`, "POST").then(visit.refresh);
     const state = run.status === "queued" ? "It waits for a worker." : "A worker has it.";
-    return [heading(run.recipe, { back, about: statusOf(run), actions: button("Cancel the run", cancel, "danger") }), notice(run.status, state), given];
+    return [
+      heading(run.recipe, {
+        back,
+        about: statusOf(run),
+        actions: button("Cancel the run", cancel, "danger"),
+      }),
+      notice(run.status, state),
+      given,
+    ];
   }
   const actions = [
     run.status !== "in_doubt" && link(url`#/recipes/${run.recipe}?like=${run.id}`, "Run again…", "button"),
     button([icon("download"), "Report"], () => save(`${address}/report`, `${run.recipe}-${run.id}.html`)),
   ];
-  const about = [statusOf(run), " ", run.checked && badge("plain", "checked"), " ", time(run.started_at), `, in ${run.seconds.toFixed(1)} s`];
+  const about = [
+    statusOf(run),
+    " ",
+    run.checked && badge("plain", "checked"),
+    " ",
+    time(run.started_at),
+    `, in ${run.seconds.toFixed(1)} s`,
+  ];
   const details = facts([
     ["Recipe", link(url`#/recipes/${run.recipe}`, run.recipe)],
     ["Site", run.site],
@@ -43,12 +72,25 @@ export async function runPage(visit) {
     ["Model calls", run.model_calls],
     ["Run", h("code", "", run.id)],
   ]);
-  const steps = run.steps.length > 0 && card("Steps", h("ol", "list steps", run.steps.map((/** @type {any} */ step) => stepItem(run, step))));
+  const steps =
+    run.steps.length > 0 &&
+    card(
+      "Steps",
+      h(
+        "ol",
+        "list steps",
+        run.steps.map((/** @type {any} */ step) => stepItem(run, step)),
+      ),
+    );
+  const side = [given, card("Details", details)];
   return [
     heading(run.recipe, { back, about, actions }),
-    notice(run.status, h("div", "stack", h("p", "", message(run.message)), run.status === "in_doubt" && verdicts(run, visit))),
+    notice(
+      run.status,
+      h("div", "stack", h("p", "", message(run.message)), run.status === "in_doubt" && verdicts(run, visit)),
+    ),
     Object.keys(run.outputs).length > 0 && card("Outputs", outputs(run)),
-    h("div", "columns", steps, h("div", "page-part", given, card("Details", details))),
+    h("div", "columns", steps ? [steps, h("div", "page-part", side)] : side),
   ];
 }
 
@@ -60,13 +102,19 @@ export function verdicts(run, visit) {
       toast((await api(url`/api/runs/${run.id}/resolve`, "POST", { saved })).message);
       await visit.refresh();
     };
-    return button(label, () => dialog(`${label}?`, resolve, h("p", "", consequence), submit("Yes, I looked")));
+    return button(label, () =>
+      dialog(`${label}?`, resolve, h("p", "", consequence), submit("Yes, I looked")),
+    );
   };
   return h(
     "div",
     "row",
     verdict(true, "It was saved", "The run then counts as done, and is never sent again."),
-    verdict(false, "It was not saved", "It may then be run again. If the app does have it, that would save it twice."),
+    verdict(
+      false,
+      "It was not saved",
+      "It may then be run again. If the app does have it, that would save it twice.",
+    ),
   );
 }
 
@@ -83,9 +131,17 @@ function stepItem(run, step) {
     h(
       "div",
       "stack",
-      h("p", "", withHoles(step.words)),
-      step.note && h("p", "muted small", step.note),
-      shots && (isPlain ? h("details", "", h("summary", { class: "small", "aria-label": `Pictures of ${name}` }, "Pictures"), shots) : shots),
+      h("p", "", step.words),
+      step.note && h("p", "muted small", step.outcome === "repaired" && "Now: ", step.note),
+      shots &&
+        (isPlain
+          ? h(
+              "details",
+              "",
+              h("summary", { class: "small", "aria-label": `Pictures of ${name}` }, "Pictures"),
+              shots,
+            )
+          : shots),
     ),
     badge(step.outcome),
   );
@@ -95,6 +151,10 @@ function stepItem(run, step) {
 export function comparison(name, taught, today, outline) {
   /** @param {string} caption @param {string?} address @param {number[]?} [marked] */
   const figure = (caption, address, marked) =>
-    address && h("figure", "", h("figcaption", "muted small", caption), picture(address, `${caption}: ${name}`, marked));
-  return (taught || today) && h("div", "pictures", figure("Demonstration", taught), figure("This run", today, outline));
+    address &&
+    h("figure", "", h("figcaption", "muted small", caption), picture(address, `${caption}: ${name}`, marked));
+  return (
+    (taught || today) &&
+    h("div", "pictures", figure("Demonstration", taught), figure("This run", today, outline))
+  );
 }

@@ -3,7 +3,7 @@
 import { api, url } from "../api.js";
 import { h } from "../dom.js";
 import { select } from "../forms.js";
-import { badge, counted, empty, heading, inBrief, link, statusOf, table, time } from "../parts.js";
+import { badge, counted, empty, heading, inBrief, link, message, statusOf, table, time } from "../parts.js";
 
 const STATUSES = [
   ["", "Any status"],
@@ -30,22 +30,37 @@ export async function runsPage(visit) {
   const rows = [...page.unended, ...page.runs].map((run) => row(run));
   if (!rows.length && !query.size) {
     const advice = "Each run is listed here with its values, what it read, and a picture of every step.";
-    return [top, empty("runs", "Nothing has run yet", advice, link("#/recipes", "Choose a recipe", "button primary"))];
+    return [
+      top,
+      empty("runs", "Nothing has run yet", advice, link("#/recipes", "Choose a recipe", "button primary")),
+    ];
   }
   const status = select("status", STATUSES, query.get("status") ?? "");
   status.ariaLabel = "Status";
   status.addEventListener("change", () => (location.hash = address({ status: status.value })));
-  const filters = ["recipe", "schedule"].filter((name) => query.has(name)).map((name) => {
-    const label = `Only the ${name} ${query.get(name)}`;
-    return h("a", { class: "button chip", href: address({ [name]: "" }), "aria-label": `${label}: show all` }, `${label} ×`);
-  });
-  const waiting = page.unended_total > 0 && h("span", "muted", `${counted(page.unended_total, "run")} with the workers`);
+  const filters = ["recipe", "schedule"]
+    .filter((name) => query.has(name))
+    .map((name) => {
+      const label = `Only the ${name} ${query.get(name)}`;
+      return h(
+        "a",
+        { class: "button chip", href: address({ [name]: "" }), "aria-label": `${label}: show all` },
+        `${label} ×`,
+      );
+    });
+  const waiting =
+    page.unended_total > 0 && h("span", "muted", `${counted(page.unended_total, "run")} with the workers`);
   return [
     top,
     h("div", "spread", h("div", "row", status, filters), waiting),
     rows.length
       ? table("Runs", ["Recipe", "Status", "Values", "Started"], rows)
-      : empty("search", "No run matches", "Try another status, or all recipes.", link("#/runs", "Show all runs", "button")),
+      : empty(
+          "search",
+          "No run matches",
+          "Try another status, or all recipes.",
+          link("#/runs", "Show all runs", "button"),
+        ),
     h(
       "div",
       "row",
@@ -57,7 +72,7 @@ export async function runsPage(visit) {
 
 /** @param {any} run */
 function row(run) {
-  const why = run.message && run.status !== "done" && h("p", "muted small clipped", run.message);
+  const why = run.message && run.status !== "done" && h("p", "muted small clipped", message(run.message));
   return [
     link(url`#/runs/${run.id}`, run.recipe),
     statusOf(run),

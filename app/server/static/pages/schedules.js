@@ -10,7 +10,7 @@ import { parsed, triggerField } from "./workflows.js";
 
 /** @typedef {import("../console.js").Visit} Visit */
 
-const WORKFLOW = "workflow ";  // no recipe's name has a space
+const WORKFLOW = "workflow "; // no recipe's name has a space
 const CATCH_UP = [
   ["one", "Run once to catch up"],
   ["all", "Run every time that was missed"],
@@ -27,7 +27,10 @@ export async function schedulesPage(visit) {
     const advice = "Choose a recipe and say when, in words such as “weekdays at 9”.";
     return [heading("Schedules", { about }), empty("schedules", "Nothing is scheduled", advice, add)];
   }
-  return [heading("Schedules", { about, actions: add }), schedules.map((/** @type {any} */ one) => scheduleCard(one, visit))];
+  return [
+    heading("Schedules", { about, actions: add }),
+    schedules.map((/** @type {any} */ one) => scheduleCard(one, visit)),
+  ];
 }
 
 /** @param {any} schedule @param {Visit} visit */
@@ -44,7 +47,9 @@ function scheduleCard(schedule, visit) {
     return button(label, work, "quiet", `${label}: ${name}`);
   };
   const remove = () =>
-    confirm(`Delete ${name}?`, "Its past runs stay.", "Delete", () => api(address, "DELETE").then(visit.refresh));
+    confirm(`Delete ${name}?`, "Its past runs stay.", "Delete", () =>
+      api(address, "DELETE").then(visit.refresh),
+    );
   const actions = [
     act("Run now", "run", `Queued ${name}.`),
     next ? act("Pause", "pause", `Paused ${name}.`) : act("Resume", "resume", `Resumed ${name}.`),
@@ -52,9 +57,22 @@ function scheduleCard(schedule, visit) {
     button("Delete", remove, "quiet danger", `Delete ${name}`),
   ];
   const calls = schedule.calls.map((/** @type {any} */ call) =>
-    h("p", "", link(url`#/${call.is_workflow ? "workflows" : "recipes"}/${call.recipe}`, call.recipe), " ", !call.is_workflow && inBrief(call.params), call.rows && ` for each row of ${call.rows}`),
+    h(
+      "p",
+      "",
+      link(url`#/${call.is_workflow ? "workflows" : "recipes"}/${call.recipe}`, call.recipe),
+      " ",
+      !call.is_workflow && inBrief(call.params),
+      call.rows && ` for each row of ${call.rows}`,
+    ),
   );
-  const title = h("div", "row", h("h2", "", name), !next && badge("plain", "paused"), schedule.canary && badge("info", "only rehearses"));
+  const title = h(
+    "div",
+    "row",
+    h("h2", "", name),
+    !next && badge("plain", "paused"),
+    schedule.canary && badge("info", "only rehearses"),
+  );
   return h(
     "section",
     "card",
@@ -63,7 +81,16 @@ function scheduleCard(schedule, visit) {
       ["Runs", calls],
       ["When", `${schedule.when} (${schedule.tz})`],
       ["Next", next && time(next)],
-      ["Last run", last && [statusOf(last), " ", time(last.started_at), " ", link(url`#/runs?schedule=${name}`, "All its runs")]],
+      [
+        "Last run",
+        last && [
+          statusOf(last),
+          " ",
+          time(last.started_at),
+          " ",
+          link(url`#/runs?schedule=${name}`, "All its runs"),
+        ],
+      ],
     ]),
   );
 }
@@ -81,6 +108,7 @@ async function addSchedule(visit) {
   let params = paramFields({});
   async function choose() {
     if (recipe.value.startsWith(WORKFLOW)) return fill(values, triggerField("Input"));
+    fill(values, h("p", { class: "muted", "aria-busy": "true" }, "Loading…"));
     const chosen = await api(url`/api/recipes/${recipe.value}`);
     if (chosen.name !== recipe.value) return;
     params = paramFields(chosen.params, { scheduled: true });
@@ -97,7 +125,10 @@ async function addSchedule(visit) {
     const words = when.value;
     const times = await api(url`/api/times?when=${words}&tz=${zone.value}`).catch(() => null);
     if (words !== when.value) return;
-    fill(preview, times ? ["Next:", times.map((/** @type {string} */ one) => ["\n", time(one)]).flat()] : advice);
+    fill(
+      preview,
+      times ? ["Next:", times.map((/** @type {string} */ one) => ["\n", time(one)]).flat()] : advice,
+    );
   }
   [when, zone].forEach((control) => control.addEventListener("input", foresee));
 
@@ -120,7 +151,12 @@ async function addSchedule(visit) {
     tick("Only rehearse", "canary", false, "It saves nothing, and stops if the site has changed too much."),
   ];
   const extras = h("details", "", h("summary", "", "More options"), h("div", "stack", more));
-  dialog("Add a schedule", store, [field("What to run", recipe), values, field("When", when, preview), extras], submit("Add"));
+  dialog(
+    "Add a schedule",
+    store,
+    [field("What to run", recipe), values, field("When", when, preview), extras],
+    submit("Add"),
+  );
 }
 
 async function recipeNames() {

@@ -7,8 +7,16 @@ import { card, counted, facts, heading, message, notice, toast } from "../parts.
 import { ADDRESS } from "./recipes.js";
 
 const THEME = "showonce-theme";
-const THEMES = [["", "As this device"], ["light", "Light"], ["dark", "Dark"]];
-const KINDS = [["none", "None"], ["local", "The local model, on this machine"], ["remote", "An OpenAI-compatible service"]];
+const THEMES = [
+  ["", "As this device"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+const KINDS = [
+  ["none", "None"],
+  ["local", "The local model, on this machine"],
+  ["remote", "An OpenAI-compatible service"],
+];
 
 export function applyTheme() {
   document.documentElement.dataset.theme = localStorage.getItem(THEME) ?? "";
@@ -27,7 +35,12 @@ export async function settingsPage(visit) {
     ["Home folder", h("code", "", machine.home)],
     ["Workers", `${counted(machine.workers, "worker")} running`],
   ]);
-  const side = h("div", "page-part", card("Appearance", field("Colours", theme)), card("This Showonce", about));
+  const side = h(
+    "div",
+    "page-part",
+    card("Appearance", field("Colours", theme)),
+    card("This Showonce", about),
+  );
   return [heading("Settings"), h("div", "columns", modelCard(model, visit), side)];
 }
 
@@ -35,16 +48,25 @@ export async function settingsPage(visit) {
 function modelCard(model, visit) {
   const isRemote = !["none", "local"].includes(model.model);
   const kind = select("kind", KINDS, isRemote ? "remote" : model.model);
-  const keyHint = model.has_key ? "One is stored. Leave this empty to keep it for the same address." : "If the service needs one. It cannot be read back.";
+  const keyHint = model.has_key
+    ? "One is stored. Leave this empty to keep it for the same address."
+    : "If the service needs one. It cannot be read back.";
   const remote = h(
     "div",
     "stack",
-    field("Address", input("url", model.url, ADDRESS), "Such as https://api.openai.com/v1 or http://localhost:11434/v1. Requests and page text are sent there."),
+    field(
+      "Address",
+      input("url", model.url, ADDRESS),
+      "Such as https://api.openai.com/v1 or http://localhost:11434/v1. Requests and page text are sent there.",
+    ),
     field("Model’s name", input("model", isRemote ? model.model : "", { required: true })),
     field("Key", input("key", null, { type: "password", autocomplete: "new-password" }), keyHint),
     tick("It takes pictures", "images", model.images),
   );
-  const missing = notice("caution", message("It is not installed yet. On this machine, run `showonce model install` (about 7 GB)."));
+  const missing = notice(
+    "caution",
+    message("It is not installed yet. On this machine, run `showonce model install` (about 7 GB)."),
+  );
   const adapt = () => {
     remote.hidden = kind.value !== "remote";
     missing.hidden = kind.value !== "local" || model.local_installed;
@@ -55,20 +77,36 @@ function modelCard(model, visit) {
   /** @type {import("../forms.js").Submit} */
   async function store(values, pressed) {
     fill(outcome);
-    const endpoint = { model: values.model, url: values.url, key: values.key || null, images: "images" in values };
+    const endpoint = {
+      model: values.model,
+      url: values.url,
+      key: values.key || null,
+      images: "images" in values,
+    };
     if (!model.fixed) await api("/api/model", "PUT", remote.hidden ? { model: kind.value } : endpoint);
     if (pressed) return fill(outcome, `The model answered in ${await api("/api/model/test", "POST")} s.`);
     toast("Saved.");
     await visit.refresh();
   }
-  const fixed = notice("info", "SHOWONCE_MODEL chose the model when Showonce was started, so it cannot be changed here.");
+  const fixed = notice(
+    "info",
+    "SHOWONCE_MODEL chose the model when Showonce was started, so it cannot be changed here.",
+  );
   const now = model.model !== "none" && facts([["In use", message(model.description)]]);
   return card(
     "Model",
-    h("p", "muted lead", "A healthy run needs none. A model reads freely worded requests, finds controls that changed beyond recognition, and works for a workflow’s agents."),
+    h(
+      "p",
+      "muted lead",
+      "A healthy run needs none. A model reads freely worded requests, finds controls that changed beyond recognition, and works for a workflow’s agents.",
+    ),
     now,
     model.fixed
       ? form(store, [fixed, outcome], now && submit("Test it", "test", ""))
-      : form(store, [field("Which model", kind), missing, remote, outcome], [submit("Save"), submit("Save and test", "test", "")]),
+      : form(
+          store,
+          [field("Which model", kind), missing, remote, outcome],
+          [submit("Save"), submit("Save and test", "test", "")],
+        ),
   );
 }

@@ -13,18 +13,34 @@ export const SHEETS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.json,.jsonl";
 export async function sheetTab(recipe) {
   const params = Object.entries(recipe.params).filter(([, param]) => param.type !== "secret");
   if (!params.length) {
-    return empty("recipes", "It has no parameters", "Every row would do the same. Add a parameter under Steps.");
+    return empty(
+      "recipes",
+      "It has no parameters",
+      "Every row would do the same. Add a parameter under Steps.",
+    );
   }
   const file = input("file", null, { type: "file", accept: SHEETS, required: true, class: "drop" });
   const constants = paramFields(recipe.params);
   /** @type {import("../forms.js").Submit} */
   async function start(values, pressed) {
     const [chosen] = file.files ?? [];
-    const job = { recipe: recipe.name, file: await blaming("file", upload(chosen)), params: await constants.read() };
-    await startSession("/api/jobs", { ...job, again: "again" in values, dry_run: pressed === "rehearse" }, recipe.name);
+    const job = {
+      recipe: recipe.name,
+      file: await blaming("file", upload(chosen)),
+      params: await constants.read(),
+    };
+    await startSession(
+      "/api/jobs",
+      { ...job, again: "again" in values, dry_run: pressed === "rehearse" },
+      recipe.name,
+    );
   }
   const fields = [
-    field("Drop a spreadsheet here, or choose one", file, "CSV or Excel. Every row is checked before any runs."),
+    field(
+      "Drop a spreadsheet here, or choose one",
+      file,
+      "CSV or Excel. Every row is checked before any runs.",
+    ),
     h("details", "", h("summary", "", "Use one value for every row"), h("div", "stack", constants.elements)),
     tick("Start over", "again", false, "Otherwise a file of the same name runs only the rows that are left."),
   ];
@@ -33,7 +49,12 @@ export async function sheetTab(recipe) {
   const layout = card(
     "What the file looks like",
     h("p", "muted", "The first row names the columns. Each other row is one run."),
-    table("An example", params.map(([name]) => name), example, ""),
+    table(
+      "An example",
+      params.map(([name]) => name),
+      example,
+      "",
+    ),
   );
   const side = h("div", "page-part", layout, await earlierResults(recipe.name));
   return h("div", "columns", card("One run for each row", form(start, fields, buttons)), side);
@@ -44,7 +65,12 @@ async function earlierResults(recipe) {
   const files = await api(url`/api/recipes/${recipe}/results`);
   const items = files.slice(0, 20).map((/** @type {any} */ { sheet, name, written_at }) => {
     const download = () => save(url`/api/recipes/${recipe}/results/${sheet}/${name}`, name);
-    return h("li", "spread", button([icon("download"), name], download, "quiet"), h("span", "muted small", time(written_at)));
+    return h(
+      "li",
+      "spread",
+      button([icon("download"), name], download, "quiet"),
+      h("span", "muted small", time(written_at)),
+    );
   });
   return items.length > 0 && card("Results", h("ul", "list", items));
 }

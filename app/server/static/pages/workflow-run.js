@@ -3,7 +3,20 @@
 import { api, url } from "../api.js";
 import { h } from "../dom.js";
 import { button } from "../forms.js";
-import { badge, card, facts, heading, inBrief, link, message, notice, shown, statusOf, time, toast } from "../parts.js";
+import {
+  badge,
+  card,
+  facts,
+  heading,
+  inBrief,
+  link,
+  message,
+  notice,
+  shown,
+  statusOf,
+  time,
+  toast,
+} from "../parts.js";
 import { verdicts } from "./run.js";
 import { startSession } from "./session.js";
 
@@ -20,19 +33,44 @@ export async function workflowRunPage(visit) {
   if (goesOn) visit.poll(async () => JSON.stringify(await api(address)) !== JSON.stringify(run));
   const actions = [
     link(url`#/workflows/${run.workflow}`, "The workflow", "button"),
-    goesOn && button("Cancel the run", () => api(url`/api/runs/${run.id}/cancel`, "POST").then(visit.refresh), "danger"),
-    ["stopped", "failed"].includes(run.status) && button("Resume", () => startSession(`${address}/resume`, {})),
+    goesOn &&
+      button(
+        "Cancel the run",
+        () => api(url`/api/runs/${run.id}/cancel`, "POST").then(visit.refresh),
+        "danger",
+      ),
+    ["stopped", "failed"].includes(run.status) &&
+      button("Resume", () => startSession(`${address}/resume`, {})),
   ];
   const state = run.approval
     ? [h("p", "", run.approval.question), decisions(run.approval, visit)]
     : [h("p", "", message(run.message)), run.status === "in_doubt" && verdicts(run, visit)];
   const calls = run.calls.slice(-CALLS_SHOWN).map(callItem);
-  const earlier = run.calls.length > calls.length && h("p", "muted", `The last ${calls.length} of ${run.calls.length}.`);
-  const side = h("div", "page-part", card("Input", valueOf(run.input)), run.status === "done" && card("Outputs", valueOf(run.outputs)));
+  const earlier =
+    run.calls.length > calls.length && h("p", "muted", `The last ${calls.length} of ${run.calls.length}.`);
+  const side = h(
+    "div",
+    "page-part",
+    card("Input", valueOf(run.input)),
+    run.status === "done" && card("Outputs", valueOf(run.outputs)),
+  );
   return [
-    heading(run.workflow, { back: ["Runs", "#/runs"], about: [statusOf(run), " ", time(run.started_at)], actions }),
+    heading(run.workflow, {
+      back: ["Runs", "#/runs"],
+      about: [statusOf(run), " ", time(run.started_at)],
+      actions,
+    }),
     notice(run.status, h("div", "stack", state)),
-    h("div", "columns", card("Calls and decisions", earlier, calls.length ? h("ol", "list steps", calls) : h("p", "muted", "None so far.")), side),
+    h(
+      "div",
+      "columns",
+      card(
+        "Calls and decisions",
+        earlier,
+        calls.length ? h("ol", "list steps", calls) : h("p", "muted", "None so far."),
+      ),
+      side,
+    ),
   ];
 }
 
@@ -46,7 +84,9 @@ function valueOf(value) {
 /** @param {any} call */
 function callItem(call) {
   const isDecision = ["control_agent", "ask_approval"].includes(call.action) && call.status === "done";
-  const name = call.run_id ? link(url`#/runs/${call.run_id}`, call.action, "name") : h("span", "name", call.action);
+  const name = call.run_id
+    ? link(url`#/runs/${call.run_id}`, call.action, "name")
+    : h("span", "name", call.action);
   const result = call.status === "done" && [h("h3", "", "Result"), valueOf(call.result)];
   const more = h("summary", { class: "small", "aria-label": `Details of call ${call.position}` }, "Details");
   return h(
@@ -57,7 +97,8 @@ function callItem(call) {
       "div",
       "stack",
       h("p", "", name, " ", h("span", "muted", inBrief(call.arguments))),
-      (isDecision || call.reason) && notice("info", isDecision && h("strong", "", `Decided: ${shown(call.result)}. `), call.reason),
+      (isDecision || call.reason) &&
+        notice("info", isDecision && h("strong", "", `Decided: ${shown(call.result)}. `), call.reason),
       call.message && h("p", "small", message(call.message)),
       h("details", "", more, h("div", "stack small", valueOf(call.arguments), result)),
     ),
@@ -73,7 +114,12 @@ function decisions(approval, visit) {
     toast(approved ? "Approved. The workflow goes on." : "Declined. The workflow goes on with that answer.");
     await visit.refresh();
   };
-  return h("div", "row", button("Approve", () => answer(true), "primary"), button("Decline", () => answer(false)));
+  return h(
+    "div",
+    "row",
+    button("Approve", () => answer(true), "primary"),
+    button("Decline", () => answer(false)),
+  );
 }
 
 /** @param {any} approval @param {Visit} visit */

@@ -17,10 +17,15 @@ export async function workflowPage(visit) {
   const [name, tab = ""] = visit.path;
   const workflow = await api(url`/api/workflows/${name}`);
   const remove = () =>
-    confirm(`Delete ${name}?`, "Its earlier versions and its webhook go too. Its past runs stay.", "Delete", async () => {
-      await api(url`/api/workflows/${name}`, "DELETE");
-      location.hash = "#/workflows";
-    });
+    confirm(
+      `Delete ${name}?`,
+      "Its earlier versions and its webhook go too. Its past runs stay.",
+      "Delete",
+      async () => {
+        await api(url`/api/workflows/${name}`, "DELETE");
+        location.hash = "#/workflows";
+      },
+    );
   const actions = [
     link(url`#/runs?recipe=${name}`, "Its runs", "button"),
     button("Change it in words", () => describe({ workflow: name })),
@@ -48,7 +53,7 @@ function diagramTab(workflow) {
     card("Run it", form(start, triggerField("Input"), buttons)),
     triggers.length > 0 && card("Also started by", h("ul", "plain-steps", triggers)),
   );
-  return h("div", "columns", card("What it does", chartOf(workflow.chart)), side);
+  return h("div", "columns runnable", card("What it does", chartOf(workflow.chart)), side);
 }
 
 /** @param {any} workflow @param {Visit} visit */
@@ -67,17 +72,35 @@ function codeTab(workflow, visit) {
 function accessTab(workflow, visit) {
   const address = url`/api/workflows/${workflow.name}`;
   /** @param {string} kind @param {string} what @param {boolean} revoke */
-  const grant = (kind, what, revoke) => api(`${address}/grants`, "POST", { [kind]: [what], revoke }).then(visit.refresh);
+  const grant = (kind, what, revoke) =>
+    api(`${address}/grants`, "POST", { [kind]: [what], revoke }).then(visit.refresh);
   const granted = ["files", "hosts"].flatMap((kind) =>
     workflow[kind].map((/** @type {string} */ one) =>
-      h("li", "spread", h("code", "", one), button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke ${one}`)),
+      h(
+        "li",
+        "spread",
+        h("code", "", one),
+        button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke ${one}`),
+      ),
     ),
   );
   const fields = [
-    field("Kind", select("kind", [["hosts", "A web host"], ["files", "A file or folder on this machine"]])),
+    field(
+      "Kind",
+      select("kind", [
+        ["hosts", "A web host"],
+        ["files", "A file or folder on this machine"],
+      ]),
+    ),
     field("Host or path", input("what", "", { required: true })),
   ];
-  const allow = () => dialog("Allow more", ({ kind, what }) => blaming("what", grant(kind, what, false)), fields, submit("Allow"));
+  const allow = () =>
+    dialog(
+      "Allow more",
+      ({ kind, what }) => blaming("what", grant(kind, what, false)),
+      fields,
+      submit("Allow"),
+    );
 
   async function newKey() {
     const { path, key } = await api(`${address}/webhook`, "POST");
@@ -86,10 +109,18 @@ function accessTab(workflow, visit) {
       ["Header", h("code", "", `Authorization: Bearer ${key}`)],
     ]);
     await visit.refresh();
-    dialog("The webhook’s key", () => navigator.clipboard.writeText(key), [h("p", "", "It is not shown here again."), shown], submit("Copy the key"));
+    dialog(
+      "The webhook’s key",
+      () => navigator.clipboard.writeText(key),
+      [h("p", "", "It is not shown here again."), shown],
+      submit("Copy the key"),
+    );
   }
   const replace = () => confirm("Replace the key?", "The present one stops working.", "Replace", newKey);
-  const close = () => confirm("Close the webhook?", "Its key stops working.", "Close it", () => api(`${address}/webhook`, "DELETE").then(visit.refresh));
+  const close = () =>
+    confirm("Close the webhook?", "Its key stops working.", "Close it", () =>
+      api(`${address}/webhook`, "DELETE").then(visit.refresh),
+    );
   return h(
     "div",
     "columns",
@@ -101,8 +132,20 @@ function accessTab(workflow, visit) {
     ),
     card(
       "Webhook",
-      h("p", "muted lead", workflow.has_webhook ? "Open: a program with its key can start this workflow." : "Let another program start this workflow."),
-      h("div", "row", workflow.has_webhook ? [button("Replace the key", replace), button("Close it", close, "danger")] : button("Open the webhook", newKey)),
+      h(
+        "p",
+        "muted lead",
+        workflow.has_webhook
+          ? "Open: a program with its key can start this workflow."
+          : "Let another program start this workflow.",
+      ),
+      h(
+        "div",
+        "row",
+        workflow.has_webhook
+          ? [button("Replace the key", replace), button("Close it", close, "danger")]
+          : button("Open the webhook", newKey),
+      ),
     ),
   );
 }

@@ -7,23 +7,33 @@ import { badge, card, empty, heading, link, message, notice, table } from "../pa
 import { NAMING, teachButton } from "./recipes.js";
 import { startSession } from "./session.js";
 
-const SKELETON = "async def main(trigger):\n    # A recipe such as change-price is: await change_price(product=..., price=...)\n    return {}\n";
+const SKELETON =
+  "async def main(trigger):\n    # A recipe such as change-price is: await change_price(product=..., price=...)\n    return {}\n";
 
 /** @type {import("../console.js").Page} */
 export async function workflowsPage() {
   const workflows = await api("/api/workflows");
   const about = "Several recipes, with decisions and approvals between them.";
-  const actions = h("div", "row", button([icon("plus"), "Describe a workflow"], () => describe({}), "primary"), button("Write the code", write));
+  const actions = h(
+    "div",
+    "row",
+    button([icon("plus"), "Describe a workflow"], () => describe({}), "primary"),
+    button("Write the code", write),
+  );
   if (!workflows.length) {
-    const advice = "Say what should happen, such as “for each row of prices.xlsx, change the price, and ask me first if it drops by half”.";
+    const advice =
+      "Say what should happen, such as “for each row of prices.xlsx, change the price, and ask me first if it drops by half”.";
     return [heading("Workflows", { about }), empty("workflows", "No workflows yet", advice, actions)];
   }
   const rows = workflows.map((/** @type {any} */ one) => [
     link(url`#/workflows/${one.name}`, one.name),
-    one.last_status && badge(one.last_status),
+    one.last_status ? badge(one.last_status) : h("span", "muted", "None yet"),
     one.error ?? (one.description && h("p", "clipped", one.description)),
   ]);
-  return [heading("Workflows", { about, actions }), table("Workflows", ["Workflow", "Last run", "What it does"], rows)];
+  return [
+    heading("Workflows", { about, actions }),
+    table("Workflows", ["Workflow", "Last run", "What it does"], rows),
+  ];
 }
 
 function write() {
@@ -43,7 +53,11 @@ export function describe(earlier) {
   const start = ({ text, input }) => startSession("/api/drafts", { ...earlier, text, input: parsed(input) });
   const question = isNew ? "What should it do?" : earlier.draft?.questions.join(" ") || "What should change?";
   const fields = [
-    field(question, area("text", "", 5, { required: true }), "A model writes it and tests it on sample data. You see it before it is saved."),
+    field(
+      question,
+      area("text", "", 5, { required: true }),
+      "A model writes it and tests it on sample data. You see it before it is saved.",
+    ),
     isNew && triggerField("An example of its input"),
   ];
   dialog(isNew ? "Describe a workflow" : "Change it in words", start, fields, submit("Draft it"));
@@ -51,7 +65,11 @@ export function describe(earlier) {
 
 /** @param {string} label */
 export function triggerField(label) {
-  return field(label, area("input", "", 3, { class: "code", spellcheck: "false" }), 'If it takes any, as JSON: {"order": 1042}');
+  return field(
+    label,
+    area("input", "", 3, { class: "code", spellcheck: "false" }),
+    'If it takes any, as JSON: {"order": 1042}',
+  );
 }
 
 /** The value of a `triggerField`. @param {string} [text] */
@@ -63,11 +81,12 @@ export function parsed(text) {
   }
 }
 
-/** A picture, so that nothing in it can run. @param {{ svg: string, text: string }} chart */
+/** A picture, so that nothing in it can run, as a mask over the text's colour. @param {{ svg: string, text: string }} chart */
 export function chartOf({ svg, text }) {
   if (!svg) return notice("caution", "There is no chart until the code is mended.");
-  const inked = svg.replace("<svg ", `<svg color="${getComputedStyle(document.body).color}" `);
-  const image = h("img", { src: `data:image/svg+xml,${encodeURIComponent(inked)}`, alt: "Flow chart, also given as text below" });
+  const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  const image = h("span", "inked", h("img", { src, alt: "Flow chart, also given as text below" }));
+  image.style.maskImage = `url("${src}")`;
   return [
     h("div", { class: "scroll chart", tabindex: 0, role: "group", "aria-label": "Flow chart" }, image),
     h("details", "", h("summary", "small", "As text"), preformatted(text, "The chart as text")),
@@ -83,12 +102,17 @@ function preformatted(text, name) {
 export function draftOf({ draft, chart }) {
   const change = button(draft.questions.length ? "Answer" : "Change it in words", () => describe({ draft }));
   if (draft.status !== "ready") {
-    return card("It is not ready", h("p", "prose", message(draft.message)), h("div", "row", change, draft.teach.length > 0 && teachButton()));
+    return card(
+      "It is not ready",
+      h("p", "prose", message(draft.message)),
+      h("div", "row", change, draft.teach.length > 0 && teachButton()),
+    );
   }
   /** @type {import("../forms.js").Submit} */
   async function accept({ name, ...ticked }) {
     /** @param {"files" | "hosts"} kind */
-    const allowed = (kind) => draft.wanted[kind].filter((/** @type {string} */ one) => `${kind} ${one}` in ticked);
+    const allowed = (kind) =>
+      draft.wanted[kind].filter((/** @type {string} */ one) => `${kind} ${one}` in ticked);
     const grant = { files: allowed("files"), hosts: allowed("hosts") };
     const saved = await blaming("name", api("/api/drafts/accept", "POST", { draft, name, grant }));
     location.hash = url`#/workflows/${saved.name}`;
@@ -96,13 +120,20 @@ export function draftOf({ draft, chart }) {
   const wishes = ["files", "hosts"].flatMap((kind) =>
     draft.wanted[kind].map((/** @type {string} */ one) => tick(`Let it use ${one}`, `${kind} ${one}`, false)),
   );
-  const effects = h("ul", "plain-steps", draft.effects.map((/** @type {string} */ text) => h("li", "", text)));
+  const effects = h(
+    "ul",
+    "plain-steps",
+    draft.effects.map((/** @type {string} */ text) => h("li", "", text)),
+  );
   const side = h(
     "div",
     "page-part",
     draft.effects.length > 0 && card("With the sample, it would have", effects),
     draft.warnings.map((/** @type {string} */ text) => notice("caution", text)),
-    card("Keep it", form(accept, [field("Name", input("name", draft.name, NAMING)), wishes], [submit("Save"), change])),
+    card(
+      "Keep it",
+      form(accept, [field("Name", input("name", draft.name, NAMING)), wishes], [submit("Save"), change]),
+    ),
   );
   const code = h("details", "", h("summary", "small", "The code"), preformatted(draft.source, "The code"));
   return h("div", "columns", card("The draft", chartOf(chart), code), side);
