@@ -4,6 +4,7 @@ Each reply is held to a schema that offers the tools as they are now, so a small
 what exists. The conversation only grows at its end, so a server's prompt cache holds.
 """
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -112,6 +113,8 @@ class Loop:
         """The value of the first `Final`. Raises Stuck and ModelError, and what a tool raises."""
         text = opening if first_sight is None else f"{opening}\n{self._shown(first_sight)}"
         while len(self.steps) < self._budget:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError  # a recipe's run takes it for itself, and reports a stop
             tools = {tool.name: tool for tool in [*self._tools(), self._reading_on()] if tool.offered}
             step = await self._decide(text, tools)
             self.steps.append(step)

@@ -74,7 +74,9 @@ class _Pages(BaseHTTPRequestHandler):
         elif path == "/orders" and self.server.supplies:
             self._orders(self.server.supplies, form, session)
         elif path == "/parts" and self.server.supplies:
-            self._parts(self.server.supplies, form, session)
+            self._page("parts", stock=self.server.supplies.stock(), notice=self._notice(session))
+        elif path == "/request" and self.server.supplies:
+            self._request(self.server.supplies, form, session)
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
 
@@ -107,12 +109,12 @@ class _Pages(BaseHTTPRequestHandler):
         else:
             self._page("orders", orders=supplies.orders(), error=error, notice=self._notice(session))
 
-    def _parts(self, supplies: Supplies, form: dict[str, str] | None, session: str) -> None:
+    def _request(self, supplies: Supplies, form: dict[str, str] | None, session: str) -> None:
         error = form and supplies.request(form.get("part", ""), form.get("quantity", ""))
         if form and not error:
             self._saved(session, f"The request for {form['quantity']} of {form['part']} was sent.", "/parts")
         else:
-            self._page("parts", stock=supplies.stock(), error=error, notice=self._notice(session))
+            self._page("request", stock=supplies.stock(), error=error)
 
     def _supplier(self, product: str | None) -> None:
         if product not in PARTS_LISTS:

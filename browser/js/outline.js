@@ -29,7 +29,7 @@ function outlineKind(el) {
 
 /** @param {El} el @param {Outlined["kind"]} kind @returns {Outlined} */
 function outlined(el, kind) {
-  const row = closest(el, CHROME) || kind === "entry" ? null : closest(el, ITEM);
+  const row = closest(el, CHROME) ? null : closest(el, ITEM);
   const cells = !row ? [] : row.matches(TABLE_ROW) ? all(CELL, row) : [...leavesIn(row, 8)];
   const name = nameOf(el) || (kind === "press" && squash(textOf(el))) || hintsOf(el)[0] || roleOf(el);
   return {

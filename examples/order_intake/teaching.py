@@ -19,8 +19,8 @@ async def look_up_stock(page: Page) -> None:
 
 async def request(page: Page) -> None:
     await sign_in(page)
-    await page.get_by_role("link", name="Parts").click()
-    await page.get_by_label("Part to request").focus()
+    await page.get_by_role("link", name="Purchasing").click()
+    await page.get_by_label("Part").focus()
     await page.keyboard.type("Leg")
     await page.get_by_label("Quantity").fill("7")
     await page.get_by_role("button", name="Send request").click()

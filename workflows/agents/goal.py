@@ -11,10 +11,10 @@ from typing import Any
 
 from ...executor.run import Services
 from ...executor.stage import Stage
-from ...models.errors import ModelError
 from ...models.quoting import clip
 from ...models.react import Final, Loop, Rejected, Step, Stuck, Tool, taking
 from ...models.room import room_of
+from ...recipes.errors import ShowonceError
 from ...recipes.recipe import origin_of
 from ...recipes.results import Status, StepReport
 from ..action import Action, ActionFailed, Call
@@ -90,7 +90,7 @@ class Pursuit:
             status, cause = failure.status, failure.message
         except Stuck as stuck:
             status, cause = "stopped", f"The agent stopped: {stuck}."
-        except ModelError as error:
+        except ShowonceError as error:
             status, cause = "stopped", str(error)
         except asyncio.CancelledError:
             status, cause = "stopped", "The agent was interrupted."
@@ -131,7 +131,7 @@ class Pursuit:
             if commit and failure.status != "in_doubt":
                 self._commits.settle(commit, "unsent" if failure.status == "stopped" else "refused")
             self._commits.wrote |= failure.status != "stopped" and call.wrote is not False
-            if commit or failure.status != "stopped" or _is_cancelled():
+            if commit or failure.status != "stopped":
                 raise
             raise Rejected(failure.message) from None
         finally:
@@ -213,9 +213,3 @@ class Pursuit:
             steps=reports,
             trace=trace,
         )
-
-
-def _is_cancelled() -> bool:
-    """A recipe's run takes a cancellation for itself, and reports a stop."""
-    task = asyncio.current_task()
-    return task is not None and task.cancelling() > 0

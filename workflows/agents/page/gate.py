@@ -23,6 +23,7 @@ class Gate:
     def __init__(self, run: Run, confirm: Callable[[Call], Awaitable[bool]]) -> None:
         self.acting = False  # a write is the agent's only while it acts; any other is blocked
         self.wary = False  # the control's name speaks of a write, so even a GET may be one
+        self.browsing = True  # if not, even a POST to an address such as /list is taken for a write
         self.signing_in = False
         self.typed: dict[str, Any] = {}
         self.blocked: list[str] = []
@@ -69,6 +70,8 @@ class Gate:
             beats = len(said) < _HEARTBEAT_LENGTH and _HEARTBEAT.search(said)
             return bool(call.carried(self.typed)) or (self.acting and call.may_write and not beats)
         if self.acting and self.wary and call.kind in ("document", "xhr", "fetch"):
+            return True
+        if self.acting and not self.browsing and call.may_write:
             return True
         is_upkeep = call.method == "POST" and call.looks_like_upkeep and not self.acting
         return self._run.fence.is_write(call, None) or not (call.looks_like_read or is_upkeep)

@@ -1,8 +1,8 @@
 """The tools with which an agent works a page, and the judging of what they sent."""
 
 import re
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,7 +10,7 @@ from playwright.async_api import Error as PlaywrightError
 
 from ....browser.calls import Call
 from ....browser.redaction import MASK
-from ....browser.vocabulary import actions_in
+from ....browser.vocabulary import actions_in, names_a_write
 from ....browser.world import Gone, PageCodeError
 from ....executor import timing
 from ....executor.endings import Missed, Stop
@@ -86,11 +86,9 @@ class Hands:
         ]
 
     async def open(self) -> str:
-        try:
+        with _on_the_site():
             await self._visit.begin(await self._stage(self._visit.run.order.account))
             return await self._look()
-        except (Stop, PlaywrightError, Gone, PageCodeError, TimeoutError) as error:
-            raise _ending(error) from None
 
     def unsaved(self) -> list[str]:
         """Fields that were set after the last commit, and are still on the page."""
@@ -128,10 +126,15 @@ class Hands:
         return await self._do(step, control, f'press Enter in "{control.label}"')
 
     async def _back(self, _: dict[str, Any]) -> str:
-        history = await self._visit.tab.session.send("Page.getNavigationHistory")
-        earlier = history["entries"][: history["currentIndex"]]
-        if not earlier or not self._visit.gate.is_on_site(earlier[-1]["url"]):
-            raise Rejected("There is no page before this one.")
+        with _on_the_site():
+            tab = self._visit.tab
+            history = await tab.session.send("Page.getNavigationHistory")
+            earlier = history["entries"][: history["currentIndex"]]
+            if not earlier or not self._visit.gate.is_on_site(earlier[-1]["url"]):
+                if tab is self._visit.run.window.tabs[0]:
+                    raise Rejected("There is no page before this one.")
+                await tab.page.close()
+                return await self._look()
         return await self._do(Go(go="back"), None, "go back")
 
     async def _do(self, step: Step, control: Control | None, doing: str, wary: bool = False) -> str:
@@ -141,14 +144,12 @@ class Hands:
             [],
             None,
         )
-        try:
+        with _on_the_site():
             notes = await self._perform(step, control, wary)
             if self._refusal:
                 raise self._refusal
             await self._visit.sign_in_if_asked()
             return "\n".join([*notes, await self._look()])
-        except (Stop, PlaywrightError, Gone, PageCodeError, TimeoutError) as error:
-            raise _ending(error) from None
 
     async def _perform(self, step: Step, control: Control | None, wary: bool) -> list[str]:
         """What the model should know beside the page."""
@@ -162,6 +163,7 @@ class Hands:
             one["text"] for _, page in await turn.tab.call_everywhere("markNews") for one in page
         }
         gate.acting, gate.wary = True, wary
+        gate.browsing = not control or step.kind == "fill" or _is_for_browsing(control)
         try:
             try:
                 await visit.act(turn)
@@ -270,8 +272,16 @@ def _is_for_searching(control: Control) -> bool:
     return control.role == "searchbox" or "search" in actions_in(control.name)
 
 
-def _ending(error: Exception) -> ActionFailed:
-    cause = (
-        str(error) if isinstance(error, Stop) else f"the browser failed ({str(error).partition(chr(10))[0]})"
-    )
-    return ActionFailed("stopped", f"On the site, {cause}.")
+def _is_for_browsing(control: Control) -> bool:
+    return _is_for_searching(control) or (control.role in ("link", "tab") and not names_a_write(control.name))
+
+
+@contextmanager
+def _on_the_site() -> Iterator[None]:
+    try:
+        yield
+    except Stop as stop:
+        raise ActionFailed("stopped", f"The agent stopped: {stop}.") from None
+    except (PlaywrightError, Gone, PageCodeError, TimeoutError) as error:
+        cause = (str(error) or "the page stopped answering").splitlines()[0]
+        raise ActionFailed("stopped", f"The browser failed ({cause}).") from None

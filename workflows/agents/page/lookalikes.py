@@ -6,9 +6,10 @@ from rapidfuzz import fuzz
 
 from ....browser.vocabulary import actions_in
 from ....recipes.values import fold
+from ....synthesizer.lexicon import stem
 from .outline import Control, Outline
 
-ALIKE = 80  # of 100: "Blue Kettle XL" scores 86 against "Blue Kettle to 19"
+ALIKE = 80  # of 100: "Blue Kettle XL" scores 86 against "Blue Kettle to"
 SHORTEST = 4  # a shorter name is like too much
 
 
@@ -17,12 +18,15 @@ def mistaken(control: Control, page: Outline, asked: str) -> str | None:
     if control.row is None:
         return None
     others = [one for one in page.controls.values() if one.row not in (None, control.row)]
+    namesakes = sum(one.name == control.name for one in others)
+    if control.kind == "entry" and not namesakes:
+        return None  # its row is only a form's layout
     is_own = control.role == "link" and control.name in control.cells and not actions_in(control.name)
-    is_generic = sum(one.name == control.name for one in others) > len({one.row for one in others}) / 2
-    name = control.name if is_own and not is_generic else control.title
-    places = _mentions(name, asked)
-    if not places:
-        is_alike = len(name) >= SHORTEST and fuzz.partial_ratio(fold(name), fold(asked)) >= ALIKE
+    name = control.name if is_own and namesakes <= len({one.row for one in others}) / 2 else control.title
+    if not (places := _mentions(name, asked)):
+        titles = {fold(text) for one in others for text in (one.title, one.name)}
+        like = _most_like(name, asked)  # "product" does name "Products", unless another row is called that
+        is_alike = like and (like in titles or stem(like) != stem(fold(name)))
         return f'The goal does not name "{name}", only something like it.' if is_alike else None
     longer = {
         cell for one in others for cell in one.cells if len(cell) > len(name) and fold(name) in fold(cell)
@@ -41,6 +45,17 @@ def mistaken(control: Control, page: Outline, asked: str) -> str | None:
     ):
         return f'Several rows are called "{name}", and the goal does not single out this one.'
     return None
+
+
+def _most_like(name: str, text: str) -> str:
+    """The stretch of the text that is most like the name, if one is."""
+    name, words = fold(name), [word.strip("\"'.,;:!?()") for word in fold(text).split()]
+    length = len(name.split())
+    stretches = {
+        " ".join(words[at : at + count]) for at in range(len(words)) for count in (length - 1, length)
+    }
+    alike = [one for one in sorted(stretches) if one[:1] == name[:1] and fuzz.ratio(one, name) >= ALIKE]
+    return max(alike, key=lambda one: fuzz.ratio(one, name), default="") if len(name) >= SHORTEST else ""
 
 
 def _mentions(name: str, text: str) -> list[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """A page as text, in which each control has a label of its own. Pure: `browser/js/outline.js` looks."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -32,9 +33,8 @@ class Control:
 
     @property
     def title(self) -> str:
-        """What its row is called."""
-        wordy = (cell for cell in self.cells if any(map(str.isalpha, cell)))
-        return next(wordy, self.cells[0] if self.cells else "")
+        """What its row is called: its first text that is neither a box's state nor a line number."""
+        return next((cell for cell in self.cells if not re.fullmatch(r"true|false|\d{1,2}\.?", cell)), "")
 
     def __str__(self) -> str:
         if self.kind == "secret":
