@@ -74,7 +74,7 @@ def by_learned(request: str, profile: Profile, catalogue: Catalogue) -> Filling 
 
 def _with_switches(texts: dict[str, str], profile: Profile) -> dict[str, Proposal]:
     """Grounding reads a yes or no from the words round its name."""
-    return texts | {name: None for name, param in profile.recipe.params.items() if param.type == "boolean"}
+    return {**texts, **{name: None for name, p in profile.recipe.params.items() if p.type == "boolean"}}
 
 
 def _stretches(request: str, found: list[Token], profile: Profile) -> Iterator[Stretch]:

@@ -66,7 +66,7 @@ class Judgement:
 def judge(request: str, profile: Profile, catalogue: Catalogue, filling: Filling | None = None) -> Judgement:
     found = [_as_own(token, profile, catalogue) for token in tokens(request, profile.whole_words)]
     for index in range(1, len(found) - 1):
-        if _names_a_record(*found[index - 1 : index + 2], profile):
+        if _names_a_record(found[index - 1], found[index], found[index + 1], profile):
             found[index] = replace(found[index], kind="plain", entry=Entry())
     filling = filling or fill(request, found, profile, catalogue)
     grounded = ground(request, profile, filling.proposed)

@@ -42,9 +42,10 @@ async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | No
         raise InputError("The request is empty. Say what to do, such as a sentence you taught.")
     if not catalogue.profiles:
         return Plan(status="no_match", message=f"There are no recipes yet. {_TEACH.format(_ANY_SENTENCE)}")
-    planner, request = _Planner(catalogue, model.metered()), wording.tidy(text)
+    planner, request = _Planner(catalogue, model.metered()), wording.tidy(text) or text.strip()
     if after and (revised := planner.as_a_reply(text.strip(), request, after)):
-        return revised.model_copy(update={"language": after.language, "unsure": after.unsure})
+        unsure = "" if revised.guessed else after.unsure  # a correction gets confirmed anyway
+        return revised.model_copy(update={"language": after.language, "unsure": unsure})
     result = await planner.plan(request)
     if result.status == "no_match":
         result = _explained(result.message, request, catalogue, model)

@@ -30,7 +30,7 @@ class _Enumeration:
 
 def with_other_values(request: str, once: Planner, catalogue: Catalogue) -> Plan | None:
     """A whole request, followed by nothing but further sets of its values."""
-    first, *others = (request[slice(*span)] for span in between(request, joints(request)))
+    first, *others = (request[slice(*span)] for span in between(request, joints(request)) or [(0, 0)])
     plan = once(first) if 0 < len(others) < MAX_CALLS else None
     if plan is None or plan.status != "planned" or len(plan.calls[0].params) < 2:
         return None

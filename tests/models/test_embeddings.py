@@ -10,7 +10,8 @@ from showonce.models.embeddings import SOURCES, Embedder, Embedders
 from showonce.recipes.recipe import Recipe
 from showonce.recipes.template import placeholders
 from showonce.store.home import Home
-from showonce.store.learned import Learned, add_learned
+from showonce.store.learned import Learned
+from showonce.synthesizer.tagging import Tagger
 
 READ, SAVE = {"read": {"textbox": "Answer", "as": "answer"}}, {"click": {"button": "Save"}, "commit": True}
 EXAMPLES = {
@@ -53,8 +54,7 @@ async def test_similarity_plans_a_reading_and_only_offers_a_commit(home):
     assert {text: (plan.status, [*map(str, plan.calls)]) for text, plan in plans.items()} == expected
 
 
-async def test_learned_examples_show_which_value_is_which(home, tmp_path):
-    (tmp_path / "models").symlink_to(home.models)
+def test_learned_examples_show_which_value_is_which(home):
     asked = {
         "{dish} places in {city}": ("sushi", "paris"),
         "where can I eat {dish} near {city}": ("pizza", "london"),
@@ -63,16 +63,13 @@ async def test_learned_examples_show_which_value_is_which(home, tmp_path):
         "{city} restaurants with {dish}": ("rome", "burgers"),
         "find {dish} in {city}": ("curry", "tokyo"),
     }
-    async with Showonce(tmp_path, "none") as showonce:
-        fields = {"name": "eat", "params": {"dish": {}, "city": {}}, "steps": [READ]}
-        showonce.home.library.save(
-            Recipe.model_validate({"format": 1, "site": "http://example.com", **fields})
-        )
-        for example, values in asked.items():
-            said = dict(zip(placeholders(example), values, strict=True))
-            add_learned(showonce.home.library.folder("eat"), Learned(example=example, values=said))
-        plan = await showonce.plan("lisbon pasta restaurants")
-    assert plan.calls[0].params == {"dish": "pasta", "city": "lisbon"}
+    examples = [
+        Learned(example=example, values=dict(zip(placeholders(example), values, strict=True)))
+        for example, values in asked.items()
+    ]
+    tagger = Tagger(examples, Embedder(home, "english"))
+    for request in ("who serves pasta in lisbon", "in lisbon where can I eat pasta"):
+        assert tagger.values(request)[0] == {"dish": "pasta", "city": "lisbon"}
 
 
 def test_distances_fall_into_mpnets_classes():
