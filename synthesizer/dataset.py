@@ -119,7 +119,9 @@ def _as_questions(
             name: (typed if param.type in ("list", "boolean") else said).get(name)
             for name, param in params.items()
         }
-        yield _answered(questions.filling(request, profile).messages(), values)
+        filling = questions.filling(request, profile)
+        given = {name: value for name, value in values.items() if value is not None}
+        yield _answered(filling.messages(), values if filling.strict else given)
 
 
 def _answered(messages: list[Any], reply: object) -> Conversation:
