@@ -27,6 +27,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.miniwob --first-seed 100
 	$(BIN)/python -m benchmarks.recording
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.console
 	$(BIN)/python -m benchmarks.chaos
 	$(BIN)/python -m benchmarks.chaos --database sqlite --workers 1
 	$(BIN)/python -m benchmarks.chaos.costs
