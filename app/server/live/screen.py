@@ -51,6 +51,12 @@ class Screen:
         """The page or the viewers have changed."""
         self._changed.set()
 
+    async def close(self) -> None:
+        """All its tabs."""
+        if self._context:
+            with suppress(PlaywrightError):
+                await self._context.close()
+
     async def cast(self) -> None:
         """Until cancelled. The browser makes frames only while somebody is looking."""
         sending = asyncio.create_task(self._send_frames())

@@ -147,9 +147,8 @@ class Session:
 
     async def _live(self, work: Callable[[], Awaitable[Any]]) -> None:
         working = asyncio.ensure_future(work())
-        helpers = [
-            asyncio.create_task(one) for one in (self.hands.screen.cast(), self._end_if_stopped(working))
-        ]
+        ending = self._end_run_if_stopped if self.kind == "run" else self._end_if_left
+        helpers = [asyncio.create_task(one) for one in (self.hands.screen.cast(), ending(working))]
         try:
             await asyncio.wait([working])
             self._note_outcome(working)
@@ -178,15 +177,19 @@ class Session:
         else:
             self.result = jsonable_encoder(working.result())
 
-    async def _end_if_stopped(self, working: asyncio.Future[Any]) -> None:
-        if self.kind == "run":
-            await self.attendant.stopped.wait()
-            while True:  # a run ends by itself at its next step; only one that is stuck is cut short
-                begun, under_way = self.attendant.commits
-                await asyncio.wait([working], timeout=limits.WIND_UP)
-                if not under_way and self.attendant.commits == (begun, False):
-                    break
-        elif not await self.audience.wait(self.attendant.stopped, limits.IDLE, limits.ABANDONED):
+    async def _end_run_if_stopped(self, working: asyncio.Future[Any]) -> None:
+        """A run ends by itself at its next step. Only one that is stuck, outside a commit, is cut short."""
+        await self.attendant.stopped.wait()
+        while True:
+            begun, under_way = self.attendant.commits
+            await asyncio.wait([working], timeout=limits.WIND_UP)
+            if not under_way and self.attendant.commits == (begun, False):
+                working.cancel()
+                return
+
+    async def _end_if_left(self, working: asyncio.Future[Any]) -> None:
+        if not await self.audience.wait(self.attendant.stopped, limits.IDLE, limits.ABANDONED):
             self.was_left = True
         if not self.done.is_set():
             working.cancel()
+        await self.hands.screen.close()  # a page that hangs would hold up the end
