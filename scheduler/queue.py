@@ -6,6 +6,7 @@ end the run; it changes in the transaction that dispatches the next attempt.
 
 import asyncio
 import re
+import threading
 import uuid
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractContextManager
@@ -36,6 +37,7 @@ MOST_LOSSES = 10  # a run may be what kills its workers
 POLL_SECONDS = 0.1
 _BATCH = 200
 _dispatchers: "WeakKeyDictionary[Database, Dispatcher]" = WeakKeyDictionary()
+_first_use = threading.Lock()  # two threads must not both create the tables
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,11 @@ class Queue:
 
     def dispatching(self) -> AbstractContextManager[Connection]:
         """A transaction in which runs can be queued. The first one imports DBOS and creates its tables."""
-        if self._database not in _dispatchers:
-            from .durable import Dispatcher
+        with _first_use:
+            if self._database not in _dispatchers:
+                from .durable import Dispatcher
 
-            _dispatchers[self._database] = Dispatcher(self._database)
+                _dispatchers[self._database] = Dispatcher(self._database)
         return self._database.transaction()
 
     def submit(self, parcels: Sequence[Parcel]) -> None:

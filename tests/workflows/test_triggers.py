@@ -40,6 +40,12 @@ def mail(subject, **headers):
     return message
 
 
+def deliver(imap, box, messages):
+    with imap.client() as client:  # one login, which is slow
+        for message in messages:
+            client.append(box, bytes(message))
+
+
 def poll(home):
     with home.database.transaction() as connection:
         connection.execute(update(mailboxes).values(due_at=0))
@@ -89,8 +95,7 @@ def test_each_new_mail_is_queued_once_by_several_workers_and_after_a_renumbering
     imap.deliver(old, box)
     assert cli("workflow", "mail", "flow", imap.url_of(box), piped=imap.password).code == 0
     new = [first, first, mail("no id"), mail("no id"), mail("away", Auto_Submitted="auto-replied")]
-    for message in new:
-        imap.deliver(message, box)
+    deliver(imap, box, new)
     with ThreadPoolExecutor(3) as workers:
         assert list(workers.map(poll, [home] * 3)) == [[]] * 3
     poll(home)
@@ -104,8 +109,7 @@ def test_each_new_mail_is_queued_once_by_several_workers_and_after_a_renumbering
         assert poll(home) == []
         client.create_folder(box)
         assert client.select_folder(box)[b"UIDVALIDITY"] != validity
-    for message in [mail("second", Message_ID="<2@example.com>"), *new, old]:
-        imap.deliver(message, box)
+    deliver(imap, box, [mail("second", Message_ID="<2@example.com>"), *new, old])
     poll(home)
     assert subjects(home) == ["first", "no id", "no id", "second"]
 
