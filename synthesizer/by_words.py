@@ -46,17 +46,16 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
     best = [one for one in fitting if one.weight >= most and one.clean]
     if len(best) == 1:
         plan = planned(best[0])
-        return Outcome(
-            plan, sure=not best[0].found.unclear and not (plan.missing and _TWO_NAMES.search(request))
-        )
-    if best and (judged[0].doubt or not _reads_alike(judged[0], nearest)):
+        is_unclear = best[0].found.unclear or (plan.missing and _TWO_NAMES.search(request))
+        return Outcome(plan, sure=not is_unclear)
+    first, is_alike = judged[0], _reads_alike(judged[0], nearest)
+    if is_alike and not first.doubt:
+        return Outcome(planned(first), not first.found.unclear, first.profile)
+    if best:
         options = [*map(planned, best[:MOST_OPTIONS])]
         return Outcome(asking_back(options, "More than one recipe fits."), sure=True)
-    if _reads_alike(judged[0], nearest) and not judged[0].doubt:
-        return Outcome(planned(judged[0]), not judged[0].found.unclear, judged[0].profile)
-    if _reads_alike(judged[0], nearest):
-        offer = asking_back([planned(judged[0])], _why_unsure(judged[0]))
-        return Outcome(offer, alike=judged[0].profile)
+    if is_alike:
+        return Outcome(asking_back([planned(first)], _why_unsure(first)), alike=first.profile)
     likely = [one for one, near in zip(judged, nearest, strict=True) if _may_be_meant(one, near, nearest[0])]
     if likely:
         likely = [one for one in likely if _distance(one) == min(map(_distance, likely))]

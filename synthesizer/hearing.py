@@ -22,6 +22,7 @@ WORTH_OFFERING = 0.05  # the share for which a plan is preferred to a likelier h
 KNOWN_ODDS = 3  # how much likelier a hearing is for each value that was seen before
 FAMILIAR = 8  # the log odds for a value that is the very kind of thing as the example
 SOUNDS_ALIKE, SPELT_ALIKE = 75, 60  # out of 100
+_PLAIN_NAME = re.compile(r"[a-z]+(?: [a-z]+){0,2}")
 Planner = Callable[[str], Awaitable[Plan]]
 
 
@@ -61,11 +62,12 @@ async def _votes(transcripts: Sequence[Transcript], known: Known, by_code: Plann
     for transcript in transcripts:
         alike[_sounds(transcript.text)].append(transcript)
     votes: dict[str, _Vote] = {}
+    names = {_sounds(text) for texts in known.values() for text in texts}
     for sounds, group in alike.items():
         tried = [_Vote(one.text, await by_code(one.text)) for one in group]
         vote = next((one for one in tried if one.plan.status == "planned"), tried[0])
         calls = vote.plan.calls if vote.plan.status == "planned" else []
-        seen = sum(bool(_as_known(call, name, known)) for call in calls for name in call.params)
+        seen = sum(f" {name} " in f" {sounds} " for name in names)
         vote = votes.setdefault("; ".join(map(str, calls)).casefold() or sounds, vote)
         vote.weight += sum(one.likelihood for one in group) * KNOWN_ODDS**seen
     return list(votes.values())
@@ -83,15 +85,7 @@ def _appeal(catalogue: Catalogue, vote: _Vote) -> float:
 
 
 def _sounds(text: str) -> str:
-    return " ".join(re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", text.casefold()))
-
-
-def _as_known(call: Call, name: str, known: Known) -> str | None:
-    """The known value that is this one, but for what cannot be heard: capitals, spaces and dots."""
-    value = call.params[name]
-    letters = "".join(words(value)) if isinstance(value, str) else None
-    same = [text for text in known.get((call.recipe, name), ()) if "".join(words(text)) == letters]
-    return str(value) if value in same else next(iter(same), None)
+    return " ".join(re.findall(r"-?\d+(?:[.,]\d+)*|[^\W\d_]+|[%+#]", text.casefold()))
 
 
 def _respell(call: Call, catalogue: Catalogue, known: Known, by_sound: bool) -> Iterator[str]:
@@ -102,13 +96,14 @@ def _respell(call: Call, catalogue: Catalogue, known: Known, by_sound: bool) -> 
             continue
         seen = known.get((call.recipe, name), [])
         exists = name in profile.records or profile.recipe.params[name].choices
-        if same := _as_known(call, name, known):
-            call.params[name] = same
+        same = {text for text in seen if _sounds(text).replace(" ", "") == _sounds(value).replace(" ", "")}
+        if same:  # but for what cannot be heard: capitals, spaces and dots
+            call.params[name] = same.pop() if len(same) == 1 else value
         elif by_sound and exists and (near := _sounding_like(value, seen)):
             call.params[name] = near
             yield f'"{value}" was taken for "{near}".'
-        elif value.islower() and seen and all(text.istitle() for text in seen) and "@" not in value:
-            call.params[name] = " ".join(word.capitalize() for word in value.split(" "))
+        elif _PLAIN_NAME.fullmatch(value) and seen and all(text.istitle() for text in seen):
+            call.params[name] = value.title()
 
 
 def _sounding_like(value: str, seen: list[str]) -> str | None:

@@ -37,6 +37,11 @@ def hear(no_model):
         ({"Close ticket 1.5": 0.5, "Close ticket 15": 0.4}, "ticket=1.5", '"Close ticket 15"'),
         ({"Clothes ticket 15.": 0.6, "Close ticket 15.": 0.3}, "ticket=15", '"Clothes ticket 15."'),
         ({"Close ticket 15.": 0.6, "Don't close ticket 15.": 0.2}, "ticket=15", "Don't"),
+        (
+            {"Delete the product Blue Kettle": 0.6, "Don't delete the product Blue Kettle": 0.1},
+            'product="Blue Kettle"',
+            "Don't",
+        ),
         ({"Delete the user Li Wei.": 0.9}, 'user="li.wei"', ""),
         ({"Add a product called salad bowl for 5.": 0.9}, 'name="Salad Bowl" price=5', ""),
         ({"Delete the product Garden Host.": 0.9}, 'product="Garden Host"', ""),
