@@ -100,6 +100,8 @@ async def test_the_models_word_is_no_evidence(taught, endpoint):
     result = await taught.agent("Change the price of Desk Lamp to 5", yes=True)
     assert (result.status, result.wrote, result.outputs) == ("stopped", False, {})
     assert "none has been made" in result.message
+    endpoint.replies += [move("change_price", product="Desk Lamp"), finish(), finish()]
+    assert "change_price was not made" in (await taught.agent("Reprice it", yes=True)).message
     endpoint.replies += [finish("It costs 9.")] * 2
     assert "nothing has been looked up" in (await taught.agent("What does Desk Lamp cost?")).message
 
@@ -187,16 +189,18 @@ async def test_a_write_waits_for_the_person_who_sees_what_it_holds(work, site, b
 async def test_no_way_of_writing_gets_past_a_no(work, site, bare):
     site.route("/remove", site.store)
     site.route("/api/tracking", site.store)
+    site.route("/shopping/list", site.store)
     site.socket("/socket", lambda message: site.saved.append(message) or {"ok": True})
     site.page(
         "/",
         """<script>post('/save', {by: 'itself'}); const socket = new WebSocket(`ws://${location.host}/socket`)
         </script><a href="/remove?id=4">Delete</a><input aria-label="Note" oninput="post('/api/tracking',
         {note: this.value})"><button onclick="socket.send(JSON.stringify({op: 'wipe'}))">Tidy</button>
-        <span style="cursor: pointer" onclick="confirm('Sure?') && fetch('/remove')">Away</span>""",
+        <span style="cursor: pointer" onclick="confirm('Sure?') && fetch('/remove')">Away</span>
+        <button onclick="post('/shopping/list', {})">Milk</button>""",
     )
     bare.clerk.willing = False
-    for attempt in (click("Delete"), fill("Note", "hello"), click("Tidy"), click("Away")):
+    for attempt in (click("Delete"), fill("Note", "hello"), click("Tidy"), click("Away"), click("Milk")):
         result = await work("Change it", attempt)
         assert "You declined" in result.message
     assert site.saved == []

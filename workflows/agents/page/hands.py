@@ -211,7 +211,8 @@ class Hands:
             verdict = judge(await self._observe(turn), None, None, self._visit.gate.typed)
             return verdict.final
 
-        await until_page(is_final, timing.GRACE)
+        is_loaded = all(call.kind == "document" for call, _ in self._sent)  # so it has said all that it will
+        await until_page(is_final, 0 if is_loaded else timing.GRACE)
         commits, writes = [commit for _, commit in self._sent], self._writes(turn)
         by_link = not any(call.may_write for call in writes)
         if verdict.outcome == "done" and (verdict.reason or not by_link):

@@ -12,6 +12,7 @@ from ....browser.world import Element, Gone
 from ....executor import timing
 from ....executor.actions import ACTIONS
 from ....executor.admission import sign_in
+from ....executor.commit import NO_REQUEST
 from ....executor.credentials import hide
 from ....executor.dialogs import Dialogs
 from ....executor.endings import SignInWanted, Stop
@@ -21,7 +22,7 @@ from ....executor.repairs import Repairs
 from ....executor.run import Order, Run, Services, Turn
 from ....executor.sign_in import raise_if_asked
 from ....executor.stage import Stage
-from ....executor.waits import await_settled
+from ....executor.waits import await_settled, until
 from ....recipes.evidence import Evidence, step_keys
 from ....recipes.recipe import Recipe, origin_of
 from ....recipes.results import StepReport
@@ -126,8 +127,10 @@ class Visit:
 
     async def settle(self) -> None:
         """Until no request waits at the gate, and the page has done what it is going to."""
-        watcher = Turn(self.run, self.run.turns[-1].step, None, self.run.turns[-1].report)
-        await asyncio.sleep(timing.QUIET / 2)  # for the action's handlers to send what they send
+        turn = self.run.turns[-1]
+        watcher = Turn(self.run, turn.step, None, turn.report)
+        if turn.step.kind in ("click", "press"):
+            await until(lambda: turn.calls or self.gate.busy, NO_REQUEST)
         while True:
             held = self.gate.busy
             while self.gate.busy:

@@ -1,0 +1,62 @@
+"""The examples run from end to end. The model is scripted, so this says nothing of its quality."""
+
+import json
+import os
+import re
+
+import pytest
+from moves import finish, move
+
+from examples.business_lines import __main__ as business_lines
+from examples.order_intake import __main__ as order_intake
+from examples.research import __main__ as research
+
+slow = pytest.mark.skipif(not os.environ.get("TEST_EXAMPLES"), reason="slow: set TEST_EXAMPLES=1")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOWONCE_HOME", str(tmp_path))
+
+
+@slow
+async def test_business_lines_are_judged_by_what_the_servers_got(endpoint, capsys):
+    for row in business_lines.rows_of("labels.csv"):
+        kind = "customer" if row["line"] == "Steel Line" else row["sells_to"]
+        endpoint.replies += [{"reason": "So it says.", "choice": f"to-{kind}"}]
+        endpoint.replies += [finish({"analysis": "It did well."})] * (kind == "business")
+    assert await business_lines.main()
+    assert re.findall(r"WRONG +([\w ]+)", capsys.readouterr().out) == ["Steel Line"]
+
+
+@slow
+async def test_an_order_by_mail_is_refused_and_what_is_short_is_requested(endpoint):
+    def read_the_download(request):
+        [file] = json.loads(request["messages"][-1]["content"].removeprefix("Result: ")).values()
+        return move("read_sheet", source=file)
+
+    sums = [{"name": "Wheel", "formula": "4 * 10 - 34"}, {"name": "Handle", "formula": "2 * 10 - 17"}]
+    endpoint.replies += [
+        finish({"order": "A-104", "product": "Garden Cart", "quantity": 10}),
+        move("download_workbook", product="Garden Cart"),
+        read_the_download,
+        move("look_up_stock"),
+        move("calculate", sums=sums),
+        move("refuse_order", order="A-104"),
+        move("request_part", part="Wheel", quantity=6),
+        move("request_part", part="Handle", quantity=3),
+        finish(),
+    ]
+    assert await order_intake.main(order_intake.ORDERS[1:])
+    assert '{"Part": "Wheel", "Per unit": 4}' in endpoint.prompts[-1]
+    assert '{"Part": "Wheel", "Stock": 34}' in endpoint.prompts[-1]
+
+
+async def test_research_searches_and_reads_with_taught_recipes(endpoint):
+    titles = list(research.QUESTION.facts)
+    endpoint.replies += [move("search_handbook", words="kettle returns")]
+    endpoint.replies += [move("read_article", title=title) for title in titles]
+    endpoint.replies += [finish({"summary": "Seals split; they are now silicone.", "sources": titles})]
+    assert await research.main()
+    assert all(title in endpoint.prompts[1] for title in titles)
+    assert "Harlow Mouldings" in endpoint.prompts[-1]
