@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...executor.run import Services
+from ...models.gateway import LOCAL
 from ...models.room import room_of
 from ...recipes.errors import InputError
 from ...recipes.recipe import check_name
@@ -121,7 +122,7 @@ class Builder:
         said = [draft.description, *draft.changes]
         facts = await samples.look("\n".join([*said, earlier]), grants.files)
         given = "\n".join([*said, earlier, *grants.files])
-        examiner = Examiner(actions, samples, said[-1], given, earlier)
+        examiner = Examiner(actions, samples, said[-1], given, earlier, is_small=model.name == LOCAL)
         shortlist = self._shortlist(list(actions), f"{said[-1]}\n{earlier}", room_of(model).tools)
         version = await Building(model, examiner, draft, self._services.progress).run(shortlist, facts)
         draft.model_calls = model.calls
@@ -137,7 +138,7 @@ class Builder:
     def _fill(self, draft: Draft, version: Version, grants: Grants) -> None:
         draft.source = with_heading(version.source, draft.description, draft.changes)
         draft.diagram, draft.effects = as_text(draft.source), version.effects
-        draft.warnings += [*version.doubts, *version.untested]
+        draft.warnings += [*version.doubts, *version.cautions]
         draft.wanted = _lacking(version.uses, grants)
         if draft.replaces is None:
             wish, taken = draft.name or slug(draft.description) or "workflow", self._workflows.names()

@@ -2,6 +2,7 @@
 
 import ast
 import json
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -17,6 +18,7 @@ from showonce.workflows.diagram import as_svg, as_text
 from showonce.workflows.grants import Grants
 
 ACTIONS = [*STANDARD, "count"]
+NAMED = {name: SimpleNamespace(name=name, description="") for name in ACTIONS}
 
 
 def main(*lines):
@@ -97,8 +99,8 @@ def test_a_key_or_a_result_is_mended_only_if_one_is_meant():
         ),
         (lambda s: review.copied_samples(s, "", ["Mug"], ACTIONS), "count('Mug')", "count(x)"),
         (review.early_returns, "for x in y: return x", "for x in y: count(x)"),
-        (lambda s: review.doubts(s, "Post it to Slack", [], ACTIONS), "count()", "send_slack(x)"),
-        (lambda s: review.doubts(s, "Count it", [], ACTIONS), "ask_approval(x)", "count()"),
+        (lambda s: review.doubts(s, "Post it to Slack", NAMED), "count()", "send_slack(x)"),
+        (lambda s: review.doubts(s, "Count it", NAMED), "ask_approval(x)", "count()"),
     ],
 )
 def test_a_mistake_is_found_and_its_correction_is_not(find, bad, good):

@@ -11,7 +11,7 @@ from ...models.gateway import Gateway, Question
 from ...models.quoting import clip
 from ...models.room import room_of, tokens_in
 from ...recipes.errors import InputError
-from . import review
+from . import cues
 from .draft import Draft, Lack, Step
 from .examining import NO_SUCH_ACTION, Examiner, Version, result_of
 from .operations import (
@@ -24,12 +24,25 @@ from .operations import (
     Submit,
     TeachFirst,
     offering,
+    on,
 )
-from .prompt import EXAMPLES, INSTRUCTIONS, NOW_THE_CODE, STANDARD, as_reply, inert, listing, task_text
+from .prompt import (
+    EXAMPLES,
+    INSTRUCTIONS,
+    NOW_THE_CODE,
+    STANDARD,
+    as_reply,
+    checklist,
+    inert,
+    listing,
+    may_help,
+    task_text,
+)
 from .samples import TRIGGER, Unsampled, literal
 
 STEPS = 8  # replies of the model
 _MOST_FINDINGS = 3  # in one message; a small model mends no more at once
+_SHORT_TASK = 800  # characters that are worth reading twice
 _LOOKS_ALIKE = 70  # of 100, for a name that the model may have meant
 
 
@@ -48,11 +61,8 @@ class Building:
 
     async def run(self, shortlist: Sequence[str], facts: Sequence[str]) -> Version | None:
         """The version that was submitted, or else the best that passed. The rest goes into the draft."""
-        examiner, room = self._examiner, room_of(self._model)
-        text = task_text(examiner.task, [*map(self._listing, shortlist)], facts, examiner.earlier)
-        offer = offering(DefineAction, ImplementAction, AskUser, TeachFirst)
-        if examiner.earlier:
-            text, offer = f"{text}\n{NOW_THE_CODE}", self._offer()
+        room = room_of(self._model)
+        text, offer = self._opening(shortlist, facts)
         if tokens_in(text) > room.opening:
             raise InputError("The description, with its sample and any code, is too long for this model.")
         turns: list[tuple[str, str]] = []
@@ -80,6 +90,29 @@ class Building:
                 asked.add(text)
         return self._outcome()
 
+    def _opening(self, shortlist: Sequence[str], facts: Sequence[str]) -> tuple[str, type[Calls]]:
+        task, earlier = self._examiner.task, self._examiner.earlier
+        names = [*STANDARD, *shortlist]
+        if self._examiner.is_small:  # it uses whatever it is shown
+            names = [
+                name for name in names if not cues.is_unlikely(f"{task}\n{earlier}", self._actions[name])
+            ]
+        recipes = [self._listing(name) for name in names if name not in STANDARD]
+        if earlier:
+            return f"{task_text(task, recipes, facts, earlier)}\n{NOW_THE_CODE}", self._offer()
+        likely = cues.likely(task, map(self._actions.__getitem__, names), bool(self._samples.sheets))
+        text = task_text(task, recipes, [*facts, may_help(likely)] if likely else facts)
+        if not (self._examiner.is_small and likely):
+            return text, offering(DefineAction, ImplementAction, AskUser, TeachFirst)
+        choices = [name for name in names if name in likely or name not in STANDARD]
+        unseen = [name for name in choices if self._is_unseen(name)]
+        operations = [on(DefineAction, *choices), *([on(ImplementAction, *unseen)] if unseen else [])]
+        return text, offering(*operations, AskUser, TeachFirst, most=len(choices) + len(unseen))
+
+    def _is_unseen(self, name: str) -> bool:
+        """Whether only the model can say what it gives."""
+        return name in ("http_request", "run_workflow") or (name == "read_sheet" and not self._samples.sheets)
+
     async def _ask(self, text: str, turns: list[tuple[str, str]], offer: type[Calls]) -> Calls | None:
         limit = room_of(self._model).reply
         question = Question(INSTRUCTIONS, inert(text), offer, EXAMPLES, turns=turns, reply_limit=limit)
@@ -93,7 +126,7 @@ class Building:
 
     def _offer(self, idle: bool = False) -> type[Calls]:
         if self._unsampled:
-            return offering(ImplementAction)
+            return offering(on(ImplementAction, *self._unsampled))
         if idle and self._versions[-1].faults:
             return offering(ImplementWorkflow, most=1)
         return offering(ImplementWorkflow, Submit, ImplementAction, AskUser, TeachFirst)
@@ -104,8 +137,10 @@ class Building:
                 [*notes, f"Now give sample outputs of {self._unsampled[0]}, with implement_action."]
             )
         if not self._versions:
-            needs = [] if self._examiner.earlier else review.unmet_needs(self._examiner.task, self._defined)
-            return "\n".join([*notes, *needs, NOW_THE_CODE])
+            task = self._examiner.task
+            needs = [] if self._examiner.earlier else cues.unmet_needs(task, self._defined)
+            again = checklist(task) if self._examiner.is_small and len(task) < _SHORT_TASK else []
+            return "\n".join([*notes, *needs, *again, NOW_THE_CODE])
         last = self._versions[-1]
         self._told.update(last.doubts)
         if last.faults:
@@ -161,10 +196,7 @@ class Building:
             others = "".join(f" There is {self._listing(other)}." for other, _, _ in near)
             return f"There is no action {clip(name, 60)}.{others} {NO_SUCH_ACTION}"
         self._defined.append(name)
-        is_unseen = name in ("http_request", "run_workflow") or (
-            name == "read_sheet" and not self._samples.sheets
-        )
-        if is_unseen and name not in (*self._samples.expected, *self._unsampled):
+        if self._is_unseen(name) and name not in (*self._samples.expected, *self._unsampled):
             self._unsampled.append(name)
         return ""
 

@@ -31,7 +31,7 @@ class Version:
     source: str
     faults: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    untested: list[str] = field(default_factory=list)  # for the user, as the model can do nothing about it
+    cautions: list[str] = field(default_factory=list)  # for the user alone
     effects: list[str] = field(default_factory=list)
     uses: Access = field(default_factory=Access)
 
@@ -46,6 +46,8 @@ class Examiner:
     """All that the user has said or accepted, and granted."""
     earlier: str = ""
     """The code that is to be changed."""
+    is_small: bool = False
+    """Whether the model is the local one."""
 
     async def examine(self, code: str, defined: Collection[str]) -> Version:
         """Raises Unsampled."""
@@ -65,24 +67,27 @@ class Examiner:
             faults = [self._with_keys(fault) for fault in trial.faults]
         if faults:
             return Version(source, faults)
-        untested = [_GUESSES[name] for name in sorted(trial.guessed)]
-        untested += [
+        cautions = [_GUESSES[name] for name in sorted(trial.guessed)]
+        cautions += [
             f"{quoting(source, call.lineno)} the sample never reached this {name}, so it is untested."
             for name, call in calls_of(ast.parse(source), self.actions)
             if trial.reached.isdisjoint(range(call.lineno, (call.end_lineno or 0) + 1))
         ]
-        return Version(
-            source, [], self._doubts(trial, defined, bool(untested)), untested, trial.effects, trial.uses
-        )
+        doubts = self._doubts(trial)
+        for name, unused in review.unused_definitions(source, defined).items():
+            # A small model defines too much, and if told so, it makes up a use for it.
+            is_told = not self.is_small or name in ("control_agent", "ask_approval")
+            (doubts if is_told else cautions).append(unused)
+        return Version(source, [], doubts, cautions, trial.effects, trial.uses)
 
-    def _doubts(self, trial: Trial, defined: Collection[str], is_partial: bool) -> list[str]:
+    def _doubts(self, trial: Trial) -> list[str]:
         source, sheets = trial.source, self.samples.sheets
         kinds = {column: values for rows in sheets.values() for column, values in kinds_in(rows).items()}
         values = {text for _, text in texts_in([self.samples.trigger, sheets])}
         # In a change, the words may as well say what is to go.
         whole = [] if self.earlier else [grounding.left_out(source, self.task)]
-        whole += [] if self.earlier else [review.doubts(source, self.task, defined, self.actions)]
-        keys = self._keys() | trial.keys | (self._output_keys(source) if is_partial else set())
+        whole += [] if self.earlier else [review.doubts(source, self.task, self.actions)]
+        keys = self._keys() | trial.keys | self._output_keys(source)
         return _once(
             review.unknown_keys(source, keys, self.given),
             review.unlike_values(source, kinds),

@@ -22,14 +22,19 @@ class Operation(Reply):
     plan: str
 
 
-class DefineAction(Operation):
+class _OnAction(Reply):
+    """Named before the comment: after it, a small model picks whichever action sounds like its comment."""
+
+    op: Any
+    action: str
+
+
+class DefineAction(Operation, _OnAction):
     op: Literal["define_action"]
-    action: str
 
 
-class ImplementAction(Operation):
+class ImplementAction(Operation, _OnAction):
     op: Literal["implement_action"]
-    action: str
     inputs: str = Field(description="The arguments of the call, in Python.")
     outputs: str = Field(description="A sample of what it returns, as a Python literal.")
 
@@ -57,6 +62,13 @@ class TeachFirst(Operation):
 
 class Calls(Reply):
     calls: Sequence[Operation]
+
+
+@cache
+def on(operation: type[Operation], *actions: str) -> type[Operation]:
+    """The operation, for these actions only."""
+    named: Any = (Literal[actions], ...)
+    return create_model(operation.__name__, __base__=operation, action=named)
 
 
 @cache

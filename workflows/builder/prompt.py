@@ -54,6 +54,16 @@ def task_text(task: str, recipes: Sequence[str], facts: Sequence[str], source: s
     return "\n".join([*lines, *facts] if source else [*lines, f"Task: {quote(task)}", *facts])
 
 
+def checklist(task: str) -> list[str]:
+    """Read again just before it writes, a small model leaves out less."""
+    sentences = re.split(r"(?<=[.!?;])\s+(?=[A-Z])|\n+", task)
+    return ["The code must do each of these:", *(f"- {clip(one, 400)}" for one in sentences if one.strip())]
+
+
+def may_help(names: Sequence[str]) -> str:
+    return f"May help: {', '.join(names)}"
+
+
 def listing(action: Action, result: object) -> str:
     parameters = ", ".join(
         (spec.alias or name) + ("" if spec.is_required() else f"={spec.default!r}")
@@ -63,8 +73,8 @@ def listing(action: Action, result: object) -> str:
     return f"{action.name}({parameters}){gives}. {clip(action.description, 120)}"
 
 
-def _call(op: str, comment: str, plan: str, **arguments: str) -> dict[str, str]:
-    return {"op": op, "comment": comment, "plan": plan, **arguments}
+def _call(op: str, comment: str, plan: str, action: str = "", **arguments: str) -> dict[str, str]:
+    return {"op": op, **({"action": action} if action else {}), "comment": comment, "plan": plan, **arguments}
 
 
 _GARDEN = """\
@@ -76,7 +86,9 @@ async def main(trigger):
         await book_spraying(plant=found['plant'], bed=found['bed'])
     elif topic == 'watering':
         reply = await http_request('https://weather.example/today')
-        return reply['body']['rain']"""
+        rain = reply['body']['rain']
+        advice = await data_agent('Write watering advice', [trigger['note'], rain], {'text': 'string'})
+        return advice['text']"""
 _LIBRARY = """\
 async def main(trigger):
     fines = []
@@ -84,30 +96,33 @@ async def main(trigger):
         loan = await look_up_loan(title=row['Title'])
         if loan['days_late'] > 14:
             fine = loan['days_late'] * row['Daily fine']
-            note = await data_agent('Write a kind request to return the book', row, {'text': 'string'})
-            await send_mail(row['Reader'], 'Overdue', f"{note['text']} The fine is {fine}.")
+            await send_mail(row['Reader'], 'Overdue', f"Your fine for {row['Title']} is {fine}.")
             fines.append({'Title': row['Title'], 'Fine': fine})
     await write_sheet('fines.xlsx', fines)"""
 
 EXAMPLES = [
     (
         task_text(
-            "A gardener sends a note. If it is about pests, book a spraying of that plant in its bed. "
-            'If it is about watering, return the rain from https://weather.example/today, like {"rain": 2}.',
-            ["book_spraying(plant, bed). Book a spraying", "order_seeds(plant). Order seeds"],
-            ["trigger = {'note': 'Aphids on the roses in bed 4'}"],
+            "A gardener mails a note. If it is about pests, book a spraying of that plant in its bed. If it "
+            'is about watering, get the rain from https://weather.example/today, like {"rain": 2}, '
+            "and return written advice.",
+            ["book_spraying(plant, bed). Book a spraying"],
+            [
+                "trigger = {'note': 'Aphids on the roses in bed 4'}",
+                may_help(["control_agent", "data_agent", "http_request", "book_spraying", "send_mail"]),
+            ],
         ),
         as_reply(
             [
-                _call("define_action", "judge the note", "branch", action="control_agent"),
-                _call("define_action", "find plant and bed", "book", action="data_agent"),
-                _call("define_action", "book a spraying", "get rain", action="book_spraying"),
-                _call("define_action", "get the rain", "sample it", action="http_request"),
+                _call("define_action", "judge the note", "branch", "control_agent"),
+                _call("define_action", "find plant, write advice", "rain", "data_agent"),
+                _call("define_action", "get the rain", "book", "http_request"),
+                _call("define_action", "book a spraying", "sample", "book_spraying"),
                 _call(
                     "implement_action",
                     "as the task shows",
-                    "write code",
-                    action="http_request",
+                    "code",
+                    "http_request",
                     inputs="'https://weather.example/today'",
                     outputs="{'status': 200, 'body': {'rain': 2}}",
                 ),
@@ -120,32 +135,32 @@ EXAMPLES = [
             [
                 _call(
                     "implement_workflow",
-                    "first version",
-                    "Judge the note. Pests: find plant and bed, book. Watering: return the rain.",
+                    "all of it",
+                    "Judge the note. Pests: find plant and bed, book. Watering: get rain, return advice.",
                     code=_GARDEN,
                 ),
-                _call("submit", "complete", "none", name="garden-notes"),
+                _call("submit", "done", "none", name="garden-notes"),
             ]
         ),
     ),
     (
         task_text(
-            "Check each book in the loans sheet. If it is over 14 days late, mail its reader a kind request "
-            "with the fine: the days times the daily fine. List those titles and fines in fines.xlsx.",
-            ["look_up_loan(title) -> {'days_late': 1}. Look up a loan"],
+            "Check each book in the loans sheet. If it is over 14 days late, mail its reader the fine: "
+            "the days times the daily fine. List those titles and fines in fines.xlsx.",
+            ["end_loan(title). End a loan", "look_up_loan(title) -> {'days_late': 1}. Look up a loan"],
             [
                 "trigger = {'loans': 'may.xlsx'}",
                 "read_sheet(trigger['loans']) gives rows like "
                 "{'Title': 'Emma', 'Reader': 'jo@example.net', 'Daily fine': 0.2}",
+                may_help(["read_sheet", "end_loan", "look_up_loan", "write_sheet", "send_mail"]),
             ],
         ),
         as_reply(
             [
-                _call("define_action", "read the loans", "loop", action="read_sheet"),
-                _call("define_action", "days late", "compare", action="look_up_loan"),
-                _call("define_action", "write a request", "mail it", action="data_agent"),
-                _call("define_action", "mail the reader", "list", action="send_mail"),
-                _call("define_action", "list the fines", "write code", action="write_sheet"),
+                _call("define_action", "read the loans", "loop", "read_sheet"),
+                _call("define_action", "days late", "compare", "look_up_loan"),
+                _call("define_action", "list the fines", "mail", "write_sheet"),
+                _call("define_action", "mail the reader", "code", "send_mail"),
             ]
         ),
     ),
@@ -155,11 +170,11 @@ EXAMPLES = [
             [
                 _call(
                     "implement_workflow",
-                    "first version",
-                    "For each row look up the loan. Over 14: fine, request, mail. After the loop, write.",
+                    "all of it",
+                    "For each row look up the loan. Over 14: work out the fine, mail. After the loop, write.",
                     code=_LIBRARY,
                 ),
-                _call("submit", "complete", "none", name="overdue-books"),
+                _call("submit", "done", "none", name="overdue-books"),
             ]
         ),
     ),

@@ -1,62 +1,19 @@
 """What can be told about a draft by reading it. A fault must be mended; a doubt may be mistaken."""
 
 import ast
-import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
 
 from rapidfuzz import process
 
+from ..action import Action
+from .cues import AGENTS, is_unlikely, unmet_needs
 from .syntax import argument, called, calls_of, constants, holders_of, keys_read, parents, quoting
-
-
-class Cue(NamedTuple):
-    """English words that show what a task needs. They only ever raise a doubt."""
-
-    surely: str  # the task needs the action
-    maybe: str  # without these it hardly does
-    need: str
-
-
-_NEVER = r"(?!)"
-_CUES = {
-    "send_slack": Cue(
-        r"\b(to|in|on|a|one|single) slack\b", r"slack|channel|chat|post|notif|alert|tell", "Slack"
-    ),
-    "send_mail": Cue(
-        r"(^|[.,;] |\b(and|then) )e?-?mail (?!comes|arrives)|\bsend [^.]{0,20}\be?-?mail\b",
-        r"mail|@|send|sent|repl|forward|notif|tell|remind|answer|write to|let \w+ know",
-        "a mail",
-    ),
-    "ask_approval": Cue(
-        r"\b(my|our|for|needs?) (approval|ok|go-ahead|sign-off)\b|\b(ask|check with) (me|us)\b",
-        r"approv|\bask|confirm|\bok|sign|permi|check with|agree|go-ahead|authori|say yes",
-        "an approval",
-    ),
-    "control_agent": Cue(r"\b(classify|judge|decide from|sounds|sentiment)\b", "", "a judgement of text"),
-    "data_agent": Cue(r"\b(summari[sz]e|translate|extract|compose|draft)\b", "", "an AI to write or extract"),
-    "write_sheet": Cue(
-        _NEVER, r"writ|sav|sheet|\.csv|\.xls|file|export|record|log|table|excel", "a new sheet"
-    ),
-}
-_AGENTS = {"control_agent", "data_agent"}
-
-
-def unmet_needs(task: str, used: Collection[str]) -> Iterator[str]:
-    for name, cue in _CUES.items():
-        is_met = name in used or (name in _AGENTS and not _AGENTS.isdisjoint(used))
-        if not is_met and re.search(cue.surely, task, re.I):
-            yield f"The task calls for {cue.need}: use {name}."
-
-
-def unasked_for(task: str, used: Collection[str]) -> list[str]:
-    return [name for name in used if name in _CUES and not re.search(_CUES[name].maybe, task, re.I)]
 
 
 def misused_results(source: str) -> Iterator[str]:
     tree = ast.parse(source)
     above = parents(tree)
-    for name, call in calls_of(tree, (*_AGENTS, "ask_approval", "read_sheet")):
+    for name, call in calls_of(tree, (*AGENTS, "ask_approval", "read_sheet")):
         if not (holders := holders_of(call, tree, above)):
             yield f"{quoting(source, call.lineno)} the result of {name} is never used. Use it or drop it."
         listed = argument(call, 2, "options") if name == "control_agent" else None
@@ -110,21 +67,24 @@ def unknown_keys(source: str, seen: Collection[str], given: str) -> Iterator[str
             yield f"{quoting(source, key.lineno)} nothing has the key {key.value!r}. There are {nearest}."
 
 
-def doubts(source: str, task: str, defined: Collection[str], actions: Collection[str]) -> Iterator[str]:
+def doubts(source: str, task: str, actions: Mapping[str, Action]) -> Iterator[str]:
     used = sorted(called(ast.parse(source)).intersection(actions))
     yield from unmet_needs(task, used)
-    for name in unasked_for(task, used):
-        yield f"The code calls {name}, but the task does not ask for {_CUES[name].need}."
-    for name in defined:
-        if name not in used and name not in _AGENTS and not unasked_for(task, [name]):
-            yield f"{name} was defined, but the code never calls it."
+    for name in used:
+        if name not in AGENTS and is_unlikely(task, actions[name]):
+            yield f"The code calls {name}, which the task does not seem to ask for."
+
+
+def unused_definitions(source: str, defined: Collection[str]) -> dict[str, str]:
+    used = called(ast.parse(source))
+    return {name: f"{name} was defined, but the code never calls it." for name in defined if name not in used}
 
 
 def copied_samples(
     source: str, task: str, values: Collection[str], actions: Collection[str]
 ) -> Iterator[str]:
     """A sample's own value, handed to an action as if it were always the same."""
-    for name, call in calls_of(ast.parse(source), set(actions) - _AGENTS):
+    for name, call in calls_of(ast.parse(source), set(actions) - AGENTS):
         for given in (*call.args, *(each.value for each in call.keywords)):
             text = given.value if isinstance(given, ast.Constant) else None
             if isinstance(text, str) and text in values and text.casefold() not in task.casefold():

@@ -1,0 +1,86 @@
+"""English words that show which actions a task needs. They shorten lists and raise doubts."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from ..action import Action
+
+
+class Cue(NamedTuple):
+    need: str
+    maybe: str  # without one of these, a task hardly needs the action
+    surely: str = r"(?!)"
+
+
+_CUES = {
+    "read_sheet": Cue("a sheet", r"sheet|\.csv|\.xls|\.ods|\.tsv|excel|workbook|\brows?\b"),
+    "control_agent": Cue(
+        "a judgement of a text",
+        r"decid|judg|whether|classif|categor|sort|triage|sounds|seems|looks like|is about|sentiment|tone"
+        r"|urgent|complain|spam|kind of|which (team|department)",
+        r"\b(classify|judge|sounds|sentiment)\b",
+    ),
+    "data_agent": Cue(
+        "an AI to write or to extract",
+        r"summar|translat|extract|compos|draft|analy|writ(e|ten) (an?|up)\b|(pull|pick|take)s? out|out of"
+        r"|words|sentences|free.?text|describe|explain|research",
+        r"\b(summari[sz]e|translate|extract|compose|draft)\b",
+    ),
+    "http_request": Cue("a request", r"https?://(?!\S*(csv|xlsx))|\bapi\b|\burl\b|endpoint"),
+    "ask_approval": Cue(
+        "an approval",
+        r"approv|\bask (me|us|an?|the|for|first)\b|confirm|\bok\b|sign.?off|permi|check with"
+        r"|agree|go-ahead|authori",
+        r"\b(my|our|for|needs?) (approval|ok|go-ahead|sign-off)\b|\b(ask|check with) (me|us)\b",
+    ),
+    "write_sheet": Cue(
+        "a new sheet",
+        r"\b(writ|sav|export|record|log|put|stor|list|creat|make|add).*(sheet|\.csv|\.xls|file)",
+    ),
+    "send_mail": Cue(
+        "a mail",
+        r"mail|@|repl[yi]|forward|notif|remind|\bsend (it|them|him|her|each|every)|write to|let \w+ know",
+        r"(^|[.,;] |\b(and|then) )e?-?mail (?!comes|arrives)|\bsend [^.]{0,20}\be?-?mail\b",
+    ),
+    "send_slack": Cue("Slack", r"slack|channel|chat|notif|alert", r"\b(to|in|on|a|one) slack\b"),
+}
+AGENTS = {"control_agent", "data_agent"}
+
+
+def _is_english(task: str) -> bool:
+    return re.search(r"\b(the|and|it|each|every|with|if|our|my)\b", task, re.I) is not None
+
+
+def _suggests(task: str, action: Action) -> bool:
+    if action.name in _CUES:
+        return re.search(_CUES[action.name].maybe, task, re.I | re.S) is not None
+    words = action.name.split("_")
+    return any(
+        word.rstrip("s") in task.lower() for word in words[1:] or words if len(word) > 2
+    )  # not its verb
+
+
+def likely(task: str, actions: Iterable[Action], has_sheet: bool) -> list[str]:
+    """Reading first, and telling last."""
+    names = [one.name for one in actions if _suggests(task, one) or (has_sheet and one.name == "read_sheet")]
+    order = [*_CUES]
+    ordered = sorted(
+        names, key=lambda name: order.index(name) if name in order else order.index("ask_approval") + 0.5
+    )
+    return ordered if _is_english(task) else []
+
+
+def is_unlikely(task: str, action: Action) -> bool:
+    if action.name == "read_sheet" or not _is_english(task) or _suggests(task, action):
+        return False
+    # A recipe can be meant in many words.
+    words = re.findall(r"\w{4,}", f"{action.description} shop site portal page system".lower())
+    return action.name in _CUES or not any(word in task.lower() for word in words)
+
+
+def unmet_needs(task: str, used: Collection[str]) -> Iterator[str]:
+    for name, cue in _CUES.items():
+        is_met = name in used or (name in AGENTS and not AGENTS.isdisjoint(used))
+        if not is_met and re.search(cue.surely, task, re.I):
+            yield f"The task calls for {cue.need}: use {name}."
