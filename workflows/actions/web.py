@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, Field, field_validator
 
 from ...browser.redaction import MASK
+from ...models.quoting import clip
 from ...recipes.errors import ShowonceError
 from ...recipes.recipe import origin_of
 from ...store.secrets import Secrets
@@ -63,13 +64,22 @@ class Web:
                 call.claim()
             answer = _exchange(client, request, secrets)
             call.wrote = method not in _READS
-            try:
+            if not call.wrote:
                 return self._follow(client, request, answer)
+            host = request.url.host
+            if answer.status >= 400:
+                raise _not_taken(host, f"the {method}", answer, call)
+            try:
+                answer = self._follow(client, request, answer)
             except ActionFailed as failure:
-                if method in _READS or failure.status == "in_doubt":
+                if failure.status == "in_doubt":
                     raise
-                message = f"{request.url.host} took the {method} and redirected it. {failure.message}"
+                message = f"{host} took the {method} and redirected it. {failure.message}"
                 raise ActionFailed("failed", message) from None
+            if answer.status >= 400:
+                cause = f"{host} redirected the {method} to an answer of {answer.status}."
+                raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}")
+            return answer
 
     def _follow(self, client: "Client", request: "Request", answer: Answer) -> Answer:
         for _ in range(MOST_REDIRECTS):
@@ -108,6 +118,16 @@ def is_googles_own_redirect(source: str, target: str) -> bool:
     """A published sheet's address leads on to a host whose name changes from one request to the next."""
     return source.startswith("https://docs.google.com/spreadsheets/") and bool(
         re.match(r"https://[\w-]+-sheets\.googleusercontent\.com/", target)
+    )
+
+
+def _not_taken(who: str, what: str, answer: Answer, call: Call) -> ActionFailed:
+    """Code that never looks at the status must not end as done."""
+    if answer.status >= 500:
+        return ActionFailed("in_doubt", f"{who} answered {answer.status}. {_LOOK_FIRST}")
+    call.wrote = False
+    return ActionFailed(
+        "failed", f"{who} refused {what}: {answer.status} {clip(answer.text, 300)}".strip() + "."
     )
 
 
@@ -202,11 +222,8 @@ def slack_action(settings: Settings) -> Action:
             request = client.build_request("POST", url, json={"text": html.escape(text, quote=False)})
             call.claim()
             answer = _exchange(client, request, {})
-        if answer.status >= 500:
-            raise ActionFailed("in_doubt", f"Slack answered {answer.status}. {_LOOK_FIRST}")
         if answer.status >= 300:
-            call.wrote = False
-            raise ActionFailed("failed", f"Slack refused the message: {answer.status} {answer.text[:100]}.")
+            raise _not_taken("Slack", "the message", answer, call)
 
     async def perform(arguments: dict[str, Any], call: Call) -> None:
         await asyncio.to_thread(send, arguments["text"], call)
