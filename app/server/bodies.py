@@ -1,6 +1,7 @@
 """What several routes take or give."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +9,7 @@ from urllib.parse import quote
 
 from fastapi import Query
 from fastapi.responses import FileResponse, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException
 
 from ...recipes.recipe import Recipe
@@ -23,6 +24,16 @@ class Body(BaseModel):
     """An unknown key is refused: a misspelt `dry_run` must not make a real run."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_text(cls, data: Any) -> Any:
+        """JSON can spell half a character, which nothing could store or send."""
+        try:
+            json.dumps(data, ensure_ascii=False, default=str).encode()
+        except UnicodeEncodeError:
+            raise ValueError("It holds a broken character") from None
+        return data
 
 
 def check_params(recipe: Recipe, given: Mapping[str, object], *, complete: bool = True) -> None:

@@ -41,8 +41,11 @@ async def serve(showonce: Showonce, port: int, stop: asyncio.Event, ready: Calla
             await asyncio.wait([serving, working, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:
             stop.set()
+            await asyncio.wait(
+                [working]
+            )  # first, so that a caller who waits for a run in hand gets its result
             server.should_exit = True
-            await asyncio.wait([serving, working])
+            await asyncio.wait([serving])
         await asyncio.gather(serving, working)
 
 

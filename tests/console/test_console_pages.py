@@ -8,6 +8,13 @@ from console_server import until
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
+LOOKS = [
+    "color-contrast",
+    "link-in-text-block",
+    "scrollable-region-focusable",
+]  # the rules that styles decide
+VIOLATIONS = """async rules =>
+  (await axe.run({resultTypes: ["violations"], preload: false, ...(rules && {runOnly: rules})})).violations"""
 
 
 @pytest.fixture
@@ -196,8 +203,12 @@ def every_page(server, repaired):
     return [*sections, *recipe, *workflow, *runs]
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_axe_finds_nothing_and_no_page_is_wider_than_the_screen(page, visit, every_page, scheme, width):
+@pytest.mark.parametrize(
+    ("scheme", "width", "rules"), [("light", 1280, None), ("dark", 360, LOOKS)], ids=["desk", "phone"]
+)
+def test_axe_finds_nothing_and_no_page_is_wider_than_the_screen(
+    page, visit, every_page, scheme, width, rules
+):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
     visit("nowhere")
@@ -205,7 +216,7 @@ def test_axe_finds_nothing_and_no_page_is_wider_than_the_screen(page, visit, eve
     findings = []
 
     def examine(name):
-        violations = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
+        violations = page.evaluate(VIOLATIONS, rules)
         findings.extend((name, one["id"], one["nodes"][0]["html"]) for one in violations)
         if page.evaluate("document.documentElement.scrollWidth") > width:
             findings.append((name, "too wide"))

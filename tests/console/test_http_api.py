@@ -2,12 +2,15 @@
 
 import csv
 import io
-import subprocess
+import json
 from datetime import UTC, datetime
 
 import pytest
-from console_server import COMMAND, PATIENCE, environment, until
+from console_server import until
 from scripted_model import ScriptedModel
+from showonce.app.cli import main
+
+JSON = {"Content-Type": "application/json"}
 
 
 def edit(server, name, /, **change):
@@ -20,13 +23,11 @@ def step_with(server, name, words):
     return next(step for step in steps if step["block"] == "steps" and words in step["words"])
 
 
-def test_a_busy_port_is_named(server):
-    port = str(server.http.base_url.port)
-    ended = subprocess.run(
-        [*COMMAND, "--port", port], env=environment(server.home.path), capture_output=True, timeout=PATIENCE
-    )
-    assert (ended.returncode, ended.stdout) == (2, b"")
-    assert f"Port {port} is in use" in ended.stderr.decode()
+def test_a_busy_port_is_named(server, capfd, monkeypatch):
+    monkeypatch.setenv("SHOWONCE_HOME", str(server.home.path))
+    with pytest.raises(SystemExit, match="2"):
+        main(["serve", "--port", port := str(server.http.base_url.port)])
+    assert f"Port {port} is in use" in capfd.readouterr().err
 
 
 def test_a_run_is_made_once_for_its_id(server, shop):
@@ -43,12 +44,15 @@ def test_a_run_is_made_once_for_its_id(server, shop):
         ({"params": {"price": "cheap"}}, {"params.product", "params.price"}),
         ({"params": {"product": "Desk Lamp", "price": 1}, "dryrun": True}, {"dryrun"}),
         ({"params": {"product": "Desk Lamp", "price": 1}, "site": "http://127.0.0.1:1"}, {"site"}),
+        ({"params": {"product": "\ud800", "price": 1}}, {"body"}),
         ({"recipe": "../recipes/change-price"}, {"recipe"}),
     ],
 )
 def test_a_bad_order_names_its_fields_and_runs_nothing(server, body, fields):
     before = server.api("GET", "runs")
-    answer = server.http.post("/api/runs", json={"recipe": "change-price", **body})
+    answer = server.http.post(
+        "/api/runs", content=json.dumps({"recipe": "change-price", **body}), headers=JSON
+    )
     assert (answer.status_code, set(answer.json()["fields"])) == (422, fields)
     assert server.api("GET", "runs") == before
 

@@ -62,17 +62,18 @@ async def run_plan(here: Here, plan_id: str, body: Confirming) -> Summary:
     plan = _kept(here, plan_id)
     if plan.status != "planned":
         raise InputError(plan.message)
-    if not body.dry_run:
-        if plan_id in here.plans_run:
-            raise HTTPException(409, "That plan has already been run. Ask again to repeat it.")
-        here.plans_run.add(plan_id)
+    if plan_id in here.plans_run:
+        raise HTTPException(409, "That plan has already been run. Ask again to repeat it.")
 
     async def work(showonce: Showonce) -> Answered:
         runs = await showonce.run_plan(plan, dry_run=body.dry_run)
         return Answered(answer=plan.answer(runs), runs=runs)
 
     names = ", ".join(dict.fromkeys(call.recipe for call in plan.calls))
-    return here.sessions.start(f"{'Rehearse' if body.dry_run else 'Run'} {names}", work).summary()
+    session = here.sessions.start(f"{'Rehearse' if body.dry_run else 'Run'} {names}", work)
+    if not body.dry_run:
+        here.plans_run.add(plan_id)
+    return session.summary()
 
 
 @router.post("/speech", openapi_extra=RAW_BODY)

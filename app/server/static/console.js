@@ -121,7 +121,8 @@ async function recount() {
   if (!inbox) return;
   count.hidden = !inbox.count;
   count.textContent = inbox.count > 99 ? "99+" : inbox.count;
-  const live = inbox.live.map((/** @type {any} */ one) => link(`#/live/${one.id}`, one.title));
+  const others = inbox.live.filter((/** @type {any} */ one) => !location.hash.includes(one.id));
+  const live = others.map((/** @type {any} */ one) => link(`#/live/${one.id}`, one.title));
   if (lastLive !== (lastLive = live.join())) fill(underWay, live.length > 0 && h("p", "", "Under way"), live);
 }
 

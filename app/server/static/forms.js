@@ -133,14 +133,14 @@ export function blaming(name, work) {
  * A form over the page, which closes once its work is done.
  * @param {string} title @param {Submit} work @param {Child} children @param {Child} buttons
  */
-export function dialog(title, work, children, buttons) {
+export function dialog(title, work, children, buttons, dismissal = "Cancel") {
   const id = `field-${++fields}`;
   /** @type {Submit} */
   const finish = async (values, pressed) => {
     await work(values, pressed);
     box.close();
   };
-  const cancel = button("Cancel", () => box.close());
+  const cancel = button(dismissal, () => box.close());
   const box = h("dialog", { "aria-labelledby": id, close: () => box.remove() }, h("h2", { id }, title));
   box.append(form(finish, children, [buttons].flat(2).concat(cancel)));
   document.body.append(box);
@@ -163,7 +163,9 @@ export function editor(name, text) {
   const options = { class: "code", spellcheck: "false", wrap: "off", autocapitalize: "off" };
   const control = area(name, text, Math.min(Math.max(text.split("\n").length + 1, 12), 32), options);
   control.addEventListener("problem", (event) => {
-    const named = /** @type {string} */ (/** @type {CustomEvent} */ (event).detail).match(/(?<=[Ll]ine )\d+/g);
+    const named = /** @type {string} */ (/** @type {CustomEvent} */ (event).detail).match(
+      /(?<=[Ll]ine )\d+/g,
+    );
     // Line 1 is where a missing key is reported, and a typo further down usually explains that.
     const line = Number(named?.find((number) => number !== "1") ?? named?.[0]);
     const lines = control.value.split("\n");

@@ -1,6 +1,6 @@
 // A form's fields for a recipe's parameters.
 
-import { api, url } from "./api.js";
+import { ApiError, api, url } from "./api.js";
 import { h } from "./dom.js";
 import { area, blaming, field, input, select } from "./forms.js";
 import { shown } from "./parts.js";
@@ -12,6 +12,12 @@ export function labelOf(name) {
 
 /** @param {File} file @returns {Promise<string>} its path on the server */
 export async function upload(file) {
+  await file
+    .slice(0, 1)
+    .text()
+    .catch(() => {
+      throw new ApiError(`${file.name} has changed since you chose it. Choose it again.`, 422);
+    });
   return (await api(url`/api/uploads/${file.name}`, "PUT", file)).path;
 }
 

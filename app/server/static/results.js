@@ -36,7 +36,8 @@ async function resultOf({ result, kind }) {
   if (result.counts) return job(result);
   const ended = (result.runs ?? [result]).map((/** @type {any} */ run) => api(url`/api/runs/${run.id}`));
   const cards = (await Promise.all(ended)).map(runCard);
-  return [result.answer && h("p", "answer prose", result.answer), cards];
+  const addsToThem = result.answer && (cards.length > 1 || result.runs[0].status === "done");
+  return [addsToThem && h("p", "answer prose", result.answer), cards];
 }
 
 /** @param {any} run */
@@ -130,7 +131,13 @@ function job(result) {
       "row",
       counts.map(([status, count]) => badge(status, `${count} ${status.replace("_", " ")}`)),
     ),
-    h("p", "prose", message(result.message)),
+    h(
+      "p",
+      "prose",
+      result.message
+        .replace("The same command", "A file of this name")
+        .replace("Add --again to start over", "To repeat them, tick Start over"),
+    ),
     rows.length > 0 && table("Rows that are not done", ["Row", "Status", "What happened"], rows),
     h(
       "div",

@@ -4,10 +4,10 @@ import { api, url } from "../api.js";
 import { fill, h, icon } from "../dom.js";
 import { area, blaming, button, field, form, submit } from "../forms.js";
 import { labelOf, upload } from "../params.js";
-import { badge, empty, facts, heading, link, message, notice, shown } from "../parts.js";
+import { badge, empty, facts, heading, link, message, notice, shown, withHoles } from "../parts.js";
 import { watch } from "../results.js";
 import { microphone } from "./microphone.js";
-import { teachButton } from "./recipes.js";
+import { teach, teachButton } from "./recipes.js";
 
 /** @type {import("../console.js").Page} */
 export async function askPage(visit) {
@@ -27,8 +27,8 @@ export async function askPage(visit) {
   function answer(said, planned) {
     talk.querySelectorAll(".choices").forEach((stale) => stale.remove());
     open = planned.plan.status === "no_match" ? undefined : planned.id;
-    const reply = replyTo(planned, say, run, cancel);
-    talk.append(...(said ? [h("p", "said", said)] : []), reply);
+    const reply = open ? replyTo(planned, say, run, cancel) : refusal(planned.plan.message, said);
+    talk.append(h("p", "said", said), reply);
     suggestions.hidden = true;
     text.focus();
     composer.scrollIntoView({ block: "nearest" });
@@ -103,20 +103,28 @@ function examples(recipes, use) {
   );
 }
 
+/** What the message advises for a terminal is a button here. @param {string} why @param {string} said */
+function refusal(why, said) {
+  const [first, ...rest] = why.split("\n");
+  const lines = [message(first), ...rest.filter((line) => !line.includes("showonce ")).map(withHoles)];
+  const ways = [
+    why.includes("showonce teach") && button("Teach it this", () => teach({ say: said })),
+    why.includes("SHOWONCE_MODEL") && link("#/settings", "Choose a model, for freer wordings", "button"),
+  ];
+  const text = h(
+    "div",
+    "",
+    lines.map((line) => h("p", "", line)),
+  );
+  return h("div", "card", text, ways.some(Boolean) && h("div", "row choices", ways));
+}
+
 /**
  * @param {any} planned @param {(words: string, label?: string) => Promise<void>} say
  * @param {(id: string, dry: boolean, choices: HTMLElement) => unknown} run
  * @param {(choices: HTMLElement) => void} cancel
  */
 function replyTo({ id, plan, recipes, problems, unsure }, say, run, cancel) {
-  if (plan.status === "no_match") {
-    return h(
-      "div",
-      "card",
-      h("p", "prose", message(plan.message)),
-      h("div", "row choices", link("#/recipes", "See the recipes", "button")),
-    );
-  }
   const choices = h("div", "row choices");
   const quit = button("Cancel", () => cancel(choices));
   const doubt = unsure && notice("caution", unsure);

@@ -69,7 +69,7 @@ async function stepsTab(recipe, visit) {
   async function start({ account }, pressed) {
     const order = { params: await read(), dry_run: pressed === "rehearse", account: account || null };
     await api("/api/runs/check", "POST", { recipe: recipe.name, ...order });
-    await startSession("/api/live/run", { name: recipe.name, ...order }, recipe.name);
+    await startSession("/api/live/run", { name: recipe.name, ...order }, { recipe: recipe.name });
   }
   const account =
     recipe.yaml.includes("{login.account}") && field("Account", input("account", recipe.account));

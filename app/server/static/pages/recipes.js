@@ -82,11 +82,12 @@ function row(recipe) {
 }
 
 export function teachButton() {
-  return button([icon("plus"), "Teach a task"], () => teach(), "primary");
+  return button([icon("plus"), "Teach a task"], () => teach({}), "primary");
 }
 
-/** @param {{ name: string, site: string }} [again] the recipe that is taught anew */
-export function teach(again) {
+/** With a name, that recipe is taught anew. @param {{ name?: string, site?: string, say?: string }} known */
+export function teach(known) {
+  const again = Boolean(known.name);
   /** @type {import("../forms.js").Submit} */
   async function start({ name, url: address, say }) {
     if (!again && (await exists(name))) {
@@ -99,17 +100,17 @@ export function teach(again) {
   const fields = [
     field(
       "The task, in a sentence",
-      input("say"),
+      input("say", known.say),
       "With the values that you will use, which become parameters: “Change the price of Blue Kettle to 19.50”.",
     ),
     field(
       "Where it starts",
-      input("url", again?.site, ADDRESS),
+      input("url", known.site, ADDRESS),
       "The web address. If the site asks you to sign in, that is learned too.",
     ),
     field(
       "Name",
-      input("name", again?.name, { ...NAMING, readonly: Boolean(again) }),
+      input("name", known.name, { ...NAMING, readonly: again }),
       again ? "The present recipe is kept as an earlier version." : "Such as change-price.",
     ),
   ];

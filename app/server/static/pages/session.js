@@ -9,11 +9,13 @@ export async function sessionPage(visit) {
   const session = await api(url`/api/live/${visit.path[0]}`);
   const recipe = visit.query.get("recipe");
   const back = recipe ? /** @type {[string, string]} */ ([recipe, url`#/recipes/${recipe}`]) : undefined;
-  return [heading(session.title, { back }), watch(session.id, visit)];
+  const view = watch(session.id, visit);
+  view.classList.toggle("drafting", visit.query.has("drafting"));
+  return [heading(session.title, { back }), view];
 }
 
-/** Starts a session, and goes to its page. @param {string} path @param {object} body @param {string} [recipe] */
-export async function startSession(path, body, recipe = "") {
+/** Starts one, and goes to its page. @param {string} path @param {object} body @param {Record<string, string>} [query] */
+export async function startSession(path, body, query) {
   const { id } = await api(path, "POST", body);
-  location.hash = recipe ? url`#/live/${id}?recipe=${recipe}` : url`#/live/${id}`;
+  location.hash = `#/live/${id}${query ? `?${new URLSearchParams(query)}` : ""}`;
 }

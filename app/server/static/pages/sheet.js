@@ -32,7 +32,7 @@ export async function sheetTab(recipe) {
     await startSession(
       "/api/jobs",
       { ...job, again: "again" in values, dry_run: pressed === "rehearse" },
-      recipe.name,
+      { recipe: recipe.name },
     );
   }
   const fields = [

@@ -114,6 +114,7 @@ function accessTab(workflow, visit) {
       () => navigator.clipboard.writeText(key),
       [h("p", "", "It is not shown here again."), shown],
       submit("Copy the key"),
+      "Close",
     );
   }
   const replace = () => confirm("Replace the key?", "The present one stops working.", "Replace", newKey);

@@ -50,7 +50,8 @@ function write() {
 export function describe(earlier) {
   const isNew = !earlier.workflow && !earlier.draft;
   /** @type {import("../forms.js").Submit} */
-  const start = ({ text, input }) => startSession("/api/drafts", { ...earlier, text, input: parsed(input) });
+  const start = ({ text, input }) =>
+    startSession("/api/drafts", { ...earlier, text, input: parsed(input) }, { drafting: "" });
   const question = isNew ? "What should it do?" : earlier.draft?.questions.join(" ") || "What should change?";
   const fields = [
     field(
