@@ -29,15 +29,16 @@ function outlineKind(el) {
 
 /** @param {El} el @param {Outlined["kind"]} kind @returns {Outlined} */
 function outlined(el, kind) {
-  const row = closest(el, CHROME) ? null : closest(el, ITEM);
+  const row = closest(el, closest(el, CHROME) ? TABLE_ROW : ITEM);
   const cells = !row ? [] : row.matches(TABLE_ROW) ? all(CELL, row) : [...leavesIn(row, 8)];
   const name = nameOf(el) || (kind === "press" && squash(textOf(el))) || hintsOf(el)[0] || roleOf(el);
+  const isChooser = kind === "press" && roleOf(el) === "combobox";
   return {
     number: numberOf(el),
     kind,
     role: roleOf(el) || "element",
     name,
-    value: kind === "entry" ? valueOf(el) : kind === "toggle" ? String(isTicked(el)) : "",
+    value: kind === "toggle" ? String(isTicked(el)) : kind === "entry" || isChooser ? valueOf(el) : "",
     options: el.localName === "select" ? [...el.options].map((option) => squash(option.label)) : [],
     href: el.localName === "a" && !el.getAttribute("href")?.match(/^#?$|^javascript:/) ? el.href : "",
     locked: isDisabled(el) || !!el.readOnly,
@@ -46,7 +47,16 @@ function outlined(el, kind) {
   };
 }
 
+/** The site's own frame around a page. @param {El} el */
+function surrounds(el) {
+  if (el.matches("nav, [role=navigation], [role=banner], [role=contentinfo]")) return true;
+  return el.matches("header, footer") && !closest(el, `main, article, section, form, ${DIALOG}`);
+}
+
+/** What surrounds the page comes last, a line for each part: a small model is shown only the start. */
 function pageOutline() {
+  /** @type {El[]} */
+  const around = [];
   /** @type {(string | Outlined)[][]} */
   const lines = [[]];
   let count = 0;
@@ -61,17 +71,23 @@ function pageOutline() {
       const child = /** @type {El} */ (node),
         kind = outlineKind(child);
       if (kind ? !isUsable(child) : !isRendered(child)) continue;
+      if (!inRow && surrounds(child) && around.push(child)) continue;
       const isBlock = child.localName === "br" || !getComputedStyle(child).display.startsWith("inline");
       const isCell = child.matches(CELL);
       const gap = () => isBlock && (inRow || isCell ? add(" ") : lines.push([]));
       if (isCell && child.previousElementSibling) add(" | ");
       gap();
       if (kind) add(outlined(child, kind));
-      else visit(child, inRow || child.matches(TABLE_ROW), mute || (child.matches("label") && !!child.control));
+      else
+        visit(child, inRow || child.matches(TABLE_ROW), mute || (child.matches("label") && !!child.control));
       gap();
     }
   };
   const front = all("dialog:modal, [aria-modal=true]").findLast(isShown) ?? document.body;
   if (front) visit(front, false, false);
+  for (const part of around) {
+    lines.push([]);
+    visit(part, true, false);
+  }
   return { title: document.title, origin: self.origin, lines, cut: count >= MAX_OUTLINE_PARTS };
 }

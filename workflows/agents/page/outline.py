@@ -41,7 +41,7 @@ class Control:
             return f"({self.label}: a secret field, which you cannot use)"
         shown = f"[{self.label}]" + " (locked)" * self.locked
         if self.kind == "press":
-            return shown
+            return shown + f" = {clip(self.value, VALUE_LENGTH)}" * bool(self.value)
         if self.kind == "toggle":
             return f"box {shown} = {'on' if self.value == 'true' else 'off'}"
         options = ", ".join(self.options[:OPTIONS_SHOWN]) + ", …" * (len(self.options) > OPTIONS_SHOWN)
