@@ -16,6 +16,7 @@ from .hunt import Hunt
 from .run import Run
 from .waits import outstanding, until
 
+LAST_REQUEST = 0.6  # seconds
 _CHALLENGE_WORDS = ["captcha", "reCAPTCHA", "hCaptcha", "robot", "human"]
 _CREDENTIAL = re.compile(r"pass|pwd|otp|user|e-?mail|login|identifier|code", re.IGNORECASE)
 
@@ -101,7 +102,9 @@ def _page_for(run: Run, step: Step | None) -> Page:
 
 
 async def _await_answers(run: Run) -> None:
+    """A person's last key may send its request a moment after they have handed back."""
     await asyncio.gather(*(tab.call_everywhere("nextTask") for tab in run.window.tabs))
+    await until(lambda: outstanding(run), LAST_REQUEST)
     await until(lambda: not outstanding(run), timing.ANSWER)
 
 

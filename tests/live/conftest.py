@@ -8,16 +8,18 @@ import pytest
 import pytest_asyncio
 import uvicorn
 from keyring.backends import fail
-from live_viewers import TOKEN, Server
+from live_viewers import PATIENCE, TOKEN, Server
 from scrap_site import Site
 from showonce.app import Showonce
 from showonce.app.server.application import application
+from showonce.app.server.live import limits
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def server(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, socket.create_server(("127.0.0.1", 0)) as listener:
         patch.setattr(keyring.core, "_keyring_backend", fail.Keyring())
+        patch.setattr(limits, "FIRST_LOOK", PATIENCE)
         patch.delenv("SHOWONCE_DATABASE_URL", raising=False)
         async with Showonce(tmp_path_factory.mktemp("home"), "none") as showonce:
             app = application(showonce, TOKEN)

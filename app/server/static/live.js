@@ -219,7 +219,12 @@ function buildBrowser(send) {
   const canvas = h("canvas", { width: 1280, height: 900, role: "img", "aria-label": "The page, live" });
   const keys = h("textarea", { class: "live-keys", "aria-label": `Type into the page. ${KEYS_HINT}` });
   const screen = h("div", "live-screen", canvas);
-  const zoom = button("Zoom", () => (zoom.ariaPressed = String(screen.classList.toggle("zoomed"))));
+  const zoom = button("Zoom", () => {
+    const zoomed = screen.classList.toggle("zoomed");
+    zoom.ariaPressed = String(zoomed);
+    screen.tabIndex = zoomed ? 0 : -1;
+    screen.scrollLeft = (screen.scrollWidth - screen.clientWidth) / 2;
+  });
   const keyboard = button("Keyboard", () => input.openKeyboard(), "live-touch");
   const hint = h("p", "live-hint", KEYS_HINT);
   const root = h(
