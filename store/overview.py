@@ -17,10 +17,16 @@ class Overview:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def page(self, size: int, after: str | None, **columns: str | None) -> tuple[list[RunResult], str | None]:
+    def page(
+        self, size: int, after: str | None = None, status: str | None = None, **owners: str | None
+    ) -> tuple[list[RunResult], str | None]:
         """Newest first, and the `after` of the next page. New runs do not shift it."""
-        query = select(runs.c.result, runs.c.started_at, runs.c.number)
-        query = query.filter_by(**{name: value for name, value in columns.items() if value})
+        owners = {name: value for name, value in owners.items() if value}
+        query = select(runs.c.result, runs.c.started_at, runs.c.number).filter_by(**owners)
+        if status:
+            # Nearly all runs are done. An expression keeps SQLite off that index, and on the owner's.
+            column = runs.c.status + "" if owners and status == "done" else runs.c.status
+            query = query.where(column == status)
         if after:
             started, number = _place(after)
             earlier = (runs.c.started_at < started) | (runs.c.number < number)

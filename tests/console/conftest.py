@@ -1,6 +1,7 @@
 """The shop, a recipe taught on it, a server for each test file, and pytest-playwright's browser."""
 
 import asyncio
+import io
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +9,7 @@ import keyring
 import pytest
 from console_server import PATIENCE, serving
 from keyring.backends import fail
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from showonce.app import Showonce
 from showonce.app.demo.shop import Shop
@@ -40,7 +42,12 @@ def server(tmp_path_factory, shop, apart_from_the_users_data):
         async with Showonce(taught, "none") as showonce:
             names = {"product": "Blue Kettle", "price": "19.50"}
             sentence = "Change the price of Blue Kettle to 19.50"
-            await showonce.teach("change-price", shop.site, sentence, names, script=demonstrate)
+            lesson = await showonce.teach("change-price", shop.site, sentence, names, script=demonstrate)
+            for step in lesson.evidence.steps.values():  # a script can outrun the recorder's own pictures
+                step.picture = "page.png"
+            Image.new("RGB", (1280, 900), "silver").save(picture := io.BytesIO(), "png")
+            showonce.home.library.remove("change-price")
+            showonce.home.library.save(lesson.recipe, lesson.evidence, {"page.png": picture.getvalue()})
 
     if not taught.exists():
         with ThreadPoolExecutor(1) as thread:  # this one may have Playwright's loop

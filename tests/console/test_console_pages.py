@@ -136,7 +136,9 @@ def test_the_inbox_settles_a_doubt_a_repair_and_an_approval(page, visit, server,
     press(page, "Yes, I looked")
     expect(doubt).to_be_hidden()
     assert server.home.history.get("doubted").status == "stopped"
-    expect(repair.locator("img[src^='blob:']")).to_have_count(2)
+    expect(repair).to_contain_text(re.compile("Save changes|Unit price"))
+    repair.get_by_role("button", name="Demonstration").click()
+    expect(repair.locator("img").first).to_have_js_property("naturalWidth", 1280)
     press(repair, "Reject")
     press(page.get_by_role("dialog"), "Reject")
     until(lambda: any(one.rejected for one in server.home.repairs.list("repaired")))

@@ -119,7 +119,7 @@ def _expired_logins(here: Console, seen: set[str]) -> Iterator[ExpiredLogin]:
             continue
         met.add((run.site, account))
         since = [one.saved_at for one in logins if one.origin == run.site and account in (one.account, None)]
-        since += [done.started_at for done in here.home.history.list(run.recipe, "done", 1)]
+        since += [done.started_at for done in here.overview.page(1, status="done", recipe=run.recipe)[0]]
         if run.id not in seen and all(moment < run.started_at for moment in since):
             yield ExpiredLogin(site=run.site, account=account, run=brief(run))
 
