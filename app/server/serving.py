@@ -16,7 +16,7 @@ from .application import application
 from .guard import LARGEST_BODY
 
 HOST = "127.0.0.1"
-CLOSING_SECONDS = 3  # for requests under way
+CLOSING_SECONDS = 20  # for requests under way, such as one that waits for a run
 
 
 async def serve(showonce: Showonce, port: int, stop: asyncio.Event, ready: Callable[[str], None]) -> None:
@@ -33,19 +33,19 @@ async def serve(showonce: Showonce, port: int, stop: asyncio.Event, ready: Calla
             timeout_graceful_shutdown=CLOSING_SECONDS,
         )
         server = _Server(config)
-        serving = asyncio.create_task(server.serve([listener]))
-        working, stopping = asyncio.create_task(showonce.work(stop)), asyncio.create_task(stop.wait())
+        serving, knock_off = asyncio.create_task(server.serve([listener])), asyncio.Event()
+        working, stopping = asyncio.create_task(showonce.work(knock_off)), asyncio.create_task(stop.wait())
         shown = "$SHOWONCE_TOKEN" if showonce.home.settings.token else token  # a service's output is a log
         ready(f"http://{HOST}:{listener.getsockname()[1]}/?token={shown}")
         try:
             await asyncio.wait([serving, working, stopping], return_when=asyncio.FIRST_COMPLETED)
         finally:
-            stop.set()
-            await asyncio.wait(
-                [working]
-            )  # first, so that a caller who waits for a run in hand gets its result
+            # In turn: callers may be waiting for the worker, and as it stops, DBOS ends the loop's threads.
+            stopping.cancel()
             server.should_exit = True
             await asyncio.wait([serving])
+            knock_off.set()
+            await asyncio.wait([working])
         await asyncio.gather(serving, working)
 
 
