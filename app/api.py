@@ -14,7 +14,7 @@ from playwright.async_api import Browser, Playwright
 from ..executor.person import Person
 from ..executor.run import Services
 from ..executor.stage import Stage
-from ..models.choice import ChosenGateway
+from ..models.gateway import Gateway
 from ..recipes.recipe import Recipe
 from ..recipes.results import RunResult
 from ..scheduler.limits import TRIES, Limits
@@ -52,7 +52,7 @@ class Showonce:
         A program that has started `playwright` already can lend it.
         """
         self.home = Home(home)
-        self._model = ChosenGateway(self.home, model)
+        self._model = Gateway(self.home, model)
         self._services = Services(self.home, self._model, person, progress or (lambda _: None))
         self._browsers = Browsers(playwright)
 

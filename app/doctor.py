@@ -57,9 +57,9 @@ def _secrets(home: Home) -> str:
 
 
 def _model(home: Home) -> str:
-    from ..models.choice import describe_choice
+    from ..models.gateway import describe
 
-    return describe_choice(home)
+    return describe(home)
 
 
 def _embeddings(home: Home) -> str:

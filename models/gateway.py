@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from ..recipes.recipe import origin_of
 from ..store.home import Home
+from .choice import Choice, key_for, read_choice, write_choice
 from .embedded import Card, EmbeddedServer, model_file
 from .errors import HOW_TO_GET_ONE, ModelError, NoModel
 from .extras import require
@@ -61,6 +62,13 @@ class Gateway:
         async with self._connection.server.in_use() if self.name == LOCAL else nullcontext():
             return await endpoint.ask(question)
 
+    async def choose(self, choice: Choice) -> None:
+        """For this process at once, and for others from their next start."""
+        earlier = self._connection
+        write_choice(earlier.home, choice)
+        self._connection = _Connection(earlier.home, None)
+        await earlier.close()
+
     async def close(self) -> None:
         """Hang up; the embedded model stays warm. On a metered view it does nothing."""
         if self._meters[0] is self:
@@ -69,9 +77,11 @@ class Gateway:
 
 class _Connection:
     def __init__(self, home: Home, model: str | None) -> None:
-        self.settings = read_settings()
+        self.home, self.settings = home, read_settings()
         self.file = model_file(home.models)
-        self._chosen = model or self.settings.model
+        self._chosen, self._url = model or self.settings.model, None
+        if choice := None if model else read_choice(home):
+            self._chosen, self._url, self.settings.model_images = choice.model, choice.url, choice.images
         self.server = EmbeddedServer(self.file, self.settings.model_threads, self.settings.model_idle)
         self._card: Card | None = None
         self._endpoint: Endpoint | None = None
@@ -89,6 +99,10 @@ class _Connection:
             return "No local model is installed."
         return None
 
+    def address(self) -> tuple[str, str | None]:
+        """With its key. A stored choice never gets OPENAI_API_KEY, which is meant for another address."""
+        return (self._url, key_for(self.home, self._url)) if self._url else remote(self.name)
+
     async def open(self) -> "Endpoint":
         if absence := self.absence():
             raise NoModel(f"{absence} {HOW_TO_GET_ONE}")
@@ -104,7 +118,7 @@ class _Connection:
 
         timeout = self.settings.model_timeout
         if card is None:
-            return Endpoint(self.name, *remote(self.name), timeout or REMOTE_TIMEOUT, embedded=False)
+            return Endpoint(self.name, *self.address(), timeout or REMOTE_TIMEOUT, embedded=False)
         return Endpoint(LOCAL, card.address, card.key, timeout or LOCAL_TIMEOUT, embedded=True)
 
     async def close(self) -> None:
@@ -134,7 +148,7 @@ def describe(home: Home, model: str | None = None) -> str:
             require("llm")
             state = "loaded" if connection.server.warm() else "not loaded"
             return f"local ({connection.file}, {connection.file.stat().st_size / 1e9:.1f} GB, {state})"
-        url, key = remote(connection.name)
+        url, key = connection.address()
     except ModelError as error:
         return f"{connection.name}, but not usable. {error}"
     host = urlsplit(url).netloc.rpartition("@")[2]

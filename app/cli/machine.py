@@ -99,6 +99,6 @@ def stop() -> None:
 @model_commands.command()
 def status() -> None:
     """Say which model is in use."""
-    from ...models.choice import describe_choice
+    from ...models.gateway import describe
 
-    say(describe_choice(Home()))
+    say(describe(Home()))

@@ -8,9 +8,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from ....models.choice import KEY, Choice, describe_choice, key_for, read_choice
+from ....models.choice import KEY, Choice, key_for, read_choice
 from ....models.embedded import model_file
-from ....models.gateway import LOCAL, NONE
+from ....models.gateway import LOCAL, NONE, describe
 from ....models.question import Question, one_of
 from ....scheduler.roster import Roster
 from ...access import site_of
@@ -50,7 +50,7 @@ def read_model(here: Here) -> ModelView:
     return ModelView(
         **dict(choice),
         has_key=bool(choice.url and key_for(here.home, choice.url)),
-        description=describe_choice(here.home),
+        description=describe(here.home),
         local_installed=model_file(here.home.models).is_file(),
         fixed=bool(here.home.settings.model),
     )
