@@ -13,7 +13,9 @@ from .action import ActionFailed
 _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
 _PORTS = {"http": 80, "https": 443}
 # No grant reaches these in the home folder: they hold secrets, or decide what runs and what it may do.
-_PRIVATE = re.compile(r"secrets\.json|queue\.key|showonce\.db.*|logins|recipes|workflows|drafts", re.I)
+_PRIVATE = re.compile(
+    r"(secrets|model)\.json|queue\.key|showonce\.db.*|logins|recipes|workflows|drafts|models", re.I
+)
 
 
 @dataclass(frozen=True)
