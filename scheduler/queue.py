@@ -101,7 +101,7 @@ class Queue:
 
     def find(self, run_id: str) -> Waiting | RunResult:
         """By id or a unique start of one. Raises InputError if there is none."""
-        ids = select(tickets.c.id).union(select(runs.c.id)).subquery()
+        ids = select(tickets.c.id).union_all(select(runs.c.id)).subquery()
         with self._database.transaction() as connection:
             run_id = full_id(connection, ids, run_id, "run")
             row = connection.execute(select(tickets).filter_by(id=run_id)).first()

@@ -117,7 +117,7 @@ def list_runs(
 @router.get("/{run_id}")
 def read_run(here: Here, run_id: str) -> RunView | Unended:
     with finding():
-        [run] = here.home.history.find([run_id]) or [Queue(here.home).find(run_id)]  # that reads every id
+        run = Queue(here.home).find(run_id)
     return _unended(run) if isinstance(run, Waiting) else view_of(here.home, run)
 
 
