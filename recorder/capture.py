@@ -42,7 +42,7 @@ class Capture:
         self._log, self._on_event = log, on_event
         self._tasks: set[asyncio.Task[None]] = set()
         self._frames: dict[str, str] = {}
-        self._pictures: dict[Tab, str] = {}
+        self._pictures: dict[Tab, tuple[list[World], str]] = {}  # the latest, and the document it shows
         self._picturing: set[Tab] = set()
         self._ignored_calls: set[int] = set()
 
@@ -55,7 +55,7 @@ class Capture:
         )
         data = {"kind": kind, "at": time.time(), **where, **details}
         if kind in ("input", "key") or "element" in details:
-            data["picture"] = self._pictures.get(tab) if tab else None
+            data["picture"] = self._picture_of(tab) if tab else None
         for address in {"url", "page"} & data.keys() if kind != "open" else ():
             data[address] = _TOKEN_IN_ADDRESS.sub(r"\1", data[address])
         event = Event.model_validate(self.redact(data))
@@ -126,6 +126,11 @@ class Capture:
             if any(root.get("shadowRootType") == "closed" for root in node.get("shadowRoots", [])):
                 self.note(tab, "unreachable", value=node["localName"])
 
+    def _picture_of(self, tab: Tab) -> str | None:
+        """None rather than one of the page before, if the teacher was quicker than the camera."""
+        document, name = self._pictures.get(tab, ([], None))
+        return name if document == tab.worlds[:1] else None
+
     async def _picture(self, tab: Tab) -> None:
         if tab in self._picturing:
             return
@@ -133,10 +138,12 @@ class Capture:
         deadline = time.time() + 1
         while (wait := min(self.last_activity + PICTURE_DELAY, deadline) - time.time()) > 0:
             await asyncio.sleep(wait)
+        document = tab.worlds[:1]
         picture = None if self.paused else await take_picture(tab, self.redact.secrets)
         self._picturing.discard(tab)
         if picture and self._log.folder.exists():
-            name = self._pictures[tab] = f"{time.time_ns()}-{round(picture.page_width)}.jpg"
+            name = f"{time.time_ns()}-{round(picture.page_width)}.jpg"
+            self._pictures[tab] = document, name
             (self._log.folder / name).write_bytes(picture.finished())
 
     def _note_call(self, call: Call) -> None:
