@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from ..recipes.errors import ShowonceError
 from .gateway import LOCAL, Gateway
-from .question import Question
+from .question import Question, R
 from .quoting import clip, quote_json
 from .room import room_of, split, tokens_in
 from .shapes import LOCAL_ONLY, Schema, branches, is_strict, structure, types_of, without_blanks
@@ -32,6 +32,14 @@ _FORMAT = (
 
 class Rejected(Exception):
     """A tool did nothing. The model is told why, and may try something else."""
+
+
+class Unwanted(Rejected):
+    """The call itself was a mistake, not its arguments. If another is due `instead`, it sits out a step."""
+
+    def __init__(self, message: str, instead: bool = False) -> None:
+        super().__init__(message)
+        self.instead = instead
 
 
 class Stuck(ShowonceError):
@@ -73,7 +81,7 @@ class Step:
     action: str
     arguments: dict[str, Any]
     observation: str = ""
-    rejected: bool = False
+    rejected: Rejected | None = None
 
     def call(self) -> str:
         values = (f"{name}={json.dumps(one, ensure_ascii=False)}" for name, one in self.arguments.items())
@@ -100,7 +108,7 @@ class Loop:
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
         self.steps: list[Step] = []
-        self._model, self._tools, self._budget, self._progress = model, tools, budget, progress
+        self._model, self._tools, self._budget, self.progress = model, tools, budget, progress
         self._room = room_of(model)
         self._instructions = "\n".join([instructions, "Tools:", *(tool.line() for tool in tools()), _FORMAT])
         self._turns: list[tuple[str, str]] = []
@@ -118,8 +126,8 @@ class Loop:
             tools = {tool.name: tool for tool in [*self._tools(), self._reading_on()] if tool.offered}
             step = await self._decide(text, tools)
             self.steps.append(step)
-            self._progress(f"{len(self.steps)}. Thought: {step.thought}")
-            self._progress(f"   Action: {step.call()}")
+            self.progress(f"{len(self.steps)}. Thought: {step.thought}")
+            self.progress(f"   Action: {step.call()}")
             try:
                 if step.action not in tools:
                     raise Rejected(f"There is no such tool now. Use one of: {', '.join(tools)}.")
@@ -129,12 +137,16 @@ class Loop:
                 text = self._shown(result)
                 step.observation = result if isinstance(result, str) else _as_json(result)
             except Rejected as rejection:
-                step.observation, step.rejected = str(rejection), True
+                step.observation, step.rejected = str(rejection), rejection
                 text = f"Not done: {quote_json(clip(step.observation, 600))}"
-            self._progress(f"   Observation: {clip(step.observation, 400)}")
+            self.progress(f"   Observation: {clip(step.observation, 400)}")
             if self._is_stalled(step):
                 text = f"{text if step.rejected else 'The result is the same as before.'}\nDo something else."
         raise Stuck(f"it had not finished after {self._budget} step{'s' * (self._budget > 1)}")
+
+    async def aside(self, text: str, reply: type[R]) -> R:
+        """A tool's own question, within the conversation."""
+        return await self._ask(text, reply, strict=True)
 
     async def _decide(self, text: str, tools: dict[str, Tool]) -> Step:
         local = self._model.name == LOCAL
@@ -151,22 +163,19 @@ class Loop:
             def model_json_schema(cls, *_: Any, **__: Any) -> Schema:
                 return shape
 
-        self._make_room(text)
-        move = await self._model.ask(
-            Question(
-                self._instructions,
-                text,
-                Move,
-                turns=tuple(self._turns),
-                reply_limit=self._room.reply,
-                strict=is_strict(shape),
-            )
-        )
-        self._turns.append((text, quote_json(move.model_dump())))
+        move = await self._ask(text, Move, is_strict(shape))
         name, arguments = move.action.name, move.action.arguments
         return Step(
             move.thought, name, without_blanks(arguments, tools[name].parameters if name in tools else {})
         )
+
+    async def _ask(self, text: str, reply: type[R], strict: bool) -> R:
+        self._make_room(text)
+        turns, limit = tuple(self._turns), self._room.reply
+        question = Question(self._instructions, text, reply, turns=turns, reply_limit=limit, strict=strict)
+        answer = await self._model.ask(question)
+        self._turns.append((text, quote_json(answer.model_dump())))
+        return answer
 
     def _shown(self, result: object) -> str:
         """The first part of a result. The model is told if there is more."""
@@ -189,7 +198,8 @@ class Loop:
         self._news += seen not in self._news_when_seen
         self._news_when_seen[seen] = self._news
         self._stalls += stalled
-        self._barred = step.action if stalled else ""
+        is_barred = stalled or (isinstance(step.rejected, Unwanted) and step.rejected.instead)
+        self._barred = step.action if is_barred else ""
         if self._stalls >= MAX_STALLS:
             cause = f" ({clip(step.observation, 300).rstrip('.')})" if step.rejected else ""
             raise Stuck(f"it kept repeating {clip(step.call(), 200)}{cause}")
@@ -206,8 +216,7 @@ class Loop:
             return
         for index, (asked, answered) in enumerate(self._turns[1:], 1):
             if len(asked) > 2 * FOLDED_LENGTH and size() > self._room.prompt * 3 // 4:
-                start = quote_json(clip(self.steps[index - 1].observation, FOLDED_LENGTH))
-                self._turns[index] = (f"Result, no longer shown in full: {start}", answered)
+                self._turns[index] = (f"Shortened: {quote_json(clip(asked, FOLDED_LENGTH))}", answered)
         if size() > self._room.prompt:
             raise Stuck("the task has outgrown what this model can read at once")
 

@@ -74,7 +74,8 @@ class _Pages(BaseHTTPRequestHandler):
         elif path == "/orders" and self.server.supplies:
             self._orders(self.server.supplies, form, session)
         elif path == "/parts" and self.server.supplies:
-            self._page("parts", stock=self.server.supplies.stock(), notice=self._notice(session))
+            stock = self.server.supplies.stock_for(query.get("product", ""))
+            self._page("parts", stock=stock, products=list(PARTS_LISTS), notice=self._notice(session))
         elif path == "/request" and self.server.supplies:
             self._request(self.server.supplies, form, session)
         else:

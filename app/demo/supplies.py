@@ -29,6 +29,9 @@ class Supplies:
     def stock(self) -> dict[str, int]:
         return dict(self._execute("SELECT * FROM parts ORDER BY name"))
 
+    def stock_for(self, product: str) -> dict[str, int]:
+        return {part: count for part, count in self.stock().items() if part in PARTS_LISTS.get(product, ())}
+
     def orders(self) -> dict[str, str]:
         return dict(self._execute("SELECT * FROM orders ORDER BY name"))
 

@@ -63,7 +63,7 @@ async def main(orders: Sequence[Order] = ORDERS) -> bool:
 async def take_in(showonce: Showonce, supplies: Supplies, order: Order, as_read: object) -> list[bool]:
     orders, earlier = supplies.orders(), len(supplies.requests())
     manual = (HERE / "manual.md").read_text(encoding="utf-8")
-    result = await showonce.agent("Accept or refuse this order.", manual=manual, input=as_read, yes=True)
+    result = await showonce.agent("Process this order.", manual=manual, input=as_read, yes=True)
     decision, requested = "refused" if order.short else "accepted", sorted(supplies.requests()[earlier:])
     took = f"{result.seconds:.0f} s, {result.model_calls} model calls"
     return [

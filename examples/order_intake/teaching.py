@@ -14,6 +14,7 @@ async def download(page: Page) -> None:
 async def look_up_stock(page: Page) -> None:
     await sign_in(page)
     await page.get_by_role("link", name="Parts").click()
+    await page.get_by_role("link", name="Plant Stand").click()
     await page.get_by_role("columnheader", name="Stock").click(modifiers=["Alt"])
 
 
@@ -46,7 +47,13 @@ async def teach_all(shop: str, supplier: str) -> None:
             {"product": "Plant Stand"},
             download,
         ),
-        ("look-up-stock", shop, "Look up the stock of all parts", {}, look_up_stock),
+        (
+            "look-up-stock",
+            shop,
+            "Look up the stock for Plant Stand",
+            {"product": "Plant Stand"},
+            look_up_stock,
+        ),
         ("accept-order", shop, "Accept order A-101", {"order": "A-101"}, decide("Accept", "A-101")),
         ("refuse-order", shop, "Refuse order A-102", {"order": "A-102"}, decide("Refuse", "A-102")),
         ("request-part", shop, "Request 7 more of Leg", {"part": "Leg", "quantity": 7}, request),

@@ -84,7 +84,8 @@ def reprice(product, price):
 
 async def test_a_recipe_is_committed_once_with_a_number_that_was_worked_out(taught, endpoint):
     doubling = move("calculate", sums=[{"name": "price", "formula": "2 * 16"}])
-    endpoint.replies += [reprice("Desk Lamp", 33), doubling, *[reprice("Desk Lamp", 32)] * 2, finish()]
+    endpoint.replies += [reprice("Desk Lamp", 33), doubling, reprice("Desk Lamp", 32)]
+    endpoint.replies += [reprice("Desk Lamp", "32.0"), finish()]
     result = await taught.agent("Set the price of Desk Lamp to twice 16", yes=True)
     assert (result.status, result.checked, result.wrote) == ("done", True, True), result.message
     assert taught.shop.prices()["Desk Lamp"] == "32.00"
@@ -104,6 +105,16 @@ async def test_the_models_word_is_no_evidence(taught, endpoint):
     assert "change_price was not made" in (await taught.agent("Reprice it", yes=True)).message
     endpoint.replies += [finish("It costs 9.")] * 2
     assert "nothing has been looked up" in (await taught.agent("What does Desk Lamp cost?")).message
+
+
+async def test_a_commit_that_the_manual_makes_conditional_waits_for_its_condition(taught, endpoint):
+    manual, before = "If it is a sale day, change the price.", taught.shop.prices()
+    endpoint.replies += [reprice("Desk Lamp", 5), {"results": "It is no sale day.", "is_true": False}]
+    endpoint.replies += [move("give_up", reason="No sale.")]
+    result = await taught.agent("Desk Lamp at 5", manual=manual, yes=True)
+    assert (result.status, taught.shop.prices()) == ("stopped", before)
+    assert 'is it true that "it is a sale day"' in endpoint.prompts[1]
+    assert "does not ask for that" in result.trace[0].observation
 
 
 async def test_a_refused_commit_ends_the_run(taught, endpoint):

@@ -11,7 +11,7 @@ from examples.business_lines import __main__ as business_lines
 from examples.order_intake import __main__ as order_intake
 from examples.research import __main__ as research
 
-slow = pytest.mark.skipif(not os.environ.get("TEST_EXAMPLES"), reason="slow: set TEST_EXAMPLES=1")
+pytestmark = pytest.mark.skipif(not os.environ.get("TEST_EXAMPLES"), reason="slow: set TEST_EXAMPLES=1")
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +19,6 @@ def _own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("SHOWONCE_HOME", str(tmp_path))
 
 
-@slow
 async def test_business_lines_are_judged_by_what_the_servers_got(endpoint, capsys):
     for row in business_lines.rows_of("labels.csv"):
         kind = "customer" if row["line"] == "Steel Line" else row["sells_to"]
@@ -29,22 +28,23 @@ async def test_business_lines_are_judged_by_what_the_servers_got(endpoint, capsy
     assert re.findall(r"WRONG +([\w ]+)", capsys.readouterr().out) == ["Steel Line"]
 
 
-@slow
 async def test_an_order_by_mail_is_refused_and_what_is_short_is_requested(endpoint):
     def read_the_download(request):
         [file] = json.loads(request["messages"][-1]["content"].removeprefix("Result: ")).values()
         return move("read_sheet", source=file)
 
-    sums = [{"name": "Wheel", "formula": "4 * 10 - 34"}, {"name": "Handle", "formula": "2 * 10 - 17"}]
+    is_short = {"results": "Wheel is -6.", "is_true": True}
+    sums = [{"name": "Wheel", "formula": "34 - 4 * 10"}, {"name": "Handle", "formula": "17 - 2 * 10"}]
     endpoint.replies += [
         finish({"order": "A-104", "product": "Garden Cart", "quantity": 10}),
         move("download_workbook", product="Garden Cart"),
         read_the_download,
-        move("look_up_stock"),
+        move("look_up_stock", product="Garden Cart"),
         move("calculate", sums=sums),
-        move("refuse_order", order="A-104"),
-        move("request_part", part="Wheel", quantity=6),
-        move("request_part", part="Handle", quantity=3),
+        *(move("accept_order", order="A-104"), is_short),
+        *(move("refuse_order", order="A-104"), is_short),
+        *(move("request_part", part="Wheel", quantity=6), is_short),
+        *(move("request_part", part="Handle", quantity=3), is_short),
         finish(),
     ]
     assert await order_intake.main(order_intake.ORDERS[1:])

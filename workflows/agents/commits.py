@@ -1,6 +1,5 @@
 """What an agent has written: each commit is confirmed first, claimed, sent once and accounted for."""
 
-import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,14 +7,14 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from ...executor.run import Services
-from ...models.react import Rejected
+from ...models.react import Rejected, Unwanted
 from ...recipes.results import Status
 from ...recipes.values import number_readings
 from ..action import ActionFailed
 
 # `asked` led only to a question, which the next commit answered.
 Outcome = Literal["done", "unchecked", "asked", "refused", "unsent"]
-REPEATED = "That was sent already, and is never sent twice."
+GO_ON = "If nothing else is left to do, finish."
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -33,7 +32,7 @@ class Commits:
         self.made: list[Commit] = []
         self.wrote = False  # an action that failed may have written a part
         self._services, self._yes, self._on_claim = services, yes, on_claim
-        self._sent: set[str] = set()
+        self._sent: list[object] = []
         self._numbers: set[Decimal] = {Decimal(0), Decimal(1)}
 
     def note_numbers(self, text: str) -> None:
@@ -53,11 +52,13 @@ class Commits:
             if readings and self._numbers.isdisjoint(readings):
                 raise Rejected(f"{value} is in neither the goal nor a result. Work it out with calculate.")
 
+    def require_new(self, identity: object) -> None:
+        if identity in self._sent:
+            raise Unwanted(f"That was sent already, and is never sent twice. {GO_ON}")
+
     async def begin(self, identity: object, words: str) -> Commit:
-        """Just before it is sent. Raises Rejected for a repeat, and ActionFailed unless it is confirmed."""
-        same = json.dumps(identity, sort_keys=True)
-        if same in self._sent:
-            raise Rejected(REPEATED)
+        """Just before it is sent. Raises Unwanted for a repeat, and ActionFailed unless it is confirmed."""
+        self.require_new(identity)
         if not self._yes:
             person = self._services.person
             if person is None:
@@ -67,7 +68,7 @@ class Commits:
                 )
             if not await person.confirm(f"Commit: {words}. Go ahead?"):
                 raise ActionFailed("stopped", f"You declined the commit: {words}.")
-        self._sent.add(same)
+        self._sent.append(identity)
         self.made.append(commit := Commit(f"commit-{len(self.made) + 1}", words))
         self._services.home.ledger.claim(self.run_id, commit.key, "")
         self._on_claim()

@@ -12,16 +12,18 @@ from typing import Any
 from ...executor.run import Services
 from ...executor.stage import Stage
 from ...models.quoting import clip
-from ...models.react import Final, Loop, Rejected, Step, Stuck, Tool, taking
+from ...models.react import Final, Loop, Rejected, Step, Stuck, Tool, Unwanted, taking
 from ...models.room import room_of
 from ...recipes.errors import ShowonceError
 from ...recipes.recipe import origin_of
 from ...recipes.results import Status, StepReport
+from ...recipes.values import number_readings
 from ..action import Action, ActionFailed, Call
 from .arithmetic import CALCULATE
 from .briefing import briefing
-from .commits import REPEATED, Commits
+from .commits import GO_ON, Commits
 from .intent import wants_change
+from .manual import Conditions
 from .page.hands import Hands
 from .results import AGENT, AgentResult, TraceStep
 from .toolbox import GIVE_UP, TEXT, Toolbox
@@ -66,6 +68,7 @@ class Pursuit:
         self._redact = self._hands.redact if self._hands else lambda data: data
         self._opening = briefing(services.model, self._redact(given)) + _BEGIN * bool(goal.manual)
         self._committing = {action.name for action in actions if action.commits}
+        self._conditions = Conditions(goal.manual or "")
         self._opens_at_once = not actions
         self._has_looked, self._objections, self._model_calls = goal.input is not None, set[str](), 0
         box = Toolbox(actions, asked, room_of(services.model).tools, self._perform, self._own_tools)
@@ -122,9 +125,12 @@ class Pursuit:
         call, commit = Call(f"{self._id}-{len(self._loop.steps)}"), None
         is_request = action.name == "http_request"
         if action.commits and not (is_request and arguments["method"] in ("GET", "HEAD")):
-            self._commits.require_given(self._loop.steps[-1].arguments)
+            given, identity = self._loop.steps[-1].arguments, [action.name, _as_texts(arguments)]
+            self._commits.require_new(identity)
+            self._commits.require_given(given)
+            await self._conditions.require(action.name, given, self._loop)
             shown = {name: value for name, value in arguments.items() if value not in (None, [])}
-            commit = await self._commits.begin([action.name, arguments], Step("", action.name, shown).call())
+            commit = await self._commits.begin(identity, Step("", action.name, shown).call())
         try:
             result = await action.perform(arguments, call)
         except ActionFailed as failure:
@@ -143,6 +149,7 @@ class Pursuit:
         if commit:
             runs = self._services.home.history.find([call.run_id] if call.run_id else [])
             self._commits.settle(commit, "done" if all(run.checked for run in runs) else "unchecked")
+            return result or f"{action.name} is done. {GO_ON}"
         return result
 
     async def _finish(self, arguments: dict[str, Any]) -> Final:
@@ -158,8 +165,11 @@ class Pursuit:
     async def _objection(self) -> str | None:
         commits = self._commits
         tried = {step.action: step for step in self._loop.steps if step.action in self._committing}
-        if owed := [name for name, last in tried.items() if last.rejected and last.observation != REPEATED]:
-            return f"the last call of {owed[0]} was not made"
+        for name in sorted(self._committing):
+            if name not in tried and self._conditions.calls_for(name):
+                return f"the manual also asks for {name}"
+            if name in tried and tried[name].rejected and not isinstance(tried[name].rejected, Unwanted):
+                return f"the last call of {name} was not made"
         if commits.made:
             unsaved = self._hands.unsaved() if self._hands and not commits.doubtful else []
             return f"what was entered in {', '.join(unsaved)} is not saved" if unsaved else None
@@ -213,3 +223,9 @@ class Pursuit:
             steps=reports,
             trace=trace,
         )
+
+
+def _as_texts(arguments: dict[str, Any]) -> dict[str, object]:
+    """So that 6, 6.0 and "6" are one value."""
+    texts = {name: str(value).strip() for name, value in arguments.items()}
+    return {name: frozenset(number_readings(text)) or text for name, text in texts.items()}

@@ -87,7 +87,7 @@ class Toolbox:
 
     def _nearest(self, text: str) -> list[Action]:
         """By the words shared, of which a rare one counts for more."""
-        wanted, holders = _senses(text), Counter(sense for senses in self._senses for sense in senses)
+        wanted, holders = senses_of(text), Counter(sense for senses in self._senses for sense in senses)
         scores = [
             sum(math.log(1 + len(self._actions) / holders[sense]) for sense in senses & wanted)
             for senses in self._senses
@@ -97,12 +97,12 @@ class Toolbox:
     @cached_property
     def _senses(self) -> list[set[str]]:
         return [
-            _senses(" ".join([action.name, action.description, *action.inputs.model_fields]))
+            senses_of(" ".join([action.name, action.description, *action.inputs.model_fields]))
             for action in self._actions
         ]
 
 
-def _senses(text: str) -> set[str]:
+def senses_of(text: str) -> set[str]:
     from ...synthesizer.tokens import tokens
 
     return {sense for token in tokens(text[:5_000].replace("_", " ").lower()) for sense in token.senses}

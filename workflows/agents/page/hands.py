@@ -25,7 +25,7 @@ from ....recipes.steps import Answer, Check, Click, Fill, Go, Press, Step
 from ....recipes.target import Keystroke, Target, Tick, Typing
 from ....recipes.template import literal
 from ...action import ActionFailed
-from ..commits import Commit, Commits
+from ..commits import GO_ON, Commit, Commits
 from ..toolbox import TEXT
 from .lookalikes import mistaken
 from .outline import Control, Kind, Outline
@@ -219,7 +219,7 @@ class Hands:
             for commit in [*question, *commits]:
                 self._commits.settle(commit, "done" if commit in commits else "asked", verdict.reason)
             self._entered.clear()
-            return "Saved." + f' The app says "{verdict.reason}"' * bool(verdict.reason)
+            return f"It is saved. {GO_ON}"
         if verdict.outcome == "refused":
             for commit in commits:
                 self._commits.settle(commit, "refused", verdict.reason)
