@@ -51,7 +51,7 @@ async def pursue(
             )
 
         metered = replace(services, model=services.model.metered())
-        return await Pursuit(goal, _usable(workflows, grants, services), metered, stage).run()
+        return await Pursuit(goal, _usable(goal, workflows, grants, services), metered, stage).run()
 
 
 def _check(goal: Goal) -> None:
@@ -72,7 +72,7 @@ def _check(goal: Goal) -> None:
         raise InputError(f"{error}.") from None
 
 
-def _usable(workflows: Workflows, grants: Grants, services: Services) -> list[Action]:
+def _usable(goal: Goal, workflows: Workflows, grants: Grants, services: Services) -> list[Action]:
     """An action that could only fail would cost a small model time, and mislead it."""
     settings, actions = services.home.settings, workflows.actions(grants)
     downloads = any(step.download for one in services.home.library.load_all()[0] for step in one.all_steps())
@@ -83,8 +83,9 @@ def _usable(workflows: Workflows, grants: Grants, services: Services) -> list[Ac
         "send_mail": settings.smtp_url,
         "send_slack": settings.slack_url,
         "run_workflow": workflows.names(),
-        # It makes these judgements itself, and a person confirms its commits anyway.
-        **dict.fromkeys(("data_agent", "control_agent", "ask_approval")),
+        "ask_approval": services.person and goal.manual,  # its commits are confirmed anyway
+        "data_agent": False,  # it makes these judgements itself
+        "control_agent": False,
     }
     return [
         _running(action, workflows) if action.name == "run_workflow" else action

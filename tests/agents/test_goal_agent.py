@@ -234,7 +234,9 @@ async def test_a_question_page_is_answered_in_the_row_that_was_named(work, site)
     site.page(
         "/", table(["User", ""], [[n, f'<a href="/ask?id={at}">Delete</a>'] for at, n in enumerate(names)])
     )
-    site.route("/ask", lambda asked: form(hidden("id", asked.fields["id"]), "<button>Yes</button>"))
+    site.route(
+        "/ask", lambda asked: form(hidden("id", asked.fields["id"]), "Are you sure? <button>Yes</button>")
+    )
     wrong = [click("Delete: maria.garcia"), click("Delete: li.wei #2")]
     result = await work(
         "Delete maria.garcia2 and li.wei", *wrong, click("Delete: maria.garcia2"), click("Yes"), finish()

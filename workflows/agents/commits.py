@@ -12,7 +12,7 @@ from ...recipes.results import Status
 from ...recipes.values import number_readings
 from ..action import ActionFailed
 
-# `asked` led only to a question, which the next commit answered.
+# `asked` led only to "Are you sure?".
 Outcome = Literal["done", "unchecked", "asked", "refused", "unsent"]
 GO_ON = "If nothing else is left to do, finish."
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -21,6 +21,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 @dataclass(eq=False)
 class Commit:
     key: str
+    identity: object
     words: str
     outcome: Outcome | None = None  # None until it is known
     said: str = ""
@@ -32,7 +33,6 @@ class Commits:
         self.made: list[Commit] = []
         self.wrote = False  # an action that failed may have written a part
         self._services, self._yes, self._on_claim = services, yes, on_claim
-        self._sent: list[object] = []
         self._numbers: set[Decimal] = {Decimal(0), Decimal(1)}
 
     def note_numbers(self, text: str) -> None:
@@ -53,7 +53,7 @@ class Commits:
                 raise Rejected(f"{value} is in neither the goal nor a result. Work it out with calculate.")
 
     def require_new(self, identity: object) -> None:
-        if identity in self._sent:
+        if any(one.identity == identity and one.outcome != "asked" for one in self.made):
             raise Unwanted(f"That was sent already, and is never sent twice. {GO_ON}")
 
     async def begin(self, identity: object, words: str) -> Commit:
@@ -68,8 +68,7 @@ class Commits:
                 )
             if not await person.confirm(f"Commit: {words}. Go ahead?"):
                 raise ActionFailed("stopped", f"You declined the commit: {words}.")
-        self._sent.append(identity)
-        self.made.append(commit := Commit(f"commit-{len(self.made) + 1}", words))
+        self.made.append(commit := Commit(f"commit-{len(self.made) + 1}", identity, words))
         self._services.home.ledger.claim(self.run_id, commit.key, "")
         self._on_claim()
         return commit

@@ -170,8 +170,8 @@ class Pursuit:
                 return f"the manual also asks for {name}"
             if name in tried and tried[name].rejected and not isinstance(tried[name].rejected, Unwanted):
                 return f"the last call of {name} was not made"
-        if commits.made:
-            unsaved = self._hands.unsaved() if self._hands and not commits.doubtful else []
+        if commits.saved:
+            unsaved = self._hands.unsaved() if self._hands else []
             return f"what was entered in {', '.join(unsaved)} is not saved" if unsaved else None
         if await wants_change(self._goal.text, self._services.model):
             return "the goal asks for a change, and none has been made"
@@ -193,16 +193,13 @@ class Pursuit:
             )
             for step in steps
         ]
+        last = "not_finished" if answer is None else "done"
         reports = [
             StepReport(
                 number=number,
                 key=f"step-{number}",
                 words=self._redact(clip(step.call(), KEPT_LENGTH)),
-                outcome="skipped"
-                if step.rejected
-                else "done"
-                if step.observation or answer is not None
-                else "not_finished",
+                outcome="skipped" if step.rejected else "done" if step.observation else last,
                 note=" → ".join(filter(None, [kept.thought, kept.observation])),
             )
             for number, (step, kept) in enumerate(zip(steps, trace, strict=True), 1)

@@ -25,7 +25,7 @@ from ....recipes.steps import Answer, Check, Click, Fill, Go, Press, Step
 from ....recipes.target import Keystroke, Target, Tick, Typing
 from ....recipes.template import literal
 from ...action import ActionFailed
-from ..commits import GO_ON, Commit, Commits
+from ..commits import GO_ON, Commit, Commits, Outcome
 from ..toolbox import TEXT
 from .lookalikes import mistaken
 from .outline import Control, Kind, Outline
@@ -38,7 +38,10 @@ _GRAVE = {
     "delete", "publish", "unpublish", "approve", "reject", "pay", "refund", "archive", "enable", "disable",
     "copy", "move", "log out", "confirm", "save",
 }  # fmt: skip
-_SECRET_FIELD = re.compile(r"token|csrf|xsrf|nonce|passw|secret|viewstate", re.IGNORECASE)
+_SECRET_FIELD = re.compile(
+    r"token|[cx]srf|nonce|viewstate|passw|pwd|secret|api.?key|\b(pw|pass|pin|cv[vc])\b", re.I
+)
+_ASKS_BACK = re.compile(r"are you sure|please confirm|\b(really|want to|confirm)\b.*\?", re.IGNORECASE)
 
 
 class Hands:
@@ -59,7 +62,6 @@ class Hands:
         self._sent: list[tuple[Call, Commit]] = []
         self._refusal: Exception | None = None
         self._entered: list[Control] = []  # since the last commit
-        self._question: list[Commit] = []  # what the last action sent, if the answer was only another page
 
     def tools(self) -> list[Tool]:
         def on(name: str, does: str, kind: Kind, use: Callable[..., Any], **more: dict[str, Any]) -> Tool:
@@ -106,7 +108,8 @@ class Hands:
 
     async def _click(self, control: Control) -> str:
         step = Click(click=Target(**_named(control)), dialogs=[Answer(kind="confirm")])
-        wary = control.name != control.title and not _GRAVE.isdisjoint(actions_in(control.name))
+        is_title = control.name == control.title and len(control.name.split()) > 2  # "How to copy keys"
+        wary = not is_title and not _GRAVE.isdisjoint(actions_in(control.name))
         return await self._do(step, control, f'click "{control.label}"', wary)
 
     async def _fill(self, control: Control, text: object) -> str:
@@ -139,11 +142,8 @@ class Hands:
 
     async def _do(self, step: Step, control: Control | None, doing: str, wary: bool = False) -> str:
         assert self._page
-        self._doing, self._sent, self._refusal = (
-            f"{doing} on {self._page.heading.removeprefix('Page ')}",
-            [],
-            None,
-        )
+        self._doing = f"{doing} on {self._page.heading.removeprefix('Page ')}"
+        self._sent, self._refusal = [], None
         with _on_the_site():
             notes = await self._perform(step, control, wary)
             if self._refusal:
@@ -154,7 +154,6 @@ class Hands:
     async def _perform(self, step: Step, control: Control | None, wary: bool) -> list[str]:
         """What the model should know beside the page."""
         visit, gate, notes = self._visit, self._visit.gate, list[str]()
-        question, self._question = self._question, []
         try:
             turn = await visit.reach(step, control and control.element)
         except (Stop, Gone) as error:
@@ -178,7 +177,7 @@ class Hands:
         if control and step.kind in ("fill", "check") and not _is_for_searching(control):
             self._entered.append(control)
         if self._sent:
-            return [await self._conclude(turn, question)]
+            return [await self._conclude(turn)]
         seen = await self._observe(turn)
         return [
             *notes,
@@ -203,45 +202,47 @@ class Hands:
             self._refusal = refusal
         return self._refusal is None
 
-    async def _conclude(self, turn: Turn, question: list[Commit]) -> str:
-        verdict = Verdict("unknown")
+    async def _conclude(self, turn: Turn) -> str:
+        """Judges what the action sent. Only a save, or a page that asks back, lets the run go on."""
+        seen, verdict = Observed(), Verdict("unknown")
 
         async def is_final() -> bool:
-            nonlocal verdict
-            verdict = judge(await self._observe(turn), None, None, self._visit.gate.typed)
+            nonlocal seen, verdict
+            seen = await self._observe(turn)
+            verdict = judge(seen, None, None, self._visit.gate.typed)
             return verdict.final
 
         is_loaded = all(call.kind == "document" for call, _ in self._sent)  # so it has said all that it will
         await until_page(is_final, 0 if is_loaded else timing.GRACE)
-        commits, writes = [commit for _, commit in self._sent], self._writes(turn)
-        by_link = not any(call.may_write for call in writes)
-        if verdict.outcome == "done" and (verdict.reason or not by_link):
-            for commit in [*question, *commits]:
-                self._commits.settle(commit, "done" if commit in commits else "asked", verdict.reason)
-            self._entered.clear()
-            return f"It is saved. {GO_ON}"
+        fresh = [one.text for one in seen.said if one.text not in seen.said_before]
+        answered = all(call.final_status == 200 for call in seen.writes)
+        if verdict.outcome == "done" and verdict.reason:
+            return self._settle("done", verdict.reason)
+        if answered and any(map(_ASKS_BACK.search, fresh)):
+            return self._settle("asked")
+        if verdict.outcome == "done" and any(call.may_write for call in seen.writes):
+            return self._settle("done")
         if verdict.outcome == "refused":
-            for commit in commits:
-                self._commits.settle(commit, "refused", verdict.reason)
+            self._settle("refused", verdict.reason)
             raise ActionFailed("failed", f"The app refused it: {verdict.reason.rstrip('.')}.")
-        if verdict.outcome == "unknown" or any(call.kind != "document" and call.may_write for call in writes):
-            raise ActionFailed("in_doubt", f"It was sent, but {verdict.reason or 'the app gave no sign'}.")
-        self._question = commits  # as when a link leads to "Are you sure?"
-        return "Nothing shows that this saved anything."
+        raise ActionFailed("in_doubt", f"It was sent, but {verdict.reason or 'the app gave no sign'}.")
+
+    def _settle(self, outcome: Outcome, said: str = "") -> str:
+        for _, commit in self._sent:
+            self._commits.settle(commit, outcome, said)
+        if outcome != "done":
+            return "Nothing is saved yet."
+        self._entered.clear()
+        return f"It is saved. {GO_ON}"
 
     def _writes(self, turn: Turn) -> list[Call]:
         """The traffic's record of each request that the gate let through."""
-        return [
-            next(
-                (
-                    one
-                    for one in turn.calls
-                    if (one.method, one.url, one.fields) == (sent.method, sent.url, sent.fields)
-                ),
-                sent,
-            )
-            for sent, _ in self._sent
-        ]
+
+        def record_of(sent: Call) -> Call:
+            same = (one for one in turn.calls if (one.url, one.fields) == (sent.url, sent.fields))
+            return next((one for one in same if one.method == sent.method), sent)
+
+        return [record_of(sent) for sent, _ in self._sent]
 
     async def _observe(self, turn: Turn) -> Observed:
         tab, pages = self._visit.tab, []
