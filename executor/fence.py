@@ -10,6 +10,7 @@ from ..browser.calls import Call
 from ..browser.traffic import call_from, call_from_message
 from ..recipes.evidence import Purpose
 from ..recipes.values import Value
+from .endings import Stop
 from .run import Run, Turn
 
 
@@ -101,7 +102,7 @@ class Fence:
             for turn in self._run.turns
             if turn.step.kind == "fill" and turn.report.block == "steps" and turn.acted_at
         ]
-        texts = [turn.render(turn.step.action.value) for turn in typed]
+        texts = [_text_typed(turn) for turn in typed]
         # A page that saves at every key also sends the text without its last character.
         return {
             text: text for whole in texts for text in (whole, whole[:-1]) if text == whole or len(text) > 2
@@ -146,3 +147,10 @@ class Fence:
                 server.send(message)
 
         route.on_message(screen)
+
+
+def _text_typed(turn: Turn) -> str:
+    try:
+        return turn.render(turn.step.action.value)
+    except Stop:  # it was an output, which a loop has since collected
+        return turn.held or ""

@@ -19,6 +19,7 @@ from ..recipes.steps import Step
 from ..recipes.template import render
 from ..recipes.values import Value
 from ..store.home import Home
+from .endings import Stop
 from .onlooker import Onlooker
 from .person import Person
 
@@ -54,6 +55,11 @@ class Services:
     progress: Callable[[str], None]
 
 
+class _Values(dict[str, Value]):
+    def __missing__(self, name: str) -> Value:
+        raise Stop(f"{{{name}}} has no value here; the step that gives it may have been skipped")
+
+
 @dataclass(eq=False)
 class Run:
     id: str
@@ -82,6 +88,9 @@ class Run:
     in_hand: bool = False  # a person has the page
     was_handled: bool = False  # and did something in it
     sent_by_hand: list[Call] = field(default_factory=list)  # the writes among what they did
+
+    def __post_init__(self) -> None:
+        self.values = _Values(self.values)
 
     @property
     def onlooker(self) -> Onlooker | None:
