@@ -49,7 +49,7 @@ def set_(site: SiteOrRecipe, name: SecretName = "password", account: Account = N
     home = Home()
     origin, account = secret_owner(home, site, name, account)
     question = f"{name} for {whose(origin, account)}:"
-    value = prompt(question, hidden=True) if has_terminal() else sys.stdin.read().rstrip("\r\n")
+    value = prompt(question, hidden=True) if has_terminal() else _piped_secret()
     if not value:
         raise InputError("No value was given. Nothing was stored.")
     home.secrets.set(origin, account, name, value)
@@ -80,6 +80,13 @@ def rm(site: SiteOrRecipe, name: SecretName = "password", account: Account = Non
     origin, account = secret_owner(home, site, name, account)
     remove_secret(home, origin, account, name)
     say(f"Deleted {name} for {whose(origin, account)}.")
+
+
+def _piped_secret() -> str:
+    try:
+        return sys.stdin.read().encode().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeError:
+        raise InputError("The value is not UTF-8 text. Nothing was stored.") from None
 
 
 async def _sign_in(url: str, account: str | None, cdp: str | None) -> None:

@@ -102,6 +102,12 @@ def test_a_secret_is_set_by_recipe_changed_by_site_and_never_printed(cli, home):
     assert [cli("secret", "rm", SITE).code for _ in range(2)] == [0, 2]
 
 
+def test_a_piped_secret_loses_a_byte_order_mark_and_must_be_text(cli, home):
+    assert cli("secret", "set", SITE, piped="\ufeffhunter1\r\n").code == 0
+    refused = cli("secret", "set", SITE, piped="\udcff\udcfeh\0i\0")
+    assert (refused.code, home.secrets.get(SITE, None, "password")) == (2, "hunter1")
+
+
 def test_import_moves_the_password_and_keeps_a_stored_one(cli, home, tmp_path):
     def import_with(password):
         change = {"type": "change", "selectors": [["#password"]], "value": password}
