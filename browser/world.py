@@ -62,7 +62,10 @@ class World:
         """Call a function of `js/`. Arguments travel as data, never as source."""
         plain = [{"$element": arg.number} if isinstance(arg, Element) else arg for arg in args]
         result = await self._run(_CALL, [{"value": function}, {"value": json.dumps(plain)}])
-        return json.loads(result["value"])
+        answer = json.loads(result["value"])
+        if "\\ud" in result["value"]:  # a text that was cut short can end in half an emoji
+            return json.loads(json.dumps(answer, ensure_ascii=False).encode(errors="replace"))
+        return answer
 
     async def handle(self, number: int) -> str:
         """The element's object id, for DevTools commands."""
