@@ -51,7 +51,7 @@ class Dialogs:
         if self._interruption:
             raise Stop(self._interruption)
 
-    async def await_expected(self, turn: Turn) -> None:
+    async def await_expected(self) -> None:
         await until(
             lambda: self._interruption or all(answer.kind == "alert" for answer in self._expected),
             timing.GRACE,

@@ -51,10 +51,10 @@ def outstanding(run: Run) -> list[Call]:
     ]
 
 
-async def await_requests(run: Run, seconds: float = timing.ANSWER) -> None:
-    if not await until(lambda: not outstanding(run), seconds):
+async def await_requests(run: Run) -> None:
+    if not await until(lambda: not outstanding(run), timing.ANSWER):
         if any(call.kind == "document" for call in outstanding(run)):
-            raise Stop(f"the site did not answer within {seconds:.0f} s")
+            raise Stop(f"the site did not answer within {timing.ANSWER} s")
         run.ignored |= {call.signature for call in outstanding(run) if not call.may_write}
 
 
@@ -73,7 +73,7 @@ async def await_effects(turn: Turn) -> None:
     )
     if awaited and min(awaited) < timing.MAX_EXPECTED_DELAY:
         await until(lambda: turn.calls, turn.acted_at + 2 * min(awaited) + 0.3 - time.time())
-    await run.dialogs.await_expected(turn)
+    await run.dialogs.await_expected()
     await await_requests(run)
     if turn.tab.page.url != turn.acted_on or any(call.kind == "document" for call in turn.calls):
         await _await_load(turn)
@@ -157,8 +157,8 @@ async def await_settled(turn: Turn, quiet: float = timing.QUIET) -> None:
     await until_page(lambda: is_settled(turn, quiet), timing.ANSWER)
 
 
-async def await_reaction(turn: Turn, quiet: float = 0.12) -> None:
+async def await_reaction(turn: Turn) -> None:
     """After a detour's own click or scroll."""
-    await asyncio.sleep(quiet)
+    await asyncio.sleep(timing.REACTION)
     await await_requests(turn.run)
-    await until_page(lambda: is_settled(turn, quiet, patient=False), timing.GRACE)
+    await until_page(lambda: is_settled(turn, timing.REACTION, patient=False), timing.GRACE)

@@ -81,9 +81,9 @@ def run_command(recipe: Recipe) -> str:
     return " ".join(["showonce run", recipe.name, *values])
 
 
-def show_next_commands(recipe: Recipe, stderr: bool = False) -> None:
+def show_next_commands(recipe: Recipe) -> None:
     command = run_command(recipe)
-    say(f"Rehearse it:  {command} --dry-run\nRun it:       {command}", stderr=stderr)
+    say(f"Rehearse it:  {command} --dry-run\nRun it:       {command}")
 
 
 def show_output(name: str, value: object) -> None:
