@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from ..executor.run import Order
 from ..recipes.errors import InputError
 from ..recipes.params import bind
-from ..recipes.recipe import origin_of
 from ..store.home import Home
+from .access import site_of
 
 
 class Orders:
@@ -23,10 +23,7 @@ class Orders:
         show: bool = False,
     ) -> None:
         self.recipe = recipe = home.library.load(name)
-        try:
-            self.site = origin_of(site) if site else recipe.site
-        except ValueError as error:
-            raise InputError(f"{error}.") from None
+        self.site = site_of(site) if site else recipe.site
         has_fixed_user = recipe.login and "{login.account}" not in recipe.model_dump_json()
         if account and account != recipe.account and has_fixed_user:
             raise InputError(

@@ -10,8 +10,8 @@ from ..browser.session import read_session
 from ..browser.window import Window
 from ..executor.run import Services
 from ..recipes.errors import InputError
-from ..recipes.recipe import origin_of
 from ..recorder.teaching import open_url
+from .access import site_of
 from .browsers import Browsers
 
 READ_EVERY = 0.5  # seconds; a closed window can no longer be asked
@@ -25,10 +25,7 @@ async def sign_in_by_hand(
     cdp: str | None,
     stop: asyncio.Event,
 ) -> None:
-    try:
-        origin = origin_of(url)
-    except ValueError as error:
-        raise InputError(f"{error}.") from None
+    origin = site_of(url)
     session: dict[str, Any] | None = None
     async with browsers.page(cdp=cdp, headless=False) as page:
         window = Window(page.context, lambda tab: tab.page.on("dialog", lambda _: None))

@@ -24,16 +24,16 @@ class JobRow:
 
 
 class Job:
-    """A recipe, a site and a file. Each `tick` makes it another job. Raises InputError."""
+    """A recipe, a site and a file. On a `schedule`, it is another job. Raises InputError."""
 
     def __init__(
-        self, orders: Orders, file: str | Path, constants: Mapping[str, object], tick: str | None = None
+        self, orders: Orders, file: str | Path, constants: Mapping[str, object], schedule: str | None = None
     ) -> None:
         self.orders, self.file = orders, Path(file).expanduser().resolve()
         name, params = orders.recipe.name, orders.recipe.params
         if not params:
             raise InputError(f"{name} has no parameters, so every row would do the same.")
-        self.key = _digest(name, orders.site, str(self.file), tick)
+        self.key = _digest(name, orders.site, str(self.file), schedule)
         self._secret = {name for name, param in params.items() if param.type == "secret"}
         fixed = _typed_constants(orders, constants)
         self.sheet = read_rows(self.file, params, fixed)

@@ -13,7 +13,7 @@ from .job import Job
 from .result_file import ResultFile, refuse_own_results
 from .results import JobResult
 from .standing import Standing
-from .summary import counts_of, summary, worst_status
+from .summary import job_result, summary
 
 MOST_PARALLEL = 16
 
@@ -23,11 +23,11 @@ async def run_job(
     services: Services,
     browser: Callable[[], Awaitable[Browser]],
     *,
-    out: str | Path | None = None,
-    again: bool = False,
-    parallel: int = 1,
-    on_row: OnRow | None = None,
-    stop: asyncio.Event | None = None,
+    out: str | Path | None,
+    again: bool,
+    parallel: int,
+    on_row: OnRow | None,
+    stop: asyncio.Event | None,
 ) -> JobResult:
     """Gives a result even when cancelled. Raises InputError before anything runs."""
     if not 1 <= parallel <= MOST_PARALLEL:
@@ -55,18 +55,7 @@ async def run_job(
                 ) from error
         if not (crew.interrupted or crew.halted):
             standing.end()
-    return JobResult(
-        status=worst_status(rows),
-        message=message,
-        recipe=job.orders.recipe.name,
-        site=job.orders.site,
-        file=str(job.file),
-        out=str(result_file.path),
-        dry_run=dry_run,
-        defaults_used=list(job.defaults),
-        counts=counts_of(rows),
-        rows=rows,
-    )
+    return job_result(job, rows, message, result_file.path)
 
 
 def _opening(job: Job, standing: Standing) -> list[str]:

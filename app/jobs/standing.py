@@ -44,11 +44,14 @@ class Standing:
     def left(self) -> list[JobRow]:
         return [row for row in self._job.rows if self.outcome(row).is_left]
 
+    def next_attempt(self, row: JobRow) -> int:
+        return self._attempts[row.key][0] + 1 if row.key in self._attempts else 0
+
     def next_run_id(self, row: JobRow) -> str:
-        return self._job.run_id(row, self._next_attempt(row), self._round.number)
+        return self._job.run_id(row, self.next_attempt(row), self._round.number)
 
     def record(self, row: JobRow, outcome: Outcome) -> None:
-        attempt = self._next_attempt(row)
+        attempt = self.next_attempt(row)
         if not self._dry_run:
             stored = outcome.model_dump(mode="json", exclude_defaults=True)
             self._home.jobs.record(self._job.key, row.key, attempt, stored)
@@ -77,9 +80,6 @@ class Standing:
     def end(self) -> None:
         if self._round.restarting and not self._dry_run:
             self._home.jobs.end_restart(self._job.key)
-
-    def _next_attempt(self, row: JobRow) -> int:
-        return self._attempts[row.key][0] + 1 if row.key in self._attempts else 0
 
 
 def outcome_by_ledger(recipe: Recipe, run_id: str, claims: list[Claim]) -> Outcome:

@@ -1,20 +1,37 @@
-"""A job's status and message: what happened, and what to do."""
+"""A job's result, whose message says what happened and what to do."""
 
 from collections import Counter
+from pathlib import Path
 
 from ...recipes.results import EXIT_CODES, Status
-from .results import RowResult
+from .job import Job
+from .results import JobResult, RowResult
 
 _ROWS_NAMED = 10
 _ORDER = ("done", "stopped", "failed", "in_doubt", "not_run")
 
 
-def counts_of(rows: list[RowResult]) -> dict[str, int]:
+def job_result(job: Job, rows: list[RowResult], message: str, out: Path) -> JobResult:
+    return JobResult(
+        status=_worst_status(rows),
+        message=message,
+        recipe=job.orders.recipe.name,
+        site=job.orders.site,
+        file=str(job.file),
+        out=str(out),
+        dry_run=job.orders.dry_run,
+        defaults_used=list(job.defaults),
+        counts=_counts_of(rows),
+        rows=rows,
+    )
+
+
+def _counts_of(rows: list[RowResult]) -> dict[str, int]:
     counts = Counter[str](row.status for row in rows)
     return {status: counts[status] for status in _ORDER}
 
 
-def worst_status(rows: list[RowResult]) -> Status:
+def _worst_status(rows: list[RowResult]) -> Status:
     worst = max(rows, key=lambda row: EXIT_CODES.get(row.status, EXIT_CODES["stopped"]), default=None)
     return "done" if worst is None else "stopped" if worst.status == "not_run" else worst.status
 
@@ -23,7 +40,7 @@ def summary(name: str, rows: list[RowResult], cut_short: str, dry_run: bool) -> 
     """`name` is the file's, and `cut_short` a sentence on why it ended early."""
     if not rows:
         return f"{name} has no rows, so nothing ran."
-    counts = counts_of(rows)
+    counts = _counts_of(rows)
     earlier = sum(row.earlier and row.status == "done" for row in rows)
     if earlier == len(rows):
         return f"Nothing ran: every row of {name} was done before. Add --again to start over."

@@ -92,7 +92,7 @@ def _parcels(home: Home, schedule: Schedule, task: Task) -> list[Parcel]:
     if task.rows:
         from ..jobs.job import Job
 
-        job = Job(orders, task.rows, given, tick=schedule.name)
+        job = Job(orders, task.rows, given, schedule=schedule.name)
         if len(job.rows) > MOST_ROWS:
             raise InputError(f"{job.file.name} has more than {MOST_ROWS:,} rows, the limit for a schedule.")
         each, common["row"] = [job.order(row, None) for row in job.rows], SheetRow(sheet=job.key)

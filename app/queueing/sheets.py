@@ -13,7 +13,7 @@ from ..jobs.result_file import ResultFile, refuse_own_results
 from ..jobs.results import JobResult, Outcome, RowResult
 from ..jobs.standing import Standing
 from ..jobs.streak import Streak
-from ..jobs.summary import counts_of, summary, worst_status
+from ..jobs.summary import job_result, summary
 from .guard import refuse_while_queued
 from .runs import checked_tries
 
@@ -41,7 +41,7 @@ class QueuedJob:
             return
         with home.jobs.held(job.key, job.file.name):
             standing, self._again = Standing(home, job, again=again, dry_run=self._dry_run), again
-            attempts, packer = home.jobs.attempts(job.key), Packer(home, job.order(job.rows[0], None))
+            packer = Packer(home, job.order(job.rows[0], None))
             parcels = []
             for row in standing.left():
                 parcel = packer.pack(job.order(row, None if self._dry_run else standing.next_run_id(row)))
@@ -51,7 +51,7 @@ class QueuedJob:
                     self._rehearsed[parcel.id] = row
                 else:
                     parcel.row.key = row.key
-                    parcel.row.attempt = attempts[row.key][0] + 1 if row.key in attempts else 0
+                    parcel.row.attempt = standing.next_attempt(row)
                 parcels.append(parcel)
             self._queue.submit(parcels)
             standing.end()
@@ -71,18 +71,7 @@ class QueuedJob:
         for row in rows:
             row.earlier = row.id is not None and row.id not in ran
         self._result_file.write(rows)
-        return JobResult(
-            status=worst_status(rows),
-            message=summary(job.file.name, rows, "", self._dry_run),
-            recipe=job.orders.recipe.name,
-            site=job.orders.site,
-            file=str(job.file),
-            out=str(self._result_file.path),
-            dry_run=self._dry_run,
-            defaults_used=list(job.defaults),
-            counts=counts_of(rows),
-            rows=rows,
-        )
+        return job_result(job, rows, summary(job.file.name, rows, "", self._dry_run), self._result_file.path)
 
     def _with_files(self, row: RowResult) -> RowResult:
         if row.id and row.outputs:

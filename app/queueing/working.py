@@ -29,8 +29,13 @@ async def work(services: Services, browsers: Browsers, limits: Limits, stop: asy
                 await browsers.close()
             return await browsers.get(headless=True)
 
-    prepare_here = partial(prepare, services.home)
-    for_workflows = partial(play, services, live_browser), mailboxes_of(services.home)
-    await Worker(services, live_browser, prepare_here, Streaks().reason_to_halt, limits, *for_workflows).work(
-        stop
+    worker = Worker(
+        services,
+        live_browser,
+        partial(prepare, services.home),
+        Streaks().reason_to_halt,
+        limits,
+        partial(play, services, live_browser),
+        mailboxes_of(services.home),
     )
+    await worker.work(stop)

@@ -238,10 +238,10 @@ def test_the_ledger_tells_what_a_killed_run_did(home, bank, sheet, outcomes, sta
     assert home.ledger.claims(standing.next_run_id(row)) == []
 
 
-def test_a_tick_or_a_site_makes_another_job(home, bank, sheet):
+def test_a_schedule_or_a_site_makes_another_job(home, bank, sheet):
     file = sheet("Ann,1", "Ann,1")
     jobs = [
-        Job(Orders(home, "pay", site), file, {}, tick) for site in (None, "http://localhost") for tick in "ab"
+        Job(Orders(home, "pay", site), file, {}, name) for site in (None, "http://localhost") for name in "ab"
     ]
     assert len({job.run_id(row) for job in jobs for row in job.rows}) == 8
 
