@@ -2,9 +2,6 @@
 
 import asyncio
 import hashlib
-import os
-import secrets
-import socket
 import threading
 import uuid
 from collections.abc import Callable
@@ -23,14 +20,14 @@ from .attempt import Attempt
 from .hold import Hold
 from .limits import Limits
 from .queue import Queue
-from .roster import BEATS_PER_LEASE, COMMAND, Roster
+from .roster import BEATS_PER_LEASE, COMMAND, Roster, new_worker_id
 
 
 class Command:
     """Use as a context manager: it is on the roster until the block ends."""
 
     def __init__(self, queue: Queue) -> None:
-        self.id = f"{COMMAND}{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
+        self.id = COMMAND + new_worker_id()
         self._queue, self._roster = queue, Roster(queue.home.database)
         self._halt, self._on_beat = threading.Event(), lambda _wanted: None
         self._life_sign = lock(self._life_file(self.id))

@@ -21,8 +21,8 @@ POLL_SECONDS = 0.25
 RECORD_SECONDS = 3600  # how long DBOS's record of a finished attempt is kept
 
 TROUBLE = (DBAPIError, error.DBOSException)  # with the database away, or DBOS shutting down
-Attempt = Callable[[str, str], Awaitable[None]]  # takes a run's id and its ticket's token
-_attempt: Attempt | None = None  # DBOS is one to a process, and so is a worker
+Make = Callable[[str, str], Awaitable[None]]  # an attempt, from a run's id and its ticket's token
+_make: Make | None = None  # DBOS is one to a process, and so is a worker
 
 
 class Dispatcher:
@@ -59,16 +59,16 @@ class Dispatcher:
 
 @asynccontextmanager
 async def serving(
-    database: Database, worker: str, attempt: Attempt, concurrency: int, per_site: int, drain_seconds: int
+    database: Database, worker: str, make: Make, concurrency: int, per_site: int, drain_seconds: int
 ) -> AsyncIterator[None]:
     """Take attempts from the queue, and run them in this event loop, which owns the browser.
 
     `worker` must be new: a second launch under one id runs the first one's live work again.
     On the way out it takes no more, and waits for those it has.
     """
-    global _attempt
-    assert _attempt is None, "one worker to a process"
-    _attempt, loop = attempt, asyncio.get_running_loop()
+    global _make
+    assert _make is None, "one worker to a process"
+    _make, loop = make, asyncio.get_running_loop()
     try:
         DBOS(
             config={
@@ -96,7 +96,7 @@ async def serving(
                 thread, lambda: DBOS.destroy(workflow_completion_timeout_sec=drain_seconds)
             )
         loop.set_default_executor(ThreadPoolExecutor())
-        _attempt = None
+        _make = None
 
 
 def look_for_work() -> None:
@@ -138,5 +138,5 @@ async def _workflow(run_id: str, token: str) -> None:
 @DBOS.step(name="run")
 async def _step(run_id: str, token: str) -> None:
     """The whole run, as a page does not survive a crash. DBOS may run it twice; a token is taken once."""
-    assert _attempt
-    await _attempt(run_id, token)
+    assert _make
+    await _make(run_id, token)

@@ -1,5 +1,9 @@
 """Which workers are alive: each renews a lease, and one whose lease has run out counts as dead."""
 
+import os
+import secrets
+import socket
+
 from sqlalchemy import delete, select
 
 from ..store.database import Database
@@ -7,6 +11,10 @@ from ..store.tables import tickets, workers
 
 BEATS_PER_LEASE = 6
 COMMAND = "command:"  # starts the id of a command that runs one workflow, and takes no other work
+
+
+def new_worker_id() -> str:
+    return f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
 
 
 class Roster:

@@ -1,9 +1,6 @@
 """A worker: it runs what is queued, fires triggers, takes over from the dead, and sends notices."""
 
 import asyncio
-import os
-import secrets
-import socket
 import threading
 import time
 from collections.abc import Callable
@@ -21,7 +18,7 @@ from .mailboxes import Mailboxes
 from .notices import Notifier
 from .parcel import SheetRow
 from .queue import Queue
-from .roster import BEATS_PER_LEASE, Roster
+from .roster import BEATS_PER_LEASE, Roster, new_worker_id
 from .schedules import Prepare, Schedules
 
 NOTICE_SECONDS, QUIET_SECONDS = 2, 300  # between looks for notices; it doubles while there are some
@@ -45,13 +42,9 @@ class Worker:
     ) -> None:
         self._play_workflow, self._mailboxes = play_workflow, mailboxes
         home, self._reason_to_halt = services.home, reason_to_halt
-        self.id = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(3)}"
-        self._services, self._browser, self._limits, self._report = (
-            services,
-            browser,
-            limits,
-            services.progress,
-        )
+        self.id = new_worker_id()
+        self._services, self._browser, self._limits = services, browser, limits
+        self._report = services.progress
         self._queue, self._roster = Queue(home), Roster(home.database)
         self._schedules = Schedules(self._queue, prepare)
         self._notifier = Notifier(home) if home.settings.notify else None
