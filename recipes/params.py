@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -127,6 +128,8 @@ def _items(raw: object) -> list[str]:
             raw = json.loads(raw, parse_float=str)
         except json.JSONDecodeError as error:
             raise ValueError(f"starts like a JSON list but is not one ({error.msg})") from None
+        except RecursionError:
+            raise ValueError("is nested too deeply for a list") from None
     if isinstance(raw, list | tuple):
         return [_as_text(item) for item in raw]
     rows = csv.reader(_as_text(raw).splitlines(), skipinitialspace=True)
@@ -134,7 +137,7 @@ def _items(raw: object) -> list[str]:
 
 
 def _existing_file(text: str) -> Path:
-    path = Path(text).expanduser()
-    if not path.is_file():
-        raise ValueError(f'there is no file "{text}"')
-    return path.resolve()
+    with suppress(OSError, RuntimeError):  # a name too long for the disk, or ~ before no user's name
+        if (path := Path(text).expanduser()).is_file():
+            return path.resolve()
+    raise ValueError(f'there is no file "{text}"')

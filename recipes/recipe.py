@@ -113,6 +113,8 @@ def _check_steps(
         _require(used, known, here)
         item = set()
         if isinstance(step, ForEach):
+            if isinstance(step.for_each, str) and step.for_each not in known:
+                raise UnknownReference("for_each takes a name without braces, as in for_each: tags", here)
             columns = tables.get(str(step.for_each), [])
             item = {step.item, *(f"{step.item}.{field_name(column)}" for column in columns)} - known
         elif table := next((name for name in used if name in tables), None):

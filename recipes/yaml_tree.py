@@ -41,6 +41,9 @@ class Tree:
             raise _syntax_flaw(error, text) from None
         except ReaderError as error:
             raise Flaw(text.count("\n", 0, error.position) + 1, "there is a control character") from None
+        except (AssertionError, OverflowError, ValueError):  # how ruamel refuses these two
+            cause = "a %YAML version or a \\U escape cannot be read, here or just below"
+            raise Flaw(max(self._lines.values()), cause) from None
 
     def line(self, location: Location) -> int:
         """The line of the value there, or of the nearest one around it."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -40,8 +41,9 @@ def cell_reader(
         _refuse_damage(text, quoted=param.type != "secret")
         if param.type == "secret":
             return param.parse(cell)
-        if param.type == "file" and (folder / text).is_file():
-            return param.parse(folder / text)
+        if param.type == "file":
+            with suppress(ValueError):  # not beside the sheet
+                return param.parse(folder.absolute() / text)
         if text == _NO_TEXT and param.type in ("text", "list"):
             return param.parse("")
         value = from_text(text)

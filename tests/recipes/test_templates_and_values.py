@@ -53,3 +53,17 @@ def test_every_problem_with_the_arguments_is_named_at_once():
         "name needs a value",
     ):
         assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "cause"),
+    [
+        ("file", "~$report.xlsx", "there is no file"),
+        ("file", "x" * 300, "there is no file"),
+        ("list", "[" * 50_000, "nested too deeply"),
+    ],
+    ids=["tilde", "long name", "nested"],
+)
+def test_a_value_that_the_system_cannot_take_is_refused(kind, typed, cause):
+    with pytest.raises(InputError, match=cause):
+        bind("add", {"value": Param(type=kind)}, {"value": typed})

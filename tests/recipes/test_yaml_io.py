@@ -57,6 +57,8 @@ def test_a_new_file_looks_like_the_manuals_example(example):
         ("  - open: !!python/name:os.system /\n", 6, "no YAML tags"),
         ("  - open: /\n\t- open: /\n", 7, "spaces, not tabs"),
         ("  - open: /\x00\n", 6, "control character"),
+        ('  - open: /\n  - open: "/\\U99999999"\n', 7, "escape cannot be read"),
+        ('  - for_each: "{price}"\n    steps: [{open: /}]\n', 6, "a name without braces"),
         ("  - open: /\n---\n", 7, "second document"),
         ("  - &a [*a]\n", 6, "names no earlier anchor"),
         ("  - " + "[" * 5000, 6, "nested deeper"),
