@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
+from urllib.parse import quote
 
 from pydantic import ValidationError
 
@@ -93,6 +94,8 @@ def fix_param(recipe: Recipe, evidence: Evidence, name: str, value: str | None =
             chosen = step.select.value
             if isinstance(chosen, str) and sole_hole(chosen) == Hole(name):
                 step.select.value = [literal(item) for item in constant]
+        if isinstance(step, Open):  # as in a run, a value cannot change the rest of the address
+            step.open = _replacing(name, lambda hole: quote(show(constant, hole.form), safe=""))(step.open)
     draft.rewrite(name, lambda hole: literal(show(constant, hole.form)))
     draft.rename(name, None)
     return draft.finish()
@@ -159,15 +162,12 @@ class Draft:
 
     def rewrite(self, name: str, replace: Callable[[Hole], str]) -> None:
         """Replace the parameter's holes in every template."""
-
-        def rewrite(text: str) -> str:
-            return replace_holes(text, lambda hole: replace(hole) if hole.name == name else str(hole))
-
+        rewrite = _replacing(name, replace)
         _rewrite_fields(self.recipe, rewrite, "examples")
         for step in self.recipe.all_steps():
             rewrite_step(step, rewrite)
         for seen in self.seen.values():
-            _rewrite_fields(seen, rewrite, "messages")
+            _rewrite_fields(seen, rewrite, "messages", "usual")
 
     def rename(self, old: str, new: str | None) -> None:
         """Rename the parameter wherever it is listed by name, or with None drop it there."""
@@ -193,6 +193,10 @@ class Draft:
         keys = step_keys(self.recipe)
         self._evidence.steps = {key: self.seen[step] for step, key in keys.items() if step in self.seen}
         return recipe, self._evidence
+
+
+def _replacing(name: str, replace: Callable[[Hole], str]) -> Rewrite:
+    return lambda text: replace_holes(text, lambda hole: replace(hole) if hole.name == name else str(hole))
 
 
 def _used(recipe: Recipe) -> set[str]:

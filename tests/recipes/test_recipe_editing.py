@@ -67,6 +67,17 @@ def test_fixing_a_value_fills_the_evidence(taught):
     assert (recipe.steps[3].fill.value, commit.messages, commit.echoes) == ("7", ["{product} costs 7.00"], [])
 
 
+def test_a_fixed_value_cannot_change_the_rest_of_an_address():
+    recipe, _ = editing.fix_param(loads(EVERYWHERE), Evidence(), "tags", "R&D #1/2")
+    assert recipe.steps[0].open == "/R%26D%20%231%2F2"
+
+
+def test_a_usual_warning_is_still_known_after_renaming(taught):
+    by_step(*taught)[-1].usual = ["{price} is too low for a discount"]
+    renamed = editing.rename_param(*taught, "price", "cost")
+    assert by_step(*renamed)[-1].usual == ["{cost} is too low for a discount"]
+
+
 def test_a_fixed_list_is_still_several_options():
     recipe, _ = editing.fix_param(loads(EVERYWHERE), Evidence(), "tags")
     assert recipe.steps[1].select.value == ["a", "{{b}}"]
