@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..browser.redaction import MIN_LENGTH
 from ..browser.vocabulary import actions_in
 from ..recipes.errors import InputError
 from ..recipes.evidence import Evidence, StepEvidence, step_keys
 from ..recipes.recipe import FORMAT, Recipe, origin_of
+from ..recipes.template import literal
 from ..recipes.values import fold
 from .cautions import cautions, doubts
 from .clicked_values import could_be_values
@@ -20,7 +22,7 @@ from .looping import listed_params, row_of, with_loops
 from .ordinals import count_out, note_pages, without_paging
 from .outcomes import evidence_of
 from .parameters import Parameters
-from .sentence import Sentence
+from .sentence import Sentence, whole_token
 from .signing_in import TypedSecret, find_login, login_secrets, origin_of_frame, secrecy
 from .tidy import tidy
 from .wording import Wording
@@ -104,7 +106,16 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
     )
     recipe, evidence = with_loops(recipe, evidence, parameters.lists, events)
     warnings = [*cautions(events), *doubts(brief, recipe, evidence, {key: one for one, key in keys.items()})]
+    if _gives_away(recipe, [secrets[one].value for one in login.gestures if one in secrets]):
+        recipe.examples = []
+        warnings.append("Your sentence holds the login's password, so it is not kept as an example.")
     return Generalised(Lesson(recipe, evidence, warnings), list(secrets.values()), outlines)
+
+
+def _gives_away(recipe: Recipe, passwords: Sequence[str | None]) -> bool:
+    """A password that is also the account's name stands in the recipe anyway."""
+    hidden = [one for one in passwords if one and len(one) >= MIN_LENGTH and one != recipe.account]
+    return any(whole_token(literal(one)).search(example) for one in hidden for example in recipe.examples)
 
 
 def _secret_sites(steps: Mapping[Gesture, dict[str, Any]], site: str) -> dict[str, str]:

@@ -233,10 +233,10 @@ class Wording:
         if element.secrecy == "code" and "time" in element.name.lower():
             return "{secret.code}"
         value = self._typed.get(element.id, "")
-        if value not in self._secret_holes or (
-            element.passwords > 1
-            and "secret." in self._secret_holes[value]
-            and not re.search("old|current", element.name, re.I)
+        # After a crash no value is known, so two fields cannot be told to hold the same one.
+        known = self._secret_holes.get(value) if value else None
+        if known is None or (
+            element.passwords > 1 and "secret." in known and not re.search("old|current", element.name, re.I)
         ):
             # It must not share a name with the login's, whose stored value it would pick up.
             suggestion = (

@@ -102,6 +102,34 @@ def test_a_given_value_that_was_never_shown_is_reported():
     assert any("colour was not seen" in line for line in hands.lesson(brief(colour="red")).warnings)
 
 
+def secret_field(name):
+    return element("textbox", name, input_type="password", secrecy="password")
+
+
+@pytest.mark.parametrize(
+    ("say", "examples"), [("Log in with tulip{93} and add Mug", []), ("Add Mug", ["Add {name}"])]
+)
+def test_a_sentence_with_the_logins_password_is_no_example(say, examples):
+    hands = Hands()
+    hands.type(text_field("User"), "ann")
+    hands.type(secret_field("Password"), "••••••")
+    hands.follow(element("button", "Log in"), "/add/")
+    hands.type(text_field("Name"), "Mug")
+    lesson = hands.lesson(brief(say), {"textbox-Password": "tulip{93}"})
+    assert (lesson.recipe.examples, bool(lesson.warnings)) == (examples, not examples)
+
+
+def test_two_secrets_stay_two_when_a_crash_lost_their_values():
+    hands = Hands()
+    hands.type(secret_field("API key"), "••••••")
+    hands.type(secret_field("API secret"), "••••••")
+    hands.save("/keys/", {}, "Saved.")
+    assert [step["fill"]["with"] for step in steps(hands.lesson(brief()))[:2]] == [
+        "{api_key}",
+        "{api_secret}",
+    ]
+
+
 def test_an_empty_demonstration_is_refused():
     with pytest.raises(InputError, match="Nothing was demonstrated"):
         Hands().lesson()
