@@ -52,8 +52,7 @@ class Showonce:
         A program that has started `playwright` already can lend it.
         """
         self.home = Home(home)
-        self._model = Gateway(self.home, model)
-        self._services = Services(self.home, self._model, person, progress or (lambda _: None))
+        self._services = Services(self.home, Gateway(self.home, model), person, progress or (lambda _: None))
         self._browsers = Browsers(playwright)
 
     async def __aenter__(self) -> Self:
@@ -249,6 +248,11 @@ class Showonce:
 
         wanted = Goal(goal, manual, input, site, steps, yes)
         return await pursue(wanted, files, hosts, self._services, self._browsers, self.workflows)
+
+    @property
+    def gateway(self) -> Gateway:
+        """Not public. The console shows, tries and changes the model through it."""
+        return self._services.model
 
     @cached_property
     def workflows(self) -> "Workflows":

@@ -46,7 +46,7 @@ class Machine(BaseModel):
 
 @router.get("/model")
 def read_model(here: Here) -> ModelView:
-    choice = read_choice(here.home) or Choice(model=here.showonce._model.name)
+    choice = read_choice(here.home) or Choice(model=here.showonce.gateway.name)
     return ModelView(
         **dict(choice),
         has_key=bool(choice.url and key_for(here.home, choice.url)),
@@ -71,7 +71,7 @@ async def choose_model(here: Here, body: Choosing) -> ModelView:
         if key := (body.key or "").strip():
             here.home.secrets.set(origin, None, KEY, key)
         choice = Choice(model=choice.model, url=url, images=body.images)
-    await here.showonce._model.choose(choice)
+    await here.showonce.gateway.choose(choice)
     return read_model(here)
 
 
@@ -79,7 +79,7 @@ async def choose_model(here: Here, body: Choosing) -> ModelView:
 async def try_model(here: Here) -> float:
     """Ask it one small question. Gives the seconds that its answer took."""
     started = time.monotonic()
-    await here.showonce._model.ask(
+    await here.showonce.gateway.ask(
         Question("Answer the question.", "Are you there?", one_of("answer", ["yes"]))
     )
     return round(time.monotonic() - started, 1)

@@ -13,6 +13,7 @@ from ....store.library import Changed
 from ....workflows.builder.draft import Access, Draft
 from ....workflows.builder.heading import without_heading
 from ....workflows.diagram import as_svg, as_text
+from ....workflows.library import WorkflowLibrary
 from ....workflows.results import Approval, WorkflowResult
 from ...api import Showonce
 from ...workflows.triggers import triggers_of
@@ -183,7 +184,7 @@ def answer_approval(here: Here, approval_id: str, body: Deciding) -> Approval:
 @router.post("/drafts", status_code=202)
 async def start_draft(here: Here, body: Describing) -> Summary:
     """Have the model write a workflow. Nothing is saved or granted until the draft is accepted."""
-    if not here.showonce._model.available:
+    if not here.showonce.gateway.available:
         raise InputError("This needs a model. Choose one under Settings.")
 
     async def work(showonce: Showonce) -> Drafted:
@@ -205,8 +206,9 @@ async def accept_draft(here: Here, body: Accepting) -> WorkflowView:
 
 
 def _existing(here: Console, name: str) -> str:
+    """Also one whose files are broken, which can then be deleted."""
     with finding():
-        return here.showonce.workflows.get(name).name
+        return WorkflowLibrary(here.home).folder(name).name
 
 
 def _summary(here: Console, name: str) -> WorkflowSummary:
