@@ -6,12 +6,12 @@ A recording has no requests and no field types, so secrets, the login and commit
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from .devtools_format import parse
 from .devtools_steps import Action, Translation
 from .errors import InputError
+from .names import unused_name
 from .recipe import FORMAT, Recipe, check_name
 from .template import render
 from .values import fold
@@ -150,7 +150,7 @@ class _Builder:
             words = [word for word in words if word not in ("id", "input", "name", "type")] or words
         stem = re.sub(r"^(?=\d|$)", "value_", "_".join(words[:4])).rstrip("_")
         if not self._is_secret(action):
-            name = _unused(stem, self._params)
+            name = unused_name(stem, self._params)
             self._params[name] = {"example": action.value, "default": action.value}
             return f"{{{name}}}"
         origin = action.origin or self._site
@@ -158,14 +158,9 @@ class _Builder:
             (one for one in self.secrets if (one.origin, one.value) == (origin, action.value)), None
         )
         if secret is None:
-            secret = FoundSecret(origin, _unused(stem, [one.name for one in self.secrets]), action.value)
+            secret = FoundSecret(origin, unused_name(stem, [one.name for one in self.secrets]), action.value)
             self.secrets.append(secret)
         return f"{{secret.{secret.name}}}"
-
-
-def _unused(stem: str, taken: Collection[str]) -> str:
-    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    return next(name for name in names if name not in taken)
 
 
 def _sends(action: Action) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from .editing import Draft, Edited, rewrite_step
 from .errors import InputError
 from .evidence import Evidence
+from .names import plural, unused_name
 from .outputs import Rows
 from .params import Param
 from .recipe import Recipe
@@ -28,7 +29,7 @@ def over_list(recipe: Recipe, evidence: Evidence, repeat: Repeat, name: str | No
         raise InputError("These rows are known only by what they share, so loop over the rows that match.")
     draft = Draft(recipe, evidence)
     loop = _fold(draft, repeat)
-    name = name or _free(draft, _plural(loop.item))
+    name = name or _free(draft, _list_name(loop.item))
     if name in draft.recipe.params or name == loop.item:
         raise InputError(f'{recipe.name} already uses the name "{name}".')
     choices = recipe.params[repeat.names[0]].choices if repeat.names else []
@@ -120,8 +121,8 @@ def _finish(draft: Draft, before: Recipe, loop: ForEach) -> Edited:
     return draft.finish()
 
 
-def _plural(noun: str) -> str:
-    return f"{noun}_list" if noun.endswith("s") else re.sub(r"(?<![aeiou])y$", "ie", noun) + "s"
+def _list_name(noun: str) -> str:
+    return f"{noun}_list" if noun.endswith("s") else plural(noun)
 
 
 def _free(draft: Draft, base: str) -> str:
@@ -129,4 +130,4 @@ def _free(draft: Draft, base: str) -> str:
         *draft.recipe.params,
         *(step.item for step in draft.recipe.all_steps() if isinstance(step, ForEach)),
     }
-    return next(name for n in range(1, 10_000) if (name := f"{base}_{n}" if n > 1 else base) not in taken)
+    return unused_name(base, taken)

@@ -147,10 +147,6 @@ class Target(Strict):
     def templates(self) -> list[str]:
         return self.naming()
 
-    def bare(self) -> "Target":
-        """Without what a subclass adds, such as the text to type."""
-        return Target(**{field: getattr(self, field) for field in Target.model_fields})
-
 
 class Entry(Target):
     """A target and the value to give it."""

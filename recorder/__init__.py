@@ -1,1 +1,1 @@
-"""Demonstration -> events -> gestures -> Recipe. Only `capture.py` and `teaching.py` need a browser."""
+"""Demonstration -> events -> gestures -> Recipe. From `generalise.py` on, no browser is needed."""

@@ -50,8 +50,7 @@ def doubts(
 
 
 def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator[str]:
-    refused = any(call.may_write and (call.complaint or (call.status or 0) >= 400) for call in gesture.calls)
-    if step.commit and refused:
+    if step.commit and gesture.was_refused:
         yield "the app seemed to refuse it while you taught. Teach it again with other values."
     elif step.commit and not shown.can_be_checked:
         yield "the app gave no sign that it worked, so runs will be done but not checked."

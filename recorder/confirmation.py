@@ -22,9 +22,9 @@ def add_confirmation(
 ) -> None:
     drawn, before = _drawn_after_sending(gesture), _texts_of_page(earlier)
     fresh = [news for news in drawn if news.text not in before or news.tone == "success"]
-    calm = [news for news in fresh if not _is_alarming(news) and len(news.text) > 1]
+    calm = [news for news in fresh if not news.is_alarming and len(news.text) > 1]
     messages = _messages(calm, gesture, parameters)
-    usual = [news.text for news in fresh if _is_alarming(news) or sounds_like_refusal(news.text)]
+    usual = [news.text for news in fresh if news.is_alarming or sounds_like_refusal(news.text)]
     data = [news.text for news in drawn if news.text not in messages]
     entered = {mention.name for mention in parameters.mentions if mention.fields}
     values = {name: value for name, value in parameters.demonstrated().items() if name in entered}
@@ -62,10 +62,6 @@ def _sent_on_to(gesture: Gesture) -> str | None:
 def _texts_of_page(earlier: Sequence[Gesture]) -> set[str]:
     loaded = max((index for index, one in enumerate(earlier) if one.of("loaded")), default=0)
     return {news.text for one in earlier[loaded:] for news in one.news}
-
-
-def _is_alarming(news: News) -> bool:
-    return news.tone == "error" or (news.notice and sounds_like_refusal(news.text))
 
 
 def _messages(calm: list[News], gesture: Gesture, parameters: Parameters) -> list[str]:

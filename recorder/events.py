@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from ..browser.calls import Call
+from ..browser.vocabulary import sounds_like_refusal
 from ..recipes.evidence import Fingerprint
 
 
@@ -17,6 +18,10 @@ class News(_FromPage):
     text: str
     notice: bool = False
     tone: Literal["error", "success", ""] = ""
+
+    @property
+    def is_alarming(self) -> bool:
+        return self.tone == "error" or (self.notice and sounds_like_refusal(self.text))
 
 
 class Container(_FromPage):

@@ -42,6 +42,11 @@ class Gesture:
         reached = [effect.url for effect in self.of("navigated") if effect.tab == self.event.tab]
         return reached[-1] if reached and reached[-1] != self.page else None
 
+    @property
+    def was_refused(self) -> bool:
+        """By the answer to one of its requests."""
+        return any(call.may_write and (call.complaint or (call.status or 0) >= 400) for call in self.calls)
+
     def of(self, *kinds: str) -> list[Event]:
         return [effect for effect in self.effects if effect.kind in kinds]
 

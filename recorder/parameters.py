@@ -9,13 +9,14 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from ..browser.vocabulary import words_of
+from ..recipes.names import unused_name
 from ..recipes.params import Param, ParamType
 from ..recipes.template import Hole, literal
-from ..recipes.values import Value, bare_amount, date_readings, fold, number_readings, show
+from ..recipes.values import Value, fold, show
 from .events import Described
+from .forms import date_form, output_as, param_for, written_as
 from .sentence import Sentence, Span, same_value, whole_token
 
-_COUNTED = {"price", "amount", "quantity", "qty", "count", "total", "cost", "hours", "age", "weight", "rate"}
 _STATES = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 _CASE = re.compile(r"\b(upper|lower)[ -]?case\b", re.IGNORECASE)
 MIN_EMBEDDED = 3  # a shorter value inside a longer text is a coincidence
@@ -93,10 +94,10 @@ class Parameters:
         """The template for a mention that the page has as `shown`; the first use defines its parameter."""
         mention.name = mention.name or self.free_name(suggestion)
         if mention.read_at:
-            return _output_as(shown, mention.name, mention)
+            return output_as(shown, mention.name, mention.value, mention.meaning)
         if mention.name not in self.params:
             said = mention.spans[0].text if mention.spans else mention.value
-            self.params[mention.name] = _param(shown, said, element, kind)
+            self.params[mention.name] = param_for(shown, said, element, kind)
         case = _CASE.search(self.sentence.text)
         if (
             case
@@ -105,7 +106,7 @@ class Parameters:
             and shown == show(shown, case[1].lower()) != shown.swapcase()
         ):
             return str(Hole(mention.name, case[1].lower()))
-        return _written_as(shown, mention.name, self.params[mention.name], element)
+        return written_as(shown, mention.name, self.params[mention.name], element)
 
     def entered(self, text: str, element: Described, suggestion: str, kind: ParamType | None = None) -> str:
         """The template for a value that was typed or chosen."""
@@ -116,10 +117,10 @@ class Parameters:
         if kind is None and (embedded := self.embedded(text, suggestion)) != literal(text):
             return embedded
         name = self.free_name(suggestion)
-        param = self.params[name] = _param(text, text, element, kind)
+        param = self.params[name] = param_for(text, text, element, kind)
         if self.has_sentence or kind == "choice":
             param.default, param.example = param.example, None
-        return _written_as(text, name, param, element)
+        return written_as(text, name, param, element)
 
     def embedded(self, text: str, suggestion: str | None = None) -> str:
         """The text with mentions as holes. Without a suggestion, only those that are parameters already."""
@@ -210,12 +211,7 @@ class Parameters:
             "id" if "id" in words_of(suggestion) else "value"
         )
         base += "_" * keyword.iskeyword(base)
-        taken = {*self.params, *(mention.name for mention in self.mentions)}
-        return next(
-            name
-            for count in range(1, 10_000)
-            if (name := f"{base}_{count}" if count > 1 else base) not in taken
-        )
+        return unused_name(base, {*self.params, *(mention.name for mention in self.mentions)})
 
     def example(self) -> str:
         holes = {}
@@ -223,7 +219,7 @@ class Parameters:
             if mention.name and mention.name in self.params:
                 for span in mention.spans:
                     is_date = self.params[mention.name].type == "date"
-                    form = _date_form(span.text, str(self.params[mention.name].example)) if is_date else None
+                    form = date_form(span.text, str(self.params[mention.name].example)) if is_date else None
                     holes[span] = Hole(mention.name, form)
         return self.sentence.as_example(holes)
 
@@ -255,57 +251,3 @@ class Parameters:
 def _pattern(mention: Mention) -> re.Pattern[str]:
     """Unlike in a sentence, a value may be followed by a file's extension or a path."""
     return re.compile(whole_token(mention.value).pattern.replace("[.@/-]", "[@]"), re.IGNORECASE)
-
-
-def _param(shown: str, said: str, element: Described | None, kind: ParamType | None) -> Param:
-    if kind == "choice" and element and element.options:
-        return Param(type="choice", example=shown, choices=element.options, others=True)
-    days = date_readings(shown).keys() & date_readings(said).keys()
-    if len(days) == 1 and kind != "choice":
-        return Param(type="date", example=next(iter(days)).isoformat())
-    numbers = number_readings(bare_amount(shown)).keys() & number_readings(bare_amount(said)).keys()
-    if element and kind is None and len(numbers) == 1 and not re.match(r"0\d", shown):
-        # Digits alone may be a code or a postcode, which is text.
-        counted = (
-            element.numeric
-            or element.role in ("slider", "spinbutton")
-            or not _COUNTED.isdisjoint(words_of(element.name))
-        )
-        if counted or (
-            re.search(r"\d[.,]\d\d$", bare_amount(shown))
-            and not re.search("version|code", element.name, re.I)
-        ):
-            return Param(type="number", example=str(next(iter(numbers))))
-    return Param(example=said if kind is None and said.isdigit() else shown)
-
-
-def _written_as(shown: str, name: str, param: Param, element: Described | None) -> str:
-    example = str(param.example or param.default)
-    if param.type == "date":
-        return str(Hole(name, _date_form(shown, example)))
-    if param.type != "number":
-        return str(Hole(name))
-    amount = bare_amount(shown)
-    picture = next(
-        (form for number, form in number_readings(amount).items() if number in number_readings(example)), "0"
-    )
-    plain = picture == "0" or (element is not None and element.input_type in ("number", "range"))
-    before, _, after = shown.partition(amount)
-    return literal(before) + str(Hole(name, None if plain else picture)) + literal(after)
-
-
-def _output_as(shown: str, name: str, read: Mention) -> str:
-    """As the page showed it, unless the teacher wrote its number or date in another way."""
-    if fold(shown) == fold(read.value) or read.meaning is None:
-        return str(Hole(name))
-    if isinstance(read.meaning, date):
-        return str(Hole(name, _date_form(shown, read.meaning.isoformat()) or "%Y-%m-%d"))
-    before, amount, after = shown.partition(bare_amount(shown))
-    return literal(before) + str(Hole(name, number_readings(amount).get(read.meaning, "0"))) + literal(after)
-
-
-def _date_form(shown: str, iso: str) -> str | None:
-    form = next((form for day, form in date_readings(shown).items() if day.isoformat() == iso), "%Y-%m-%d")
-    if re.search(r"(?<!\d)[1-9](?!\d)", shown):
-        form = form.replace("%d", "%-d").replace("%m", "%-m")
-    return None if form == "%Y-%m-%d" else form

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from ..browser.vocabulary import words_of
 from ..recipes.cells import infer, typed
+from ..recipes.names import plural, unused_name
 from ..recipes.params import Param
 from ..recipes.template import literal
 from .events import Listed
@@ -74,13 +75,9 @@ class Readings:
         return mention.name
 
     def _claim(self, base: str) -> str:
-        name = _unused(base, self._names)
+        name = unused_name(base, self._names)
         self._names.add(name)
         return name
-
-
-def _unused(base: str, taken: set[str] | dict[str, Any]) -> str:
-    return next(name for n in range(1, 10_000) if (name := f"{base}_{n}" if n > 1 else base) not in taken)
 
 
 def _edges(whole: str, part: str) -> list[str]:
@@ -99,15 +96,14 @@ def _noun(listed: Listed, page: str) -> str:
     title = words_of(listed.title)
     if 0 < len(title) <= 2:
         return "_".join(title)
-    noun = next((part for part in reversed(parts) if part not in _NOT_NOUNS), "row")
-    return noun if noun.endswith("s") else re.sub(r"(?<![aeiou])y$", "ie", noun) + "s"
+    return plural(next((part for part in reversed(parts) if part not in _NOT_NOUNS), "row"))
 
 
 def _columns(listed: Listed) -> dict[str, Any]:
     columns: dict[str, Any] = {}
     for at, (name, source) in enumerate(zip(listed.names, listed.sources, strict=True)):
         if listed.cards:
-            name = _unused(
+            name = unused_name(
                 "_".join(word for word in words_of(name) if word not in _MARKUP_WORDS) or "text", columns
             )
         kind, form = infer(name, [row[at] or "" for row in listed.rows])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from ..browser.vocabulary import names_a_write, sounds_like_refusal
+from ..browser.vocabulary import names_a_write
 from .clicked_values import NEAR
 from .gestures import ENTRIES, LOOKS, Gesture
 from .looks import tidy_looks
@@ -170,13 +170,8 @@ def _without_refused_tries(gestures: list[Gesture]) -> list[Gesture]:
             and again is not gestures[index + 1]
             and (again.kind, again.label) == (gesture.kind, gesture.label)
         )
-        refused = any(
-            call.may_write and ((call.status or 0) >= 400 or call.complaint) for call in gesture.calls
-        )
-        said = any(
-            news.tone == "error" or (news.notice and sounds_like_refusal(news.text)) for news in gesture.news
-        )
-        return gesture.kind in ("click", "press") and bool(same) and (refused or said)
+        refused = gesture.was_refused or any(news.is_alarming for news in gesture.news)
+        return gesture.kind in ("click", "press") and bool(same) and refused
 
     return [gesture for index, gesture in enumerate(gestures) if not tried_again(index)]
 

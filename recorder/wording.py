@@ -65,6 +65,9 @@ class Wording:
         assert gesture.element
         return gesture.element
 
+    def _before(self, gesture: Gesture) -> Gesture:
+        return self._gestures[self._gestures.index(gesture) - 1]
+
     def _target(self, gesture: Gesture, element: Described | None = None) -> dict[str, Any]:
         element = element or self._element(gesture)
         parameters = Parameters(None, {}, []) if gesture in self._login.gestures else self._parameters
@@ -95,7 +98,7 @@ class Wording:
             and element.labelled
             and not any(map(placeholders, target.naming()))
         ):
-            opener = self._gestures[self._gestures.index(gesture) - 1]
+            opener = self._before(gesture)
             chooser = opener.label if opener.element and opener.element.role == "combobox" else "option"
             target.name, target.nth = (
                 self._parameters.entered(element.name, element, element.group or chooser, "choice"),
@@ -128,7 +131,7 @@ class Wording:
         return gesture.event.value
 
     def _press(self, gesture: Gesture) -> object:
-        element, before = gesture.element, self._gestures[self._gestures.index(gesture) - 1]
+        element, before = gesture.element, self._before(gesture)
         # Where the app put the focus among twins, it will again.
         if (
             not element
@@ -139,7 +142,7 @@ class Wording:
         return {**self._target(gesture), "key": gesture.event.key}
 
     def _pick_day(self, gesture: Gesture) -> str:
-        opener = self._gestures[self._gestures.index(gesture) - 1]
+        opener = self._before(gesture)
         is_field = opener.element is not None and opener.element.takes_typing and opener.element.labelled
         return self._parameters.entered(
             str(gesture.event.day), self._element(gesture), opener.label if is_field else "date"

@@ -1,0 +1,1 @@
+"""What is kept between commands: the home folder and the database."""

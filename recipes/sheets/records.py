@@ -14,6 +14,7 @@ from .cells import cell_reader
 from .grid import Cell, Line, is_blank
 from .reading import is_total, read_rows
 from .spellings import number_reader
+from .text_files import JSON_SUFFIXES
 
 # Digits that name something: a postcode, a telephone number, a long account number, the part 12E3.
 _CODE = re.compile(r"^\s*(0\d|\+)|\d{16}|^\d+[eE]\d+$")
@@ -26,7 +27,7 @@ def read_records(path: Path) -> tuple[list[dict[str, Any]], list[str]]:
     """
     sheet = read_rows(path)
     rows, notes = sheet.rows, []
-    if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+    if path.suffix.lower() in JSON_SUFFIXES:
         return [{name: _plain(cell) for name, cell in row.cells.items()} for row in rows], notes
     numeric = {name for name in sheet.columns if _holds_numbers([row.cells[name] for row in rows])}
     lines = [Line(row.number, list(row.cells.values())) for row in rows]

@@ -12,6 +12,7 @@ from typing import Any
 from .columns import key_of
 from .grid import MAX_CELLS, Cell, Grid, Line, Unreadable, is_blank
 
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
 _STARTS_LIKE_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -20,7 +21,7 @@ _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 def text_grids(data: bytes, suffix: str) -> list[Grid]:
     text = _decode(data)
-    if suffix in (".json", ".jsonl", ".ndjson") or _STARTS_LIKE_JSON.match(text):
+    if suffix in JSON_SUFFIXES or _STARTS_LIKE_JSON.match(text):
         lines = _json_lines(text)
         return [Grid(lambda: iter(lines), starts_with_header=True)]
     if declared := _DECLARED_DELIMITER.match(text):

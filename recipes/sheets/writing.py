@@ -101,7 +101,7 @@ def write_outputs(path: Path, outputs: Mapping[str, Any], headers: Mapping[str, 
     return [path, *beside]
 
 
-def cell_text(value: object) -> str:
+def _cell_text(value: object) -> str:
     if isinstance(value, str | Decimal | date | bool):
         return show(value)
     return "" if value is None else _json(value)
@@ -135,7 +135,7 @@ def _delimited(rows: Table, columns: Sequence[str], delimiter: str) -> bytes:
 
 
 def _defused(value: object) -> str:
-    text = cell_text(value)
+    text = _cell_text(value)
     is_safe = not isinstance(value, str) or not _FORMULA_START.match(text) or _PLAIN_NUMBER.fullmatch(text)
     return text if is_safe else f"'{text}"
 
@@ -169,7 +169,7 @@ def _write_cell(sheet: Any, row: int, column: int, value: object) -> None:
         sheet.write_number(row, column, value)
     elif isinstance(value, date) and value.year > 1900:
         sheet.write_datetime(row, column, value)
-    elif text := _encoded(cell_text(value)).decode():
+    elif text := _encoded(_cell_text(value)).decode():
         if len(text) > _LONGEST_XLSX_TEXT:
             text = text[: _LONGEST_XLSX_TEXT - 1] + "…"
         if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for markup
