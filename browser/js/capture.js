@@ -86,7 +86,7 @@ const HANDLERS = {
   paste: onInput,
   cut: onInput,
   copy: onCopy,
-  keyup: () => {},
+  keyup: () => {}, // listened for because picking follows the Shift key
   compositionend: onInput,
   change: onChange,
   focusout: endEdit,

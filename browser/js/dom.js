@@ -118,6 +118,17 @@ function isDisabled(el) {
   return el.matches(":disabled") || !!closest(el, "[aria-disabled=true]");
 }
 
+/** @param {El} el */
+function boxOf(el) {
+  const { x, y, width, height } = el.getBoundingClientRect();
+  return [x, y, width, height];
+}
+
+/** Whether it has more than it shows, and a scroll bar to reach it. @param {El} el */
+function scrolls(el) {
+  return el.scrollHeight > el.clientHeight + 4 && /auto|scroll/.test(getComputedStyle(el).overflowY);
+}
+
 /** What a person reads in the element. @param {El} el @param {(child: El) => boolean} [skip] @returns {string} */
 function textOf(el, skip) {
   let text = "";
@@ -209,7 +220,7 @@ function isThere(number) {
 }
 
 function whereAmI() {
-  return { url: location.href, origin: self.origin, width: innerWidth };
+  return { origin: self.origin, width: innerWidth };
 }
 
 function storedItems() {

@@ -122,7 +122,6 @@ function fieldState(el) {
     ticked: isTicked(el),
     locked: isDisabled(el) || !!el.readOnly,
     secrecy: secrecyOf(el),
-    focused: holds(el, focused()),
     options:
       el.localName === "select"
         ? [...el.options]
@@ -234,12 +233,6 @@ function secretBoxes(secrets) {
     ? [...textNodes()].filter((node) => leaks(node.data)).flatMap((node) => parentOf(node) ?? [])
     : [];
   return [...fields, ...texts].map(boxOf);
-}
-
-/** @param {El} el */
-function boxOf(el) {
-  const { x, y, width, height } = el.getBoundingClientRect();
-  return [x, y, width, height];
 }
 
 function blurField() {

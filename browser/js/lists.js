@@ -2,8 +2,6 @@
 
 const EMPTINESS = /^(?:there (?:are|is) |sorry, )?(no|0|nothing)\b(.{0,60})$/i;
 const ANY_ROWS = /\b(results?|records?|rows?|entries|match\w*|data|hits|found|to (show|display))\b/i;
-const STATED_TOTAL = /\b\d[\d,.]* ?(?:[-–—]|to) ?\d[\d,.]* (?:of|von|sur|de) (\d+(?:[,.]\d{3})*)(?![\d+])/i;
-const BACKWARD = /^((go to )?(the )?(prev(ious)?|first)( page)?|newer( \w+)?|zurück|[‹«<←]+)$/i;
 
 /**
  * @typedef {object} ListQuery
@@ -122,9 +120,6 @@ function drawnOf(rows, count) {
 
 /** The scrolling box that a list is in. @param {El} el */
 function scrollerOf(el) {
-  /** @param {El} one */
-  const scrolls = (one) =>
-    one.scrollHeight > one.clientHeight + 4 && /auto|scroll/.test(getComputedStyle(one).overflowY);
   return (
     lineage(el).find((one) => one !== document.body && scrolls(one)) ??
     /** @type {El} */ (document.scrollingElement)
@@ -188,96 +183,6 @@ function scrollRows(query, toStart) {
   const onward = Math.max(rowTop - top - height, Math.min(height, scroller.clientHeight / 2));
   scroller.scrollTo({ top: toStart ? 0 : before + onward, behavior: "instant" });
   return Math.abs(scroller.scrollTop - before) > 1;
-}
-
-/** Whether something beside a list is its own: no other table is closer to it. @param {El} list @returns {(el: El) => boolean} */
-function belongsTo(list) {
-  const rivals = dataTables().filter(
-    (table) => !holds(table, list) && !holds(list, table) && table.querySelector("td, [role*=cell]"),
-  );
-  /** @param {El} el @param {El} table */
-  const distance = (el, table) =>
-    lineage(el).findIndex((outer) => holds(outer, table)) +
-    (table.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING ? 0 : 0.5);
-  /** @param {El} el @param {El} rival */
-  const isCloser = (el, rival) =>
-    distance(el, rival) < distance(el, list) ||
-    (distance(el, rival) === distance(el, list) &&
-      list.compareDocumentPosition(rival) === rival.compareDocumentPosition(el));
-  return (el) => !rivals.some((rival) => isCloser(el, rival));
-}
-
-/** The controls round a list that can be pressed, without those in its rows. @param {El} list */
-function controlsAround(list) {
-  const isOwn = belongsTo(list);
-  return all(
-    `:is(${PRESSABLE}):not(tbody > tr > :not([colspan]) *, [role=gridcell] *, [role=gridcell], [role=row])`,
-  ).filter(
-    (el) =>
-      isControl(el) &&
-      familyOf(roleOf(el)) === "press" &&
-      isShown(el) &&
-      !isDisabled(el) &&
-      !isBehind(el) &&
-      !lineage(el, 2).some((one) => one.classList.contains("disabled")) &&
-      isOwn(el),
-  );
-}
-
-/** What shows more of the list at this element. @param {El} at @param {string | null} [name] */
-function nextPageAt(at, name = null) {
-  const controls = controlsAround(closest(at, TABLE) ?? at);
-  const taught = name
-    ? controls.filter((el) => fold(nameOf(el)) === fold(name) || hintsOf(el).includes(name))
-    : [];
-  if (taught.length) return numberOf(taught[taught.length - 1]);
-  // Each card may have a "Show more" of its own.
-  const pagers = controls.filter(
-    (el) => isPager(el) && (!holds(at, el) || !cardOf(el) || /^\W*\d*$/.test(nameOf(el))),
-  );
-  return nextAmong(pagers);
-}
-
-/** What leads back towards the start of the list that was searched. @param {Query} query */
-function earlierPage(query) {
-  // Deleting its last row may leave the list on a page with none.
-  const mate =
-    recordMates(query)[0] ??
-    dataTables().find((table) => query.column && headersOf(table).includes(query.column));
-  const controls = mate ? controlsAround(closest(mate, TABLE) ?? mate).filter(isPagerOrBack) : [];
-  /** @param {El} el */
-  const isCurrent = (el) => lineage(el, 2).some((one) => one.matches("[aria-current], .active, .current"));
-  const back =
-    controls.find((el) => /^((go to )?page )?1$/i.test(nameOf(el)) && !isCurrent(el)) ??
-    controls.find(
-      (el) => el.matches("[rel~=prev]") || BACKWARD.test(nameOf(el).replace(/^[‹«<←]+ (?=\w)/, "")),
-    );
-  return back ? numberOf(back) : null;
-}
-
-/** @param {El} el */
-function isPagerOrBack(el) {
-  return isPager(el) || (BACKWARD.test(nameOf(el)) && el.form?.method !== "post");
-}
-
-/** The number in "1–10 of 37". @param {El} list */
-function statedTotal(list) {
-  const isOwn = belongsTo(list);
-  for (const outer of lineage(list, 4)) {
-    const beside = [
-      outer.nextElementSibling,
-      outer.nextElementSibling?.nextElementSibling,
-      outer.previousElementSibling,
-      outer.tFoot,
-    ];
-    for (const el of beside) {
-      const text =
-        el && (el.textContent ?? "").length < 400 && isShown(el) && isOwn(el) ? squash(wholeText(el)) : "";
-      const total = text.match(STATED_TOTAL)?.[1];
-      if (total) return +total.replace(/\D/g, "");
-    }
-  }
-  return null;
 }
 
 /** The page's own words for having nothing to list. @param {string[]} nouns what its rows may be called */
