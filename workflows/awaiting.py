@@ -19,7 +19,9 @@ def unawaited(tree: ast.Module, actions: Collection[str]) -> Iterator[int]:
     for node in nodes:
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in asynchronous:
             parent, child = parents[node], node
-            while isinstance(parent, ast.IfExp) and parent.test is not child:
+            while _called(parent) == "create_task" or (
+                isinstance(parent, ast.IfExp) and parent.test is not child
+            ):
                 parent, child = parents[parent], parent
             if not _may_wait(parent, parents, kept):
                 yield node.lineno

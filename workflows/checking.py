@@ -31,6 +31,11 @@ _SURE_RULES = {
     *("missing-argument", "unknown-argument", "too-many-positional-arguments", "parameter-already-assigned"),
     *("unresolved-attribute", "unsupported-operator", "not-iterable"),
 }
+# The sandbox has these, though the stubs that come with it do not.
+_UNDECLARED = re.compile(
+    r"Name `(map|filter|format|(get|has|set)attr|issubclass"
+    r"|(Import|ModuleNotFound|UnboundLocal|Unicode(De|En)code)Error)`|Module `asyncio` .* `create_task`"
+)
 _NO_AWAIT = "an `await` is missing before a call"
 _LOOSE = re.compile(
     r"`[^`]* [|&] [^`]*`|`(date|Decimal|Path|object|~\w+)`|^`(tuple|set)\[|\bmay not\b|string literal key"
@@ -46,7 +51,10 @@ def problems(source: str, actions: Sequence[Action]) -> list[str]:
     """Each starts with `line N:`. It blocks for a fraction of a second."""
     if len(source) > limits.SOURCE_CHARACTERS:
         return [f"line 1: the file is over the limit of {limits.SOURCE_CHARACTERS:,} characters"]
-    return list(_problems(source, stubs(actions), tuple(action.name for action in actions)))
+    try:
+        return list(_problems(source, stubs(actions), tuple(action.name for action in actions)))
+    except MontyCrashedError as error:  # outside the cache, since it may have been killed
+        return [f"line 1: the sandbox could not load it ({error})"]
 
 
 def mentioned(source: str) -> set[str]:
@@ -67,12 +75,9 @@ def _problems(source: str, stub_text: str, names: tuple[str, ...]) -> tuple[str,
         return (f"line {error.lineno or 1}: {error.msg}",)
     found = list(_misshapen(tree, names))
     with Monty(**POOL) as pool:
-        try:
-            with pool.checkout(limits=resource_limits()) as session:
-                missing = list(_failing_imports(session, tree))
-            found += missing or _faults_in_loading(pool, source, tree, stub_text, names)
-        except MontyCrashedError as error:
-            found.append((1, f"the sandbox could not load it ({error})"))
+        with pool.checkout(limits=resource_limits()) as session:
+            missing = list(_failing_imports(session, tree))
+        found += missing or _faults_in_loading(pool, source, tree, stub_text, names)
     return tuple(f"line {line}: {cause}" for line, cause in sorted(set(found)))
 
 
@@ -157,6 +162,8 @@ def _type_faults(diagnostics: list[Any], tree: ast.Module, names: Sequence[str])
     for one in diagnostics:
         rule, message, line = one["code"], one["message"], (one["location"] or {}).get("row", 1)
         found = message.rpartition(", found ")[2]
+        if _UNDECLARED.match(message):
+            continue
         if rule == "unused-awaitable" or "CoroutineType" in found:
             yield line, _NO_AWAIT
         elif rule == "unresolved-reference":

@@ -114,6 +114,17 @@ async def test_code_as_people_write_it_passes_and_runs(actions):
     }
 
 
+async def test_what_the_sandbox_has_and_its_stubs_lack_is_not_refused(actions):
+    source = main_of(
+        "tasks = [asyncio.create_task(look_up(part)) for part in filter(None, ['A', ''])]",
+        "last = asyncio.create_task(look_up('B'))",
+        "stocks = [found['stock'] for found in [*await asyncio.gather(*tasks), await last]]",
+        "return [', '.join(map(str, stocks)), format(2.5, '.2f'), getattr(datetime.date(2031, 1, 2), 'day')]",
+    )
+    assert await check(source, actions) == []
+    assert await execute(source, {}, actions, simulated) == ["1, 1", "2.50", 2]
+
+
 async def test_mistakes_are_found_before_anything_runs_each_with_its_line(actions):
     mistakes = {
         'await look_up(prat="A")': "prat",
@@ -127,6 +138,7 @@ async def test_mistakes_are_found_before_anything_runs_each_with_its_line(action
         "class Short(Exception): pass": "cannot define exceptions",
         'if send_slack("a"): pass': "await",
         'ok = send_slack("a")': "await",
+        'asyncio.create_task(send_slack("a"))': "await",
         "return main({})": "await",
         'return look_up("A")': "await",
     }
