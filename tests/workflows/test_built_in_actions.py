@@ -143,6 +143,7 @@ async def test_a_request_that_is_cut_is_in_doubt_only_if_it_could_write(act, web
     [
         (Response("no such order", 422), "failed: 127.0.0.1 refused the POST: 422 no such order."),
         (Response("", 502), "in_doubt: 127.0.0.1 answered 502."),
+        (moved("/gone", 301), "in_doubt: 127.0.0.1 answered that the address has moved"),
         (moved("/gone"), "in_doubt: 127.0.0.1 redirected the POST to an answer of 404."),
     ],
 )

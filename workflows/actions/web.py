@@ -69,6 +69,9 @@ class Web:
             host = request.url.host
             if answer.status >= 400:
                 raise _not_taken(host, f"the {method}", answer, call)
+            if answer.status == 301 and answer.next and answer.next.method != method:
+                cause = f"{host} answered that the address has moved (301) for good, so use its new one."
+                raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}")
             try:
                 answer = self._follow(client, request, answer)
             except ActionFailed as failure:
@@ -210,7 +213,7 @@ class _Message(BaseModel):
 def slack_action(settings: Settings) -> Action:
     def send(text: str, call: Call) -> None:
         try:
-            origin_of(url := settings.slack_url or "")
+            origin_of(url := (settings.slack_url or "").strip())
         except ValueError:
             raise ActionFailed(
                 "stopped", "Set SHOWONCE_SLACK_URL to the address of a Slack incoming webhook."
