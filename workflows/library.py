@@ -120,7 +120,15 @@ def read_source(file: Path) -> str:
 
 
 def _absolute(files: Iterable[str | Path]) -> list[str]:
-    return [str(Path(file).expanduser().resolve()) for file in files]
+    paths = []
+    for file in files:
+        if not str(file).strip():  # it would grant the whole working folder
+            raise InputError("A grant needs the path of a file or folder.")
+        try:
+            paths.append(str(Path(file).expanduser().resolve()))
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(f"{str(file)[:200]!r} is not a path.") from None
+    return paths
 
 
 def _read_settings(file: Path) -> _Settings:

@@ -17,13 +17,26 @@ def as_json(value: object, most_bytes: int = limits.VALUE_BYTES) -> Any:
         raise ValueError(f"is not JSON ({str(error).rpartition('Error: ')[2]})") from None
     if len(data) > most_bytes:
         raise ValueError(f"is over the limit of {most_bytes // 2**20} MB")
-    return json.loads(data)
+    if _is_too_deep(plain := json.loads(data)):
+        raise ValueError(f"is nested deeper than the limit of {limits.VALUE_DEPTH}")
+    return plain
 
 
 def brief(value: object, length: int = 60) -> str:
     """For a message."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(limits.VALUE_DEPTH + 1):
+        holders = (
+            one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list)
+        )
+        if not (level := [inner for holder in holders for inner in holder]):
+            return False
+    return True
 
 
 def _plain(value: Any) -> Any:
