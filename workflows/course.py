@@ -52,7 +52,7 @@ class Course:
         self.entries: dict[str, CallRecord] = {}
         self._setting = setting
         self._unreplayed: set[str] = set()
-        self._doubts: dict[str, CallRecord] = {}
+        self._unsettled: dict[str, CallRecord] = {}  # by deed, the calls that wrote and are not done
         self._open: dict[str, CallRecord] = {}  # the calls under way, by key
 
     @property
@@ -63,7 +63,7 @@ class Course:
         """What main returned. Raises ActionFailed, Halt or AwaitsApproval."""
         self.entries = await asyncio.to_thread(self._setting.journal.entries)
         self._unreplayed = self.entries.keys() - {MAIN}
-        self._doubts = {_deed(call): call for call in self.calls if call.status == "in_doubt" and call.wrote}
+        self._unsettled = {_deed(call): call for call in self.calls if _is_unsettled(call)}
         if MAIN not in self.entries:
             now = datetime.now(UTC)
             await self._record(CallRecord(position=MAIN, action=workflow.name, arguments={}, started_at=now))
@@ -116,9 +116,9 @@ class Course:
         try:
             if is_retry and await asyncio.to_thread(journal.has_claimed_send, key):
                 raise ActionFailed("in_doubt", f"{action.name}: {_CUT}")
-            if earlier := self._doubts.get(_deed(entry)):  # a loop that tries again would do it twice
+            if earlier := self._unsettled.get(_deed(entry)):  # a loop that tries again would do it twice
                 call.wrote = False
-                raise ActionFailed("in_doubt", f"Not tried again, as call {earlier.position} is in doubt.")
+                raise _not_again(earlier)
             result = await action.perform(entry.arguments, call)
             ending: dict[str, Any] = {"status": "done", "result": _checked(result, action, call)}
         except ActionFailed as failure:
@@ -141,8 +141,8 @@ class Course:
             await self._record(entry)
         if is_interrupted:
             raise asyncio.CancelledError
-        if entry.status == "in_doubt" and entry.wrote:
-            self._doubts[_deed(entry)] = entry
+        if _is_unsettled(entry):
+            self._unsettled[_deed(entry)] = entry
         return entry
 
     async def _record(self, entry: CallRecord) -> None:
@@ -191,6 +191,16 @@ def _checked(result: object, action: Action, call: Call) -> Any:
         raise ActionFailed(
             "failed" if wrote else "stopped", f"The result of {action.name} {error}."
         ) from None
+
+
+def _is_unsettled(entry: CallRecord) -> bool:
+    return entry.wrote and entry.status in ("in_doubt", "failed")
+
+
+def _not_again(earlier: CallRecord) -> ActionFailed:
+    if earlier.status == "in_doubt":
+        return ActionFailed("in_doubt", f"Not tried again, as call {earlier.position} is in doubt.")
+    return ActionFailed("failed", f"Not tried again, as call {earlier.position} was done in part.")
 
 
 def _deed(entry: CallRecord) -> str:

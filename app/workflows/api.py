@@ -23,7 +23,7 @@ from ...workflows.library import Workflow, WorkflowLibrary
 from ...workflows.results import Approval, WorkflowResult
 from ..orders import checked_id
 from .packing import pack, require_sound
-from .playing import play
+from .playing import approver, play
 from .states import state_of
 from .toolkit import Toolkit, library_recipes
 from .triggers import Webhooks, id_of_delivery, mailboxes_of, schedules_running
@@ -176,7 +176,7 @@ class Workflows:
             state = self.result(run_id)
             if parcel and state.workflow != parcel.recipe:
                 raise InputError(f"Run {run_id} is of {state.workflow}, not of {parcel.recipe}.")
-            if state.status == "waiting" and not self._services.person:
+            if state.status == "waiting" and not approver(self._services):
                 return state
             if hold := command.seize(run_id):
                 self._services.progress(f"Run {run_id} of {state.workflow}")

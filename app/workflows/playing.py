@@ -2,6 +2,8 @@
 
 import asyncio
 
+from ...executor.onlooker import Onlooker
+from ...executor.person import Person
 from ...executor.run import Services
 from ...recipes.errors import InputError
 from ...recipes.results import RunResult
@@ -14,6 +16,11 @@ from ...workflows.action import ActionFailed
 from ...workflows.course import AwaitsApproval, Course, Halt, Setting
 from ...workflows.library import Workflow
 from .toolkit import Toolkit
+
+
+def approver(services: Services) -> Person | None:
+    """Not the live view, where a question that nobody sees counts as a no. Its approvals go to the inbox."""
+    return None if isinstance(services.person, Onlooker) else services.person
 
 
 async def play(services: Services, browser: GetBrowser, hold: Hold, parcel: Parcel) -> RunResult | None:
@@ -34,7 +41,7 @@ async def play(services: Services, browser: GetBrowser, hold: Hold, parcel: Parc
         services.progress(line if hold.is_a_commands else f"{parcel.id} {line}")
 
     toolkit = Toolkit(services, browser, hold, parcel.recipes, own_runs)
-    confirm = services.person.confirm if services.person and hold.is_a_commands else None
+    person = approver(services) if hold.is_a_commands else None
     grants = toolkit.own(workflow.grants)
     course = Course(
         Setting(
@@ -45,7 +52,7 @@ async def play(services: Services, browser: GetBrowser, hold: Hold, parcel: Parc
             grants,
             toolkit.actions,
             sub_workflow,
-            confirm,
+            person.confirm if person else None,
             progress,
         )
     )

@@ -4,6 +4,8 @@ import json
 
 from scrap_site import field, form
 from scripted_model import ScriptedModel
+from showonce.app import Showonce
+from showonce.app.server.live import Sessions
 
 from examples.servers import Response
 
@@ -65,6 +67,8 @@ def test_what_main_returns_is_the_outputs_and_each_decision_is_shown(cli, add, m
 def test_bad_input_runs_nothing_and_an_edit_is_checked(cli, add, home, web):
     add('await send_slack("a")')
     assert cli("workflow", "run", "flow", "--input", "{a: 1}").code == 2
+    assert "nested deeper" in cli("workflow", "run", "flow", "--input", "[" * 220 + "]" * 220).err
+    assert "not a path" in cli("workflow", "grant", "flow", "--allow-file", "~no-such-user/a.csv").err
     assert "closest: flow" in cli("workflow", "run", "flwo").err
     assert cli("workflow", "add", "../flow", "flow.py").code == 2
     file = home.path / "workflows" / "flow" / "workflow.py"
@@ -151,6 +155,20 @@ def test_a_doubt_that_is_caught_is_neither_tried_again_nor_forgotten(cli, add, w
     assert cli("runs", "resolve", result["id"], "--not-saved", "--json").json["status"] == "failed"
 
 
+def test_a_call_that_was_done_in_part_is_not_tried_again(cli, add, smtp):
+    smtp.refused.add("gone@example.com")
+    add("""
+        for attempt in range(2):
+            try:
+                return await send_mail("a@example.com, gone@example.com", "Hello", "")
+            except RuntimeError:
+                if attempt:
+                    raise
+    """)
+    code, result = run(cli)
+    assert (code, len(smtp.messages), "call 1 was done in part" in result["message"]) == (4, 1, True)
+
+
 def test_a_stop_that_is_caught_ends_done_and_one_that_is_not_wrote_nothing(cli, add):
     add("""
         try:
@@ -187,6 +205,14 @@ def test_approval_is_asked_at_a_terminal_and_otherwise_waits_with_a_notice(cli, 
     assert cli("workflow", "approve", first).code == 2  # a second click does not answer the next question
     assert cli("workflow", "resume", waiting["id"], "--json", typed="y\n").json["outputs"] == [False, True]
     assert web.slack_messages == ["asking"] * 2
+
+
+async def test_an_approval_that_nobody_sees_in_the_live_view_is_not_a_no(home):
+    async with Showonce() as showonce:
+        showonce.workflows.add("flow", 'async def main(trigger):\n    return await ask_approval("Go on?")\n')
+        session = Sessions(showonce).start("Run flow", lambda shown: shown.workflows.run("flow"))
+        await session.ended.wait()
+    assert (session.result["status"], session.result["approval"]["question"]) == ("waiting", "Go on?")
 
 
 def test_a_cancelled_run_says_what_it_had_written(cli, add, web, home):

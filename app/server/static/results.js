@@ -34,6 +34,13 @@ async function resultOf({ result, kind }) {
   if (kind === "login") return h("div", "row", link("#/logins", "See the logins", "button"));
   if (result.draft) return draftOf(result);
   if (result.counts) return job(result);
+  if (result.calls)
+    return notice(
+      result.status,
+      message(result.message),
+      " ",
+      link(url`#/runs/${result.id}`, "Open the run"),
+    );
   const ended = (result.runs ?? [result]).map((/** @type {any} */ run) => api(url`/api/runs/${run.id}`));
   const cards = (await Promise.all(ended)).map(runCard);
   const addsToThem = result.answer && (cards.length > 1 || result.runs[0].status === "done");
