@@ -3,12 +3,13 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fastapi import APIRouter, HTTPException, Request, WebSocket
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field
 
 from ....recipes.errors import InputError
+from ..bodies import Body, Params
 from . import limits
 from .session import Session, Summary
 from .viewing import attend
@@ -17,25 +18,21 @@ if TYPE_CHECKING:
     from .sessions import Sessions
 
 
-class _Request(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class LiveRun(_Request):
+class LiveRun(Body):
     name: str
-    params: dict[str, Any] = {}
+    params: Params = Field(default_factory=dict)
     dry_run: bool = False
     account: str | None = None
 
 
-class LiveTeach(_Request):
+class LiveTeach(Body):
     name: str
     url: str
     say: str | None = None
-    params: dict[str, Any] = {}
+    params: Params = Field(default_factory=dict)
 
 
-class LiveLogin(_Request):
+class LiveLogin(Body):
     url: str
     account: str | None = None
 
@@ -77,9 +74,8 @@ def router_for(sessions: "Sessions") -> APIRouter:
     async def watch(socket: WebSocket, id: str) -> None:
         await attend(socket, sessions.get(id))
 
-    @router.post(
-        "/api/uploads/live/{id}/{number}", status_code=204
-    )  # where the guard allows for a file's size
+    # Under /api/uploads, where the guard allows for a file's size.
+    @router.post("/api/uploads/live/{id}/{number}", status_code=204)
     async def give_file(id: str, number: int, name: str, request: Request) -> None:
         """The body is a file for the page's chooser, which gets it once that question is answered."""
         session = found(id)
