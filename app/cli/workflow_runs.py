@@ -67,10 +67,10 @@ def approvals(as_json: Json = False) -> None:
     rows = [(one.id, local_time(one.asked_at), one.workflow, one.question) for one in waiting]
     if as_json:
         print_json([one.model_dump(mode="json") for one in waiting])
+    elif rows:
+        table(("approval", "asked", "workflow", "question"), rows)
     else:
-        table(("approval", "asked", "workflow", "question"), rows) if rows else say(
-            "Nothing waits for approval."
-        )
+        say("Nothing waits for approval.")
 
 
 @run_commands.command()

@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import threading
+from contextlib import suppress
 from functools import partial
 
 import psutil
@@ -45,7 +46,8 @@ def kill_once_reached(held):
         assert process.poll() is None
     finally:
         for member in [process, *process.children(recursive=True)] if process.poll() is None else ():
-            subprocess.run(["kill", "-9", str(member.pid)], check=False, capture_output=True)
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
         process.wait()
         held.released.set()
 
