@@ -77,16 +77,15 @@ class Builder:
         )
         return await self._built(draft)
 
-    async def revise(self, draft: Draft, text: str, *, files: Files = (), hosts: Iterable[str] = ()) -> Draft:
+    async def revise(self, draft: Draft, text: str) -> Draft:
         """Change a draft that is ready. For any other, the text answers its questions or adds to its task."""
         words, text = [draft.description, *draft.changes], _words(text)
         if draft.status == "ready":
             words.append(text)
         else:
             words[-1] = " ".join([words[-1], *draft.questions, text])
-        kept = draft.model_dump(include={"name", "input", "replaces", "source"})
-        granted = _joined(draft.granted, files, hosts)
-        return await self._built(Draft(description=words[0], changes=words[1:], granted=granted, **kept))
+        kept = draft.model_dump(include={"name", "input", "replaces", "source", "granted"})
+        return await self._built(Draft(description=words[0], changes=words[1:], **kept))
 
     async def accept(
         self, draft: Draft, *, name: str | None = None, files: Files = (), hosts: Iterable[str] = ()
@@ -104,7 +103,7 @@ class Builder:
     def unreadable(
         self, text: str, input: Any = None, files: Files = (), hosts: Iterable[str] = ()
     ) -> Access:
-        """The sheets in a task that a build could test on, if they were granted."""
+        """Not public. The sheets in a task that a build could test on, if they were granted."""
         sources = sheets_named(input, text).values()
         named = Access(
             files=[
@@ -120,9 +119,11 @@ class Builder:
         samples = Samples(draft.input, lambda source: self._read(actions["read_sheet"], source, grants))
         earlier = without_heading(draft.source)[1]
         said = [draft.description, *draft.changes]
-        facts = await samples.look("\n".join([*said, earlier]), grants.files)
-        given = "\n".join([*said, earlier, *grants.files])
-        examiner = Examiner(actions, samples, said[-1], given, earlier, is_small=model.name == LOCAL)
+        words = "\n".join([*said, earlier])
+        facts = await samples.look(words, grants.files)
+        examiner = Examiner(
+            actions, samples, said[-1], words, grants.files, earlier, is_small=model.name == LOCAL
+        )
         shortlist = self._shortlist(list(actions), f"{said[-1]}\n{earlier}", room_of(model).tools)
         version = await Building(model, examiner, draft, self._services.progress).run(shortlist, facts)
         draft.model_calls = model.calls
@@ -130,9 +131,10 @@ class Builder:
             self._fill(draft, version, grants)
         elif draft.teach:
             lacks = "; ".join(f"{lack.recipe} ({lack.say.rstrip('.')})" for lack in draft.teach)
+            draft.status = "needs_recipe"
             draft.message = f"This needs a recipe that has not been taught: {lacks}."
         elif draft.questions:
-            draft.message = " ".join(draft.questions)
+            draft.status, draft.message = "needs_input", " ".join(draft.questions)
         return draft
 
     def _fill(self, draft: Draft, version: Version, grants: Grants) -> None:
@@ -145,7 +147,7 @@ class Builder:
             draft.name = next(
                 one for n in count(1) if (one := wish if n == 1 else f"{wish}-{n}") not in taken
             )
-        draft.message = f"{draft.name} passed its test on sample data."
+        draft.status, draft.message = "ready", f"{draft.name} passed its test on sample data."
 
     def _grants(self, draft: Draft) -> Grants:
         start = Grants(draft.name) if draft.replaces is None else self._workflows.get(draft.name).grants

@@ -158,6 +158,16 @@ async def test_an_invented_address_is_refused_and_a_question_can_be_answered(wor
     assert (await builder.revise(draft, "kim@example.com")).status == "ready"
 
 
+async def test_a_task_that_starts_from_mail_is_tested_on_a_mail(world, model):
+    model.replies += [
+        define("send_mail"),
+        *(write(f"await send_mail(trigger['{key}'], 'Re', 'Thanks')") for key in ("to", "from")),
+    ]
+    draft = await world.showonce.builder.build("When a mail arrives, reply with thanks")
+    assert "The sender is trigger['from']" in told(model)
+    assert (draft.status, draft.warnings) == ("ready", [])
+
+
 async def test_it_names_a_recipe_to_teach_but_not_one_that_exists(world, model):
     model.replies += [
         {"calls": [call("teach_first", recipe="change-price", say="Change a price")]},
@@ -182,16 +192,30 @@ async def test_a_model_that_repeats_itself_starts_afresh_and_then_gives_up(world
     draft = await world.showonce.builder.build("Make coffee")
     assert "Avoid these mistakes" in told(model, 3)
     assert len(model.requests[3]["messages"]) == len(model.requests[1]["messages"])
-    assert (draft.status, draft.exit_code) == ("not_built", 3)
-    assert "make_coffee" in draft.message
+    assert (draft.status, draft.teach[0].recipe, draft.exit_code) == ("needs_recipe", "make-coffee", 3)
     assert draft.model_calls < STEPS
+
+
+async def test_a_small_model_is_offered_only_what_the_task_may_need(world, model, monkeypatch):
+    monkeypatch.setattr("showonce.app.workflows.building.LOCAL", "scripted")
+    code = write(
+        "left = check_stock(name=trigger)", "await send_slack(f'{left} left', '#shop')", submit=False
+    )
+    model.replies += [define("check_stock"), code, {"calls": [call("submit", name="x")]}]
+    draft = await world.showonce.builder.build("Post its stock to Slack", input="Desk Lamp")
+    shapes = model.requests[0]["response_format"]["json_schema"]["schema"]["$defs"]
+    assert shapes["DefineAction"]["properties"]["action"]["enum"] == ["check_stock", "send_slack"]
+    assert "set_stock" not in told(model, 0)
+    assert "use send_slack" in told(model, 1)
+    assert offered(model.requests[2]) == {"submit"}
+    assert draft.effects == ["send_slack(text='1 left')"]
 
 
 async def test_the_budget_and_a_broken_reply_end_with_the_best_version(world, model):
     model.replies += [define("nothing"), *[write("return 1", submit=False)] * STEPS]
     draft = await world.showonce.builder.build("Return one")
     assert (draft.status, draft.model_calls) == ("ready", STEPS)
-    assert "did not submit" in draft.warnings[0]
+    assert "submitted nothing" in draft.warnings[0]
     model.replies[:] = [define("nothing"), completion("{", "length")]
     assert "ran out of tokens" in (await world.showonce.builder.build("Return one")).message
 

@@ -11,8 +11,9 @@ from showonce.app import InputError
 from showonce.store.home import Home
 from showonce.workflows.actions import built_in_actions
 from showonce.workflows.builder import grounding, review
+from showonce.workflows.builder.fitting import Fitting
 from showonce.workflows.builder.heading import with_heading, without_heading
-from showonce.workflows.builder.mending import mend, mend_keys, mend_results
+from showonce.workflows.builder.mending import mend
 from showonce.workflows.builder.prompt import EXAMPLES, STANDARD
 from showonce.workflows.diagram import as_svg, as_text
 from showonce.workflows.grants import Grants
@@ -39,6 +40,8 @@ def main(*lines):
         (main("return f'{trigger['a']}'"), main("""return f'{trigger["a"]}'""")),
         (main("return '\n'.join(trigger)"), main("return '\\n'.join(trigger)")),
         (main("await send_slack('{trigger} is')"), main("await send_slack(f'{trigger} is')")),
+        (main("return count({'a': 1}')"), main("return await count({'a': 1})")),
+        (main("x = 'a\n\nb'", "return f'{x}\n'"), main("x = 'a\\n\\nb'", "return f'{x}\\n'")),
         (main("async for x in trigger:", "    pass"), main("for x in trigger:", "    pass")),
         (f"import asyncio\nfrom a import count\n{main('return 1')}asyncio.run(main(1))", main("return 1")),
         (main("return json.dumps(1)"), "import json\n\n\n" + main("return json.dumps(1)")),
@@ -62,13 +65,48 @@ def test_what_has_another_reading_is_left(code):
     assert mend(code, ACTIONS) == code
 
 
-def test_a_key_or_a_result_is_mended_only_if_one_is_meant():
-    source = main("return trigger['unit_price'], trigger.get('ab')")
-    assert mend_keys(source, ["Unit price", "A b", "AB"]) == source.replace("unit_price", "Unit price")
-    start = ["n = await count()", "if 'n' in n and n['n'] and n is not None:"]
-    assert mend_results(main(*start, "    return n < 3, f'{n}', n"), {"count": "n"}, ACTIONS) == main(
-        *start, """    return n['n'] < 3, f'{n["n"]}', n"""
-    )
+FITTING = Fitting(
+    {
+        "count": {"product": True},
+        "send_slack": {"text": True},
+        "send_mail": {"to": True, "subject": True, "body": True, "attachments": False},
+        "http_request": {"url": True, "method": False, "json": False},
+    },
+    only_keys={"count": "n"},
+    keys=["Unit price", "A b", "AB"],
+    records=[{"Name": "Kim", "Note": "It never came at all"}],
+    varying={"may.csv": "trigger['sheet']"},
+    files=["/data/out.csv"],
+)
+
+
+@pytest.mark.parametrize(
+    ("slip", "mended"),
+    [
+        ("x['unit_price'], x.get('ab')", "x['Unit price'], x.get('ab')"),
+        ("n = await count(x); n < 3, 'n' in n, n", "n = await count(x); n['n'] < 3, 'n' in n, n"),
+        ("n = await count(x); f'{n}'", """n = await count(x); f'{n["n"]}'"""),
+        ("n = await count(x); n = 1; n < 3", "n = await count(x); n = 1; n < 3"),
+        ("f('may.csv', 'out.csv', 'see out.csv')", "f(trigger['sheet'], '/data/out.csv', 'see out.csv')"),
+        ("count(name=x), count(a=x, b=y)", "count(product=x), count(a=x, b=y)"),
+        ("send_slack('#sales', x), send_slack(x, y)", "send_slack(x), send_slack(x, y)"),
+        ("send_mail(x, y, attachments='a.csv')", "send_mail(x, y, body='', attachments=['a.csv'])"),
+        ("http_request(x, {'a': 1})", "http_request(x, method='POST', json={'a': 1})"),
+        ("http_request('PUT', x, data=json.dumps(y))", "http_request(x, 'PUT', json=y)"),
+        (
+            "r = await http_request(x); r.json(), r['a'], r['status']",
+            "r = await http_request(x); r['body'], r['body']['a'], r['status']",
+        ),
+        ("ok = await ask_approval(x); ok == 'Yes', ok == 'no'", "ok = await ask_approval(x); ok, not ok"),
+        ("await control_agent(x, y, ['a b']) == 'A_b'", "await control_agent(x, y, ['a b']) == 'a b'"),
+        (
+            "data_agent(x, [r['Name'], y]), data_agent(x, r['Note'])",
+            "data_agent(x, [r, y]), data_agent(x, r['Note'])",
+        ),
+    ],
+)
+def test_a_call_is_mended_only_where_one_thing_is_meant(slip, mended):
+    assert FITTING.mend(main(slip)) == main(mended)
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from ...models.gateway import Gateway, Question
 from ...models.quoting import clip
 from ...models.room import room_of, tokens_in
 from ...recipes.errors import InputError
-from . import cues
+from .briefing import afresh, before_code, opening
 from .draft import Draft, Lack, Step
-from .examining import NO_SUCH_ACTION, Examiner, Version, result_of
+from .examining import NO_SUCH_ACTION, Examiner, Version, parameters_of
 from .operations import (
     AskUser,
     Calls,
@@ -26,23 +26,13 @@ from .operations import (
     offering,
     on,
 )
-from .prompt import (
-    EXAMPLES,
-    INSTRUCTIONS,
-    NOW_THE_CODE,
-    STANDARD,
-    as_reply,
-    checklist,
-    inert,
-    listing,
-    may_help,
-    task_text,
-)
+from .prompt import EXAMPLES, INSTRUCTIONS, NOW_THE_CODE, as_reply, inert
 from .samples import TRIGGER, Unsampled, literal
 
 STEPS = 8  # replies of the model
 _MOST_FINDINGS = 3  # in one message; a small model mends no more at once
-_SHORT_TASK = 800  # characters that are worth reading twice
+_MOST_EFFECTS = 12
+_FIXED_TOKENS = tokens_in(INSTRUCTIONS + "".join(asked + replied for asked, replied in EXAMPLES))
 _LOOKS_ALIKE = 70  # of 100, for a name that the model may have meant
 
 
@@ -57,19 +47,18 @@ class Building:
         self._untested: str | None = None  # code that waits for a sample
         self._versions: list[Version] = []
         self._told: set[str] = set()  # the doubts that the model has had a chance to answer
+        self._fresh_starts: set[str] = set()
         self._submitted = False
 
     async def run(self, shortlist: Sequence[str], facts: Sequence[str]) -> Version | None:
         """The version that was submitted, or else the best that passed. The rest goes into the draft."""
-        room = room_of(self._model)
-        text, offer = self._opening(shortlist, facts)
-        if tokens_in(text) > room.opening:
+        room = room_of(self._model).prompt - _FIXED_TOKENS
+        text, first_offer = opening(self._examiner, shortlist, facts)
+        if tokens_in(text) > room:
             raise InputError("The description, with its sample and any code, is too long for this model.")
+        offer = first_offer or self._offer()
         turns: list[tuple[str, str]] = []
-        start: tuple[int, str] | None = (
-            None  # how many turns came before the first code, and what asked for it
-        )
-        asked = set()
+        start = None  # how many turns came before the first code, and what asked for it
         for _ in range(STEPS):
             if (reply := await self._ask(text, turns, offer)) is None:
                 break
@@ -81,37 +70,15 @@ class Building:
             if self._submitted or self._draft.questions or self._draft.teach:
                 break
             text, offer = self._next(notes), self._offer(idle=count == len(self._versions) > 0)
-            is_full = sum(tokens_in(said + replied) for said, replied in turns) > room.opening
-            if start and not self._unsampled and (is_full or self._is_stuck(count)):
+            is_full = tokens_in(text) + sum(tokens_in(said + replied) for said, replied in turns) > room
+            if start and self._versions and not self._unsampled and (is_full or self._is_stuck(count)):
                 # A small model copies its last answer, so it does better without seeing it.
-                turns, text, offer = turns[: start[0]], self._afresh(start[1]), self._offer()
-                if text in asked:
+                findings = [finding for version in self._versions for finding in version.findings[:2]]
+                turns, text = turns[: start[0]], afresh(start[1], findings)
+                if text in self._fresh_starts or not self._versions[-1].findings:
                     break
-                asked.add(text)
+                self._fresh_starts.add(text)
         return self._outcome()
-
-    def _opening(self, shortlist: Sequence[str], facts: Sequence[str]) -> tuple[str, type[Calls]]:
-        task, earlier = self._examiner.task, self._examiner.earlier
-        names = [*STANDARD, *shortlist]
-        if self._examiner.is_small:  # it uses whatever it is shown
-            names = [
-                name for name in names if not cues.is_unlikely(f"{task}\n{earlier}", self._actions[name])
-            ]
-        recipes = [self._listing(name) for name in names if name not in STANDARD]
-        if earlier:
-            return f"{task_text(task, recipes, facts, earlier)}\n{NOW_THE_CODE}", self._offer()
-        likely = cues.likely(task, map(self._actions.__getitem__, names), bool(self._samples.sheets))
-        text = task_text(task, recipes, [*facts, may_help(likely)] if likely else facts)
-        if not (self._examiner.is_small and likely):
-            return text, offering(DefineAction, ImplementAction, AskUser, TeachFirst)
-        choices = [name for name in names if name in likely or name not in STANDARD]
-        unseen = [name for name in choices if self._is_unseen(name)]
-        operations = [on(DefineAction, *choices), *([on(ImplementAction, *unseen)] if unseen else [])]
-        return text, offering(*operations, AskUser, TeachFirst, most=len(choices) + len(unseen))
-
-    def _is_unseen(self, name: str) -> bool:
-        """Whether only the model can say what it gives."""
-        return name in ("http_request", "run_workflow") or (name == "read_sheet" and not self._samples.sheets)
 
     async def _ask(self, text: str, turns: list[tuple[str, str]], offer: type[Calls]) -> Calls | None:
         limit = room_of(self._model).reply
@@ -127,8 +94,10 @@ class Building:
     def _offer(self, idle: bool = False) -> type[Calls]:
         if self._unsampled:
             return offering(on(ImplementAction, *self._unsampled))
-        if idle and self._versions[-1].faults:
+        if idle and self._versions[-1].findings:
             return offering(ImplementWorkflow, most=1)
+        if self._examiner.is_small and self._versions and not self._versions[-1].findings:
+            return offering(Submit, most=1)
         return offering(ImplementWorkflow, Submit, ImplementAction, AskUser, TeachFirst)
 
     def _next(self, notes: list[str]) -> str:
@@ -137,10 +106,7 @@ class Building:
                 [*notes, f"Now give sample outputs of {self._unsampled[0]}, with implement_action."]
             )
         if not self._versions:
-            task = self._examiner.task
-            needs = [] if self._examiner.earlier else cues.unmet_needs(task, self._defined)
-            again = checklist(task) if self._examiner.is_small and len(task) < _SHORT_TASK else []
-            return "\n".join([*notes, *needs, *again, NOW_THE_CODE])
+            return "\n".join([*notes, *before_code(self._examiner, self._defined), NOW_THE_CODE])
         last = self._versions[-1]
         self._told.update(last.doubts)
         if last.faults:
@@ -150,15 +116,9 @@ class Building:
         return "\n".join([*notes, "Submit it, if that is what the task says."])
 
     def _is_stuck(self, count: int) -> bool:
-        *earlier, last = self._versions or [None]
-        return bool(
-            last and last.faults and len(earlier) >= count and last.faults in (one.faults for one in earlier)
-        )
-
-    def _afresh(self, text: str) -> str:
-        findings = [finding for one in self._versions for finding in (one.faults or one.doubts)[:2]]
-        lessons = list(dict.fromkeys(findings))[-_MOST_FINDINGS:]
-        return "\n".join([text.removesuffix(NOW_THE_CODE) + "Avoid these mistakes:", *lessons, NOW_THE_CODE])
+        """Whether a version that is new since there were `count` has the findings of an earlier one."""
+        findings = [version.findings for version in self._versions]
+        return len(findings) > count and bool(findings[-1]) and findings[-1] in findings[:-1]
 
     async def _apply(self, call: Operation) -> str:
         """What the model has to be told, if anything."""
@@ -179,7 +139,7 @@ class Building:
             case AskUser():
                 self._draft.questions.append(call.question)
             case TeachFirst() if _as_function(call.recipe) in self._actions:
-                note = f"That is there already: {self._listing(_as_function(call.recipe))}"
+                note = f"That is there already: {self._examiner.usage(_as_function(call.recipe))}"
             case TeachFirst():
                 self._draft.teach.append(Lack(recipe=slug(call.recipe) or "recipe", say=call.say))
         step = Step(operation=call.op, comment=call.comment, plan=call.plan, arguments=arguments, result=note)
@@ -193,10 +153,10 @@ class Building:
             near = process.extract(
                 name, list(self._actions), scorer=fuzz.ratio, limit=2, score_cutoff=_LOOKS_ALIKE
             )
-            others = "".join(f" There is {self._listing(other)}." for other, _, _ in near)
+            others = "".join(f" There is {self._examiner.usage(other)}." for other, _, _ in near)
             return f"There is no action {clip(name, 60)}.{others} {NO_SUCH_ACTION}"
         self._defined.append(name)
-        if self._is_unseen(name) and name not in (*self._samples.expected, *self._unsampled):
+        if self._samples.lacks(name) and name not in self._unsampled:
             self._unsampled.append(name)
         return ""
 
@@ -216,18 +176,17 @@ class Building:
         return "" if name == TRIGGER else self._misfit(name, call.inputs)
 
     def _misfit(self, name: str, inputs: str) -> str:
-        fields = self._actions[name].inputs.model_fields
         try:
             call = ast.parse(f"f({inputs})", mode="eval").body
         except (SyntaxError, ValueError):
             call = None
-        known = [spec.alias or key for key, spec in fields.items()]
+        known = list(parameters_of(self._actions[name]))
         fits = (
             isinstance(call, ast.Call)
             and len(call.args) <= len(known)
             and all(each.arg in known[len(call.args) :] for each in call.keywords)
         )
-        return "" if fits else f"Those inputs do not fit {self._listing(name)}"
+        return "" if fits else f"Those inputs do not fit {self._examiner.usage(name)}"
 
     async def _test(self, code: str) -> str:
         self._untested = None
@@ -241,41 +200,45 @@ class Building:
             return "\n".join(["The test failed.", *version.faults[:_MOST_FINDINGS]])
         if version.doubts:
             return "\n".join(["The test ran, but:", *version.doubts[:_MOST_FINDINGS]])
-        return "\n".join(
-            ["The test passed. It would:", *(version.effects[:_MOST_FINDINGS] or ["do nothing"])]
-        )
+        if self._examiner.is_small:  # reading takes it long, and it draws no conclusion
+            return "The test passed."
+        effects = version.effects[:_MOST_EFFECTS] or ["do nothing"]
+        return "\n".join(["The test passed. It would:", *effects])
 
     def _submit(self, name: str) -> str:
         self._draft.name = self._draft.name or slug(name)
         if self._untested is None and not self._versions:
             return "There is no code to submit yet."
         last = None if self._untested is not None else self._versions[-1]
-        self._submitted = last is not None and not last.faults and self._told.issuperset(last.doubts)
+        # A small model that submits in spite of a doubt has more likely ignored it than answered it.
+        answered = self._told if self._fresh_starts or not self._examiner.is_small else set()
+        self._submitted = last is not None and not last.faults and answered.issuperset(last.doubts)
         return "" if self._submitted else "It is not submitted."
 
     def _outcome(self) -> Version | None:
         draft, passed = self._draft, [version for version in self._versions if not version.faults]
         if self._submitted:
-            draft.status = "ready"
             return self._versions[-1]
         if draft.teach or draft.questions:
-            draft.status = "needs_recipe" if draft.teach else "needs_input"
-        elif passed:
-            draft.status = "ready"
+            return None
+        if passed:
             draft.warnings.append(
-                "The model did not submit this version; it is the best that passed the test."
+                "The model submitted nothing. This is its best version that passed the test."
             )
             return min(reversed(passed), key=lambda version: len(version.doubts))
-        else:
-            last = (
-                self._versions[-1].faults[0] if self._versions else "It wrote no code that could be tested."
-            )
-            draft.message = f"The model built no workflow that passes its test. {draft.message or last}"
+        # A small model seldom asks. What it made up instead shows what it lacked.
+        last = (
+            self._versions[-1] if self._versions else Version("", ["It wrote no code that could be tested."])
+        )
+        draft.teach = [
+            Lack(recipe=slug(name), say=name.replace("_", " ").capitalize()) for name in last.no_actions
+        ]
+        draft.questions = [
+            f"What should stand in place of {name}, which the model made up?" for name in last.made_up
+        ]
+        cause = draft.message or last.faults[0]
+        draft.message = f"The model built no workflow that passes its test. {cause}"
         return None
-
-    def _listing(self, name: str) -> str:
-        action = self._actions[name]
-        return name + STANDARD[name] if name in STANDARD else listing(action, result_of(action))
 
 
 def slug(words: str) -> str:

@@ -1,7 +1,7 @@
 """English words that show which actions a task needs. They shorten lists and raise doubts."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ..action import Action
@@ -45,11 +45,25 @@ _CUES = {
     ),
     "send_slack": Cue("Slack", r"slack|channel|chat|notif|alert", r"\b(to|in|on|a|one) slack\b"),
 }
+_CHANGING = (
+    "set|chang|updat|add|rais|lower|increas|decreas|reduc|subtract|deduct|adjust|correct|put|mak|enter|book"
+    "|tak|top|bring|sync|fix|re(set|plenish|fill|stock|mov)|delet|edit|modif|should|must"
+)
 AGENTS = {"control_agent", "data_agent"}
 
 
 def _is_english(task: str) -> bool:
     return re.search(r"\b(the|and|it|each|every|with|if|our|my)\b", task, re.I) is not None
+
+
+def awaits_mail(task: str) -> bool:
+    mail = r"\b(e-?)?mails?\b"
+    signs = (
+        rf"{mail}[^.,]{{0,30}}\b(arriv|comes? in|is received)",
+        rf"\b(arrives?|comes? in|receive[sd]?) (by|an?|via) {mail}",
+        rf"\b(incoming|new) {mail}|\binbox\b",
+    )
+    return re.search("|".join(signs), task, re.I) is not None
 
 
 def _suggests(task: str, action: Action) -> bool:
@@ -79,8 +93,27 @@ def is_unlikely(task: str, action: Action) -> bool:
     return action.name in _CUES or not any(word in task.lower() for word in words)
 
 
-def unmet_needs(task: str, used: Collection[str]) -> Iterator[str]:
-    for name, cue in _CUES.items():
-        is_met = name in used or (name in AGENTS and not AGENTS.isdisjoint(used))
-        if not is_met and re.search(cue.surely, task, re.I):
-            yield f"The task calls for {cue.need}: use {name}."
+def narrowed(task: str, actions: Sequence[Action]) -> list[str]:
+    """Without the unlikely ones. Of a recipe that reads a thing and one that sets it, a task that
+    has no word for a change means the first.
+    """
+    looked_at = {_subject(one) for one in actions if not one.commits and one.name not in _CUES}
+
+    def only_looks(action: Action) -> bool:
+        changes = re.search(rf"\b({action.name.split('_')[0]}|{_CHANGING})", task, re.I)
+        return action.commits and _subject(action) in looked_at and _is_english(task) and not changes
+
+    return [one.name for one in actions if not is_unlikely(task, one) and not only_looks(one)]
+
+
+def _subject(action: Action) -> str:
+    return action.name.rpartition("_")[2]
+
+
+def unmet_needs(task: str, used: Collection[str]) -> dict[str, str]:
+    """By the action that would meet each."""
+    met = {*used, *(() if AGENTS.isdisjoint(used) else AGENTS)}
+    unmet = {
+        name: cue for name, cue in _CUES.items() if name not in met and re.search(cue.surely, task, re.I)
+    }
+    return {name: f"The task calls for {cue.need}: use {name}." for name, cue in unmet.items()}

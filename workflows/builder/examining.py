@@ -2,8 +2,9 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any
 
 from ...models.quoting import clip
@@ -11,9 +12,11 @@ from ..action import Action, ActionFailed
 from ..sandbox import check
 from . import grounding, review
 from .draft import Access
-from .mending import mend, mend_keys, mend_results
-from .prompt import STANDARD
-from .samples import Samples, keys_in, kinds_in, texts_in
+from .edits import is_python
+from .fitting import Fitting
+from .mending import mend
+from .prompt import STANDARD, listing
+from .samples import TRIGGER, Samples, is_sheet, keys_in, kinds_in, texts_in
 from .syntax import calls_of, quoting
 from .trial import Trial
 
@@ -23,6 +26,10 @@ _GUESSES = {
     "http_request": "No request is sent in a test, so it used the answer that the model expects.",
     "run_workflow": "No other workflow runs in a test, so it used the result that the model expects.",
 }
+_OUTSIDE = re.compile(
+    r"^[^#'\"\n]*((?<![\w.])open\(|import (csv|pandas|openpyxl|requests|httpx|aiohttp)\b)", re.M
+)
+_UNDEFINED = re.compile(r"Name `(\w+)` used when not defined")
 NO_SUCH_ACTION = "Write that part in plain Python. If it is a job on a website, call teach_first."
 
 
@@ -34,6 +41,12 @@ class Version:
     cautions: list[str] = field(default_factory=list)  # for the user alone
     effects: list[str] = field(default_factory=list)
     uses: Access = field(default_factory=Access)
+    no_actions: list[str] = field(default_factory=list)  # that it calls all the same
+    made_up: list[str] = field(default_factory=list)  # addresses and files
+
+    @property
+    def findings(self) -> list[str]:
+        return self.faults or self.doubts
 
 
 @dataclass(frozen=True)
@@ -43,7 +56,9 @@ class Examiner:
     task: str
     """What is asked for now."""
     given: str
-    """All that the user has said or accepted, and granted."""
+    """All that the user has said, and any code that they have accepted."""
+    files: Sequence[str] = ()
+    """Those that are granted."""
     earlier: str = ""
     """The code that is to be changed."""
     is_small: bool = False
@@ -52,21 +67,32 @@ class Examiner:
     async def examine(self, code: str, defined: Collection[str]) -> Version:
         """Raises Unsampled."""
         source, actions = mend(code, self.actions), list(self.actions.values())
-        if _is_python(source):
-            source = mend_results(mend_keys(source, self._keys()), self._only_keys(), self.actions)
+        if outside := _OUTSIDE.search(source):
+            line = source.count("\n", 0, outside.start()) + 1
+            cause = (
+                "there is no open(), csv, pandas or requests. Use read_sheet, write_sheet or http_request."
+            )
+            return Version(source, [f"{quoting(source, line)} {cause}"])
+        if is_python(source):
+            source = self._fitting().mend(source)
         if problems := await check(source, actions):
-            return Version(source, [_worded(problem, source) for problem in problems])
+            undefined = dict.fromkeys(_UNDEFINED.findall("\n".join(problems)))
+            faults = [self._advised(_worded(problem, source)) for problem in problems]
+            return Version(
+                source, faults, no_actions=[name for name in undefined if f"await {name}(" in source]
+            )
         if self.earlier and ast.dump(ast.parse(source)) == ast.dump(
             ast.parse(mend(self.earlier, self.actions))
         ):
             return Version(source, ["This is the same code as before. Make the change."])
-        trial = Trial(source, actions, self.samples, self.given)
-        faults = _once(grounding.invented(source, self.given), review.misused_results(source))
-        if not faults:
-            await trial.run()
-            faults = [self._with_keys(fault) for fault in trial.faults]
-        if faults:
-            return Version(source, faults)
+        given = "\n".join([self.given, *self.files])
+        made_up = grounding.invented(source, given)
+        if faults := _once(made_up.values(), review.misused_results(source)):
+            return Version(source, faults, made_up=list(made_up))
+        trial = Trial(source, actions, self.samples, given)
+        await trial.run()
+        if trial.faults:
+            return Version(source, [self._advised(fault) for fault in trial.faults])
         cautions = [_GUESSES[name] for name in sorted(trial.guessed)]
         cautions += [
             f"{quoting(source, call.lineno)} the sample never reached this {name}, so it is untested."
@@ -108,23 +134,49 @@ class Examiner:
             [result_of(self.actions[name]) for name, _ in calls_of(ast.parse(source), self.actions)]
         )
 
-    def _only_keys(self) -> dict[str, str]:
+    def _fitting(self) -> Fitting:
         results = {name: result_of(action) for name, action in self.actions.items()}
-        return {
-            name: next(iter(one)) for name, one in results.items() if isinstance(one, dict) and len(one) == 1
+        only_keys = {
+            name: key
+            for name, one in results.items()
+            if isinstance(one, dict) and len(one) == 1
+            for key in one
         }
+        parameters = {name: parameters_of(action) for name, action in self.actions.items()}
+        # Only a small model is second-guessed about what an agent should read.
+        records = [record for _, record in self._records()] if self.is_small else []
+        varying = {
+            text: written
+            for written, text in texts_in(self.samples.trigger, TRIGGER)
+            if (is_sheet(text) or grounding.MAIL.fullmatch(text)) and PurePath(text).name not in self.given
+        }
+        return Fitting(parameters, only_keys, self._keys(), records, varying, grounding.files_in(self.given))
 
-    def _with_keys(self, fault: str) -> str:
-        if "KeyError" not in fault:
-            return fault
-        holders = [("The trigger", self.samples.trigger)]
-        holders += [("A row", rows[0]) for rows in list(self.samples.sheets.values())[:2] if rows]
-        return " ".join(
-            [
-                f"{fault}.",
-                *(f"{who} has {clip(str(list(one)), 200)}." for who, one in holders if isinstance(one, dict)),
-            ]
-        )
+    def _records(self) -> list[tuple[str, dict[str, Any]]]:
+        found = [("The trigger", self.samples.trigger)]
+        found += [("A row", rows[0]) for rows in list(self.samples.sheets.values())[:2] if rows]
+        return [(who, record) for who, record in found if isinstance(record, dict)]
+
+    def _advised(self, fault: str) -> str:
+        """With what the model needs to know to mend it."""
+        if "KeyError" in fault:
+            return " ".join(
+                [f"{fault}.", *(f"{who} has {clip(str(list(one)), 200)}." for who, one in self._records())]
+            )
+        if (undefined := _UNDEFINED.search(fault)) and f"{undefined[1]}(" in fault:
+            return f"{fault}. {NO_SUCH_ACTION}"
+        misused = re.search(r"function `(\w+)`|Bad arguments for (\w+)", fault)
+        name = misused and (misused[1] or misused[2])
+        return f"{fault.rstrip('.')}. It is {self.usage(name)}" if name and name in self.actions else fault
+
+    def usage(self, name: str) -> str:
+        action = self.actions[name]
+        return name + STANDARD[name] if name in STANDARD else listing(action, result_of(action))
+
+
+def parameters_of(action: Action) -> dict[str, bool]:
+    """In order, and whether each is required."""
+    return {spec.alias or name: spec.is_required() for name, spec in action.inputs.model_fields.items()}
 
 
 def result_of(action: Action) -> Any:
@@ -141,19 +193,9 @@ def result_of(action: Action) -> Any:
         return None
 
 
-def _is_python(source: str) -> bool:
-    try:
-        ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
-
-
 def _worded(problem: str, source: str) -> str:
     line, cause = problem.removeprefix("line ").split(": ", 1)
-    undefined = re.match(r"Name `(\w+)` used when not defined", cause)
-    advice = f". {NO_SUCH_ACTION}" if undefined and f"{undefined[1]}(" in source else ""
-    return f"{quoting(source, int(line))} {clip(cause, 200)}{advice}"
+    return f"{quoting(source, int(line))} {clip(cause, 200)}"
 
 
 def _once(*findings: Iterable[str]) -> list[str]:

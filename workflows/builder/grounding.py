@@ -23,19 +23,18 @@ def files_in(words: str) -> list[str]:
     return [quoted or bare for quoted, bare in _FILE.findall(URL.sub(" ", words))]
 
 
-def invented(source: str, given: str) -> Iterator[str]:
-    """An address or a file that the user has not given: it may be anybody's."""
+def invented(source: str, given: str) -> dict[str, str]:
+    """Each address or file that the user has not given, with the finding: it may be anybody's."""
+    found = {}
     for constant in constants(ast.parse(source)):
         text = constant.value if isinstance(constant.value, str) else ""
-        names = [*URL.findall(text), *MAIL.findall(text)]
-        if re.fullmatch(rf"[^\s]*\w{_ENDING}", text) and not names:
-            names = [text]
-        for name in names:
-            if not _is_given(name, given):
-                yield (
-                    f"{quoting(source, constant.lineno)} the task does not give {name}. "
-                    "Use what the task, the trigger or a row gives, or else ask_user."
-                )
+        names = [*URL.findall(text), *MAIL.findall(text)] or re.findall(rf"^\S*\w{_ENDING}$", text)
+        for name in (name for name in names if not _is_given(name, given)):
+            cause = (
+                f"the task does not give {name}. Take it from the task, the trigger or a row, or ask_user."
+            )
+            found[name] = f"{quoting(source, constant.lineno)} {cause}"
+    return found
 
 
 def _is_given(name: str, given: str) -> bool:

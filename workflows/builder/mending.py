@@ -3,82 +3,25 @@
 import ast
 import re
 import textwrap
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
-from .syntax import argument, bound_names, called, calls_of, holders_of, keys_read, parents
+from .edits import MOST_EDITS, Edit, edited, is_python, span, text_of
+from .syntax import bound_names, called, parents
 
-Edit = tuple[ast.stmt | ast.expr, str]  # a piece of the source, and what is to stand in its place
 _MODULES = ("asyncio", "datetime", "json", "math", "re")
 _CONSTANTS = {"true": "True", "false": "False", "null": "None"}
+_MOST_BREAKS = 12  # in one string
 _F_STRING = re.compile(r"""\bf(['"])((?:\{[^{}\n]*\}|(?!\1)[^{\n])*)\1""")
-_MOST_EDITS = 100
 
 
 def mend(code: str, actions: Collection[str]) -> str:
-    """Code that is not Python even so comes back with only its wrapping removed."""
-    code = _unwrapped(code)
-    if (source := _parsable(code)) is None:
-        return code
+    """Code that is not Python even so comes back mended up to the line at fault."""
+    if not is_python(source := _parsable(_unwrapped(code))):
+        return source
     source = _in_main(source)
     for slip in (_needless, _signatures, _awaits, _names, _formats):
-        source = _edited(source, lambda tree, text, slip=slip: slip(tree, text, actions))
+        source = edited(source, lambda tree, text, slip=slip: slip(tree, text, actions))
     return re.sub(r"\n{4,}", "\n\n\n", _with_imports(source)).strip() + "\n"
-
-
-def mend_keys(source: str, known: Collection[str]) -> str:
-    """`row['unit_price']` becomes `row['Unit price']`, if that is the only key that it can mean."""
-
-    def misspelt(tree: ast.Module, text: str) -> Iterator[Edit]:
-        for key in keys_read(tree):
-            meant = [each for each in known if _letters(each) == _letters(str(key.value))]
-            if key.value not in known and len(meant) == 1 and not set(meant[0]) & set("'\"\\\n"):
-                quote = _text(key, text)[-1]
-                yield key, quote + meant[0] + quote
-
-    return _edited(source, misspelt)
-
-
-def mend_results(source: str, only_keys: Mapping[str, str], actions: Collection[str]) -> str:
-    """`found < 10` becomes `found['stock'] < 10`, if the action gives nothing but its stock."""
-    takers = {*actions, "int", "float", "round"} - {
-        "data_agent",
-        "control_agent",
-        "http_request",
-        "run_workflow",
-    }
-
-    def unopened(tree: ast.Module, text: str) -> Iterator[Edit]:
-        above = parents(tree)
-        for name, call in calls_of(tree, [*only_keys, "data_agent"]):
-            key = only_keys.get(name) or _only_field(argument(call, 2, "schema"))
-            for use in holders_of(call, tree, above) if key else ():
-                outer = above[above[use]] if isinstance(above[use], ast.keyword) else above[use]
-                match outer:
-                    case ast.Compare(ops=[ast.In() | ast.NotIn() | ast.Is() | ast.IsNot()]):
-                        continue
-                    case ast.Call(ast.Name(taker)) if taker in takers:
-                        pass
-                    case ast.Compare() | ast.BinOp() | ast.AugAssign() | ast.FormattedValue():
-                        pass
-                    case _:
-                        continue
-                value = _text(use, text) if isinstance(use, ast.Name) else f"({_text(use, text)})"
-                yield from (
-                    (use, f"{value}[{quote}{key}{quote}]") for quote in "'\""
-                )  # one suits an f-string
-
-    return _edited(source, unopened)
-
-
-def _only_field(schema: ast.expr | None) -> str | None:
-    match schema:
-        case ast.Dict([ast.Constant(str(name))], [ast.Constant("string" | "number")]) if name != "type":
-            return name
-    return None
-
-
-def _letters(key: str) -> str:
-    return re.sub(r"[\s_-]", "", key).casefold()
 
 
 def _unwrapped(code: str) -> str:
@@ -91,25 +34,45 @@ def _unwrapped(code: str) -> str:
     return textwrap.dedent(code).strip("\n")
 
 
-def _parsable(code: str) -> str | None:
-    for _ in range(_MOST_EDITS):
-        try:
-            ast.parse(code)
-            return code
-        except (RecursionError, MemoryError):
-            return None
-        except SyntaxError as error:
-            lines, at = code.split("\n"), (error.lineno or 1) - 1
-            if (requoted := _F_STRING.sub(_requoted, code)) != code:
-                code = requoted
-            elif "unterminated" in error.msg and "triple" not in error.msg and at + 1 < len(lines):
-                # JSON made a line break of the \n in a string.
-                code = "\n".join([*lines[:at], f"{lines[at]}\\n{lines[at + 1]}", *lines[at + 2 :]])
-            elif "indented block after function" in error.msg:
-                code = "\n".join([*lines[:at], *(f"    {line}" for line in lines[at:])])
-            else:
-                return None
-    return None
+def _parsable(code: str) -> str:
+    """Takes each guess that gets the parser further."""
+    for _ in range(MOST_EDITS):
+        if (left := _lines_unparsed(code)) == 0:
+            break
+        better = next((guess for guess in _guesses(code, left) if _lines_unparsed(guess) < left), None)
+        if better is None:
+            break
+        code = better
+    return code
+
+
+def _lines_unparsed(code: str) -> int:
+    """From the first fault to the end, so that joining two lines before it changes nothing."""
+    try:
+        ast.parse(code)
+    except SyntaxError as error:
+        return max(code.count("\n") + 2 - (error.lineno or 1), 1)
+    except (ValueError, RecursionError, MemoryError):
+        return code.count("\n") + 1
+    return 0
+
+
+def _guesses(code: str, left: int) -> Iterator[str]:
+    lines = code.split("\n")
+    before, (line, *after) = lines[:-left], lines[-left:]
+    yield _F_STRING.sub(_requoted, code)
+    yield "\n".join([*before, re.sub(r"(?<=[\]})])['\"](?=\)+$)", "", line), *after])  # a stray quote
+    if before and before[-1].lstrip().startswith(("def ", "async def ")):
+        yield "\n".join([*before, *(f"    {one}" for one in (line, *after))])
+    for count in range(1, min(len(after), _MOST_BREAKS) + 1):  # JSON made line breaks of each \n in a string
+        joined = "\\n".join([line, *after[:count]])
+        if _is_whole(joined) and not _is_whole(line):
+            yield "\n".join([*before, joined, *after[count:]])
+
+
+def _is_whole(line: str) -> bool:
+    """Whether each string that it opens is closed."""
+    return re.fullmatch(r"""(?:[^'"#]|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")*(?:#.*)?""", line) is not None
 
 
 def _requoted(string: re.Match[str]) -> str:
@@ -131,32 +94,6 @@ def _in_main(source: str) -> str:
     return source
 
 
-def _edited(source: str, slips: Callable[[ast.Module, str], Iterator[Edit]]) -> str:
-    for _ in range(_MOST_EDITS):
-        for node, replacement in slips(ast.parse(source), source):
-            start, end = _span(node, source)
-            if _parsable(edited := source[:start] + replacement + source[end:]) == edited != source:
-                source = edited
-                break
-        else:
-            break
-    return source
-
-
-def _span(node: ast.stmt | ast.expr, source: str) -> tuple[int, int]:
-    lines = source.split("\n")
-
-    def offset(line: int, column: int) -> int:  # columns count UTF-8 bytes
-        before = lines[line - 1].encode()[:column].decode(errors="ignore")
-        return sum(len(each) + 1 for each in lines[: line - 1]) + len(before)
-
-    return offset(node.lineno, node.col_offset), offset(node.end_lineno or 1, node.end_col_offset or 0)
-
-
-def _text(node: ast.stmt | ast.expr, source: str) -> str:
-    return source[slice(*_span(node, source))]
-
-
 def _needless(tree: ast.Module, source: str, actions: Collection[str]) -> Iterator[Edit]:
     """A call of main, an import of an action or of something unused, an action's empty stub."""
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - set(actions)
@@ -175,11 +112,11 @@ def _signatures(tree: ast.Module, source: str, actions: Collection[str]) -> Iter
     waited_for = {*actions, *(each.name for each in ast.walk(tree) if isinstance(each, ast.AsyncFunctionDef))}
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and (node.name == "main" or called(node) & waited_for):
-            yield node, f"async {_text(node, source)}"
+            yield node, f"async {text_of(node, source)}"
         elif isinstance(node, ast.AsyncFunctionDef) and node.name == "main":
-            yield node, _text(node, source).replace("def main()", "def main(trigger)", 1)
+            yield node, text_of(node, source).replace("def main()", "def main(trigger)", 1)
         elif isinstance(node, ast.AsyncFor):
-            yield node, _text(node, source).removeprefix("async ")
+            yield node, text_of(node, source).removeprefix("async ")
 
 
 def _awaits(tree: ast.Module, source: str, actions: Collection[str]) -> Iterator[Edit]:
@@ -196,7 +133,7 @@ def _awaits(tree: ast.Module, source: str, actions: Collection[str]) -> Iterator
             outer.func if isinstance(outer, ast.Call) else outer.value
         ):
             whole = outer
-        call, rest = _text(node, source), source[_span(node, source)[1] : _span(whole, source)[1]]
+        call, rest = text_of(node, source), source[span(node, source)[1] : span(whole, source)[1]]
         if rest:  # `await f()['a']` looks into the call, not into its result
             yield outer if isinstance(outer, ast.Await) else whole, f"(await {call}){rest}"
         elif not isinstance(outer, ast.Await) and not gathers:
@@ -219,7 +156,7 @@ def _formats(tree: ast.Module, source: str, actions: Collection[str]) -> Iterato
                 if isinstance(given, ast.Constant) and isinstance(given.value, str):
                     names = re.findall(r"\{(\w*)", given.value)
                     if names and bound.issuperset(names):
-                        yield given, f"f{_text(given, source)}"
+                        yield given, f"f{text_of(given, source)}"
 
 
 def _with_imports(source: str) -> str:

@@ -69,7 +69,7 @@ def unknown_keys(source: str, seen: Collection[str], given: str) -> Iterator[str
 
 def doubts(source: str, task: str, actions: Mapping[str, Action]) -> Iterator[str]:
     used = sorted(called(ast.parse(source)).intersection(actions))
-    yield from unmet_needs(task, used)
+    yield from unmet_needs(task, used).values()
     for name in used:
         if name not in AGENTS and is_unlikely(task, actions[name]):
             yield f"The code calls {name}, which the task does not seem to ask for."

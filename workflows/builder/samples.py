@@ -11,11 +11,19 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from ...models.quoting import clip
+from .cues import awaits_mail
 from .grounding import URL, files_in
 
 Rows = list[dict[str, Any]]
 TRIGGER = "trigger"
 MOST_ROWS, MOST_SHEETS = 30, 3
+_MAIL = {
+    "from": "sender@example.org",
+    "to": "inbox@example.com",
+    "subject": "Sample",
+    "text": "The text of a sample mail.",
+    "attachments": ["sample.xlsx"],
+}
 _MOST_KINDS = 8  # a column with no more values than this has them listed
 _SHEET = re.compile(r"\.(csv|tsv|xlsx|xlsm|xls|ods)($|\?)|[?&](output|format)=(csv|tsv|xlsx)|out:csv", re.I)
 
@@ -41,13 +49,22 @@ class Samples:
 
         Nothing else is ever read: fetching an address that a model chose could set something off.
         """
+        if self.trigger is None and awaits_mail(words):
+            self.trigger = _MAIL
         facts = [] if self.trigger is None else [f"trigger = {glimpse(self.trigger)!r}"]
+        if is_mail(self.trigger):
+            facts.append("It is a mail to us. Its sender is trigger['from'].")
         for written, source in islice(sheets_named(self.trigger, words, granted).items(), 4 * MOST_SHEETS):
             if (rows := await self.read(source)) is not None:
                 if rows[:MOST_ROWS] not in self.sheets.values() and len(self.sheets) < MOST_SHEETS:
                     facts.append(f"read_sheet({written}) gives {described(rows)}")
                 self.sheets[source] = rows[:MOST_ROWS]
         return facts
+
+    def lacks(self, name: str) -> bool:
+        """Whether only the model can say what the action gives, and has not yet."""
+        is_unseen = name in ("http_request", "run_workflow") or (name == "read_sheet" and not self.sheets)
+        return is_unseen and name not in self.expected
 
     def expect(self, name: str, inputs: str, outputs: Any) -> None:
         if name == "http_request" and not (isinstance(outputs, dict) and "body" in outputs):
@@ -73,6 +90,10 @@ def sheets_named(trigger: Any, words: str, granted: Sequence[str] = ()) -> dict[
     named = dict(texts_in(trigger, TRIGGER))
     named |= {repr(source): source for source in (*URL.findall(words), *files_in(words), *granted)}
     return {written: source for written, source in named.items() if is_sheet(source)}
+
+
+def is_mail(trigger: Any) -> bool:
+    return isinstance(trigger, dict) and trigger.keys() >= {"from", "to", "subject", "text"}
 
 
 def is_sheet(source: str) -> bool:

@@ -15,7 +15,7 @@ from ..action import Action, ActionFailed
 from ..sandbox import WorkflowError, calling_line, execute
 from .draft import Access
 from .grounding import MAIL, URL
-from .samples import MOST_ROWS, TRIGGER, Rows, Samples, is_sheet, keys_in
+from .samples import MOST_ROWS, TRIGGER, Rows, Samples, is_mail, is_sheet, keys_in
 from .syntax import argument, calls_of, quoting
 
 MOST_RUNS = 12
@@ -71,7 +71,7 @@ class Trial:
                 self.faults.append(f"{quoting(self.source, line)} {failure.message}")
                 raise
             if action.commits or action.name == "ask_approval":
-                self._note_effect(action, arguments, line)
+                self._note_effect(action, arguments)
             if action.name in ("control_agent", "ask_approval"):
                 answers = arguments.get("options", [True, False])
                 choices[line] = len(answers)
@@ -96,10 +96,16 @@ class Trial:
                 source = arguments["source"]
                 return written[source] if source in written else await self._rows(source)
             case "write_sheet":
+                if arguments["path"] in written:
+                    self._doubt("each call replaces the whole file. Collect the rows, and write them once.")
                 written[arguments["path"]] = arguments["rows"]
                 self._note_use(arguments["path"])
             case "send_mail":
                 self._check_addresses(arguments["to"])
+                if is_mail(mail := self.samples.trigger) and arguments["to"] == mail["to"] != mail["from"]:
+                    self._doubt(
+                        "this mails the inbox that the trigger came to. The sender is trigger['from']."
+                    )
                 for path in arguments["attachments"]:
                     self._note_use(path)
             case "http_request":
@@ -139,14 +145,14 @@ class Trial:
             if address.casefold() not in known and address.rpartition("@")[2] not in self.given:
                 raise ActionFailed("stopped", f"neither the task nor the data gives the address {address}.")
 
-    def _note_effect(self, action: Action, arguments: dict[str, Any], line: int) -> None:
+    def _note_effect(self, action: Action, arguments: dict[str, Any]) -> None:
         shown = (f"{name}={_brief(value)}" for name, value in arguments.items() if value not in (None, []))
         _add(self.effects, f"{action.name}({', '.join(shown)})")
         if _RAW_DATA.search(str(arguments.get("body") or arguments.get("text") or "")):
-            _add(
-                self.doubts,
-                f"{quoting(self.source, line)} this sends a raw dict. Put its values in the text.",
-            )
+            self._doubt("this sends a raw dict. Put its values in the text.")
+
+    def _doubt(self, cause: str) -> None:
+        _add(self.doubts, f"{quoting(self.source, calling_line.get())} {cause}")
 
     def _note_use(self, target: str) -> None:
         """A grant is offered only for what the user has named, in their words or in their data."""
