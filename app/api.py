@@ -20,7 +20,7 @@ from ..recipes.results import RunResult
 from ..scheduler.limits import TRIES, Limits
 from ..store.home import Home
 from .browsers import Browsers
-from .orders import Orders, checked_id
+from .orders import Orders, checked_id, earlier_write
 
 if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and starts sooner without
     from ..recorder.generalise import Lesson
@@ -123,11 +123,14 @@ class Showonce:
     ) -> RunResult:
         """Raises InputError before anything runs; every later outcome is the result's status.
 
-        Runs that are given the same `id` send each commit at most once between them.
+        Runs that are given the same `id` send each commit at most once between them; once one has written,
+        the others give its result.
         """
         order = replace(
             Orders(self.home, name, site, account, dry_run, show).of(params or {}), id=checked_id(id)
         )
+        if order.id and not dry_run and (earlier := earlier_write(self.home, order)):
+            return earlier
         services = self._services
         metered = Services(self.home, services.model.metered(), services.person, services.progress)
         browser = await self._browser_for_runs(show)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from ..executor.run import Order
 from ..recipes.errors import InputError
 from ..recipes.params import bind
+from ..recipes.results import RunResult
 from ..store.home import Home
 from .access import site_of
 
@@ -60,3 +61,15 @@ def checked_id(run_id: str | None) -> str | None:
     if run_id is not None and not re.fullmatch(r"[\w-]{1,100}", run_id, re.ASCII):
         raise InputError(f'"{run_id}" is not a run id: use up to 100 letters, digits, - and _.')
     return run_id
+
+
+def earlier_write(home: Home, order: Order) -> RunResult | None:
+    """The result of a run with the order's id, if that wrote. Raises InputError if it was another order."""
+    earlier = next((run for run in home.history.find([order.id or ""]) if run.wrote), None)
+    if earlier and (earlier.recipe, earlier.site, earlier.params) != (
+        order.recipe.name,
+        order.site,
+        order.shown,
+    ):
+        raise InputError(f"Run {order.id} has saved with another recipe, site or other values. Use a new id.")
+    return earlier

@@ -3,16 +3,16 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from playwright.async_api import Error as PlaywrightError
 
-from ..browser.redaction import MASK
 from ..browser.world import Gone, PageCodeError
 from ..recipes.errors import ShowonceError
 from ..recipes.evidence import step_keys
 from ..recipes.results import RunResult, StepReport
-from ..recipes.values import to_json
 from .account import account_of, what_was_written
 from .admission import asked_again, perform_signed_in
 from .album import picture_stop, save_pictures
@@ -36,21 +36,22 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
     if isinstance(ending, Stop):
         await picture_stop(run)
     run.dialogs.let_go()
+    unkept: list[str] = []
     if status == "done":
         stage.went_well()
     if status == "done" and not order.dry_run:
-        run.repairs.keep()
+        with _keeping(unkept):
+            run.repairs.keep()
     else:  # nothing of a half-filled form, or of a dry run's fence, may reach the next run
         await stage.clear(keep_cookies=status == "done")
-    save_pictures(run)
+    with _keeping(unkept):
+        save_pictures(run)
     result = RunResult(
         id=run.id,
         status=status,
         message=run.redact(message),
         recipe=order.recipe.name,
-        params={
-            name: MASK if name in run.secret_names else to_json(value) for name, value in order.values.items()
-        },
+        params=order.shown,
         defaults_used=order.defaults_used,
         outputs=run.redact(run.outputs),
         repairs=run.repairs.made,
@@ -63,8 +64,20 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
         seconds=round(time.time() - started_at.timestamp(), 3),
         steps=_reports(run),
     )
-    await asyncio.to_thread(services.home.history.add, result)
+    with _keeping(unkept):
+        await asyncio.to_thread(services.home.history.add, result)
+    if unkept:
+        result.message += f" Its record could not be kept whole: {unkept[-1].rstrip('.')}."
     return result
+
+
+@contextmanager
+def _keeping(troubles: list[str]) -> Iterator[None]:
+    """A full disk or a lost database must not hide what the run did."""
+    try:
+        yield
+    except (ShowonceError, OSError) as error:
+        troubles.append(str(error))
 
 
 def _new_run(order: Order, services: Services) -> Run:

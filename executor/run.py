@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ..browser.calls import Call
 from ..browser.pictures import Picture
-from ..browser.redaction import Redactor
+from ..browser.redaction import MASK, Redactor
 from ..browser.tab import Tab
 from ..browser.window import Window
 from ..browser.world import Element
@@ -17,7 +17,7 @@ from ..recipes.recipe import Recipe
 from ..recipes.results import StepReport
 from ..recipes.steps import Step
 from ..recipes.template import render
-from ..recipes.values import Value
+from ..recipes.values import Value, to_json
 from ..store.home import Home
 from .endings import Stop
 from .onlooker import Onlooker
@@ -45,6 +45,12 @@ class Order:
     visible: bool = False
     id: str | None = None  # of the run, and so its key in the ledger
     pictures: bool = True  # of each step; a stop always takes one
+
+    @property
+    def shown(self) -> dict[str, object]:
+        """Its values as JSON, with secrets masked."""
+        secret = {name for name, param in self.recipe.params.items() if param.type == "secret"}
+        return {name: MASK if name in secret else to_json(value) for name, value in self.values.items()}
 
 
 @dataclass(frozen=True)

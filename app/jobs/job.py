@@ -24,7 +24,7 @@ class JobRow:
 
 
 class Job:
-    """A recipe, a site and a file. On a `schedule`, it is another job. Raises InputError."""
+    """A recipe, a site and a file; another job on a `schedule` or another account. Raises InputError."""
 
     def __init__(
         self, orders: Orders, file: str | Path, constants: Mapping[str, object], schedule: str | None = None
@@ -33,10 +33,13 @@ class Job:
         name, params = orders.recipe.name, orders.recipe.params
         if not params:
             raise InputError(f"{name} has no parameters, so every row would do the same.")
-        self.key = _digest(name, orders.site, str(self.file), schedule)
+        other_account = orders.account if orders.account != orders.recipe.account else None
+        self.key = _digest(name, orders.site, str(self.file), schedule, other_account)
         self._secret = {name for name, param in params.items() if param.type == "secret"}
         fixed = _typed_constants(orders, constants)
         self.sheet = read_rows(self.file, params, fixed)
+        given = {*fixed, *self.sheet.matched} - self._secret
+        self._shape = _digest({name: params[name].type for name in given})[:8]
         self.rows: list[JobRow] = []
         seen: Counter[str] = Counter()
         for row in self.sheet.rows:
@@ -44,12 +47,16 @@ class Job:
             # Without the secrets, since even a digest of one can be guessed from.
             content = _digest({name: to_json(values[name]) for name in values.keys() - self._secret})
             seen[content] += 1
-            self.rows.append(JobRow(f"{content}-{seen[content]}", row, values))
+            self.rows.append(JobRow(f"{self._shape}-{content}-{seen[content]}", row, values))
         # This also finds a secret that is neither given nor stored.
         first = orders.of(self.rows[0].values) if self.rows else None
         self.defaults = (
             self.shown({name: first.values[name] for name in first.defaults_used}) if first else {}
         )
+
+    def could_recognise(self, row_key: str) -> bool:
+        """Not if the row was run with other parameters, or with other types of them."""
+        return row_key.startswith(f"{self._shape}-")
 
     def run_id(self, row: JobRow, attempt: int = 0, round_number: int = 0) -> str:
         """The same in every process, so that the ledger lets only one of them send each commit."""

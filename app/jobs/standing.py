@@ -27,6 +27,7 @@ class Standing:
         else:
             stored = home.jobs.attempts(job.key)
             self._attempts = {key: (number, Outcome(**outcome)) for key, (number, outcome) in stored.items()}
+            self._refuse_other_parameters()
             self.recover(job.rows)
             self._ran.clear()
 
@@ -80,6 +81,17 @@ class Standing:
     def end(self) -> None:
         if self._round.restarting and not self._dry_run:
             self._home.jobs.end_restart(self._job.key)
+
+    def _refuse_other_parameters(self) -> None:
+        job = self._job
+        if any(
+            outcome.wrote and not job.could_recognise(key) for key, (_, outcome) in self._attempts.items()
+        ):
+            raise InputError(
+                f"Rows of {job.file.name} were saved when it gave {job.orders.recipe.name} other parameters, "
+                "or other types of them, so they cannot be told from the rest. Nothing ran. "
+                "Take out the rows that are done, and add --again."
+            )
 
 
 def outcome_by_ledger(recipe: Recipe, run_id: str, claims: list[Claim]) -> Outcome:

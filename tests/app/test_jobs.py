@@ -16,6 +16,7 @@ from scrap_site import Site, field, form, html, redirect
 from showonce.app import InputError, Showonce
 from showonce.app.jobs import streak
 from showonce.app.jobs.job import Job
+from showonce.app.jobs.results import Outcome
 from showonce.app.jobs.standing import Standing
 from showonce.app.orders import Orders
 from showonce.recipes.evidence import step_keys
@@ -244,6 +245,44 @@ def test_a_schedule_or_a_site_makes_another_job(home, bank, sheet):
         Job(Orders(home, "pay", site), file, {}, name) for site in (None, "http://localhost") for name in "ab"
     ]
     assert len({job.run_id(row) for job in jobs for row in job.rows}) == 8
+
+
+def test_another_account_makes_another_job(home, bank, sheet):
+    recipe = home.library.file("pay")
+    recipe.write_text(recipe.read_text().replace("{secret.password}", "{login.account}"))
+    jobs = [Job(Orders(home, "pay", account=account), sheet("Ann,1"), {}) for account in (None, "a", "b")]
+    assert len({job.key for job in jobs}) == 3
+
+
+def test_saved_rows_do_not_run_again_because_a_parameter_changed(home, bank, sheet):
+    def standing(again=False):
+        job = Job(Orders(home, "pay"), sheet("Ann,1", "Bo,2"), {})
+        return Standing(home, job, again=again, dry_run=False)
+
+    first = standing()
+    first.record(first.left()[0], Outcome(status="done", wrote=True))
+    recipe = home.library.file("pay")
+    recipe.write_text(recipe.read_text().replace("type: number", "type: text"))
+    with pytest.raises(InputError, match="cannot be told from the rest"):
+        standing()
+    assert len(standing(again=True).left()) == 2
+
+
+async def test_a_run_with_a_known_id_gives_its_result_again(so, bank):
+    first = await so.run("pay", {"payee": "Ann", "amount": 1}, id="once")
+    assert await so.run("pay", {"payee": "Ann", "amount": 1}, id="once") == first
+    assert (first.status, bank.paid) == ("done", ["Ann 1"])
+    with pytest.raises(InputError, match="other values"):
+        await so.run("pay", {"payee": "Bo", "amount": 1}, id="once")
+
+
+async def test_a_full_disk_does_not_hide_what_was_saved(so, bank, monkeypatch):
+    def add(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(so.home.history, "add", add)
+    result = await so.run("pay", {"payee": "Ann", "amount": 1})
+    assert (result.status, "No space left" in result.message, bank.paid) == ("done", True, ["Ann 1"])
 
 
 async def test_a_row_that_saved_a_part_is_never_repeated(so, bank, sheet):
