@@ -75,14 +75,20 @@ class Call:
     @property
     def looks_like_telemetry(self) -> bool:
         parts = urlsplit(self.url)
-        return self.kind in ("ping", "cspreport") or _names(
-            words_of(f"{parts.hostname} {parts.path}"), _TELEMETRY_WORDS
-        )
+        changes = self.method in ("PUT", "PATCH", "DELETE")
+        words = self.subject if changes else words_of(f"{parts.hostname} {parts.path}")
+        return self.kind in ("ping", "cspreport") or _names(words, _TELEMETRY_WORDS)
 
     @property
     def looks_like_upkeep(self) -> bool:
         """What apps do for themselves: renewing a session, remembering a layout."""
-        return self.kind != "document" and _names(words_of(urlsplit(self.url).path), _UPKEEP_WORDS)
+        return self.kind != "document" and _names(self.subject, _UPKEEP_WORDS)
+
+    @property
+    def subject(self) -> list[str]:
+        """The words at the end of its path. Those before only say where: /workspaces/acme/tasks/3."""
+        segments = endpoint_of(self.url).rstrip("/*").split("/")
+        return words_of(" ".join(segments[-2:]))
 
     def carried(self, values: Mapping[str, Value]) -> dict[str, str]:
         """For each value that this call holds, the field that holds it."""

@@ -88,7 +88,9 @@ class Requests:
         """A Save whose only request is named like analytics or upkeep still saved."""
         own = call.may_write and call.kind in ("xhr", "fetch") and _is_prompt(call, gesture)
         deletes = call.method == "DELETE" and not call.looks_like_telemetry
-        return own and call.signature not in self._routine and (deletes or bool(call.carried(self._entered)))
+        is_named = bool(actions_in(" ".join(call.subject[-1:])) & actions_in(gesture.label))
+        does_it = deletes or is_named or bool(call.carried(self._entered))
+        return own and call.signature not in self._routine and does_it
 
     def _searches(self, gesture: Gesture) -> bool:
         before = self._gestures[self._gestures.index(gesture) - 1]

@@ -145,3 +145,24 @@ def test_a_log_cut_off_in_mid_line_keeps_every_whole_event(tmp_path):
         file.write('{"kind": "cli')
     again = Log(log.folder)
     assert (again.reopen(), again.events) == (brief("Add Mug"), hands.events)
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "commits"),
+    [
+        ("POST", "/api/workspaces/acme/tasks/3/archive", True),
+        ("PATCH", "/api/workspaces/7/tasks/3", True),
+        ("POST", "/api/sessions/3/archive", True),
+        ("POST", "/api/tracking/3/archive", True),
+        ("PATCH", "/api/tracking/acme/parcels/3", True),
+        ("PUT", "/api/workspaces/default", False),
+        ("POST", "/editing-sessions/release/5/", False),
+        ("POST", "/analytics/v1/events", False),
+    ],
+)
+def test_a_word_of_upkeep_in_the_address_does_not_hide_a_write(method, path, commits):
+    hands = Hands()
+    hands.click(element("button", "Archive"))
+    hands.send(method, path, "fetch")
+    hands.follow(element("link", "Home"), "/home/")
+    assert hands.lesson(brief()).recipe.commits == commits
