@@ -128,9 +128,8 @@ class Traffic:
 
     async def _read_answer(self, call: Call, response: Response) -> None:
         content_type = response.headers.get("content-type", "")
-        if "html" in content_type or (
-            not call.may_write and int(response.headers.get("content-length", 9999)) > 2000
-        ):
+        length = response.headers.get("content-length", "")
+        if "html" in content_type or not (call.may_write or (length.isdecimal() and int(length) <= 2000)):
             return
         with suppress(PlaywrightError):  # gone if the page moved on
             text = _as_text(await response.body())

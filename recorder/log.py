@@ -27,12 +27,15 @@ class Log:
         self._write(event.model_dump_json(exclude_defaults=True))
 
     def mentions(self, text: str) -> bool:
-        return text in self._file.read_text(encoding="utf-8")
+        """In an event. The first line holds the teacher's own sentence, which no page showed."""
+        return text in self._file.read_text(encoding="utf-8").partition("\n")[2]
 
     def reopen(self) -> Brief:
         if not self._file.exists():
             raise InputError(f"There is no unfinished demonstration of {self.folder.name}.")
-        first, *lines = self._file.read_bytes().splitlines()
+        first, *lines = self._file.read_bytes().splitlines() or [b""]
+        if not lines:
+            raise InputError(f"The demonstration of {self.folder.name} ended before anything was recorded.")
         for line in lines:
             try:
                 self.events.append(Event.model_validate_json(line))
