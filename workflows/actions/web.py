@@ -28,6 +28,8 @@ MOST_REDIRECTS = 10
 _READS = ("GET", "HEAD")
 _METHODS = (*_READS, "POST", "PUT", "PATCH", "DELETE")
 _HEADER = re.compile(r"([\w-]+): *([ -~]+)", re.ASCII)
+_SHORTEST_SECRET = 6  # masking a header such as "X-Org: 7" would garble every answer
+_PASSWORD_FIELD = re.compile(rb"type=[\"']?password", re.IGNORECASE)
 _LOOK_FIRST = "It may or may not have arrived: look before sending it again."
 
 
@@ -72,6 +74,8 @@ class Web:
             if answer.status == 301 and answer.next and answer.next.method != method:
                 cause = f"{host} answered that the address has moved (301) for good, so use its new one."
                 raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}")
+            if answer.next is None:
+                return answer
             try:
                 answer = self._follow(client, request, answer)
             except ActionFailed as failure:
@@ -79,8 +83,9 @@ class Web:
                     raise
                 message = f"{host} took the {method} and redirected it. {failure.message}"
                 raise ActionFailed("failed", message) from None
-            if answer.status >= 400:
-                cause = f"{host} redirected the {method} to an answer of {answer.status}."
+            if answer.status >= 400 or _PASSWORD_FIELD.search(answer.content):
+                end = f"an answer of {answer.status}" if answer.status >= 400 else "a sign-in page"
+                cause = f"{host} redirected the {method} to {end}."
                 raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}")
             return answer
 
@@ -162,7 +167,8 @@ def _exchange(client: "Client", request: "Request", secret_headers: dict[str, st
             raise ActionFailed("stopped", cause) from None
         raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}") from None
     for name, value in secret_headers.items():
-        content = content.replace(value.split()[-1].encode(), MASK.encode())  # some servers echo it
+        if len(secret := value.split()[-1]) >= _SHORTEST_SECRET:
+            content = content.replace(secret.encode(), MASK.encode())  # some servers echo it
         if response.next_request:
             response.next_request.headers.pop(name, None)
     return Answer(response.status_code, bytes(content), response.encoding or "utf-8", response.next_request)
