@@ -14,6 +14,7 @@ from .profile import Profile
 
 SHORTLIST = 5
 FAR_BELOW = 0.15  # in similarity; such a recipe would only lengthen the prompt
+_UNCONFIRMED = "{} is near, but seems to do something else."
 
 
 async def by_model(request: str, catalogue: Catalogue, model: Gateway, alike: Profile | None = None) -> Plan:
@@ -33,12 +34,21 @@ async def by_model(request: str, catalogue: Catalogue, model: Gateway, alike: Pr
     if (recipe.params or not profile.reads) and doubts.asks_more(found.rest, recipe, catalogue.verbs):
         return _refused(f"{recipe.name} does only part of that.")
     if not alike and not await questions.confirm(model, request, recipe, found.said):
-        return _refused(f"{recipe.name} is near, but seems to do something else.")
+        return _refused(_UNCONFIRMED.format(recipe.name))
     call = to_call(recipe, found.said, found.unclear, catalogue.meaning)
     call.wording = wording_of(request, found.said)
     if not (profile.reads or call.problems) and (day := doubts.day_to_come(found.rest)):
         return asking_back([plan_of([call])], f'{recipe.name} runs at once, and has no place for "{day}".')
     return plan_of([call])
+
+
+def or_offer(plan: Plan, offer: Plan) -> Plan:
+    """What code offers outlasts a model that chose the same recipe, but missed a value or did not confirm."""
+    if len(offer.options) != 1 or offer.options[0].status != "planned":
+        return plan
+    name = offer.calls[0].recipe
+    lacks_a_value = plan.missing and plan.calls[0].recipe == name
+    return offer if lacks_a_value or plan.message == _UNCONFIRMED.format(name) else plan
 
 
 async def _chosen(request: str, catalogue: Catalogue, model: Gateway) -> Profile | None:

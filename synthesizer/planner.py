@@ -11,7 +11,7 @@ from . import doubts, replies, wording
 from .answers import language_of
 from .arguments import is_prose
 from .by_example import ONE_VALUE, by_example
-from .by_model import by_model
+from .by_model import by_model, or_offer
 from .by_words import Outcome, by_words
 from .catalogue import Catalogue
 from .chaining import about_the_same, linked, with_pronouns
@@ -88,8 +88,8 @@ class _Planner:
             return exact or self.by_words(request).plan
         whole = exact or await by_model(request, self.catalogue, self.model, self.by_words(request).alike)
         if whole.status == "no_match" and len(spans) > 1:
-            return await self._in_turn_by_model([request[slice(*span)] for span in spans]) or whole
-        return whole
+            whole = await self._in_turn_by_model([request[slice(*span)] for span in spans]) or whole
+        return whole if exact else or_offer(whole, self.by_words(request).plan)
 
     def _as_a_wish(self, request: str) -> Plan | None:
         """ "Can I book Vega?" may ask for the room, or only whether it is free."""

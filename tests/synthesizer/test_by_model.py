@@ -164,6 +164,13 @@ async def test_a_commit_that_is_wanted_on_a_later_day_is_asked_back(ask):
     assert (result.status, '"tomorrow"' in result.message) == ("needs_input", True)
 
 
+@pytest.mark.parametrize(("values", "wanted"), [({"product": "Mug"}, "no"), ({}, "yes")])
+async def test_a_model_that_falters_leaves_the_offer_that_code_made(ask, values, wanted):
+    result = await ask("finally remove Mug", "delete-product", values, wanted, whole_planner=True)
+    assert (result.status, result.model_calls) == ("needs_input", 3)
+    assert [option.message for option in result.options] == ['delete-product product="Mug"']
+
+
 async def test_a_plan_that_the_model_does_not_confirm_is_dropped(ask):
     assert (await ask("dust Mug", "delete-product", {"product": "Mug"}, wanted="no")).status == "no_match"
 
