@@ -53,7 +53,7 @@ AGENTS = {"control_agent", "data_agent"}
 
 
 def _is_english(task: str) -> bool:
-    return re.search(r"\b(the|and|it|each|every|with|if|our|my)\b", task, re.I) is not None
+    return re.search(r"\b(the|and|its?|each|every|with|if|our|my|when|from)\b", task, re.I) is not None
 
 
 def awaits_mail(task: str) -> bool:
@@ -86,7 +86,7 @@ def likely(task: str, actions: Iterable[Action], has_sheet: bool) -> list[str]:
 
 
 def is_unlikely(task: str, action: Action) -> bool:
-    if action.name == "read_sheet" or not _is_english(task) or _suggests(task, action):
+    if action.name in ("read_sheet", "run_workflow") or not _is_english(task) or _suggests(task, action):
         return False
     # A recipe can be meant in many words.
     words = re.findall(r"\w{4,}", f"{action.description} shop site portal page system".lower())

@@ -7,6 +7,7 @@ enforces. The schema lists only the operations that make sense at that moment.
 import operator
 from collections.abc import Sequence
 from functools import cache, reduce
+from types import GenericAlias
 from typing import Any, Literal
 
 from pydantic import Field, create_model
@@ -75,4 +76,5 @@ def on(operation: type[Operation], *actions: str) -> type[Operation]:
 def offering(*operations: type[Operation], most: int = MOST_CALLS) -> type[Calls]:
     """The shape of a reply that can call only these."""
     one: Any = reduce(operator.or_, operations)
-    return create_model("Calls", __base__=Calls, calls=(list[one], Field(min_length=1, max_length=most)))
+    calls: Any = (GenericAlias(list, one), Field(min_length=1, max_length=most))
+    return create_model("Calls", __base__=Calls, calls=calls)
