@@ -4,7 +4,7 @@ from ..models.gateway import Gateway
 from . import doubts, questions, wording
 from .arguments import to_call
 from .by_example import ONE_VALUE
-from .by_words import NEAR_SIMILARITY
+from .by_words import NEAR_SIMILARITY, Outcome
 from .catalogue import Catalogue, Near
 from .grounding import ground
 from .judging import opposed
@@ -42,13 +42,20 @@ async def by_model(request: str, catalogue: Catalogue, model: Gateway, alike: Pr
     return plan_of([call])
 
 
-def or_offer(plan: Plan, offer: Plan) -> Plan:
-    """What code offers outlasts a model that chose the same recipe, but missed a value or did not confirm."""
-    if len(offer.options) != 1 or offer.options[0].status != "planned":
+def or_offer(plan: Plan, by_code: Outcome) -> Plan:
+    """What code offers outlasts a model that chose the same recipe, but missed a value or did not confirm.
+
+    Values found by learned examples beat a small model's, so it may only agree with them.
+    """
+    offer = by_code.plan
+    if len(offer.options) != 1:
         return plan
-    name = offer.calls[0].recipe
-    lacks_a_value = plan.missing and plan.calls[0].recipe == name
-    return offer if lacks_a_value or plan.message == _UNCONFIRMED.format(name) else plan
+    call = offer.calls[0]
+    is_same = [one.recipe for one in plan.calls] == [call.recipe]
+    if by_code.tagged and is_same and plan.calls[0].params != call.params:
+        return offer
+    falters = (is_same and plan.missing) or plan.message == _UNCONFIRMED.format(call.recipe)
+    return offer if falters and not call.problems else plan
 
 
 async def _chosen(request: str, catalogue: Catalogue, model: Gateway) -> Profile | None:

@@ -25,6 +25,7 @@ class Outcome:
     plan: Plan  # `no_match` has the bare reason
     sure: bool = False  # so that a model has nothing to add
     alike: Profile | None = None  # a reading recipe that is plainly meant, even if its values are in doubt
+    tagged: bool = False  # the values that it offers were found by learned examples
 
 
 def by_words(request: str, catalogue: Catalogue) -> Outcome:
@@ -32,7 +33,8 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
     # Among its many words, a recipe with many examples has some that fit a request for another.
     nearest = [near for near in nearest if not _is_outshone(near, nearest[0])]
     judged = [judge(request, near.profile, catalogue) for near in nearest]
-    if not judged[0].clean and (filling := by_learned(request, judged[0].profile, catalogue)):
+    filling = None if judged[0].clean else by_learned(request, judged[0].profile, catalogue)
+    if filling:
         judged[0] = judge(request, judged[0].profile, catalogue, filling)
 
     def planned(one: Judgement) -> Plan:
@@ -55,11 +57,14 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
         options = [*map(planned, best[:MOST_OPTIONS])]
         return Outcome(asking_back(options, "More than one recipe fits."), sure=True)
     if is_alike:
-        return Outcome(asking_back([planned(first)], _why_unsure(first)), alike=first.profile)
+        return Outcome(
+            asking_back([planned(first)], _why_unsure(first)), alike=first.profile, tagged=bool(filling)
+        )
     likely = [one for one, near in zip(judged, nearest, strict=True) if _may_be_meant(one, near, nearest[0])]
     if likely:
         likely = [one for one in likely if _distance(one) == min(map(_distance, likely))]
-        return Outcome(asking_back([*map(planned, likely[:MOST_OPTIONS])], _why_unsure(likely[0])))
+        offer = asking_back([*map(planned, likely[:MOST_OPTIONS])], _why_unsure(likely[0]))
+        return Outcome(offer, tagged=bool(filling) and likely[0] is first)
     return Outcome(Plan(status="no_match", message=_why_not(judged)))
 
 

@@ -89,7 +89,7 @@ class _Planner:
         whole = exact or await by_model(request, self.catalogue, self.model, self.by_words(request).alike)
         if whole.status == "no_match" and len(spans) > 1:
             whole = await self._in_turn_by_model([request[slice(*span)] for span in spans]) or whole
-        return whole if exact else or_offer(whole, self.by_words(request).plan)
+        return whole if exact else or_offer(whole, self.by_words(request))
 
     def _as_a_wish(self, request: str) -> Plan | None:
         """ "Can I book Vega?" may ask for the room, or only whether it is free."""
