@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import create_model
 
+from ..browser.vocabulary import words_of
 from ..models.errors import ModelError
 from ..models.gateway import Gateway
 from ..models.question import Question, Reply
@@ -55,7 +56,8 @@ async def polish(recipe: Recipe, model: Gateway) -> Suggestion:
     for old in vague:
         new = re.sub(r"[ -]+", "_", reply[old].strip().lower())
         taken = new in recipe.params or new in names.values() or keyword.iskeyword(new)
-        if _GOOD_NAME.fullmatch(new) and not _VAGUE.fullmatch(new) and not taken:
+        is_its_value = set(words_of(new)) <= set(words_of(str(recipe.params[old].example or "")))
+        if _GOOD_NAME.fullmatch(new) and not (_VAGUE.fullmatch(new) or taken or is_its_value):
             names[old] = new
     description = " ".join(reply["description"].split())
     usable = 0 < len(description) <= MAX_DESCRIPTION and description.isprintable() and "{" not in description

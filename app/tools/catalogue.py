@@ -50,7 +50,7 @@ class Catalogue:
     def offers(self) -> dict[str, Offer]:
         """By tool name. Only files that have changed are read again."""
         library = self._home.library
-        recipes = {name: _stamp(self._home.path / "recipes" / name) for name in library.names()}
+        recipes = {name: _stamp(library.root / name) for name in library.names()}
         workflows = {name: _stamp(self._home.path / "workflows" / name) for name in self._workflows.names()}
         if self._current[0] != (recipes, workflows):
             self._recipes = {name: self._kept_or_read(name, stamp) for name, stamp in recipes.items()}

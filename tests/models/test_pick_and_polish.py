@@ -105,7 +105,9 @@ RECIPE = Recipe.model_validate(
         "format": 1,
         "name": "ship",
         "site": "http://example.com",
-        "params": {name: {"example": "x"} for name in ("price", "value", "value_2", "text", "item")},
+        "params": {
+            name: {"example": "Kim"} for name in ("price", "value", "value_2", "text", "item", "field")
+        },
         "login": [{"fill": {"textbox": "Username", "with": "admin"}}],
         "steps": [{"click": {"button": "Ship"}}],
     }
@@ -113,7 +115,7 @@ RECIPE = Recipe.model_validate(
 
 
 async def test_polish_renames_only_vague_parameters_and_only_to_free_valid_names(model, endpoint):
-    names = {"value": "Order ID", "value_2": "order_id", "text": "price", "item": "{evil}"}
+    names = {"value": "Order ID", "value_2": "order_id", "text": "price", "item": "{evil}", "field": "kim"}
     endpoint.replies = [{"description": "Ships an\norder.", **names}]
     assert await polish(RECIPE, model) == Suggestion("Ships an order.", {"value": "order_id"})
     assert "admin" not in endpoint.prompts[0]
