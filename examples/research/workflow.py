@@ -1,8 +1,15 @@
 # ruff: noqa: F821
 async def main(trigger):
+    found = await search_handbook(words=trigger["question"])
+    articles = {}
+    for row in found["handbook"][:3]:
+        article = await read_article(title=row["Title"])
+        articles[row["Title"]] = article["text"]
+    if not articles:
+        return {"summary": "The handbook has nothing on this.", "sources": []}
     return await data_agent(
-        "Answer the question from the handbook. First search it. Then read each article that may help. "
-        "The sources are the titles of the articles that you read and used.",
-        trigger["question"],
-        {"summary": "string", "sources": ["string"]},
+        "The articles have been read for you. From them, answer every part of the question. "
+        "List the titles of those that you used.",
+        {"articles": articles, "question": trigger["question"]},
+        {"summary": "string", "sources": [{"enum": list(articles)}]},
     )

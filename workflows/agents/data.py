@@ -1,11 +1,12 @@
 """`data_agent`: a loop over tools that only read, ending in JSON that fits a schema."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
 
-from ...models.gateway import Gateway
+from ...models.gateway import LOCAL, Gateway
 from ...models.quoting import clip
 from ...models.react import VARIES, Final, Loop, Rejected, Tool, taking
 from ...models.room import room_of
@@ -22,6 +23,11 @@ _INSTRUCTIONS = (
     "Do the task for the input. Call a tool only for a fact or a sum that you need and do not have. "
     "Then finish with the answer. Invent no facts."
 )
+_ARITHMETIC = re.compile(
+    r"'(number|integer)'|calculat|comput|\bsum\b|total|average|how (many|much)|percent|margin|differen|ratio\b",
+    re.IGNORECASE,
+)
+_SHEET = re.compile(r"https?://|\.(csv|tsv|xls[xmb]?|ods|json)\b|sheet|workbook|download", re.IGNORECASE)
 
 
 class _Inputs(BaseModel):
@@ -56,7 +62,12 @@ def data_action(model: Gateway, tools: Sequence[Action]) -> Action:
         with deciding("data_agent", task, model, call) as metered:
             parts = {"Task": task, "Schema of the answer": wanted.given, "Input": arguments["input"]}
             opening = briefing(model, parts)
-            box = Toolbox(tools, task, room_of(model).tools, look_up, lambda: [CALCULATE, ending, GIVE_UP])
+            # A small model calls any tool that it is shown, so it is shown none that has no use.
+            sums = model.name != LOCAL or _ARITHMETIC.search(f"{task} {wanted.shape}")
+            sheets = _SHEET.search(" ".join([opening, *(one.definitions for one in tools)]))
+            useful = [one for one in tools if sheets or one.name != "read_sheet"]
+            own = [*([CALCULATE] if sums else []), ending, GIVE_UP]
+            box = Toolbox(useful, task, room_of(model).tools, look_up, lambda: own)
             loop = Loop(metered, _INSTRUCTIONS, box.tools, STEPS)
             try:
                 return await loop.run(opening)

@@ -11,7 +11,7 @@ from playwright.async_api import Error as PlaywrightError
 from ....browser.calls import Call
 from ....browser.redaction import MASK
 from ....browser.vocabulary import actions_in, names_a_write
-from ....browser.world import Gone, PageCodeError
+from ....browser.world import Element, Gone, PageCodeError
 from ....executor import timing
 from ....executor.endings import Missed, Stop
 from ....executor.run import Services, Turn
@@ -61,6 +61,7 @@ class Hands:
         self._doing = ""
         self._sent: list[tuple[Call, Commit]] = []
         self._refusal: Exception | None = None
+        self._first_seen: dict[Element, list[str]] = {}  # the page as it was when each control appeared
         self._entered: list[Control] = []  # since the last commit
 
     def tools(self) -> list[Tool]:
@@ -107,6 +108,10 @@ class Hands:
         return control
 
     async def _click(self, control: Control) -> str:
+        assert self._page
+        is_untouched = self._page.labels("entry") and self._first_seen[control.element] == self._page.lines
+        if is_untouched and "save" in actions_in(control.name) and control.role == "button":
+            raise Rejected("Nothing on this form has been changed yet. Use fill first.")
         step = Click(click=Target(**_named(control)), dialogs=[Answer(kind="confirm")])
         is_title = control.name == control.title and len(control.name.split()) > 2  # "How to copy keys"
         wary = not is_title and not _GRAVE.isdisjoint(actions_in(control.name))
@@ -261,6 +266,10 @@ class Hands:
 
     async def _look(self) -> str:
         earlier, self._page = self._page, await self._visit.look()
+        self._first_seen = {
+            one.element: self._first_seen.get(one.element, self._page.lines)
+            for one in self._page.controls.values()
+        }
         blocked = [f"Blocked: {what}." for what in dict.fromkeys(self._visit.gate.blocked)]
         self._visit.gate.blocked.clear()
         return "\n".join([*blocked[:3], self._page.since(earlier) if earlier else str(self._page)])
