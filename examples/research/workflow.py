@@ -8,7 +8,7 @@ async def main(trigger):
     if not articles:
         return {"summary": "The handbook has nothing on this.", "sources": []}
     return await data_agent(
-        "The articles have been read for you. From them, answer every part of the question. "
+        "Answer every part of the question from these texts. "
         "List the titles of those that you used.",
         {"articles": articles, "question": trigger["question"]},
         {"summary": "string", "sources": [{"enum": list(articles)}]},

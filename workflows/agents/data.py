@@ -13,7 +13,7 @@ from ...models.room import room_of
 from ..action import Action, ActionFailed, Call
 from .arithmetic import CALCULATE
 from .briefing import briefing, deciding
-from .toolbox import GIVE_UP, Toolbox
+from .toolbox import GIVE_UP, Toolbox, senses_of
 
 if TYPE_CHECKING:
     from .schemas import Wanted
@@ -24,7 +24,7 @@ _INSTRUCTIONS = (
     "Then finish with the answer. Invent no facts."
 )
 _ARITHMETIC = re.compile(
-    r"'(number|integer)'|calculat|comput|\bsum\b|total|average|how (many|much)|percent|margin|differen|ratio\b",
+    r"calculat|comput|work out|\bsum\b|total|average|how (many|much)|percent|margin|differen|ratio\b",
     re.IGNORECASE,
 )
 _SHEET = re.compile(r"https?://|\.(csv|tsv|xls[xmb]?|ods|json)\b|sheet|workbook|download", re.IGNORECASE)
@@ -62,11 +62,9 @@ def data_action(model: Gateway, tools: Sequence[Action]) -> Action:
         with deciding("data_agent", task, model, call) as metered:
             parts = {"Task": task, "Schema of the answer": wanted.given, "Input": arguments["input"]}
             opening = briefing(model, parts)
-            # A small model calls any tool that it is shown, so it is shown none that has no use.
-            sums = model.name != LOCAL or _ARITHMETIC.search(f"{task} {wanted.shape}")
-            sheets = _SHEET.search(" ".join([opening, *(one.definitions for one in tools)]))
-            useful = [one for one in tools if sheets or one.name != "read_sheet"]
-            own = [*([CALCULATE] if sums else []), ending, GIVE_UP]
+            is_small = model.name == LOCAL
+            useful = _called_for(tools, task, opening) if is_small else tools
+            own = [*([CALCULATE] if not is_small or _ARITHMETIC.search(task) else []), ending, GIVE_UP]
             box = Toolbox(useful, task, room_of(model).tools, look_up, lambda: own)
             loop = Loop(metered, _INSTRUCTIONS, box.tools, STEPS)
             try:
@@ -85,6 +83,14 @@ def data_action(model: Gateway, tools: Sequence[Action]) -> Action:
         perform=perform,
         simulate=lambda arguments: _wanted(arguments).sample(),
     )
+
+
+def _called_for(tools: Sequence[Action], task: str, opening: str) -> list[Action]:
+    """A small model calls any tool that it is shown, so it sees only those that the task has a word of."""
+    words = senses_of(task) - {"find"}
+    named = [one for one in tools if one.name != "read_sheet" and senses_of(one.name) & words]
+    has_sheet = _SHEET.search(" ".join([opening, *(one.definitions for one in named)]))
+    return [*named, *(one for one in tools if one.name == "read_sheet" and has_sheet)]
 
 
 def _wanted(arguments: dict[str, Any]) -> "Wanted":
