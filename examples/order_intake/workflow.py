@@ -1,7 +1,7 @@
 # ruff: noqa: F821
 async def main(trigger):
     return await data_agent(
-        "Copy the order from this mail. Give the product in the singular.",
+        "Copy the order number, the product and the quantity from this mail.",
         {"subject": trigger["subject"], "text": trigger["text"]},
-        {"order": "string", "product": "string", "quantity": "integer"},
+        {"order_number": "string", "product": "string", "quantity": "integer"},
     )
