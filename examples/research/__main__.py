@@ -51,7 +51,8 @@ async def main(question: Question = QUESTION) -> bool:
             showonce.workflows.add("research", (HERE / "workflow.py").read_text(encoding="utf-8"))
             result = await showonce.workflows.run("research", {"question": question.text})
 
-    print(*(call.reason for call in result.calls), sep="\n")
+    for call in result.calls:
+        print(call.words, call.reason)
     took = f"{result.seconds:.0f} s, {result.model_calls} model calls"
     if not check(f"{result.status}: {result.message} ({took})", result.status == "done"):
         return False

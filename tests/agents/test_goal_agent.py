@@ -187,9 +187,10 @@ async def test_a_write_waits_for_the_person_who_sees_what_it_holds(work, site, b
     result = await work("Set the city to Oslo", fill("City", "Oslo"), click("Save"))
     assert (result.status, result.wrote, site.saved) == ("stopped", False, [])
 
-    bare.clerk.willing = True
-    result = await work("Set the city to Oslo", fill("City", "Oslo"), finish(), click("Save"), finish())
+    bare.clerk.willing, early = True, [click("Save"), finish()]
+    result = await work("Set the city to Oslo", *early, fill("City", "Oslo"), click("Save"), finish())
     assert result.status == "done", result.message
+    assert "Use fill first" in result.trace[0].observation
     assert [one["city"] for one in site.saved] == ["Oslo"]
     question, stored_then = bare.clerk.asked[-1]
     assert "POST /save with city=Oslo" in question

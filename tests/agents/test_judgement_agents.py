@@ -110,6 +110,19 @@ async def test_data_agent_looks_up_calculates_and_only_ever_adds_to_its_prompt(a
         assert later[: len(earlier)] == earlier
 
 
+async def test_the_local_model_is_offered_only_tools_that_the_task_names(agents, endpoint, monkeypatch):
+    monkeypatch.setattr(Gateway, "name", "local")
+    agents.tool("look_up_stock", None)
+    agents.tool("read_sheet", None)
+    endpoint.replies += [finish({"a": 1})] * 2
+    await agents.data({"a": "int"}, task="Find the quantity in this mail")
+    await agents.data({"a": "int"}, "parts.xlsx", task="What is the total stock?")
+    assert [set(offered(request)) - {"finish", "give_up"} for request in endpoint.requests] == [
+        set(),
+        {"look_up_stock", "read_sheet", "calculate"},
+    ]
+
+
 async def test_a_loop_ends_when_it_repeats_itself_gives_up_or_spends_its_steps(agents, endpoint):
     agents.tool("stock", lambda arguments: arguments["name"])
     endpoint.replies += [move("stock", name="Wheel")] * 4

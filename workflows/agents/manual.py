@@ -56,7 +56,8 @@ class _Finding(Reply):
 class Conditions:
     def __init__(self, manual: str) -> None:
         self._rules = [rule for rule in rules_in(manual) if rule.text]
-        self._found: dict[str, bool] = {}
+        self._found: dict[str, bool] = {}  # what each condition was first found to be
+        self._acted_on: dict[tuple[str, str], bool] = {}  # by condition and values; it is not asked again
 
     async def require(self, action: str, arguments: dict[str, Any], loop: Loop) -> None:
         """Raises Unwanted if the manual names the action only under conditions that the model finds unmet."""
@@ -64,25 +65,18 @@ class Conditions:
         if not rules or not all(rule.condition for rule in rules):
             return
         for rule in rules:
-            finding = await loop.aside(
-                f"First a question about {quote_json(arguments)}: is it true that {quote(rule.condition)}? "
-                "Quote the results that decide it, then answer.",
-                _Finding,
-            )
-            loop.progress(
-                f"   Check: {rule.condition}? {'Yes' if finding.is_true else 'No'}. {finding.results}"
-            )
-            self._found[rule.condition] = finding.is_true
-            if finding.is_true == rule.holds:
+            case = (rule.condition, quote_json(arguments))
+            is_true = self._acted_on[case] if case in self._acted_on else await _ask(*case, loop)
+            self._found.setdefault(rule.condition, is_true)
+            if is_true == rule.holds:
+                self._acted_on[case] = is_true
                 return
-        instead = [
-            one.text for one in self._rules if one.condition == rules[0].condition and self._applies(one)
+        # One item that is an exception to the branch taken is no reason to take the other branch.
+        others = [
+            one for one in self._rules if one.condition == rules[0].condition and one.holds != rules[0].holds
         ]
-        raise Unwanted(
-            "In this case the manual does not ask for that."
-            + "".join(f" It says: {text}" for text in instead),
-            instead=bool(instead),
-        )
+        instead = "".join(f" It says: {one.text}" for one in others if self._applies(one))
+        raise Unwanted(f"For these values the manual does not ask for that.{instead}", instead=bool(instead))
 
     def calls_for(self, action: str) -> bool:
         """Whether a condition was found under which the manual asks for it."""
@@ -90,3 +84,13 @@ class Conditions:
 
     def _applies(self, rule: Rule) -> bool:
         return self._found.get(rule.condition) is rule.holds
+
+
+async def _ask(condition: str, values: str, loop: Loop) -> bool:
+    finding = await loop.aside(
+        f"First a question about {values}: is it true that {quote(condition)}? "
+        "Quote the results that decide it, then answer.",
+        _Finding,
+    )
+    loop.progress(f"   Check: {condition}? {'Yes' if finding.is_true else 'No'}. {finding.results}")
+    return finding.is_true
