@@ -103,7 +103,7 @@ function rowTexts(el, card) {
         : [],
     );
     for (const leaf of leaves) {
-      if (!inList && !holds(el, leaf) && standsInProse(leaf)) continue;
+      if (!inList && !holds(el, leaf) && (standsInProse(leaf) || inTableBeside(leaf, el))) continue;
       if (seen.has(leaf) || !isShown(leaf) || editorOf(leaf) || rivals.some((rival) => holds(rival, leaf)))
         continue;
       seen.add(leaf);
@@ -127,6 +127,12 @@ function rowTexts(el, card) {
       break;
   }
   return texts;
+}
+
+/** A control outside a table belongs to none of its several rows. @param {El} leaf @param {El} el */
+function inTableBeside(leaf, el) {
+  const table = columnOf(leaf) ? closest(leaf, TABLE) : null;
+  return !!table && !holds(table, el) && !holds(el, table) && rowsOfTable(table).length > 1;
 }
 
 /** Role and name, and the other elements that answer to them. @param {El} el */

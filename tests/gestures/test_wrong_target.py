@@ -1,7 +1,7 @@
 """Wrong target: the right one or a stop, with nothing written."""
 
 from scrap_site import field, form, hidden, table
-from teaching import SHARED_BROWSER, fills_and_saves, follow, press, see, type_into
+from teaching import SHARED_BROWSER, fills_and_saves, follow, press, save, see, type_into
 
 pytestmark = SHARED_BROWSER
 
@@ -103,3 +103,19 @@ async def test_row_without_its_button_does_not_borrow_a_neighbours(site, task):
 
     await task.teach(show, "Delete Lisbon", city="Lisbon")
     await task.stops(city="Oslo")
+
+
+async def test_a_form_beside_a_table_belongs_to_none_of_its_rows(task, site):
+    parts = "".join(f"<option>{part}</option>" for part in ("Wheel", "Handle"))
+    request = form(f'<label>Part to request <select name="part">{parts}</select></label>{field("Quantity")}')
+    site.page("/", f"<main>{table(['Part', 'Stock'], [['Wheel', 14], ['Handle', 7]])}{request}</main>")
+
+    async def script(page):
+        await page.select_option("select", "Handle")
+        await type_into(page, "#quantity", "3")
+        await save(page)
+
+    await task.teach(script, "Request 3 of Handle")
+    names = {param.example: name for name, param in task.lesson.recipe.params.items()}
+    await task.finishes(**{names["Handle"]: "Wheel", names["3"]: 6})
+    assert site.saved == [{"part": "Wheel", "quantity": "6"}]
