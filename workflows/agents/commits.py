@@ -88,7 +88,7 @@ class Commits:
 
     def account(self, status: Status, cause: str) -> tuple[Status, str]:
         """The status that the writes call for, and a message that lists them."""
-        parts = [cause]
+        parts = [cause.removesuffix(" Nothing was saved.") if self.saved or self.doubtful else cause]
         if self.saved:
             parts.append(f"{'Saved' if status == 'done' else 'Already saved'}: {_listed(self.saved)}.")
         if self.doubtful:

@@ -142,10 +142,6 @@ class Pursuit:
             raise Rejected(failure.message) from None
         finally:
             self._model_calls += call.model_calls
-        if commit and is_request and result["status"] >= 400:
-            if result["status"] < 500:
-                self._commits.settle(commit, "refused")
-            raise ActionFailed("failed", f"The request was answered with HTTP {result['status']}.")
         if commit:
             runs = self._services.home.history.find([call.run_id] if call.run_id else [])
             self._commits.settle(commit, "done" if all(run.checked for run in runs) else "unchecked")

@@ -15,6 +15,7 @@ _SENTENCE_ENDS = re.compile(r"(?<=[.!?;])\s+")
 _IF = re.compile(r"(if|unless) (.+?)(?:, then |, | then |: )(.+)", re.IGNORECASE)
 _OTHERWISE = re.compile(r"(?:otherwise|else|if not(?=,))\W+(.+)", re.IGNORECASE)
 _TRAILING_IF = re.compile(r"(.+?),? (?:only )?(if|unless) (.+?)\W*", re.IGNORECASE)
+_OTHER_ITEMS = " Go on with the next item in the results that it does apply to, if there is one."
 _NO_CONDITION = re.compile(r"\b(check|see|ask|say|tell \w+|find out|even|as)$", re.IGNORECASE)
 
 
@@ -76,7 +77,9 @@ class Conditions:
             one for one in self._rules if one.condition == rules[0].condition and one.holds != rules[0].holds
         ]
         instead = "".join(f" It says: {one.text}" for one in others if self._applies(one))
-        raise Unwanted(f"For these values the manual does not ask for that.{instead}", instead=bool(instead))
+        onward = _OTHER_ITEMS if any(map(self._applies, rules)) else ""
+        message = f"For these values the manual does not ask for that.{instead or onward}"
+        raise Unwanted(message, instead=bool(instead))
 
     def calls_for(self, action: str) -> bool:
         """Whether a condition was found under which the manual asks for it."""
