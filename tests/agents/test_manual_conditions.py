@@ -39,7 +39,7 @@ async def test_an_exception_within_one_branch_does_not_open_the_other():
     with pytest.raises(Unwanted, match="It says: refuse"):
         await conditions.require("accept_order", order, loop)
     await conditions.require("refuse_order", order, loop)
-    with pytest.raises(Unwanted, match=r"ask for that\.$"):
+    with pytest.raises(Unwanted, match=r"ask for that\. Go on with the next item"):
         await conditions.require("request_part", {"part": "Tray"}, loop)
     with pytest.raises(Unwanted):
         await conditions.require("accept_order", order, loop)
