@@ -42,6 +42,7 @@ def main(*lines):
         (main("await send_slack('{trigger} is')"), main("await send_slack(f'{trigger} is')")),
         (main("return count({'a': 1}')"), main("return await count({'a': 1})")),
         (main("x = 'a\n\nb'", "return f'{x}\n'"), main("x = 'a\\n\\nb'", "return f'{x}\\n'")),
+        (main("return {'a': trigger['a']'}"), main("return {'a': trigger['a']}")),
         (main("async for x in trigger:", "    pass"), main("for x in trigger:", "    pass")),
         (f"import asyncio\nfrom a import count\n{main('return 1')}asyncio.run(main(1))", main("return 1")),
         (main("return json.dumps(1)"), "import json\n\n\n" + main("return json.dumps(1)")),

@@ -5,7 +5,16 @@ from collections.abc import Collection, Sequence
 
 from . import cues
 from .examining import Examiner
-from .operations import AskUser, Calls, DefineAction, ImplementAction, TeachFirst, offering, on
+from .operations import (
+    AskUser,
+    Calls,
+    DefineAction,
+    ImplementAction,
+    ImplementWorkflow,
+    TeachFirst,
+    offering,
+    on,
+)
 from .prompt import NOW_THE_CODE, REMINDERS, STANDARD, checklist, may_help, task_text
 
 _SHORT_TASK = 800  # characters that are worth reading twice
@@ -15,7 +24,7 @@ _MOST_LESSONS = 3
 def opening(
     examiner: Examiner, shortlist: Sequence[str], facts: Sequence[str]
 ) -> tuple[str, type[Calls] | None]:
-    """With the calls that may answer it, unless it asks for code at once, as a change does."""
+    """With the calls that may answer it; None for those that always answer a request for code."""
     task, earlier, actions = examiner.task, examiner.earlier, examiner.actions
     names = [*STANDARD, *shortlist]
     if examiner.is_small:  # it uses whatever it is shown
@@ -23,7 +32,9 @@ def opening(
     recipes = [name for name in names if name not in STANDARD]
     listed = [examiner.usage(name) for name in recipes]
     if earlier:
-        return f"{task_text(task, listed, facts, earlier)}\n{NOW_THE_CODE}", None
+        # No example shows a change, so a small model is left no choice of calls.
+        only_code = offering(ImplementWorkflow, most=1) if examiner.is_small else None
+        return f"{task_text(task, listed, facts, earlier)}\n{NOW_THE_CODE}", only_code
     likely = cues.likely(task, [actions[name] for name in names], bool(examiner.samples.sheets))
     text = task_text(task, listed, [*facts, may_help(likely)] if likely else facts)
     if not (examiner.is_small and likely):

@@ -102,7 +102,7 @@ class Examiner:
         doubts = self._doubts(trial)
         for name, unused in review.unused_definitions(source, defined).items():
             # A small model defines too much, and if told so, it makes up a use for it.
-            is_told = not self.is_small or name in ("control_agent", "ask_approval")
+            is_told = not self.is_small or name in ("control_agent", "data_agent", "ask_approval")
             (doubts if is_told else cautions).append(unused)
         return Version(source, [], doubts, cautions, trial.effects, trial.uses)
 

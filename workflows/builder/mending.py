@@ -61,7 +61,7 @@ def _guesses(code: str, left: int) -> Iterator[str]:
     lines = code.split("\n")
     before, (line, *after) = lines[:-left], lines[-left:]
     yield _F_STRING.sub(_requoted, code)
-    yield "\n".join([*before, re.sub(r"(?<=[\]})])['\"](?=\)+$)", "", line), *after])  # a stray quote
+    yield "\n".join([*before, re.sub(r"(?<=[\]})])['\"](?=[\]})]+$)", "", line), *after])  # a stray quote
     if before and before[-1].lstrip().startswith(("def ", "async def ")):
         yield "\n".join([*before, *(f"    {one}" for one in (line, *after))])
     for count in range(1, min(len(after), _MOST_BREAKS) + 1):  # JSON made line breaks of each \n in a string
