@@ -106,7 +106,11 @@ class Endpoint:
         request: dict[str, Any] = {"model": self.model, "messages": messages}
         kind = REPLY_FORMATS[self._format]
         if kind == "json_schema":
-            schema = {"name": "reply", "strict": question.strict, "schema": question.reply.model_json_schema()}
+            schema = {
+                "name": "reply",
+                "strict": question.strict,
+                "schema": question.reply.model_json_schema(),
+            }
             request["response_format"] = {"type": kind, "json_schema": schema}
         else:
             system = {"role": "system", "content": f"{question.instructions}\n{_spelled_out(question)}"}

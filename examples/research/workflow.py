@@ -8,8 +8,7 @@ async def main(trigger):
     if not articles:
         return {"summary": "The handbook has nothing on this.", "sources": []}
     return await data_agent(
-        "Answer every part of the question from these texts. "
-        "List the titles of those that you used.",
+        "Answer every part of the question from these texts. List the titles of those that you used.",
         {"articles": articles, "question": trigger["question"]},
         {"summary": "string", "sources": [{"enum": list(articles)}]},
     )
