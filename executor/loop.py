@@ -24,7 +24,7 @@ ATTEMPTS = 5  # at a target that keeps being redrawn
 async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
     if not run.turns:
         require_model(run)
-    for step, after in zip(steps, [*steps[1:], None], strict=True):
+    for step, after in zip(steps, [*steps[1:], None], strict=False):
         await between_steps(run, step)
         began, turn = time.time(), _begin(run, step, after, block)
         try:

@@ -74,7 +74,7 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
     parameters.recall(math.inf)
     requests = Requests(task, parameters.entered_values())
     shown: dict[Gesture, StepEvidence] = {}
-    for gesture, after in zip(gestures, [*gestures[1:], None], strict=True):
+    for gesture, after in zip(gestures, [*gestures[1:], None], strict=False):
         parameters.recall(gesture.began)
         shown[gesture] = evidence_of(gesture, after, requests.purposes, parameters)
         shown[gesture].row = row_of(gesture.element) if gesture.element else []

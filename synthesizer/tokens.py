@@ -137,7 +137,7 @@ def _segment(match: re.Match[str], whole: Collection[str]) -> Iterator[Token]:
 def _mended(found: list[Token], text: str) -> list[Token]:
     """A word of one character is often part of a name: 调 of 空调, は of はさみ."""
     mended: list[Token] = []
-    for token, following in zip(found, [*found[1:], None], strict=True):
+    for token, following in zip(found, [*found[1:], None], strict=False):
         before = mended[-1] if mended else None
         if _is_part_of_a_name(before, token, following, text):
             token = Token(token.start, token.end, token.text, "plain")

@@ -48,6 +48,15 @@ async def test_only_what_is_on_the_page_is_extracted(site, tmp_path, monkeypatch
 
 
 @pytest.mark.asyncio
+async def test_a_number_may_be_respelled_and_a_false_condition_does_nothing(site, tmp_path, monkeypatch):
+    with ScriptedModel({"invoice": "00412", "amount": "1250 USD"}, {"answer": "delivery"}) as model:
+        model.use(monkeypatch)
+        async with Showonce(home=tmp_path) as so:
+            result = await so.run("triage")
+    assert (result.status, result.outputs["amount"], site.saved) == ("done", 1250, [{"note": ""}])
+
+
+@pytest.mark.asyncio
 async def test_with_no_model_nothing_is_opened(site, tmp_path):
     async with Showonce(home=tmp_path, model="none") as so:
         result = await so.run("triage")
