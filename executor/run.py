@@ -1,7 +1,7 @@
 """The state of one run, and of the step that it is at."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -31,6 +31,16 @@ if TYPE_CHECKING:
 Block = Literal["login", "steps"]
 
 
+def secret_params(recipe: Recipe) -> set[str]:
+    return {name for name, param in recipe.params.items() if param.type == "secret"}
+
+
+def masked(recipe: Recipe, values: Mapping[str, Value]) -> dict[str, object]:
+    """As JSON, without the secrets."""
+    secret = secret_params(recipe)
+    return {name: MASK if name in secret else to_json(value) for name, value in values.items()}
+
+
 @dataclass(frozen=True)
 class Order:
     """What the caller asked for."""
@@ -48,9 +58,7 @@ class Order:
 
     @property
     def shown(self) -> dict[str, object]:
-        """Its values as JSON, with secrets masked."""
-        secret = {name for name, param in self.recipe.params.items() if param.type == "secret"}
-        return {name: MASK if name in secret else to_json(value) for name, value in self.values.items()}
+        return masked(self.recipe, self.values)
 
 
 @dataclass(frozen=True)
@@ -108,7 +116,7 @@ class Run:
 
     @property
     def secret_names(self) -> set[str]:
-        return {name for name, param in self.order.recipe.params.items() if param.type == "secret"}
+        return secret_params(self.order.recipe)
 
     @property
     def plain_values(self) -> dict[str, Value]:

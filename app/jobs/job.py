@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...browser.redaction import MASK
-from ...executor.run import Order
+from ...executor.run import Order, masked, secret_params
 from ...recipes.errors import InputError
 from ...recipes.params import bind
 from ...recipes.sheets import Row, read_rows
@@ -35,7 +34,7 @@ class Job:
             raise InputError(f"{name} has no parameters, so every row would do the same.")
         other_account = orders.account if orders.account != orders.recipe.account else None
         self.key = _digest(name, orders.site, str(self.file), schedule, other_account)
-        self._secret = {name for name, param in params.items() if param.type == "secret"}
+        self._secret = secret_params(orders.recipe)
         fixed = _typed_constants(orders, constants)
         self.sheet = read_rows(self.file, params, fixed)
         given = {*fixed, *self.sheet.matched} - self._secret
@@ -66,7 +65,7 @@ class Job:
         return replace(self.orders.of(row.values), id=run_id, pictures=False)
 
     def shown(self, values: Mapping[str, Value]) -> dict[str, object]:
-        return {name: MASK if name in self._secret else to_json(value) for name, value in values.items()}
+        return masked(self.orders.recipe, values)
 
 
 def _typed_constants(orders: Orders, constants: Mapping[str, object]) -> dict[str, Value]:
