@@ -87,7 +87,7 @@ async def run(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.builder")
     parser.add_argument("names", nargs="*", metavar="NAME", help="only these cases")
-    parser.add_argument("--part", choices=["tuning", "held_out"], default="held_out")
+    parser.add_argument("--part", choices=["tuning", "held_out", "unseen"], default="held_out")
     parser.add_argument("--judges", action="store_true", help="test the judges, with no model")
     parser.add_argument("--out", type=Path, metavar="FILE", help="keep each build's code and trace, as JSON")
     parser.add_argument("--verbose", action="store_true", help="print each step")
