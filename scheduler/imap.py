@@ -1,6 +1,5 @@
 """Reading one IMAP folder. Nothing in it is changed, not even a message's flags."""
 
-import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from typing import Any
 
 from ..recipes.errors import InputError
 from ..workflows.letters import IDENTIFYING, identity
-from ..workflows.mail_servers import MailServer
+from ..workflows.mail_servers import MailServer, cause_of, tls_context
 
 TIMEOUT_SECONDS = 30
 _BATCH = 500
@@ -50,24 +49,24 @@ def opened(server: MailServer, password: str) -> Iterator[Folder]:
     from imapclient import IMAPClient
     from imapclient.exceptions import IMAPClientError, LoginError
 
-    client, context = None, ssl.create_default_context()
+    client = None
     try:
         client = IMAPClient(
             server.host,
             server.port,
             ssl=server.starts_encrypted,
-            ssl_context=context,
+            ssl_context=tls_context() if server.starts_encrypted else None,
             timeout=TIMEOUT_SECONDS,
         )
-        if server.needs_starttls:
-            client.starttls(context)
+        if server.needs_starttls(server_insists=client.has_capability("LOGINDISABLED")):
+            client.starttls(tls_context())
         (client.login if f"{server.user}{password}".isascii() else client.plain_login)(server.user, password)
         yield Folder(client, server.folder or "INBOX")
         client.logout()
     except LoginError:
         raise InputError(f"{server.origin} refused the password of {server.user}.") from None
     except (IMAPClientError, OSError) as error:
-        cause = str(error).rstrip(".")
+        cause = cause_of(error)
         raise InputError(f"{server.folder or 'INBOX'} at {server.origin} cannot be read: {cause}.") from None
     finally:
         if client:

@@ -1,5 +1,6 @@
 """The address of an SMTP or IMAP server, and when its connection must be encrypted."""
 
+import ssl
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import unquote, urlsplit
@@ -19,10 +20,16 @@ class MailServer:
     @classmethod
     def at(cls, url: str, protocol: Literal["smtp", "imap"]) -> "MailServer":
         """Raises ValueError, which must not be shown: it may quote a password."""
-        parts = urlsplit(url.strip())
+        # Not split as a URL, which would cut a password or a folder at its first `#` or `?`.
+        scheme, _, place = url.strip().partition("://")
+        place, _, folder = place.partition("/") if protocol == "imap" else (place, "", "")
+        login, _, host = place.rpartition("@")
+        user, _, password = login.partition(":")
+        parts = urlsplit(f"{scheme}://{host}")
         if parts.scheme not in (protocol, f"{protocol}s") or not parts.hostname:
             raise ValueError(protocol)
-        user, password, folder = (unquote(one or "") for one in (parts.username, parts.password, parts.path))
+        parts.hostname.encode("idna")  # or connecting would raise this
+        user, password, folder = map(unquote, (user, password, folder))
         port = parts.port or _PORTS[parts.scheme]
         return cls(parts.scheme, parts.hostname, port, user, password, folder.strip("/"))
 
@@ -34,7 +41,28 @@ class MailServer:
     def starts_encrypted(self) -> bool:
         return self.scheme.endswith("s")
 
-    @property
-    def needs_starttls(self) -> bool:
+    def needs_starttls(self, server_insists: bool) -> bool:
         """Nothing leaves this machine in clear text."""
-        return not self.starts_encrypted and self.host not in ("localhost", "127.0.0.1", "::1")
+        is_local = self.host in ("localhost", "127.0.0.1", "::1")
+        return not self.starts_encrypted and (server_insists or not is_local)
+
+
+def tls_context() -> ssl.SSLContext:
+    """It trusts what HTTP requests trust: `SSL_CERT_FILE`, or else the system's store."""
+    from httpx2 import create_ssl_context
+
+    try:
+        return create_ssl_context()
+    except OSError as error:
+        raise OSError(f"SSL_CERT_FILE is no file of certificates ({cause_of(error)})") from None
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"its certificate is not trusted ({error.verify_message.rstrip('.')}). "
+            "If it is your own, set SSL_CERT_FILE to the certificate of its authority"
+        )
+    if isinstance(error, ssl.SSLError) and getattr(error, "reason", None) == "WRONG_VERSION_NUMBER":
+        return "that port does not start with TLS. For STARTTLS, leave the last s out of the scheme"
+    return (getattr(error, "strerror", None) or str(error)).rstrip(".")

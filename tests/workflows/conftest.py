@@ -2,6 +2,10 @@ import textwrap
 
 import pytest
 from scrap_site import Site
+from showonce.store.home import Home
+from showonce.workflows.action import ActionFailed, Call
+from showonce.workflows.actions import built_in_actions
+from showonce.workflows.grants import Grants
 
 from examples.servers import HttpServer, SmtpServer
 
@@ -47,3 +51,25 @@ def add(cli, folder):
         assert added.code == 0, added.err
 
     return add
+
+
+@pytest.fixture
+def act(home, folder):
+    """Performs one action of a workflow that may use its folder."""
+
+    async def act(name, *arguments, hosts=(), files=(folder,), call=None):
+        grants = Grants("flow", tuple(map(str, files)), tuple(hosts), folder, home=home.path)
+        action = next(one for one in built_in_actions(Home(), grants) if one.name == name)
+        return await action.perform(action.bind(arguments, {}), call or Call("key"))
+
+    return act
+
+
+@pytest.fixture
+def failure():
+    async def failure(performing):
+        with pytest.raises(ActionFailed) as failed:
+            await performing
+        return f"{failed.value.status}: {failed.value.message}"
+
+    return failure

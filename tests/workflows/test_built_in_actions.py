@@ -5,31 +5,11 @@ from pathlib import Path
 
 import pytest
 from showonce.recipes.sheets import write_table
-from showonce.store.home import Home
 from showonce.workflows.action import ActionFailed, Call
-from showonce.workflows.actions import built_in_actions
 from showonce.workflows.actions.web import is_googles_own_redirect
 from showonce.workflows.grants import Grants, checked_host
 
 from examples.servers import HttpServer, Response, free_port
-
-
-@pytest.fixture
-def act(home, folder):
-    """Performs one action of a workflow that may use its folder."""
-
-    async def act(name, *arguments, hosts=(), files=(folder,), call=None):
-        grants = Grants("flow", tuple(map(str, files)), tuple(hosts), folder, home=home.path)
-        action = next(one for one in built_in_actions(Home(), grants) if one.name == name)
-        return await action.perform(action.bind(arguments, {}), call or Call("key"))
-
-    return act
-
-
-async def failure(performing):
-    with pytest.raises(ActionFailed) as failed:
-        await performing
-    return f"{failed.value.status}: {failed.value.message}"
 
 
 def moved(to, status=302):
@@ -50,12 +30,12 @@ async def test_a_sheet_gives_numbers_where_a_column_holds_only_numbers(act, fold
         assert await act("read_sheet", await act("write_sheet", name, rows)) == rows
 
 
-async def test_a_number_with_two_meanings_stops(act, folder):
+async def test_a_number_with_two_meanings_stops(act, failure, folder):
     write_table(folder / "a.csv", [{"Profit": "1,200"}])
     assert 'row 2, Profit: "1,200" could be 1200 or 1.200' in await failure(act("read_sheet", "a.csv"))
 
 
-async def test_no_path_leads_out_of_a_granted_folder(act, folder, home, smtp):
+async def test_no_path_leads_out_of_a_granted_folder(act, failure, folder, home, smtp):
     outside = folder.parent / "work-not.csv"
     outside.write_text("a\n1\n")
     (folder / "link.csv").symlink_to(outside)
@@ -103,7 +83,7 @@ def test_only_a_published_sheet_may_redirect_to_googles_other_host():
     assert not is_googles_own_redirect(sheet, "https://doc-sheets.googleusercontent.com.example.com/")
 
 
-async def test_a_redirect_needs_a_grant_and_does_not_get_the_token(act, web, home):
+async def test_a_redirect_needs_a_grant_and_does_not_get_the_token(act, failure, web, home):
     home.secrets.set(web.url, None, "token", "s3cret-token")
     home.secrets.set(web.url, None, "header", "X-Key: s3cret-key")
     with HttpServer() as other:
@@ -124,12 +104,12 @@ async def test_a_redirect_needs_a_grant_and_does_not_get_the_token(act, web, hom
     assert (answer["status"], "s3cret" in str(answer["body"])) == (201, False)
 
 
-async def test_a_sign_in_page_is_not_taken_for_a_sheet(act, web):
+async def test_a_sign_in_page_is_not_taken_for_a_sheet(act, failure, web):
     web.routes["/"] = Response("<!DOCTYPE html><p>Sign in")
     assert "a web page" in await failure(act("read_sheet", web.url, hosts=[web.host]))
 
 
-async def test_a_request_that_is_cut_is_in_doubt_only_if_it_could_write(act, web):
+async def test_a_request_that_is_cut_is_in_doubt_only_if_it_could_write(act, failure, web):
     web.routes["/"], closed = lambda _: None, f"127.0.0.1:{free_port()}"
     assert (await failure(act("http_request", web.url, "POST", hosts=[web.host]))).startswith("in_doubt")
     assert (await failure(act("http_request", web.url, hosts=[web.host]))).startswith("stopped")
@@ -148,14 +128,14 @@ async def test_a_request_that_is_cut_is_in_doubt_only_if_it_could_write(act, web
         (moved("/login"), "in_doubt: 127.0.0.1 redirected the POST to a sign-in page."),
     ],
 )
-async def test_a_write_that_is_answered_with_an_error_raises(act, web, answer, expected):
+async def test_a_write_that_is_answered_with_an_error_raises(act, failure, web, answer, expected):
     web.routes["/"], web.routes["/gone"] = answer, Response("", 404)
     web.routes["/login"] = Response('<input type="password">')
     assert (await failure(act("http_request", web.url, "POST", hosts=[web.host]))).startswith(expected)
     assert (await act("http_request", f"{web.url}/gone", hosts=[web.host]))["status"] == 404
 
 
-async def test_nothing_is_sent_without_its_claim(act, web, smtp):
+async def test_nothing_is_sent_without_its_claim(act, failure, web, smtp):
     def refuse():
         raise ActionFailed("stopped", "no claim")
 
@@ -171,7 +151,7 @@ async def test_nothing_is_sent_without_its_claim(act, web, smtp):
     assert web.requests == smtp.messages == []
 
 
-async def test_slack_gets_text_as_text_and_its_refusal_is_a_failure(act, web):
+async def test_slack_gets_text_as_text_and_its_refusal_is_a_failure(act, failure, web):
     await act("send_slack", "<!channel> R&D")
     assert web.slack_messages == ["&lt;!channel&gt; R&amp;D"]
     web.routes["/slack"] = Response("channel_not_found", 404)
@@ -201,7 +181,7 @@ async def test_mail_arrives_as_it_was_written(act, smtp, folder):
     ]
 
 
-async def test_mail_that_cannot_go_says_why(act, smtp, monkeypatch):
+async def test_mail_that_cannot_go_says_why(act, failure, smtp, monkeypatch):
     for to in ("", "Ann", "a@", "a@example.com\nBcc: b@example.com", "a@example.com b@example.com"):
         assert "is not a mail address" in await failure(act("send_mail", to, "", ""))
     smtp.refused.add("gone@example.com")

@@ -26,7 +26,7 @@ def imap():
 
 @pytest.fixture
 def box(imap):
-    name = f"Aufträge {next(_folders)}"
+    name = f"Aufträge #{next(_folders)}"
     with imap.client() as client:
         client.create_folder(name)
     return name

@@ -3,7 +3,7 @@
 import asyncio
 import mimetypes
 import smtplib
-import ssl
+from base64 import b64encode
 from contextlib import closing, suppress
 from email.errors import MessageError
 from email.message import EmailMessage
@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from ...store.settings import Settings
 from ..action import Action, ActionFailed, Call
 from ..grants import Grants
-from ..mail_servers import MailServer
+from ..mail_servers import MailServer, cause_of, tls_context
 
 TIMEOUT_SECONDS = 60
 ATTACHED_BYTES = 25_000_000
@@ -124,21 +124,32 @@ def _connect(server: MailServer) -> smtplib.SMTP:
     smtp = None
     try:
         if server.starts_encrypted:
-            context = ssl.create_default_context()
-            smtp = smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT_SECONDS, context=context)
+            smtp = smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT_SECONDS, context=tls_context())
         else:
             smtp = smtplib.SMTP(server.host, server.port, timeout=TIMEOUT_SECONDS)
-        if server.needs_starttls:
-            smtp.starttls(context=ssl.create_default_context())
         smtp.ehlo_or_helo_if_needed()
+        if server.needs_starttls(server_insists=bool(server.password) and not smtp.has_extn("auth")):
+            smtp.starttls(context=tls_context())
+            smtp.ehlo()
         if server.password:
-            smtp.login(server.user, server.password)
-    except (OSError, UnicodeError) as error:
+            _log_in(smtp, server)
+    except OSError as error:
         if smtp:
             smtp.close()
-        cause = _cause(error) if isinstance(error, OSError) else "its address or login is not ASCII"
+        cause = _cause(error)
+        if isinstance(error, smtplib.SMTPAuthenticationError):
+            cause = f"it refused the password of {server.user} ({cause})"
         raise ActionFailed("stopped", f"The mail server {server.origin} cannot be used: {cause}.") from None
     return smtp
+
+
+def _log_in(smtp: smtplib.SMTP, server: MailServer) -> None:
+    if (login := f"\0{server.user}\0{server.password}").isascii():
+        smtp.login(server.user, server.password)
+        return
+    code, said = smtp.docmd("AUTH PLAIN", b64encode(login.encode()).decode())  # smtplib sends only ASCII
+    if code != 235:
+        raise smtplib.SMTPAuthenticationError(code, said)
 
 
 def _cause(error: OSError) -> str:
@@ -147,4 +158,4 @@ def _cause(error: OSError) -> str:
     if isinstance(error, smtplib.SMTPResponseException):
         said = error.smtp_error
         return f"{error.smtp_code} {said.decode(errors='replace') if isinstance(said, bytes) else said}"
-    return (error.strerror or str(error)).rstrip(".")
+    return cause_of(error)

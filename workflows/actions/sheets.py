@@ -14,7 +14,7 @@ from ...recipes.sheets import check_writable, write_table
 from ...recipes.sheets.records import read_records
 from ..action import Action, ActionFailed, Call
 from ..grants import Grants
-from .web import Web
+from .web import HOW_TO_PUBLISH, Web
 
 
 class _Source(BaseModel):
@@ -94,10 +94,7 @@ def _download(web: Web, url: str, call: Call) -> tuple[list[dict[str, Any]], lis
     answer = web.request("GET", url, None, call)
     if answer.status != 200 or answer.content.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
         instead = "a web page" if answer.status == 200 else f"HTTP {answer.status}"
-        raise InputError(
-            f"{url} answered with {instead}, not with a sheet. "
-            "For a Google Sheet, use the CSV address from File > Share > Publish to web."
-        )
+        raise InputError(f"{url} answered with {instead}, not with a sheet. {HOW_TO_PUBLISH}")
     with TemporaryDirectory(prefix="showonce-") as folder:
         file = Path(folder) / "the sheet"
         file.write_bytes(answer.content)

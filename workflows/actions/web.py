@@ -30,6 +30,8 @@ _METHODS = (*_READS, "POST", "PUT", "PATCH", "DELETE")
 _HEADER = re.compile(r"([\w-]+): *([ -~]+)", re.ASCII)
 _SHORTEST_SECRET = 6  # masking a header such as "X-Org: 7" would garble every answer
 _PASSWORD_FIELD = re.compile(rb"type=[\"']?password", re.IGNORECASE)
+_GOOGLE_SHEET = "https://docs.google.com/spreadsheets/"
+HOW_TO_PUBLISH = "For a Google Sheet, use the CSV address from File > Share > Publish to web."
 _LOOK_FIRST = "It may or may not have arrived: look before sending it again."
 
 
@@ -93,6 +95,8 @@ class Web:
         for _ in range(MOST_REDIRECTS):
             if answer.next is None:
                 return answer
+            if str(request.url).startswith(_GOOGLE_SHEET) and answer.next.url.host == "accounts.google.com":
+                raise ActionFailed("stopped", f"Google asks for a sign-in to that sheet. {HOW_TO_PUBLISH}")
             if not is_googles_own_redirect(str(request.url), str(answer.next.url)):
                 self._admit(answer.next.url)
             request = answer.next
@@ -124,7 +128,7 @@ class Web:
 
 def is_googles_own_redirect(source: str, target: str) -> bool:
     """A published sheet's address leads on to a host whose name changes from one request to the next."""
-    return source.startswith("https://docs.google.com/spreadsheets/") and bool(
+    return source.startswith(_GOOGLE_SHEET) and bool(
         re.match(r"https://[\w-]+-sheets\.googleusercontent\.com/", target)
     )
 
