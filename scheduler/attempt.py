@@ -4,6 +4,7 @@ import asyncio
 import copy
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -30,6 +31,11 @@ class Attempt:
         self._play_workflow = workflow
         self._playing: asyncio.Task[RunResult | None] | None = None
         self._interrupted = self._hopeless = False
+
+    @cached_property
+    def taken(self) -> asyncio.Task[Parcel | None]:
+        """Takes the ticket, once however many wait for it."""
+        return asyncio.create_task(asyncio.to_thread(self.hold.take))
 
     @property
     def has_started(self) -> bool:

@@ -2,7 +2,9 @@
 
 import hashlib
 import re
+import shutil
 import time
+from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
@@ -16,7 +18,7 @@ from ..store.tables import input_files, mailboxes, output_files, schedules, tick
 
 LARGEST_FILE = 25_000_000
 UNUSED_INPUT_SECONDS = 24 * 3600
-OUTPUT_SECONDS = 30 * 24 * 3600
+OUTPUT_SECONDS = UPLOAD_SECONDS = 30 * 24 * 3600
 _LIMIT = f"the limit of {LARGEST_FILE // 1_000_000} MB"
 
 
@@ -98,3 +100,18 @@ def prune(home: Home) -> None:
                 unused.difference_update(re.findall(r"[0-9a-f]{64}", parcels))
         for digest in unused:
             connection.execute(delete(input_files).where(unused_for_long).filter_by(digest=digest))
+
+
+def prune_uploads(home: Home) -> None:
+    """Delete the console's old uploads that no waiting run or schedule names. Jobs' files stay."""
+    old, before = set[Path](), time.time() - UPLOAD_SECONDS
+    for folder in home.path.glob("uploads/*"):
+        with suppress(FileNotFoundError):
+            if folder.name != "jobs" and folder.stat().st_mtime < before:
+                old.add(folder)
+    for column in (schedules.c.schedule, tickets.c.parcel) if old else ():
+        with home.database.transaction() as connection:
+            for text in connection.scalars(select(column).where(column.contains("uploads"))):
+                old -= {folder for folder in old if folder.name in text}
+    for folder in old:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -93,12 +93,14 @@ class Worker:
             self._roster.leave(self.id)
 
     async def _attempt(self, run_id: str, token: str) -> None:
-        if token in self._attempts:  # DBOS handed it out again while this worker was silent
+        if first := self._attempts.get(token):  # DBOS handed it out again while this worker was silent
+            # Once this returns DBOS forgets the run, and only a ticket that was taken is taken over.
+            await asyncio.shield(first.taken)
             return
         hold = Hold(self._queue, self.id, run_id, token, self._halt)
         attempt = self._attempts[token] = Attempt(hold, self._services, self._browser, self._play_workflow)
         try:
-            parcel = await asyncio.to_thread(hold.take)
+            parcel = await attempt.taken
             result = parcel and await attempt.make(parcel)
             row = parcel and parcel.row
             # Only what a browser met says anything of the rows to come.
@@ -169,6 +171,7 @@ class Worker:
         return self._quiet
 
     def _prune(self) -> float:
+        files.prune_uploads(self._services.home)
         if self._roster.living()[:1] == [self.id]:
             self._roster.forget_the_dead()
             files.prune(self._services.home)

@@ -1,18 +1,25 @@
 """Tickets, fencing and takeover, in real databases. The test plays the workers."""
 
+import asyncio
+import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from payments import end_as, hold_of, on_both, on_postgresql, queue_payment, write_recipe
+from payments import PAY, end_as, hold_of, on_both, on_postgresql, queue_payment, write_recipe
 from showonce.app import Showonce
+from showonce.executor.run import Services
+from showonce.models.gateway import Gateway
 from showonce.recipes.errors import InputError, ShowonceError
 from showonce.recipes.results import Repair
 from showonce.scheduler import files
+from showonce.scheduler.hold import Hold
+from showonce.scheduler.limits import Limits
 from showonce.scheduler.notices import Notifier
 from showonce.scheduler.queue import MOST_LOSSES, Queue
 from showonce.scheduler.roster import Roster
+from showonce.scheduler.worker import Worker
 from showonce.store.tables import input_files
 from sqlalchemy import select, text, update
 
@@ -207,3 +214,32 @@ def test_an_address_that_apprise_does_not_know_is_refused_without_quoting_it(cli
     monkeypatch.setenv("SHOWONCE_NOTIFY", "nosuch://hunter2")
     refused = cli("worker", "--test-notify")
     assert refused.code == 2 and "Address 1" in refused.err and "hunter2" not in refused.err
+
+
+async def test_a_second_delivery_ends_only_once_the_first_has_taken_the_ticket(home, queue, monkeypatch):
+    run_id, database_is_back, takes = queue_payment(home), threading.Event(), []
+
+    def take(hold):
+        takes.append(hold.token)
+        database_is_back.wait(120)
+
+    monkeypatch.setattr(Hold, "take", take)
+    worker = Worker(Services(home, Gateway(home), None, print), None, None, None, Limits(), None, None)
+    deliveries = [asyncio.create_task(worker._attempt(run_id, "token")) for _ in range(2)]
+    ended_early, _ = await asyncio.wait(deliveries, timeout=0.05)
+    database_is_back.set()
+    await asyncio.gather(*deliveries)
+    assert (ended_early, takes) == (set(), ["token"])
+
+
+def test_an_old_upload_is_deleted_unless_a_schedule_or_a_job_has_it(cli, home):
+    write_recipe(home, body=PAY.replace("payee: {type: text}", "payee: {type: file}"))
+    uploads = home.path / "uploads"
+    for name in ("0ld", "5cheduled", "fresh", "jobs"):
+        (uploads / name).mkdir(parents=True)
+        (uploads / name / "a.csv").write_text("a")
+        if name != "fresh":
+            os.utime(uploads / name, (0, 0))
+    assert cli("schedule", "add", "pay", f"payee={uploads}/5cheduled/a.csv", "--cron", "0 9 * * *").code == 0
+    files.prune_uploads(home)
+    assert sorted(folder.name for folder in uploads.iterdir()) == ["5cheduled", "fresh", "jobs"]
