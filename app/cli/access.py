@@ -1,7 +1,6 @@
 """Commands on logins and secrets."""
 
 import asyncio
-import sys
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -9,7 +8,7 @@ from typer import Argument, Option, Typer
 from ...recipes.errors import InputError
 from ...store.home import Home
 from ..access import forget_login, remove_secret, secret_owner, site_of, whose
-from .keyboard import has_terminal, on_interrupt, person, prompt
+from .keyboard import on_interrupt, person, read_secret
 from .options import Account, Cdp, Json
 from .terminal import local_time, note, print_json, say, table
 
@@ -48,8 +47,7 @@ def set_(site: SiteOrRecipe, name: SecretName = "password", account: Account = N
     """Store a secret, typed at a hidden prompt or piped to stdin."""
     home = Home()
     origin, account = secret_owner(home, site, name, account)
-    question = f"{name} for {whose(origin, account)}:"
-    value = prompt(question, hidden=True) if has_terminal() else _piped_secret()
+    value = read_secret(f"{name} for {whose(origin, account)}:")
     if not value:
         raise InputError("No value was given. Nothing was stored.")
     home.secrets.set(origin, account, name, value)
@@ -80,13 +78,6 @@ def rm(site: SiteOrRecipe, name: SecretName = "password", account: Account = Non
     origin, account = secret_owner(home, site, name, account)
     remove_secret(home, origin, account, name)
     say(f"Deleted {name} for {whose(origin, account)}.")
-
-
-def _piped_secret() -> str:
-    try:
-        return sys.stdin.read().encode().decode("utf-8-sig").rstrip("\r\n")
-    except UnicodeError:
-        raise InputError("The value is not UTF-8 text. Nothing was stored.") from None
 
 
 async def _sign_in(url: str, account: str | None, cdp: str | None) -> None:

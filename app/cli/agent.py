@@ -1,7 +1,6 @@
 """The command that lets a model pursue a goal."""
 
 import asyncio
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from typer import Argument, Exit, Option, Typer
 from ...recipes.errors import InputError
 from .display import show_progress, show_run
 from .keyboard import cancelled_on_interrupt, person
-from .options import Json
+from .options import Json, parse_input
 from .terminal import print_json
 
 MANUAL_BYTES = 1_000_000
@@ -41,7 +40,8 @@ def agent(
     """Let a model reach a goal step by step, with your recipes and the built-in actions."""
     from .. import Showonce
 
-    procedure, given = _read(manual) if manual else None, _parsed(data)
+    procedure = _read(manual) if manual else None
+    given = None if data is None else parse_input(data)
 
     async def pursue() -> int:
         async with Showonce(person=person(), progress=show_progress) as showonce:
@@ -71,10 +71,3 @@ def _read(manual: Path) -> str:
         raise InputError(f"The manual {manual} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{manual} is not UTF-8 text. Save the manual as plain text or Markdown.") from None
-
-
-def _parsed(data: str | None) -> object:
-    try:
-        return None if data is None else json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f'--input is not JSON such as {{"order": 7}} ({error}).') from None

@@ -12,7 +12,7 @@ from ...synthesizer.replies import NO, YES
 from ...synthesizer.wording import only_reads
 from ..api import Showonce
 from .display import show_run
-from .keyboard import cancelled_on_interrupt, has_terminal, prompt
+from .keyboard import answer_to, cancelled_on_interrupt, has_terminal
 from .terminal import note, print_json, say
 
 _FAREWELLS = ("exit", "quit", "bye")
@@ -33,11 +33,11 @@ class Conversation:
 
     async def until_ended(self) -> int:
         if self.as_json:  # one object is all that it may print
-            request = _reply("What shall I do?")
+            request = answer_to("What shall I do?")
             return await self.once(request) if request else self.unasked()
         note("Say what to do. An empty line ends the conversation.", "dim")
         code = 0
-        while (request := _reply(">")) and request.lower() not in _FAREWELLS:
+        while (request := answer_to(">")) and request.lower() not in _FAREWELLS:
             try:
                 code = await self.once(request)
             except ShowonceError as error:
@@ -86,7 +86,7 @@ class Conversation:
                 return plan, plan.status == "planned" and self._may_run_unasked(plan)
             if plan.status == "planned" and (chosen or not self._needs_a_yes(plan)):
                 return plan, True
-            reply = _reply(self._question(plan))
+            reply = answer_to(self._question(plan))
             if plan.status == "planned" and YES.fullmatch(reply):
                 return plan, True
             if not reply or (plan.status == "planned" and NO.fullmatch(reply)):
@@ -165,10 +165,6 @@ class Conversation:
         if results:
             return results[-1].exit_code
         return 0 if self.plan_only and plan.status == "planned" else EXIT_CODES["stopped"]
-
-
-def _reply(question: str) -> str:
-    return (prompt(question) or "").strip()
 
 
 def _outcome(plan: Plan, results: list[RunResult]) -> dict[str, Any]:

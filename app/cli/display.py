@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 
 from rich.text import Text
 
@@ -60,6 +61,11 @@ def show_run(result: RunResult) -> None:
 
 def show_progress(line: str) -> None:
     note(line, "dim")
+
+
+def log_progress(line: str) -> None:
+    """For a command that runs until it is stopped."""
+    note(f"{datetime.now():%F %T} {line}")
 
 
 def status(result: RunResult) -> Text:

@@ -11,7 +11,7 @@ from ...recipes.results import EXIT_CODES
 from ...synthesizer.replies import NO, YES
 from ...workflows.builder.draft import Access, Draft
 from ..workflows.building import Builder
-from .keyboard import confirm, has_terminal, prompt
+from .keyboard import answer_to, confirm, has_terminal
 from .terminal import note, print_json, say
 
 _MOST_EFFECTS = 12
@@ -64,14 +64,14 @@ class DraftReview:
                 return draft, self.yes and draft.status == "ready"
             if draft.status == "ready":
                 ready = draft
-            elif draft.status == "needs_input" and (answer := _reply(">")):
+            elif draft.status == "needs_input" and (answer := answer_to(">")):
                 draft = await self.builder.revise(draft, answer)
                 continue
             elif ready is None:
                 return draft, False
             else:
                 note("The version before that change still stands.")
-            reply = _reply(f"Save it as {ready.name}? [y/N, or say what to change]")
+            reply = answer_to(f"Save it as {ready.name}? [y/N, or say what to change]")
             if not reply or YES.fullmatch(reply) or NO.fullmatch(reply):
                 return ready, bool(YES.fullmatch(reply))
             draft = await self.builder.revise(ready, reply)
@@ -125,7 +125,3 @@ def _allowed(wanted: Access, question: str) -> Access:
         files=[file for file in wanted.files if confirm(question.format(file))],
         hosts=[host for host in wanted.hosts if confirm(question.format(host))],
     )
-
-
-def _reply(question: str) -> str:
-    return (prompt(question) or "").strip()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from ...recipes.errors import InputError
 from .terminal import text
 
 
@@ -28,8 +29,23 @@ def prompt(question: str, hidden: bool = False) -> str | None:
     return None
 
 
+def answer_to(question: str) -> str:
+    """Empty for Ctrl-C too."""
+    return (prompt(question) or "").strip()
+
+
 def confirm(question: str) -> bool:
-    return (prompt(f"{question} [y/N]") or "").strip().lower() in ("y", "yes")
+    return answer_to(f"{question} [y/N]").lower() in ("y", "yes")
+
+
+def read_secret(question: str) -> str | None:
+    """Typed unseen, or piped to stdin. None for Ctrl-C."""
+    if has_terminal():
+        return prompt(question, hidden=True)
+    try:
+        return sys.stdin.read().encode().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeError:
+        raise InputError("The value is not UTF-8 text. Nothing was stored.") from None
 
 
 class TerminalPerson:

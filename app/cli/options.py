@@ -1,9 +1,10 @@
 """Arguments and options that several commands share."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -30,6 +31,13 @@ def named_values(pairs: Sequence[str] | None) -> dict[str, str]:
             raise InputError(f"{name} is given twice. Give a list as {name}=first,second.")
         values[name] = value
     return values
+
+
+def parse_input(given: str | None) -> Any:
+    try:
+        return {} if given is None else json.loads(given)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"""--input is not JSON such as '{{"name": "value"}}': {error}.""") from None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,7 +11,7 @@ from ...recipes.errors import InputError, ShowonceError
 from ...recipes.results import RunResult
 from ...scheduler.limits import Limits
 from ...store.home import Home
-from .display import show_progress, status
+from .display import log_progress, show_progress, status
 from .keyboard import on_interrupt
 from .options import QueueOptions
 from .terminal import note, print_json, say, text
@@ -52,7 +51,7 @@ def worker(
     async def work() -> None:
         stop = asyncio.Event()
         with on_interrupt(stop.set):
-            async with Showonce(progress=lambda line: note(f"{datetime.now():%F %T} {line}")) as showonce:
+            async with Showonce(progress=log_progress) as showonce:
                 await showonce.work(
                     stop, concurrency=concurrency, per_site=per_site, lease=lease, grace=grace
                 )

@@ -13,7 +13,7 @@ from ...recipes.repeats import Repeat, repeats
 from ...recipes.steps import Ask, Condition, Extract, walk
 from ..revising import Loop
 from .display import show_recipe
-from .keyboard import confirm, prompt
+from .keyboard import answer_to, confirm
 from .terminal import note, table
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def review(lesson: "Lesson") -> "Lesson | None":
     """Ctrl-C here saves too: a demonstration is lost only by asking for that."""
     edits = [lesson]
     _show(lesson)
-    while line := (prompt("\nPress Enter to save, or type an edit:") or "").strip():
+    while line := answer_to("\nPress Enter to save, or type an edit:"):
         if line == "discard":
             if confirm("Discard this demonstration?"):
                 return None

@@ -91,7 +91,7 @@ async def _opened() -> AsyncIterator["Showonce"]:
 
     loader = ThreadPoolExecutor(1)
     api = asyncio.wrap_future(loader.submit(import_module, "..api", __package__))
-    loader.submit(import_module, "...store.history", __package__)  # wanted once the browser is up
+    loader.submit(import_module, "...store.history", __package__)  # opened later, as the browser starts
     loader.shutdown(wait=False)
     async with async_playwright() as playwright:
         await api

@@ -15,10 +15,10 @@ from ...scheduler.limits import TRIES
 from ...store.home import Home
 from .display import show_progress, show_run, status
 from .keyboard import confirm, has_terminal, prompt
-from .options import Account, Json, Site, Tries, Wait, named_values
+from .options import Account, Json, Site, Tries, Wait, named_values, parse_input
 from .queueing import follow, warn_if_no_worker
 from .terminal import note, print_json, say, table
-from .workflow_runs import Input, parse_input
+from .workflow_runs import Input
 
 if TYPE_CHECKING:
     from ...scheduler.schedules import Entry, Schedule, Schedules, Task

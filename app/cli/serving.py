@@ -1,11 +1,11 @@
 """The command that runs the console."""
 
 import asyncio
-from datetime import datetime
 from typing import Annotated
 
 from typer import Option, Typer
 
+from .display import log_progress
 from .keyboard import on_interrupt
 from .terminal import note
 
@@ -27,7 +27,7 @@ def serve(
     async def until_stopped() -> None:
         stop = asyncio.Event()
         with on_interrupt(stop.set):
-            async with Showonce(progress=lambda line: note(f"{datetime.now():%F %T} {line}")) as showonce:
+            async with Showonce(progress=log_progress) as showonce:
                 await serve(showonce, port, stop, announce)
 
     asyncio.run(until_stopped())

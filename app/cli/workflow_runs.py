@@ -1,9 +1,8 @@
 """The commands that run workflows and answer their approvals, and how such a run looks."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Argument, Exit, Option, Typer
 
@@ -11,7 +10,7 @@ from ...recipes.errors import InputError
 from ...store.home import Home
 from .display import show_output, show_progress, status_label
 from .keyboard import cancelled_on_interrupt, person
-from .options import Json, Wait
+from .options import Json, Wait, parse_input
 from .queueing import follow, warn_if_no_worker
 from .terminal import local_time, print_json, say, table, text
 
@@ -90,13 +89,6 @@ def workflows_api() -> "Workflows":
     from .. import Showonce
 
     return Showonce().workflows
-
-
-def parse_input(given: str | None) -> Any:
-    try:
-        return {} if given is None else json.loads(given)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"""--input is not JSON such as '{{"name": "value"}}': {error}.""") from None
 
 
 def show_workflow_run(result: "WorkflowResult", in_full: bool = False) -> None:

@@ -1,14 +1,13 @@
 """The commands that keep workflows and set their triggers. `workflow_runs` has those that run them."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Abort, Argument, Option, Typer
 
 from ...recipes.errors import InputError
 from ...store.home import Home
-from .keyboard import has_terminal, prompt
+from .keyboard import read_secret
 from .options import Json
 from .queueing import warn_if_no_worker
 from .terminal import print_json, say, table
@@ -158,7 +157,8 @@ def mail(
     server = server_at(address)
     workflows.get(name)  # before a password is asked for
     question = f"Password of {server.user} at {server.host} (Enter for the stored one):"
-    password = prompt(question, hidden=True) if has_terminal() else sys.stdin.read().rstrip("\r\n")
+    if (password := read_secret(question)) is None:
+        raise Abort
     count = workflows.watch_mail(name, address, password or None, every=every, existing=existing)
     there = f" The {count:,} already there {'will be run' if existing else 'are left alone'}." * bool(count)
     say(f"{name} runs for each new mail in {server.folder or 'INBOX'}, looked at every {every} s.{there}")

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest.mock import patch
@@ -46,7 +47,7 @@ async def tour(audience: Audience) -> None:
                 await _Tour(showonce, shop, audience).play(site)
 
 
-def _apart_from_the_users_data():
+def _apart_from_the_users_data() -> AbstractContextManager[object]:
     """Their database, keyring and passwords have no part in the demo."""
     theirs = ("SHOWONCE_DATABASE_URL", "SHOWONCE_SECRET_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}

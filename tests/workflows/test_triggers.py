@@ -93,7 +93,7 @@ async def test_a_webhook_needs_its_own_key_and_queues_a_delivery_once(flow):
 def test_each_new_mail_is_queued_once_by_several_workers_and_after_a_renumbering(cli, flow, home, imap, box):
     old, first = mail("old", Message_ID="<0@example.com>"), mail("first", Message_ID="<1@example.com>")
     imap.deliver(old, box)
-    assert cli("workflow", "mail", "flow", imap.url_of(box), piped=imap.password).code == 0
+    assert cli("workflow", "mail", "flow", imap.url_of(box), piped=f"\ufeff{imap.password}\r\n").code == 0
     new = [first, first, mail("no id"), mail("no id"), mail("away", Auto_Submitted="auto-replied")]
     deliver(imap, box, new)
     with ThreadPoolExecutor(3) as workers:
