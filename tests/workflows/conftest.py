@@ -1,6 +1,12 @@
+import ssl
 import textwrap
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from scrap_site import Site
 from showonce.store.home import Home
 from showonce.workflows.action import ActionFailed, Call
@@ -73,3 +79,24 @@ def failure():
         return f"{failed.value.status}: {failed.value.message}"
 
     return failure
+
+
+@pytest.fixture
+def tls(tmp_path, monkeypatch):
+    """A server's context, whose certificate is trusted."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=test")
+    hosts = map(x509.DNSName, ["localhost", "docs.google.com", "*.googleusercontent.com"])
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+        .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    (file := tmp_path / "server.pem").write_bytes(
+        certificate.public_bytes(Encoding.PEM)
+        + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    )
+    monkeypatch.setenv("SSL_CERT_FILE", str(file))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(file)
+    return context

@@ -2,18 +2,12 @@
 
 import asyncio
 import socket
-import ssl
-from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 from aiosmtpd.smtp import AuthResult
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from examples.servers import HOST, SmtpServer
 
@@ -21,26 +15,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session
 
 GOOGLE, CONTENT = "docs.google.com", "doc-0s-4c-sheets.googleusercontent.com"
 USER, PASSWORD = "ann@example.com", "p@ss:/w#rd? 100%ü"
-
-
-@pytest.fixture
-def tls(tmp_path, monkeypatch):
-    """A server's context, whose certificate is trusted."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name, hosts = x509.Name.from_rfc4514_string("CN=test"), map(x509.DNSName, ["localhost", GOOGLE, CONTENT])
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    (file := tmp_path / "server.pem").write_bytes(
-        certificate.public_bytes(Encoding.PEM)
-        + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
-    )
-    monkeypatch.setenv("SSL_CERT_FILE", str(file))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(file)
-    return context
 
 
 def check_login(_server, _session, _envelope, _mechanism, login):

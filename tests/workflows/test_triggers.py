@@ -1,5 +1,6 @@
 """Webhooks, and mail on a real IMAP server."""
 
+import asyncio
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from email.message import EmailMessage
@@ -7,13 +8,14 @@ from email.message import EmailMessage
 import pytest
 from showonce.app import Showonce
 from showonce.app.workflows.triggers import WrongKey, mailboxes_of
+from showonce.recipes.errors import InputError
 from showonce.scheduler.queue import Queue
 from showonce.store.tables import mailboxes
 from showonce.workflows.letters import read_letter
 from sqlalchemy import update
 
 from benchmarks.chaos.process import WorkerProcess
-from examples.servers import ImapServer
+from examples.servers import HOST, ImapServer
 
 _folders = itertools.count()
 
@@ -134,6 +136,28 @@ def test_a_worker_elsewhere_reads_the_mail_and_its_attachment(
     assert resumed.json["outputs"] == [{"part": "A", "count": 2}]
     with home.database.transaction() as connection:
         assert imap.password not in str(connection.execute(mailboxes.select()).all())
+
+
+async def test_a_folder_is_read_over_tls_and_only_from_a_trusted_server(
+    flow, home, imap, box, tls, monkeypatch
+):
+    async def pipe(source, target):
+        while data := await source.read(65_536):
+            target.write(data)
+        target.close()
+
+    async def relay(asked, to_client):  # pymap has only STARTTLS
+        answered, to_server = await asyncio.open_connection(HOST, imap.port)
+        await asyncio.gather(pipe(asked, to_server), pipe(answered, to_client), return_exceptions=True)
+
+    imap.deliver(mail("there"), box)
+    async with await asyncio.start_server(relay, HOST, ssl=tls) as front:
+        address = f"imaps://{imap.user}@localhost:{front.sockets[0].getsockname()[1]}/{box}"
+        watching = (mailboxes_of(home).watch, "flow", address, imap.password, 30, False)
+        assert await asyncio.to_thread(*watching) == 1
+        monkeypatch.delenv("SSL_CERT_FILE")
+        with pytest.raises(InputError, match="its certificate is not trusted"):
+            await asyncio.to_thread(*watching)
 
 
 OUTLOOK = b"""From: =?iso-8859-1?Q?M=FCller=2C_J=FCrgen?= <j@example.de>
