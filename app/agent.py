@@ -101,6 +101,7 @@ def _running(action: Action, workflows: Workflows) -> Action:
         except InputError as error:
             raise ActionFailed("stopped", str(error)) from None
         call.model_calls, call.wrote = result.model_calls, result.wrote
+        call.inner_runs = [one.run_id for one in result.calls if one.run_id and one.wrote]
         if result.status in ("stopped", "failed", "in_doubt"):
             raise ActionFailed(result.status, result.message)
         if result.status != "done":

@@ -31,6 +31,8 @@ class Call:
     """An action that asks a model adds to this."""
     run_id: str | None = None
     """The run of a recipe or a sub-workflow that the call made."""
+    inner_runs: list[str] = field(default_factory=list)
+    """The runs of recipes that wrote within a workflow that the agent ran."""
     claim: Callable[[], None] = lambda: None
     """To be called just before something is sent that must not be sent twice. It blocks."""
     dry_run: bool = False

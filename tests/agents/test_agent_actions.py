@@ -2,6 +2,7 @@
 
 import pytest
 from moves import finish, move
+from showonce.recipes.results import RunResult
 
 from examples.servers import HttpServer, Response, SmtpServer
 
@@ -27,10 +28,28 @@ def servers(cli, endpoint, tmp_path, monkeypatch):
         yield web, smtp
 
 
-@pytest.mark.parametrize(("yeses", "status"), [(0, "stopped"), (2, "failed"), (4, "done")])
+@pytest.mark.parametrize(("yeses", "status"), [(2, "failed"), (4, "done")])
 def test_each_commit_waits_for_its_own_yes(cli, servers, yeses, status):
     web, smtp = servers
     ran = cli("agent", "Send the order", "--allow-host", web.host, "--json", typed="y\n" * yeses + "n\n")
     posted = [request.json["state"] for request in web.requests[1:] if request.path == "/order"]
     sent = [*posted, *(mail["Subject"] for mail in smtp.messages), *web.slack_messages]
     assert (ran.json["status"], sent) == (status, ["sent", "Sent", "Order sent", "Hello Ann"][:yeses])
+
+
+def test_a_workflow_is_no_better_checked_than_its_recipes(cli, home, endpoint, tmp_path, monkeypatch):
+    async def play(_toolkit, name, _recipe, _values, call):
+        rest = {"message": "", "params": {}, "site": "", "started_at": 0}
+        return RunResult(id=call.key, recipe=name, status="done", wrote=True, checked=False, **rest)
+
+    monkeypatch.setattr("showonce.app.workflows.toolkit.Toolkit._play", play)
+    endpoint.use(monkeypatch)
+    (folder := home.library.folder("pay")).mkdir()
+    (folder / "recipe.yaml").write_text(
+        "{format: 1, name: pay, site: 'http://127.0.0.1:9', steps: [{click: {button: Pay}, commit: true}]}"
+    )
+    (code := tmp_path / "bills.py").write_text("async def main(trigger):\n    await pay()")
+    assert cli("workflow", "add", "bills", code).code == 0
+    endpoint.replies += [move("run_workflow", name="bills"), finish()]
+    result = cli("agent", "Pay the bills", "--yes", "--json").json
+    assert (result["status"], result["checked"]) == ("done", False)

@@ -143,7 +143,7 @@ class Pursuit:
         finally:
             self._model_calls += call.model_calls
         if commit:
-            runs = self._services.home.history.find([call.run_id] if call.run_id else [])
+            runs = self._services.home.history.find([call.run_id] if call.run_id else call.inner_runs)
             self._commits.settle(commit, "done" if all(run.checked for run in runs) else "unchecked")
             return result or f"{action.name} is done. {GO_ON}"
         return result
