@@ -11,13 +11,14 @@ import openai
 from openai.types.chat import ChatCompletion
 from pydantic import ValidationError
 
-from .errors import ModelError
-from .question import Question, R
+from .errors import CutOff, ModelError
+from .question import Question, R, Text
 from .quoting import clip
 
 REPLY_FORMATS = ("json_schema", "json_object", "text")  # the strictest first
 _ABOUT_FORMAT = re.compile(r"response.format|json.(schema|object|mode)|structured|grammar|guided", re.I)
 _KEYLESS = "none"
+_DRAWING_TEMPERATURE = 0.6
 
 
 class Endpoint:
@@ -40,6 +41,8 @@ class Endpoint:
     async def ask(self, question: Question[R]) -> R:
         messages = question.messages()
         text = await self._complete(question, messages)
+        if question.reply is Text:
+            return question.reply(text=text)
         try:
             return question.reply.model_validate_json(_json_part(text))
         except ValidationError as error:
@@ -86,7 +89,7 @@ class Endpoint:
         if choices[0].message.refusal:
             raise ModelError(f"{self.label} declined: {clip(choices[0].message.refusal, 200)}")
         if choices[0].finish_reason == "length":
-            raise ModelError(f"{self.label} ran out of tokens before it finished its reply.")
+            raise CutOff(f"{self.label} ran out of tokens before it finished its reply.")
         return choices[0].message.content or ""
 
     async def _negotiate(self, question: Question[R], messages: list[Any]) -> ChatCompletion:
@@ -104,7 +107,7 @@ class Endpoint:
 
     def _request(self, question: Question[R], messages: list[Any]) -> dict[str, Any]:
         request: dict[str, Any] = {"model": self.model, "messages": messages}
-        kind = REPLY_FORMATS[self._format]
+        kind = None if question.reply is Text else REPLY_FORMATS[self._format]
         if kind == "json_schema":
             schema = {
                 "name": "reply",
@@ -112,7 +115,7 @@ class Endpoint:
                 "schema": question.reply.model_json_schema(),
             }
             request["response_format"] = {"type": kind, "json_schema": schema}
-        else:
+        elif kind:
             system = {"role": "system", "content": f"{question.instructions}\n{_spelled_out(question)}"}
             request["messages"] = [system, *messages[1:]]
         if kind == "json_object":
@@ -121,6 +124,8 @@ class Endpoint:
             request["temperature"] = 0
         if self.embedded:
             request["max_tokens"] = question.reply_limit
+        if self.embedded and question.seed:
+            request |= {"seed": question.seed, "temperature": _DRAWING_TEMPERATURE}
         return request
 
     def _refusal(self, error: openai.APIStatusError) -> str:

@@ -14,3 +14,7 @@ class ModelError(ShowonceError):
 
 class NoModel(ModelError):
     """No model is set up. The message says how to get one."""
+
+
+class CutOff(ModelError):
+    """The reply ran past its limit."""

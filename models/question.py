@@ -16,6 +16,12 @@ class Reply(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Text(Reply):
+    """Asks for plain text, not JSON. A small model writes worse code inside a JSON string."""
+
+    text: str
+
+
 R = TypeVar("R", bound=BaseModel)
 
 
@@ -37,6 +43,7 @@ class Question(Generic[R]):
     turns: Sequence[tuple[str, str]] = ()  # what was asked and answered before `text`
     reply_limit: int = REPLY_LIMIT  # tokens, for the local model only: others may spend many on reasoning
     strict: bool = True  # the reply's schema keeps to the rules of strict endpoints
+    seed: int = 0  # any other makes the local model draw a reply, instead of giving its likeliest
 
     def messages(self) -> list[Any]:
         messages: list[Any] = [{"role": "system", "content": self.instructions}]

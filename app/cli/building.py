@@ -1,14 +1,12 @@
 """The commands that build a workflow from words."""
 
 import asyncio
-import json
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
-from ...recipes.errors import InputError
 from .display import show_progress
-from .options import Json
+from .options import Json, parse_input
 from .workflow_runs import WorkflowName
 from .workflows import AllowFiles, AllowHosts, workflow_commands
 
@@ -74,7 +72,4 @@ def change(
 
 
 def _parsed(sample: str | None) -> Any:
-    try:
-        return None if sample is None else json.loads(sample)
-    except ValueError as error:
-        raise InputError(f"--input is not JSON: {error}.") from None
+    return None if sample is None else parse_input(sample)

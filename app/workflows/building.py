@@ -16,13 +16,15 @@ from ...recipes.errors import InputError
 from ...recipes.recipe import check_name
 from ...workflows.action import Action, ActionFailed, Call
 from ...workflows.actions.recipes import function_names
-from ...workflows.builder.building import Building, slug
+from ...workflows.builder.conversation import converse
 from ...workflows.builder.draft import Access, Draft
 from ...workflows.builder.examining import Examiner, Version
 from ...workflows.builder.grounding import URL
+from ...workflows.builder.guiding import guide
 from ...workflows.builder.heading import with_heading, without_heading
 from ...workflows.builder.prompt import STANDARD
 from ...workflows.builder.samples import Rows, Samples, sheets_named
+from ...workflows.builder.workbench import Workbench, slug
 from ...workflows.diagram import as_text
 from ...workflows.grants import Grants, checked_host
 from ...workflows.library import Workflow
@@ -125,9 +127,10 @@ class Builder:
             actions, samples, said[-1], words, grants.files, earlier, is_small=model.name == LOCAL
         )
         shortlist = self._shortlist(list(actions), f"{said[-1]}\n{earlier}", room_of(model).tools)
-        version = await Building(model, examiner, draft, self._services.progress).run(shortlist, facts)
+        bench = Workbench(examiner, draft, self._services.progress)
+        await (guide if examiner.is_small else converse)(model, bench, shortlist, facts)
         draft.model_calls = model.calls
-        if version:
+        if version := bench.outcome():
             self._fill(draft, version, grants)
         elif draft.teach:
             lacks = "; ".join(f"{lack.recipe} ({lack.say.rstrip('.')})" for lack in draft.teach)

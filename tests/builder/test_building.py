@@ -6,7 +6,7 @@ import pytest
 from scripted_model import completion
 from showonce.app import InputError
 from showonce.app.cli import main
-from showonce.workflows.builder.building import STEPS
+from showonce.workflows.builder.workbench import STEPS
 
 from benchmarks.builder.world import opened
 from examples.servers import Response
@@ -27,6 +27,12 @@ def sample(action, outputs, inputs=""):
 def write(*lines, submit=True):
     code = "\n    ".join(["async def main(trigger):", *lines])
     return {"calls": [call("implement_workflow", code=code), *[call("submit", name="My flow")] * submit]}
+
+
+def plain(*lines):
+    """As a small model writes its code."""
+    code = "\n    ".join(["async def main(trigger):", *lines])
+    return completion(f"Comment: short\nPlan: Do it.\n```python\n{code}\n```")
 
 
 def offered(request):
@@ -198,17 +204,64 @@ async def test_a_model_that_repeats_itself_starts_afresh_and_then_gives_up(world
 
 async def test_a_small_model_is_offered_only_what_the_task_may_need(world, model, monkeypatch):
     monkeypatch.setattr("showonce.app.workflows.building.LOCAL", "scripted")
-    code = write(
-        "left = check_stock(name=trigger)", "await send_slack(f'{left} left', '#shop')", submit=False
-    )
+    code = plain("left = check_stock(name=trigger)", "await send_slack(f'{left} left', '#shop')")
     model.replies += [define("check_stock"), code, {"calls": [call("submit", name="x")]}]
     draft = await world.showonce.builder.build("Post its stock to Slack", input="Desk Lamp")
     shapes = model.requests[0]["response_format"]["json_schema"]["schema"]["$defs"]
     assert shapes["DefineAction"]["properties"]["action"]["enum"] == ["check_stock", "send_slack"]
     assert "set_stock" not in told(model, 0)
-    assert "use send_slack" in told(model, 1)
+    assert "send_slack(text)" in told(model, 1)
+    assert ("read_sheet" in told(model, 1), "response_format" in model.requests[1]) == (False, False)
+    assert [(step.comment, step.plan) for step in draft.trace[1:2]] == [("short", "Do it.")]
     assert offered(model.requests[2]) == {"submit"}
     assert draft.effects == ["send_slack(text='1 left')"]
+
+
+async def test_a_small_model_mends_once_and_then_starts_afresh_also_after_a_reply_without_end(
+    world, model, monkeypatch
+):
+    monkeypatch.setattr("showonce.app.workflows.building.LOCAL", "scripted")
+    asking = f"reply = await http_request('{world.http.url}/now')"
+    model.replies += [
+        define("http_request"),
+        plain("return trigger['nothing']"),
+        plain("return trigger['still nothing']"),
+        completion("Comment: and so on", "length"),
+        plain(asking, "return reply['body']['n']"),
+        sample("http_request", "{'n': 4}"),
+        {"calls": [call("submit", name="x")]},
+    ]
+    draft = await world.showonce.builder.build(f"Return the n of {world.http.url}/now", input={"a": 1})
+    assert "KeyError: nothing" in told(model, 2)
+    assert "Avoid these mistakes" in told(model, 3)
+    assert "trigger['nothing']" not in str(model.requests[3])
+    assert (draft.status, draft.effects[-1]) == ("ready", "return 4")
+
+
+async def test_an_answer_that_the_task_shows_is_the_sample_and_an_ignored_one_needs_none(world, model):
+    url = world.http.url
+    model.replies += [
+        define("http_request"),
+        write(f"await http_request('{url}/b', 'POST', (await http_request('{url}/a'))['body']['n'])"),
+        define("send_slack"),
+        write(f"await http_request('{url}/b', 'POST', 1)"),
+    ]
+    draft = await world.showonce.builder.build(f'Get {url}/a, which gives {{"n": 7}}. POST its n to {url}/b')
+    assert draft.effects[-1].endswith("method='POST', json=7)")
+    assert (await world.showonce.builder.build(f"POST 1 to {url}/b", name="b")).effects
+
+
+async def test_a_result_that_changes_with_the_order_of_the_rows_is_doubted(world, model):
+    world.lay({"files": {"a.csv": "Team,Points\nRed,5\nBlue,7\n"}})
+    loop = "total = 0", "for row in await read_sheet(trigger):"
+    model.replies += [
+        define("read_sheet"),
+        *(write(*loop, f"    total {sign} row['Points']", "return total") for sign in ("=", "+=")),
+    ]
+    sheet = str(world.folder / "a.csv")
+    draft = await world.showonce.builder.build("Add up the points", input=sheet, **world.grants)
+    assert "order of the rows" in told(model)
+    assert (draft.effects, draft.warnings) == (["return 12"], [])
 
 
 async def test_the_budget_and_a_broken_reply_end_with_the_best_version(world, model):
@@ -261,8 +314,7 @@ def test_the_command_saves_only_with_a_yes_which_grants_nothing(model, home, cap
 def test_a_person_changes_it_in_words_and_grants_what_it_wants(model, home, monkeypatch):
     answers = ["call the column b", "y", "y"]
     monkeypatch.setattr("showonce.app.cli.drafts.has_terminal", lambda: True)
-    for module in ("drafts", "keyboard"):
-        monkeypatch.setattr(f"showonce.app.cli.{module}.prompt", lambda _: answers.pop(0))
+    monkeypatch.setattr("showonce.app.cli.keyboard.prompt", lambda _: answers.pop(0))
     model.replies += [
         define("write_sheet"),
         *(write(f"await write_sheet('out.csv', [{{'{key}': 1}}])") for key in "ab"),

@@ -14,6 +14,7 @@ from showonce.workflows.builder import grounding, review
 from showonce.workflows.builder.fitting import Fitting
 from showonce.workflows.builder.heading import with_heading, without_heading
 from showonce.workflows.builder.mending import mend
+from showonce.workflows.builder.patterns import nearest, patterns
 from showonce.workflows.builder.prompt import EXAMPLES, STANDARD
 from showonce.workflows.diagram import as_svg, as_text
 from showonce.workflows.grants import Grants
@@ -137,6 +138,8 @@ def test_a_call_is_mended_only_where_one_thing_is_meant(slip, mended):
             "x['Paid'] == 'no'",
         ),
         (lambda s: review.copied_samples(s, "", ["Mug"], ACTIONS), "count('Mug')", "count(x)"),
+        (lambda s: review.copied_words(s, "", ["Two mugs please"]), "x = 'mugs'", "x = 'Order'"),
+        (lambda s: review.copied_words(s, "If late", ["It is too late"]), "'too late' in x", "'late' in x"),
         (review.early_returns, "for x in y: return x", "for x in y: count(x)"),
         (lambda s: review.doubts(s, "Post it to Slack", NAMED), "count()", "send_slack(x)"),
         (lambda s: review.doubts(s, "Count it", NAMED), "ask_approval(x)", "count()"),
@@ -156,6 +159,17 @@ def test_the_prompt_agrees_with_the_actions_and_with_the_checks(tmp_path):
         code = json.loads(reply)["calls"][0]["code"] + "\n"
         assert mend(code, ACTIONS) == code
         assert not [*grounding.invented(code, task), *grounding.stray_numbers(code, task)]
+
+
+def test_the_patterns_need_no_mending_and_a_task_gets_those_of_its_shape():
+    for pattern in patterns():
+        code = pattern.reply.partition("```python\n")[2].removesuffix("```")
+        assert mend(code, ACTIONS).endswith(code)
+        assert not [*grounding.invented(code, pattern.asked), *grounding.stray_numbers(code, pattern.asked)]
+        assert not list(review.misused_results(code))
+    facts = ["read_sheet('a.csv') gives rows like {'Town': 'Ely', 'Rain': 2}"]
+    assert ".get(row[" in nearest("Give the rain per town", ["read_sheet(source)"], facts)[-1][1]
+    assert all("so far" in asked for asked, _ in nearest("Make it 5", [], facts, is_change=True))
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)

@@ -50,6 +50,7 @@ _CHANGING = (
     "|tak|top|bring|sync|fix|re(set|plenish|fill|stock|mov)|delet|edit|modif|should|must"
 )
 AGENTS = {"control_agent", "data_agent"}
+MISLEADING = {*AGENTS, "read_sheet", "write_sheet", "send_mail", "ask_approval"}  # their cues are often wrong
 
 
 def _is_english(task: str) -> bool:
@@ -94,14 +95,13 @@ def is_unlikely(task: str, action: Action) -> bool:
 
 
 def narrowed(task: str, actions: Sequence[Action]) -> list[str]:
-    """Without the unlikely ones. Of a recipe that reads a thing and one that sets it, a task that
-    has no word for a change means the first.
-    """
+    """Without the unlikely ones. A task that has no word for a change means no recipe that sets a thing."""
     looked_at = {_subject(one) for one in actions if not one.commits and one.name not in _CUES}
 
     def only_looks(action: Action) -> bool:
         changes = re.search(rf"\b({action.name.split('_')[0]}|{_CHANGING})", task, re.I)
-        return action.commits and _subject(action) in looked_at and _is_english(task) and not changes
+        is_setter = _subject(action) in looked_at or re.match("(set|change|update|edit)_", action.name)
+        return bool(action.commits and is_setter and _is_english(task) and not changes)
 
     return [one.name for one in actions if not is_unlikely(task, one) and not only_looks(one)]
 

@@ -23,7 +23,7 @@ from .trial import Trial
 _GUESSES = {
     "trigger": "The test used a trigger that the model made up. Give a sample input to test a real one.",
     "read_sheet": "The test used a sheet whose columns the model made up. Grant a real one to test that.",
-    "http_request": "No request is sent in a test, so it used the answer that the model expects.",
+    "http_request": "No request is sent in a test, so it used a sample of the answer.",
     "run_workflow": "No other workflow runs in a test, so it used the result that the model expects.",
 }
 _OUTSIDE = re.compile(
@@ -118,6 +118,7 @@ class Examiner:
             review.unknown_keys(source, keys, self.given),
             review.unlike_values(source, kinds),
             review.copied_samples(source, self.given, values, self.actions),
+            review.copied_words(source, self.given, [one for one in values if len(one.split()) > 2]),
             review.early_returns(source),
             grounding.stray_numbers(source, self.given),
             trial.doubts,

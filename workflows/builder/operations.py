@@ -15,6 +15,8 @@ from pydantic import Field, create_model
 from ...models.question import Reply
 
 MOST_CALLS = 12  # in one reply
+_LONGEST = {"comment": 40, "plan": 40, "name": 40, "recipe": 40, "inputs": 150, "outputs": 400}
+_LONGEST |= {"question": 200, "say": 200}
 
 
 class Operation(Reply):
@@ -78,3 +80,12 @@ def offering(*operations: type[Operation], most: int = MOST_CALLS) -> type[Calls
     one: Any = reduce(operator.or_, operations)
     calls: Any = (GenericAlias(list, one), Field(min_length=1, max_length=most))
     return create_model("Calls", __base__=Calls, calls=calls)
+
+
+@cache
+def brief(operation: type[Operation]) -> type[Operation]:
+    """The operation with its texts bounded, as a small model can repeat itself for ever."""
+    fields: dict[str, Any] = {
+        name: (str, Field(max_length=_LONGEST[name])) for name in operation.model_fields if name in _LONGEST
+    }
+    return create_model(operation.__name__, __base__=operation, **fields)

@@ -93,6 +93,23 @@ def copied_samples(
                     yield f"{quoting(source, given.lineno)} {text!r} is only a sample. Take it from the data."
 
 
+def copied_words(source: str, task: str, sentences: Collection[str]) -> Iterator[str]:
+    """Words out of a sample's sentence, which stand in for reading any other."""
+    tree = ast.parse(source)
+    options = {one for _, call in calls_of(tree, AGENTS) for one in constants(call)}
+    known = " ".join([task, *(str(one.value) for one in options)]).casefold()
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.Assign(value=ast.Constant(str(text)))
+                | ast.Compare(ast.Constant(str(text)), [ast.In() | ast.NotIn()])
+                | ast.Call(ast.Attribute(attr="startswith" | "endswith"), [ast.Constant(str(text))])
+            ) if len(text) > 3 and text.casefold() not in known:
+                if any(text.casefold() in one.casefold() for one in sentences):
+                    cause = f"{text!r} is only in the sample. Let control_agent or data_agent read the text."
+                    yield f"{quoting(source, node.lineno)} {cause}"
+
+
 def early_returns(source: str) -> Iterator[str]:
     for loop in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.For)):
         skips = any(isinstance(node, ast.Continue) for node in ast.walk(loop))

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -24,6 +25,9 @@ _MAIL = {
     "text": "The text of a sample mail.",
     "attachments": ["sample.xlsx"],
 }
+_ANSWERS = re.compile(
+    r"[^{\[]{0,200}\b(answer|return|giv|respon|repl|get|yield|back)[^{\[]{0,80}(?=[{\[])", re.I
+)
 _MOST_KINDS = 8  # a column with no more values than this has them listed
 _SHEET = re.compile(r"\.(csv|tsv|xlsx|xlsm|xls|ods)($|\?)|[?&](output|format)=(csv|tsv|xlsx)|out:csv", re.I)
 
@@ -59,6 +63,9 @@ class Samples:
                 if rows[:MOST_ROWS] not in self.sheets.values() and len(self.sheets) < MOST_SHEETS:
                     facts.append(f"read_sheet({written}) gives {described(rows)}")
                 self.sheets[source] = rows[:MOST_ROWS]
+        for address, body in answers_shown(words):
+            self.expect("http_request", repr(address), {"body": body})
+            facts.append(f"http_request({address!r})['body'] is like {glimpse(body)!r}")
         return facts
 
     def lacks(self, name: str) -> bool:
@@ -90,6 +97,14 @@ def sheets_named(trigger: Any, words: str, granted: Sequence[str] = ()) -> dict[
     named = dict(texts_in(trigger, TRIGGER))
     named |= {repr(source): source for source in (*URL.findall(words), *files_in(words), *granted)}
     return {written: source for written, source in named.items() if is_sheet(source)}
+
+
+def answers_shown(words: str) -> Iterator[tuple[str, Any]]:
+    """Each address that the words follow with a sample of its answer, and that sample."""
+    for address, after in zip(URL.findall(words), URL.split(words)[1:], strict=True):
+        if (lead := _ANSWERS.match(after)) is not None:
+            with suppress(ValueError, RecursionError):
+                yield address, json.JSONDecoder().raw_decode(after, lead.end())[0]
 
 
 def is_mail(trigger: Any) -> bool:

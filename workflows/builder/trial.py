@@ -7,7 +7,7 @@ import ast
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...models.quoting import clip
@@ -16,10 +16,15 @@ from ..sandbox import WorkflowError, calling_line, execute
 from .draft import Access
 from .grounding import MAIL, URL
 from .samples import MOST_ROWS, TRIGGER, Rows, Samples, is_mail, is_sheet, keys_in
-from .syntax import argument, calls_of, quoting
+from .syntax import argument, calls_of, holders_of, parents, quoting
 
 MOST_RUNS = 12
 _MADE_UP = "sample"  # is in every text that a simulated action gives
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+# Words that make the order of the rows matter, or let a tie be settled by it.
+_ORDER = re.compile(
+    r"first|last|running|cumul|previous|next|until|duplicate|unique|est\b|most|top|rank", re.I
+)
 _RAW_DATA = re.compile(r"\{'[^']+': |<coroutine")
 
 
@@ -40,6 +45,7 @@ class Trial:
     """The lines that made a call."""
     guessed: set[str] = field(default_factory=set)
     """Whose results were the model's guess."""
+    _done: list[Any] = field(default_factory=list)  # in full, what was committed and returned
 
     async def run(self) -> None:
         """Raises Unsampled."""
@@ -57,6 +63,19 @@ class Trial:
                 way | {line: n} for line, count in choices.items() if line not in way for n in range(1, count)
             ]
             ways += [other for other in others if other not in ways][: MOST_RUNS - len(ways)]
+        if self.samples.sheets and not _ORDER.search(self.given):
+            await self._compare_orders(trigger)
+
+    async def _compare_orders(self, trigger: Any) -> None:
+        """A sum that goes to the wrong group, or a loop that keeps only its last row, passes in one order."""
+        numbers = []
+        for step in (1, -1):
+            sheets = {source: rows[::step] for source, rows in self.samples.sheets.items()}
+            other = Trial(self.source, self.actions, replace(self.samples, sheets=sheets), self.given)
+            await other._follow({}, trigger)
+            numbers.append(sorted(round(float(one), 6) for one in _NUMBER.findall(str(other._done))))
+        if numbers[0] != numbers[1]:
+            self.doubts.append("The results change with the order of the rows. Sum into a dict by key.")
 
     async def _follow(self, way: dict[int, int], trigger: Any) -> dict[int, int]:
         """By line, how many answers there were to choose from."""
@@ -81,6 +100,7 @@ class Trial:
 
         try:
             if (returned := await execute(self.source, trigger, self.actions, simulate)) is not None:
+                self._done.append(returned)
                 _add(self.effects, f"return {_brief(returned)}")
         except WorkflowError as error:
             cause = clip(error.message.removeprefix(f"line {error.line}: "), 200)
@@ -114,6 +134,8 @@ class Trial:
                 if not URL.match(arguments["url"]) and _MADE_UP not in arguments["url"]:
                     raise ActionFailed("stopped", f"{_brief(arguments['url'])} is not a web address.")
                 self._note_use(arguments["url"])
+                if _is_ignored(self.source, calling_line.get()):
+                    return {"status": 200, "body": None}
                 return self._guess(action.name, list(arguments.values())[:2])
             case "run_workflow":
                 return self._guess(action.name, list(arguments.values()))
@@ -146,6 +168,7 @@ class Trial:
                 raise ActionFailed("stopped", f"neither the task nor the data gives the address {address}.")
 
     def _note_effect(self, action: Action, arguments: dict[str, Any]) -> None:
+        self._done.append(arguments)
         shown = (f"{name}={_brief(value)}" for name, value in arguments.items() if value not in (None, []))
         _add(self.effects, f"{action.name}({', '.join(shown)})")
         if _RAW_DATA.search(str(arguments.get("body") or arguments.get("text") or "")):
@@ -178,6 +201,15 @@ def _reads_trigger(tree: ast.Module) -> bool:
     main = next(node for node in tree.body if isinstance(node, ast.AsyncFunctionDef) and node.name == "main")
     names = {node.id for node in ast.walk(main) if isinstance(node, ast.Name)}
     return any(parameter.arg in names for parameter in main.args.args[:1])
+
+
+def _is_ignored(source: str, line: int) -> bool:
+    """Whether the answer to the request in that line is never looked at."""
+    tree = ast.parse(source)
+    calls = [
+        call for _, call in calls_of(tree, ["http_request"]) if call.lineno <= line <= (call.end_lineno or 0)
+    ]
+    return bool(calls) and not any(holders_of(call, tree, parents(tree)) for call in calls)
 
 
 def _is_meant(source: str, line: int | None) -> bool:
