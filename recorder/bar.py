@@ -10,7 +10,7 @@ from .capture import Capture
 from .cautions import caution_for
 from .events import Brief, Event
 from .generalise import gestures_of
-from .gestures import LOOKS
+from .gestures import LOOKS, Gesture
 from .log import Log
 
 REFRESH_DELAY = 0.15
@@ -18,6 +18,8 @@ HOW_TO_PICK = "Click a value to read it. For a whole table or list, click its he
 
 
 class Bar:
+    """Drawn in the page. A bar that is shown elsewhere overrides `draw`."""
+
     def __init__(self, brief: Brief, log: Log, done: asyncio.Event, say: Callable[[str], None]) -> None:
         self.capture: Capture
         self._brief, self._log, self._finished, self._say = brief, log, done, say
@@ -25,15 +27,15 @@ class Bar:
         self._note = ""
         self._at_top = False
         self._paused_on = ""
-        self._picking = False
+        self.picking = False
 
     def hear(self, event: Event) -> None:
-        self._picking &= event.kind != "unreadable"
+        self.picking &= event.kind != "unreadable"
         if event.kind == "bar":
             self._note = ""
             getattr(self, f"_{event.value}")(event)
         elif event.kind in LOOKS and not event.copied:
-            self._picking, self._note = False, "" if self.capture.paused else _what_was_read(event)
+            self.picking, self._note = False, "" if self.capture.paused else _what_was_read(event)
         elif event.kind == "closed" and not self.capture.window.tabs:
             self._finished.set()
         elif (caution := caution_for(event)) and caution != self._note and not self.capture.paused:
@@ -41,10 +43,14 @@ class Bar:
             self._say(caution)
         self._stale.set()
 
+    def gestures(self) -> list[Gesture]:
+        """What has been shown so far, starting with the opening of the page."""
+        return gestures_of(self._brief, self._log.events)
+
     async def keep_drawn(self) -> None:
         while True:
-            steps = len(gestures_of(self._brief, self._log.events)[1:])
-            await self._draw(
+            steps = len(self.gestures()[1:])
+            await self.draw(
                 {"steps": steps, "paused": self.capture.paused, "note": self._note, "atTop": self._at_top}
             )
             await asyncio.sleep(REFRESH_DELAY)
@@ -52,13 +58,13 @@ class Bar:
             self._stale.clear()
 
     async def remove(self) -> None:
-        await self._draw(None)
+        await self.draw(None)
 
-    async def _draw(self, state: dict[str, object] | None) -> None:
+    async def draw(self, state: dict[str, object] | None) -> None:
         for tab in self.capture.window.tabs:
             with suppress(Gone, TimeoutError):
                 async with asyncio.timeout(2):  # an open dialog holds up its tab
-                    await tab.call_everywhere("setPicking", self._picking and state is not None)
+                    await tab.call_everywhere("setPicking", self.picking and state is not None)
                     await tab.main.call("showBar", state)
 
     def _pause(self, event: Event) -> None:
@@ -71,14 +77,14 @@ class Bar:
             )
 
     def _undo(self, event: Event) -> None:
-        gestures = gestures_of(self._brief, self._log.events)[1:]
+        gestures = self.gestures()[1:]
         if gestures:
             self._log.append(Event(kind="undo", at=event.at, since=gestures[-1].began))
             self._note = "That step is out of the recipe. What it did on the page is not undone."
 
     def _read(self, _: Event) -> None:
-        self._picking = not self._picking
-        self._note = HOW_TO_PICK if self._picking else ""
+        self.picking = not self.picking
+        self._note = HOW_TO_PICK if self.picking else ""
 
     def _move(self, _: Event) -> None:
         self._at_top = not self._at_top

@@ -14,7 +14,6 @@ from ....recipes.steps import Step, walk
 from ....recipes.words import describe_step
 from ....recorder.bar import Bar
 from ....recorder.events import Brief
-from ....recorder.generalise import gestures_of
 from ....recorder.gestures import Gesture
 from ....recorder.log import Log
 from . import limits
@@ -44,14 +43,14 @@ class RemoteBar(Bar):
         page = self._session.hands.screen.page
         if tab := next((tab for tab in self.capture.window.tabs if tab.page is page), None):
             self.capture.note(tab, "bar", value=button)
-        await self._set_picking(self._picking)  # before the click that follows
+        await self._set_picking(self.picking)  # before the click that follows
 
-    async def _draw(self, state: dict[str, object] | None) -> None:
+    async def draw(self, state: dict[str, object] | None) -> None:
         session = self._session
-        await self._set_picking(self._picking and state is not None)
-        self.state = state and {"paused": state["paused"], "note": state["note"], "picking": self._picking}
+        await self._set_picking(self.picking and state is not None)
+        self.state = state and {"paused": state["paused"], "note": state["note"], "picking": self.picking}
         session.lines.clear()
-        session.lines.extend(map(_in_words, gestures_of(self._brief, self._log.events)[-limits.LINES :]))
+        session.lines.extend(map(_in_words, self.gestures()[-limits.LINES :]))
         session.audience.refresh()
 
     async def _set_picking(self, picking: bool) -> None:
