@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..recipes.values import fold
 from .arguments import is_prose, looks_typed
@@ -56,11 +56,28 @@ def fill(request: str, found: list[Token], profile: Profile, catalogue: Catalogu
         ]
         ways = sorted(ways, key=lambda way: -way[0])[:_BEAM]
     (score, best), *others = ways
+    best = {name: _whole_title(name, best, request, found, profile) for name in best}
     doubts = [_doubt(stretch, name, found, profile) for name, stretch in best.items()]
     if any(score - other < CLEAR_LEAD and len(way) == len(best) for other, way in others):
         doubts.append("it is not clear which value is which")
     texts = {name: stretch.text for name, stretch in best.items()}
     return Filling(_with_switches(texts, profile), next(filter(None, doubts), None))
+
+
+def _whole_title(
+    name: str, chosen: dict[str, Stretch], request: str, found: list[Token], profile: Profile
+) -> Stretch:
+    """Where records are called like "Printer offline", a name goes on in lower case."""
+    stretch = chosen[name]
+    as_sentences = any(re.fullmatch(r"[A-Z].* [a-z]+", text) for text in profile.values[name])
+    if not (as_sentences and name in profile.records and stretch.shape == "name"):
+        return stretch
+    last, taken = stretch.last, {other.first for other in chosen.values()}
+    for token in found[last + 1 :]:
+        if token.kind != "plain" or token.sense in profile.senses or last + 1 in taken:
+            break
+        last += 1
+    return replace(stretch, last=last, text=request[found[stretch.first].start : found[last].end])
 
 
 def by_learned(request: str, profile: Profile, catalogue: Catalogue) -> Filling | None:

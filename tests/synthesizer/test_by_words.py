@@ -223,3 +223,10 @@ async def test_no_value_is_invented_and_no_words_raise_an_error(no_model, turns)
         result = await plan(" ".join(pieces), CATALOGUE, no_model, result)
         texts = [value for call in result.calls for value in call.params.values() if isinstance(value, str)]
         assert all(text.lower() in said or text.startswith("20") for text in texts)
+
+
+async def test_a_record_named_like_a_sentence_is_taken_whole(talk):
+    params = {"subject": {"example": "Printer offline"}, "owner": {"example": "Bo Chen"}}
+    catalogue = Catalogue([Profile(taught("assign", "Assign {subject} to {owner}", "subject", **params))])
+    result = await talk("To Ann Lee, assign WLAN slow", catalogue=catalogue)
+    assert [call.params for call in result.calls] == [{"subject": "WLAN slow", "owner": "Ann Lee"}]
