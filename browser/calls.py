@@ -32,6 +32,7 @@ _UPKEEP_WORDS = {
     "presence",
     "log",
 }
+_FORM_WORDS = {"new", "edit", "form"}
 _VERDICT_KEYS = {"ok", "success", "status", "result", "saved", "state", "type", "event"}
 _BAD_VERDICTS = {"false", "error", "fail", "failed", "failure", "invalid", "rejected", "denied", "refused"}
 _ERROR_KEYS = re.compile(r"(user|validation|field)?_?errors?(_?messages?)?", re.IGNORECASE)
@@ -52,6 +53,7 @@ class Call:
     answer: dict[str, str] = field(default_factory=dict)  # see `answer_shape`
     complaint: str = ""  # the answer's own words for what went wrong
     failure: str = ""  # why no answer came
+    page_host: str = ""  # of the tab that sent it
 
     @property
     def endpoint(self) -> str:
@@ -76,13 +78,22 @@ class Call:
     def looks_like_telemetry(self) -> bool:
         parts = urlsplit(self.url)
         changes = self.method in ("PUT", "PATCH", "DELETE")
-        words = self.subject if changes else words_of(f"{parts.hostname} {parts.path}")
+        # An app may itself be served from track.example.com.
+        foreign = set(words_of(parts.hostname or "")) - set(words_of(self.page_host))
+        words = self.subject if changes else [*foreign, *words_of(parts.path)]
         return self.kind in ("ping", "cspreport") or _names(words, _TELEMETRY_WORDS)
 
     @property
     def looks_like_upkeep(self) -> bool:
         """What apps do for themselves: renewing a session, remembering a layout."""
         return self.kind != "document" and _names(self.subject, _UPKEEP_WORDS)
+
+    @property
+    def asks_for_form(self) -> bool:
+        """Posted to a form's own address, such as /tasks/3/edit.js, and answered with no data."""
+        last = urlsplit(self.url).path.rstrip("/").rpartition("/")[2].partition(".")[0]
+        is_plain = self.status == 200 and not (self.redirects or self.answer)
+        return self.method == "POST" and is_plain and last.lower() in _FORM_WORDS
 
     @property
     def subject(self) -> list[str]:

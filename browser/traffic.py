@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 from playwright.async_api import BrowserContext, Page, Request, Response, WebSocket
 from playwright.async_api import Error as PlaywrightError
@@ -19,7 +20,10 @@ ANSWER_WINDOW = 10  # seconds in which a WebSocket message may be the answer to 
 def call_from(request: Request) -> Call:
     body = (request.post_data_buffer or b"")[:MAX_BODY]
     fields = fields_of(request.url, request.headers.get("content-type", ""), body)
-    return Call(request.method, request.url, request.resource_type, time.time(), fields, operation_of(fields))
+    call = Call(request.method, request.url, request.resource_type, time.time(), fields, operation_of(fields))
+    if page := _page_of(request):
+        call.page_host = urlsplit(page.url).hostname or ""
+    return call
 
 
 def call_from_message(url: str, payload: str | bytes) -> Call:

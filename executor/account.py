@@ -12,8 +12,8 @@ MAX_REMARKS = 5
 _LOOK_FIRST = "It may or may not have been saved: look in the app before running it again."
 
 
-def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
-    """The status, the message, and whether the outcome was checked."""
+def account_of(run: Run, ending: Exception | None, written: str) -> tuple[Status, str, bool]:
+    """The status, the message, and whether the outcome was checked. `written` is from `what_was_written`."""
     order = run.order
     if ending is None or isinstance(ending, DryRunEnd):
         return "done", _finished(run, ending), not order.dry_run and _is_checked(run)
@@ -22,7 +22,6 @@ def account_of(run: Run, ending: Exception | None) -> tuple[Status, str, bool]:
         f"{'Login step' if last.report.block == 'login' else 'Step'} {last.report.number} of " if last else ""
     )
     cause = f"{place}{order.recipe.name}: {ending}."
-    written = what_was_written(run)
     if isinstance(ending, Doubt) or (
         last and last.claimed and last.acted_at and not last.confirmed and not isinstance(ending, Refused)
     ):
@@ -74,8 +73,9 @@ def _finished(run: Run, ending: Exception | None) -> str:
     notes += f" {_by_hand(run)}" if run.was_handled else ""
     commits = [turn for turn in run.turns if turn.confirmed]
     said = next((turn.said for turn in reversed(commits) if turn.said), "")
-    if commits and not _is_checked(run):
-        return f"Ran {order.recipe.name}. Not checked: the app gives no sign of whether it saved.{notes}"
+    if unchecked := dict.fromkeys(f"step {turn.report.number}" for turn in commits if not turn.checked):
+        which = " or ".join(unchecked) if any(turn.checked for turn in commits) else "it"
+        return f"Ran {order.recipe.name}. Not checked: the app gives no sign of whether {which} saved.{notes}"
     return f"Ran {order.recipe.name}." + (f' The app says "{said}"' if said else "") + notes
 
 

@@ -8,10 +8,11 @@ from playwright.async_api import Route, WebSocketRoute
 
 from ..browser.calls import Call
 from ..browser.traffic import call_from, call_from_message
-from ..recipes.evidence import Purpose
+from ..recipes.evidence import Exchange, Purpose
 from ..recipes.values import Value
 from .endings import Stop
 from .run import Run, Turn
+from .signs import is_like
 
 
 class Fence:
@@ -66,7 +67,14 @@ class Fence:
             call.looks_like_read
             or call.looks_like_telemetry
             or (call.looks_like_upkeep and not self._carries(call))
+            or any(self._is_same_read(call, one) for one in shown)
         )
+
+    def _is_same_read(self, call: Call, shown: Exchange) -> bool:
+        """The step's own read, with this run's record in its address."""
+        ends_alike = call.endpoint.rpartition("/")[2] == shown.endpoint.rpartition("/")[2]
+        is_read = shown.purpose == "read" and shown.method == call.method
+        return is_read and ends_alike and is_like(call.url, shown.endpoint, self._run.values)
 
     def is_known_commit(self, call: Call) -> bool:
         is_known = "write" in self._known.get(call.signature, ())

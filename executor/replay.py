@@ -31,8 +31,9 @@ async def replay(stage: Stage, order: Order, services: Services) -> RunResult:
     """Always gives a result, even when cancelled."""
     started_at, run = datetime.now(UTC), _new_run(order, services)
     ending = await _attempt(run, stage)
-    status, message, checked = account_of(run, ending)
-    wrote = status == "in_doubt" or bool(what_was_written(run))
+    written = what_was_written(run)
+    status, message, checked = account_of(run, ending, written)
+    wrote = status == "in_doubt" or bool(written)
     if isinstance(ending, Stop):
         await picture_stop(run)
     run.dialogs.let_go()

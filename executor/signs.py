@@ -82,7 +82,7 @@ def error_in_address(call: Call) -> str:
     )
 
 
-def _is_like(url: str, destination: str, values: Values) -> bool:
+def is_like(url: str, destination: str, values: Values) -> bool:
     """The same kind of page, which may have this run's record in its address."""
     landed, taught = endpoint_of(url).split("/"), destination.split("/")
     slugs = [_letters(show(value)) for value in values.values()]
@@ -96,7 +96,7 @@ def answers_like(call: Call, exchange: Exchange, values: Values) -> bool:
     if exchange.redirect:
         return (
             bool(call.redirects)
-            and _is_like(call.redirects[-1], exchange.redirect, values)
+            and is_like(call.redirects[-1], exchange.redirect, values)
             and not error_in_address(call)
         )
     good = {key: word for key, word in exchange.answer.items() if word in GOOD_WORDS}
@@ -125,7 +125,7 @@ class Signs:
         """Each write of the demonstration got its kind of answer."""
         telling = [one for one in self.taught if one.is_telling]
         if not telling and self.seen.writes and (destination := self.shown.sent_on_to):
-            return _is_like(self.seen.url, destination, self.values)
+            return is_like(self.seen.url, destination, self.values)
         return bool(telling) and all(
             any(answers_like(call, one, self.values) for call in self.seen.writes) for one in telling
         )
@@ -176,7 +176,7 @@ class Signs:
         """The page left before its answer could be read, and the next one newly shows the values."""
         statuses = {one.status for one in self.taught}
         unread = all(call.status in statuses and not call.answer for call in self.seen.writes)
-        moved_on = bool(self.shown.sent_on_to) and not _is_like(
+        moved_on = bool(self.shown.sent_on_to) and not is_like(
             self.seen.url, endpoint_of(self.shown.page or ""), self.values
         )
         new = [one for one in self.seen.reloaded if moved_on or one.text not in self.seen.said_before]

@@ -71,6 +71,8 @@ def _messages(calm: list[News], gesture: Gesture, parameters: Parameters) -> lis
 
     def is_plain(news: News) -> bool:
         names_value = any(holds_value(news.text, value) for value in parameters.demonstrated().values())
+        if re.search(r"\bago\b", news.text):  # "Updated a minute ago" stands there whether or not it saved
+            return False
         return sounds_like_success(news.text) and (
             len(calm) < SPARSE_PAGE or (len(news.text.split()) > 3 and names_value)
         )

@@ -41,6 +41,9 @@ class Naming:
         # What only the markup calls "red" is a value if the teacher said so with --param.
         own = own if own and (has_own_name or (own.name and own.name not in self.parameters.params)) else None
         keys = [(row, one) for row, one in self._row_keys() if one is not own and (row.in_list or not own)]
+        if own and not own.entered and element.twins == 1 and element.column and element.links_by_id:
+            # A value that will be entered later may stand in the row already, and does not name it.
+            keys = [(row, one) for row, one in keys if one.fields or one.searched or not one.entered]
         if own and not (keys and (element.twins > 1 or keys[0][0].column)):
             return self._record_by_name(own)
         if keys:

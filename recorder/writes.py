@@ -32,7 +32,10 @@ class Requests:
                 }
         for gesture in gestures:
             for call in self._writes_of(gesture):
-                self._place_autosave(call, gesture)
+                if self._redraws_form(call, gesture):
+                    self.purposes[id(call)] = "read"
+                else:
+                    self._place_autosave(call, gesture)
 
     def commits(self) -> list[Gesture]:
         found = list(filter(self._writes_of, self._gestures))
@@ -99,6 +102,21 @@ class Requests:
         )
         return _is_search(gesture) or (before.kind == "fill" and _is_search(before) and is_go_button)
 
+    def _redraws_form(self, call: Call, gesture: Gesture) -> bool:
+        """The form was sent to be drawn again for a choice, and its Save goes to another address."""
+        name = gesture.element.print.get("field") if gesture.element else None
+        is_choice = gesture.kind in ("select", "check") and name in call.fields
+        drawn_again = any(news.text.strip(" :*") == gesture.label for news in gesture.news)
+        if not (is_choice and call.kind != "document" and call.asks_for_form and drawn_again):
+            return False
+        later = self._gestures[self._gestures.index(gesture) + 1 :]
+        return not _is_praised(gesture) and any(
+            save.endpoint != call.endpoint and name in save.fields
+            for one in later
+            if _asks_for_write(one) and one.page == gesture.page
+            for save in self._writes_of(one)
+        )
+
     def _place_autosave(self, call: Call, gesture: Gesture) -> None:
         """An autosave is a draft if a later save carries its values; else it is its entry's commit."""
         carried, at = call.carried(self._entered).keys(), self._gestures.index(gesture)
@@ -150,12 +168,15 @@ def _sent_by_gesture(message: Call, gesture: Gesture) -> bool:
 def _writes_by_get(call: Call, gesture: Gesture) -> bool:
     if gesture.kind != "click" or call is not gesture.calls[0] or call.operation or gesture.of("download"):
         return False
-    praised = any(
-        news.tone == "success" or (news.notice and sounds_like_success(news.text)) for news in gesture.news
-    )
     is_named_write = names_a_write(gesture.label)
     submits = gesture.element is not None and gesture.element.role == "button" and bool(call.fields)
     acted = bool(call.redirects or submits or gesture.of("dialog"))
     if is_named_write and actions_in(gesture.label) - _ONLY_LEAD_ON and acted:
         return True
-    return praised and (is_named_write or bool(call.redirects))
+    return _is_praised(gesture) and (is_named_write or bool(call.redirects))
+
+
+def _is_praised(gesture: Gesture) -> bool:
+    return any(
+        news.tone == "success" or (news.notice and sounds_like_success(news.text)) for news in gesture.news
+    )

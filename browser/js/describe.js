@@ -244,6 +244,9 @@ function describeAnew(el) {
     passwords: el.form ? el.form.querySelectorAll("input[type=password]").length : 0,
     emptyRequired: role === "button" || el.form ? emptyRequired(el) : [],
     box: boxOf(surfaceOf(el)),
-    print: fingerprintOf(el, twins.length),
+    print: {
+      ...fingerprintOf(el, twins.length),
+      twinsSharePath: twins.every((twin) => tagPathOf(twin) === tagPathOf(el)),
+    },
   };
 }

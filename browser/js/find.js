@@ -73,7 +73,7 @@ function poolFor({ role, name, print }, within) {
   const mightBe = mightBeNamed(name);
   const controls = found.filter((el) => mightBe(el) && fits(el));
   if (role !== "text") return controls;
-  const leaves = leavesLike(name, print?.key?.slot, within);
+  const leaves = withoutEchoes(leavesLike(name, print?.key?.slot, within));
   return print
     ? leaves
     : [
@@ -82,6 +82,20 @@ function poolFor({ role, name, print }, within) {
           (el) => !leaves.some((leaf) => holds(el, leaf) || labelsOf(el).some((label) => holds(label, leaf))),
         ),
       ];
+}
+
+/** A tooltip repeats the label under the pointer, and so does its copy for screen readers. @param {El[]} leaves */
+function withoutEchoes(leaves) {
+  const echoes = leaves.filter((leaf) => {
+    const outer = closest(leaf, "[role=tooltip], [aria-live]");
+    if (!outer) return false;
+    return outer.matches("[role=tooltip]")
+      ? squash(outer.textContent ?? "") === leafText(leaf)
+      : outer.getBoundingClientRect().width === 1;
+  });
+  if (!echoes.length) return leaves;
+  const labels = new Set(leaves.filter((leaf) => !echoes.includes(leaf)).map(leafText));
+  return leaves.filter((leaf) => !(echoes.includes(leaf) && labels.has(leafText(leaf))));
 }
 
 /** @param {El} el @param {string} role */
@@ -191,7 +205,10 @@ function oneControl(matches, { nth, print, role }) {
   const [best, second] = rank(print, pool.slice(0, 200));
   if (best && (!second || best.score - second.score >= (nth ? TWIN_MARGIN * 2 : TWIN_MARGIN)))
     return [best.el];
-  return nth && pool.length === print.twins ? [pool[nth - 1]] : pool;
+  // Further twins elsewhere in the markup, such as one for each comment, do not move the count.
+  const hasMore = pool.length > print.twins && print.twinsSharePath;
+  const counted = hasMore ? pool.filter((el) => tagPathOf(el) === print.path) : pool;
+  return nth && counted.length === print.twins ? [counted[nth - 1]] : pool;
 }
 
 /** "Inbox 3" is "Inbox 4" tomorrow, and its address or id says that it is the same control. @param {Query} query */

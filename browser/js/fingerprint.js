@@ -21,7 +21,7 @@ const MAX_OTHERS = 40;
  * @property {number[]} box x, y, width and height on the page
  *
  * @typedef {Pick<Traits, "role" | "name" | "field" | "href" | "id"> & {context: string, ofOtherRow: boolean}} Other
- * @typedef {Traits & {others: Other[], twins: number, key?: KeyPrint}} Fingerprint
+ * @typedef {Traits & {others: Other[], twins: number, twinsSharePath?: boolean, key?: KeyPrint}} Fingerprint
  */
 
 /** @param {El} el */
@@ -31,6 +31,14 @@ function addressOf(el) {
   const url = new URL(link, document.baseURI);
   // A query's long values may be tokens.
   return link.startsWith("#") ? link : url.pathname + url.search.replace(/=[^&]{20,}/g, "=") + url.hash;
+}
+
+/** @param {El} el */
+function tagPathOf(el) {
+  return lineage(el)
+    .reverse()
+    .map((one) => one.localName)
+    .join("/");
 }
 
 /** Where the link around an element leads, with its ids left out. @param {El} el */
@@ -89,10 +97,7 @@ function traitsOf(el) {
       .slice(0, 3)
       .map(({ kind, name }) => (kind === "section" ? name : `${kind} ${name}`.trim())),
     neighbours: neighbourWords(el),
-    path: lineage(el)
-      .reverse()
-      .map((one) => one.localName)
-      .join("/"),
+    path: tagPathOf(el),
     box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round),
   };
 }

@@ -64,14 +64,16 @@ async def fill(turn: Turn) -> None:
     with suppress(Gone):  # the last character of a code may send its form
         held = (await element.call("fieldState"))["value"]
         if not _took(state["kind"], held, wanted, place):
-            raise Stop(
-                "the field did not take the secret"
-                if state["secrecy"]
-                else f'the field holds "{held[:200]}" in place of "{wanted[:200]}"'
-            )
+            raise Stop("the field did not take the secret" if state["secrecy"] else _mismatch(held, wanted))
         if turn.step.commit:
             await element.world.call("blurField")
     return None
+
+
+def _mismatch(held: str, wanted: str) -> str:
+    if len(held) > 40 and wanted.startswith(held):
+        return f"the field took only the first {len(held)} of the value's {len(wanted)} characters"
+    return f'the field holds "{held[:200]}" in place of "{wanted[:200]}"'
 
 
 def _iso(text: str) -> str:
