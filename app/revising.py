@@ -53,6 +53,8 @@ class ChangeStep(BaseModel):
             if part not in places:
                 raise InputError(f"Step {self.number} has no {part}.")
             if text != before[part]:
+                if part in _NAMING_PARTS and not text.strip():
+                    raise InputError(f"Step {self.number} needs its {part}.")
                 setattr(*places[part], text)
                 _declare(draft.recipe, text, before[part])
                 if part in _NAMING_PARTS:  # it must not heal back to what it was
@@ -109,7 +111,7 @@ class ChangeParam(BaseModel):
         param = draft.param(self.name)
         for field in self.model_fields_set & Param.model_fields.keys():
             setattr(param, field, getattr(self, field))
-        if param.type == "secret":
+        if param.type == "secret" or not _takes_its_example(param):
             param.example = None
         return editing.rename_param(*draft.finish(), self.name, self.new_name or self.name)
 
@@ -166,6 +168,15 @@ def _declare(recipe: Recipe, text: str, replaced: str) -> None:
     for name in placeholders(text):
         if "." not in name and name not in items:
             recipe.params.setdefault(name, Param(example=example))
+
+
+def _takes_its_example(param: Param) -> bool:
+    try:
+        if param.example is not None and param.type != "file":
+            param.parse(param.example)
+    except ValueError:
+        return False
+    return True
 
 
 def _used(recipe: Recipe) -> set[str]:

@@ -1,6 +1,5 @@
 """Which tools there are: one for each recipe and workflow that can be read."""
 
-import ast
 import hashlib
 import re
 from collections.abc import Callable, Sequence
@@ -21,6 +20,7 @@ from ...store.home import Home
 from ...workflows.actions.recipes import function_names
 from ...workflows.checking import mentioned
 from ...workflows.library import WorkflowLibrary
+from ..workflows.outline import outline_of
 from . import schemas
 
 Kind = Literal["recipe", "workflow"]
@@ -91,17 +91,12 @@ class Catalogue:
 
     def _workflow(self, name: str) -> Offer:
         source = self._workflows.load(name).source
-        try:
-            tree = ast.parse(source)
-        except (SyntaxError, ValueError, RecursionError) as error:
-            raise InputError(f"its code is not Python ({error}).") from None
-        mains = [node for node in tree.body if isinstance(node, ast.AsyncFunctionDef) and node.name == "main"]
-        told = next(filter(None, map(ast.get_docstring, [tree, *mains])), f"Run the workflow {name}.")
+        outline = outline_of(source)
         tool = Tool(
             name=_tool_name(f"{name}-workflow" if name in self._recipes else name),
             title=name,
-            description=told,
-            input_schema=schemas.workflow_input(tree),
+            description=outline.description or f"Run the workflow {name}.",
+            input_schema=schemas.workflow_input(outline.keys),
             output_schema=schemas.workflow_output(),
             annotations=_annotations(self._calls_only_readers(mentioned(source))),
         )

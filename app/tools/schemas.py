@@ -1,6 +1,5 @@
 """JSON schemas of what a recipe or a workflow takes and gives."""
 
-import ast
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -49,9 +48,8 @@ def recipe_output(recipe: Recipe) -> Schema:
     )
 
 
-def workflow_input(tree: ast.Module) -> Schema:
+def workflow_input(keys: Sequence[str]) -> Schema:
     """Its trigger. Code declares no types, but the keys that it looks up are a guide."""
-    keys = dict.fromkeys(filter(None, map(_key_of_trigger, ast.walk(tree))))
     reads = f" It reads the keys {', '.join(keys)}." if keys else ""
     trigger = {"description": f"JSON, which the workflow gets as its trigger.{reads}"}
     typed = _object({key: {} for key in keys}) if keys else {}
@@ -122,13 +120,6 @@ def _outputs(steps: Sequence[Step]) -> dict[str, Schema]:
 
 def _cells(columns: Mapping[str, Column]) -> dict[str, Schema]:
     return {name: _CELLS[column.type] for name, column in columns.items()}
-
-
-def _key_of_trigger(node: ast.AST) -> str | None:
-    match node:
-        case ast.Subscript(ast.Name("trigger"), ast.Constant(str(key))):
-            return key
-    return None
 
 
 def _object(properties: Mapping[str, Schema]) -> Schema:

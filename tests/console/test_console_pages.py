@@ -151,6 +151,20 @@ def test_the_inbox_settles_a_doubt_a_repair_and_an_approval(page, visit, server,
     assert shop.prices()["Blue Kettle XL"] == "44.00"
 
 
+def test_a_workflow_has_a_field_for_each_key_that_it_reads(page, visit, server):
+    source = 'async def main(trigger):\n    return [trigger["code"], trigger["price"], trigger["tags"]]\n'
+    server.api("PUT", "workflows/echo", source=source)
+    visit("workflows/echo")
+    page.get_by_label("Code", exact=True).fill("0042")
+    page.get_by_label("Price", exact=True).fill("19.50")
+    page.get_by_text("As JSON", exact=True).click()
+    page.get_by_label("Input", exact=True).fill('{"tags": ["new"]}')
+    press(page, "Run")
+    page.wait_for_url(re.compile("#/runs/"))
+    run = server.api("GET", f"workflow-runs/{page.url.rpartition('/')[2]}")
+    assert run["input"] == {"code": "0042", "price": 19.5, "tags": ["new"]}
+
+
 def test_a_schedule_is_added_in_words_and_paused(page, visit, server):
     visit("schedules")
     press(page, "Add a schedule")
@@ -173,8 +187,8 @@ def test_teaching_starts_from_the_console_and_takes_no_recipes_name(page, visit,
     visit("recipes")
     press(page, "Teach a task")
     name = page.get_by_label("Name", exact=True)
-    page.get_by_label("Where it starts").fill(shop.site)
-    name.fill("change-price")
+    page.get_by_label("Where it starts").fill(shop.site.removeprefix("http://"))
+    name.fill("change price")
     press(page, "Start")
     expect(name).to_have_accessible_description(re.compile("A recipe has that name"))
     name.fill("another")

@@ -102,6 +102,16 @@ def test_an_edit_keeps_comments_and_a_version_and_never_overwrites_another(serve
     assert server.api("POST", f"recipes/{name}/versions/1/restore")["yaml"] == by_hand
 
 
+def test_a_target_keeps_a_name_and_an_example_goes_when_its_kind_no_longer_takes_it(server):
+    name = server.copy("blanked")
+    before, link = server.home.library.text(name), step_with(server, name, "Products")
+    answer = edit(server, name, edit="step", number=link["number"], parts={"target": " "})
+    assert (answer.status_code, server.home.library.text(name)) == (422, before)
+    edit(server, name, edit="param", name="price", type="text")
+    params = edit(server, name, edit="param", name="product", type="number").json()["params"]
+    assert (params["product"]["example"], params["price"]["example"]) == (None, "19.50")
+
+
 def test_a_step_with_another_target_loses_its_evidence_and_a_new_name_is_a_parameter(server):
     name = server.copy("retargeted")
     link = step_with(server, name, "Products")

@@ -11,11 +11,11 @@ from ....recipes.errors import InputError
 from ....recipes.results import Status
 from ....store.library import Changed
 from ....workflows.builder.draft import Access, Draft
-from ....workflows.builder.heading import without_heading
 from ....workflows.diagram import as_svg, as_text
 from ....workflows.library import WorkflowLibrary
 from ....workflows.results import Approval, WorkflowResult
 from ...api import Showonce
+from ...workflows.outline import Outline, outline_of
 from ...workflows.triggers import triggers_of
 from ..bodies import Body, revision_of
 from ..console import Console, Here
@@ -42,6 +42,7 @@ class WorkflowView(WorkflowSummary):
     source: str
     revision: str
     chart: Chart
+    input_keys: list[str] = Field(description="Those that its code looks up in the trigger.")
     files: list[str]
     hosts: list[str]
     triggers: list[str]
@@ -109,6 +110,7 @@ def read_workflow(here: Here, name: str) -> WorkflowView:
         **workflow.model_dump(include={"source", "files", "hosts"}),
         revision=revision_of(workflow.source),
         chart=_chart(workflow.source),
+        input_keys=list(_outline(workflow.source).keys),
         triggers=triggers_of(here.home, name),
         has_webhook=here.showonce.workflows.has_webhook(name),
     )
@@ -213,11 +215,17 @@ def _existing(here: Console, name: str) -> str:
 
 def _summary(here: Console, name: str) -> WorkflowSummary:
     try:
-        description = without_heading(here.showonce.workflows.get(name).source)[0]
+        description = _outline(here.showonce.workflows.get(name).source).description
     except InputError as error:
         return WorkflowSummary(name=name, error=str(error))
     last = here.home.history.list(name, limit=1, workflows=True)
     return WorkflowSummary(name=name, description=description, last_status=last[0].status if last else None)
+
+
+def _outline(source: str) -> Outline:
+    with suppress(InputError):
+        return outline_of(source)
+    return Outline()
 
 
 def _chart(source: str) -> Chart:

@@ -47,6 +47,12 @@ export async function api(path, method, body) {
   return response.status === 204 ? null : response.json();
 }
 
+/** An address as people type it. This machine's own sites rarely have a certificate. @param {string} typed */
+export function withScheme(typed) {
+  if (/^[a-z][\w+.-]*:(?!\d)/i.test(typed)) return typed;
+  return `${/^(localhost|127(\.\d+){3})([:/]|$)/i.test(typed) ? "http" : "https"}://${typed}`;
+}
+
 /** A socket that the guard lets in. @param {string} path */
 export function openSocket(path) {
   return new WebSocket(`ws://${location.host}${path}`, ["showonce", `bearer.${localStorage.getItem(KEY)}`]);

@@ -119,9 +119,11 @@ function unlessOurs(error) {
 async function recount() {
   const inbox = await api("/api/inbox").catch(unlessOurs);
   if (!inbox) return;
-  count.hidden = !inbox.count;
-  count.textContent = inbox.count > 99 ? "99+" : inbox.count;
-  const others = inbox.live.filter((/** @type {any} */ one) => !location.hash.includes(one.id));
+  const isShown = (/** @type {any} */ one) => location.hash.includes(one.id);
+  const others = inbox.live.filter((/** @type {any} */ one) => !isShown(one));
+  const waiting = inbox.count - Number(inbox.live.find(isShown)?.needs_person ?? 0);
+  count.hidden = !waiting;
+  count.textContent = waiting > 99 ? "99+" : `${waiting}`;
   const live = others.map((/** @type {any} */ one) => link(`#/live/${one.id}`, one.title));
   if (lastLive !== (lastLive = live.join())) fill(underWay, live.length > 0 && h("p", "", "Under way"), live);
 }

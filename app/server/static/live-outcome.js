@@ -1,7 +1,7 @@
 // How a live session ended: its error, or what was taught or kept. A run's result is the console's to show.
 
 import { h } from "./dom.js";
-import { message, notice } from "./parts.js";
+import { message, notice, withHoles } from "./parts.js";
 
 /** @param {string} title @param {"ol" | "ul"} tag @param {any[]} items */
 function listed(title, tag, items) {
@@ -22,12 +22,12 @@ function listed(title, tag, items) {
 
 /** @param {any} step */
 function stepOf({ words, commit }) {
-  return [`${words} `, commit && h("span", "badge caution", "commit")];
+  return [...withHoles(words), " ", commit && h("span", "badge caution", "commit")];
 }
 
 /** @param {[string, any]} param */
 function paramOf([name, { type, required, default: fallback }]) {
-  return [h("code", "", name), ` ${type}, ${required ? "required" : `by default ${fallback}`}`];
+  return [h("var", "", name), ` ${type}, ${required ? "required" : `by default ${fallback}`}`];
 }
 
 /** @param {any} state @returns {import("./dom.js").Child} */

@@ -1,6 +1,6 @@
 // The live view of one session: its page, its steps and its questions.
 
-import { openSocket, url } from "./api.js";
+import { openSocket, url, withScheme } from "./api.js";
 import { fill, h } from "./dom.js";
 import { button, confirm } from "./forms.js";
 import { forwardInput } from "./live-input.js";
@@ -242,8 +242,7 @@ function buildBrowser(send) {
   address.addEventListener("blur", () => (address.value = shownAddress));
   address.addEventListener("keydown", ({ key, isComposing }) => {
     if (key !== "Enter" || isComposing || address.readOnly) return;
-    const typed = address.value.trim();
-    send({ type: "open", url: /^[a-z][\w+.-]*:(?!\d)/i.test(typed) ? typed : `https://${typed}` });
+    send({ type: "open", url: withScheme(address.value.trim()) });
     address.blur();
   });
 

@@ -93,7 +93,7 @@ export function withHoles(text) {
   return text
     .replace(/"(\{[^{}]+\})"/g, "$1")
     .split(/\{([\p{L}_][\p{L}\p{N}_.]*)\}/u)
-    .map((part, place) => (place % 2 ? h("var", "", part) : part));
+    .map((part, place) => (place % 2 ? h("var", "", part.replace(/^(secret|login)\./, "")) : part));
 }
 
 /** @param {unknown} value @returns {string} */

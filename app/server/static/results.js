@@ -4,6 +4,8 @@ import { api, url } from "./api.js";
 import { h, icon } from "./dom.js";
 import { button } from "./forms.js";
 import { mountLive } from "./live.js";
+import { LOGIN_ADVICE } from "./pages/logins.js";
+import { waysOn } from "./pages/run.js";
 import { draftOf } from "./pages/workflows.js";
 import { badge, counted, facts, link, message, notice, save, shown, statusOf, table } from "./parts.js";
 
@@ -58,7 +60,7 @@ function runCard(run) {
       h("div", "row", statusOf(run), h("strong", "", run.recipe)),
       link(url`#/runs/${run.id}`, "See each step"),
     ),
-    h("p", "prose", message(run.message)),
+    h("p", "prose", message(run.message.replace(LOGIN_ADVICE, ""))),
     run.repairs.length > 0 &&
       notice(
         "info",
@@ -66,6 +68,13 @@ function runCard(run) {
         link("#/inbox", "Review"),
       ),
     outputs(run),
+    h(
+      "div",
+      "row",
+      run.status === "in_doubt"
+        ? link(url`#/runs/${run.id}`, "Say what you found", "button primary")
+        : waysOn(run),
+    ),
   );
 }
 

@@ -108,7 +108,7 @@ function refusal(why, said) {
   const [first, ...rest] = why.split("\n");
   const lines = [message(first), ...rest.filter((line) => !line.includes("showonce ")).map(withHoles)];
   const ways = [
-    why.includes("showonce teach") && button("Teach it this", () => teach({ say: said })),
+    button("Teach it this", () => teach({ say: said })),
     why.includes("SHOWONCE_MODEL") && link("#/settings", "Choose a model, for freer wordings", "button"),
   ];
   const text = h(
@@ -116,7 +116,7 @@ function refusal(why, said) {
     "",
     lines.map((line) => h("p", "", line)),
   );
-  return h("div", "card", text, ways.some(Boolean) && h("div", "row choices", ways));
+  return h("div", "card", text, h("div", "row choices", ways));
 }
 
 /**

@@ -4,7 +4,7 @@ import { api, url } from "../api.js";
 import { fill, h } from "../dom.js";
 import { button, confirm } from "../forms.js";
 import { card, empty, facts, heading, inBrief, link, message, time, toast } from "../parts.js";
-import { signIn, storeSecret } from "./logins.js";
+import { LOGIN_ADVICE, signIn, storeSecret } from "./logins.js";
 import { comparison, verdicts } from "./run.js";
 import { approvalItem } from "./workflow-run.js";
 
@@ -79,7 +79,7 @@ function loginItem(login, dismiss) {
     "stack",
     h("h3", "", login.account ? `${login.account} on ${login.site}` : login.site),
     runLine(login.run),
-    h("p", "muted", message(login.run.message)),
+    h("p", "muted", message(login.run.message.replace(LOGIN_ADVICE, ""))),
     h(
       "div",
       "row",
@@ -93,7 +93,7 @@ function loginItem(login, dismiss) {
 /** @param {any} repair @param {Visit} visit @param {HTMLElement} beside the Reject button */
 export function repairItem(repair, visit, beside) {
   const step = `${repair.block === "login" ? "login step" : "step"} ${repair.step}`;
-  const shots = h("div", "stack");
+  const shots = h("div", "stack repair");
   api(url`/api/repairs/${repair.id}/pictures`).then(
     ({ before, after, outline }) =>
       fill(shots, comparison(`${step} of ${repair.recipe}`, before, after, outline)),

@@ -9,6 +9,9 @@ import { startSession } from "./session.js";
 
 /** @typedef {{ site?: string, account?: string | null, name?: string }} Owner */
 
+/** The clause in which a run's message names the commands that sign in. Here they are buttons. */
+export const LOGIN_ADVICE = /[;:] [^;:,]*`showonce login .*?(?=\.( |$))/;
+
 /** @type {import("../console.js").Page} */
 export async function loginsPage(visit) {
   const [logins, secrets] = await Promise.all([api("/api/logins"), api("/api/secrets")]);

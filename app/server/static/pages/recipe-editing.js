@@ -2,7 +2,7 @@
 
 import { api, url } from "../api.js";
 import { h } from "../dom.js";
-import { area, blaming, button, dialog, field, input, select, submit, tick } from "../forms.js";
+import { area, blaming, button, confirm, dialog, field, input, select, submit, tick } from "../forms.js";
 import { labelOf, linesOf } from "../params.js";
 import { badge, card, notice, picture, shown, toast, withHoles } from "../parts.js";
 
@@ -95,16 +95,25 @@ function editStep(step, name, apply) {
   const { number, block } = step;
   /** @type {import("../forms.js").Submit} */
   function store(values, pressed) {
-    if (pressed === "remove") return apply({ edit: "remove_step", number, block });
     if (pressed) return apply({ edit: "move_step", number, by: Number(pressed) });
     const changed = Object.keys(step.parts).filter((part) => values[part] !== step.parts[part]);
     const parts = Object.fromEntries(changed.map((part) => [part, values[part]]));
     const marks = { commit: "commit" in values, optional: "optional" in values, expect: values.expect };
     return apply({ edit: "step", number, block, parts, ...marks }, changed.at(-1) ?? "expect");
   }
+  const remove = () => {
+    document.querySelector("dialog")?.close();
+    confirm(
+      `Remove ${name}?`,
+      "A parameter that no other step uses goes too, with the sentences that name it. The recipe as it is now is kept under Versions.",
+      "Remove",
+      () => apply({ edit: "remove_step", number, block }),
+    );
+  };
   const hint = "Write {name} for a parameter. A new name makes a new one.";
   const parts = Object.entries(step.parts).map(([part, text], place, all) => {
-    const control = text.includes("\n") ? area(part, text, 4) : input(part, text);
+    const needs = { required: part !== "value" && text !== "" };
+    const control = text.includes("\n") ? area(part, text, 4, needs) : input(part, text, needs);
     return field(PARTS[part], control, place === all.length - 1 && hint);
   });
   const moves = block === "steps" && [submit("Move up", "-1", ""), submit("Move down", "1", "")];
@@ -124,7 +133,7 @@ function editStep(step, name, apply) {
     ),
     tick("Skip it if it is not on the page", "optional", step.optional),
   ];
-  dialog(`Edit ${name}`, store, fields, [submit("Save"), moves, submit("Remove", "remove", "danger")]);
+  dialog(`Edit ${name}`, store, fields, [submit("Save"), moves, button("Remove", remove, "danger")]);
 }
 
 /** @param {any} repeat @param {Apply} apply */

@@ -1,6 +1,6 @@
 // The list of recipes, and teaching a new one.
 
-import { ApiError, api, url } from "../api.js";
+import { ApiError, api, url, withScheme } from "../api.js";
 import { fill, h, icon } from "../dom.js";
 import { button, dialog, field, input, submit } from "../forms.js";
 import { badge, empty, heading, link, table, toast, withHoles } from "../parts.js";
@@ -11,13 +11,23 @@ export const NAMING = {
   required: true,
   pattern: String.raw`[\p{L}\p{N}][\p{L}\p{N}_\-]{0,79}`,
   title: "Use up to 80 letters, digits, - and _, with no spaces.",
+  change: mending((text) => text.replace(/\s+/g, "-")),
 };
 export const ADDRESS = {
   type: "url",
   required: true,
   pattern: "https?://.+",
   title: "Give a whole web address, such as https://example.com/admin/",
+  change: mending(withScheme),
 };
+
+/** Puts right, in the field, what was typed the everyday way. @param {(text: string) => string} mend */
+function mending(mend) {
+  return (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+    const text = target.value.trim();
+    target.value = text && mend(text);
+  };
+}
 
 /** @type {import("../console.js").Page} */
 export async function recipesPage(visit) {

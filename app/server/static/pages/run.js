@@ -18,8 +18,10 @@ import {
   statusOf,
   time,
   toast,
+  withHoles,
 } from "../parts.js";
 import { outputs } from "../results.js";
+import { LOGIN_ADVICE, signIn } from "./logins.js";
 import { workflowRunPage } from "./workflow-run.js";
 
 /** @typedef {import("../console.js").Visit} Visit */
@@ -54,7 +56,7 @@ export async function runPage(visit) {
     ];
   }
   const actions = [
-    run.status !== "in_doubt" && link(url`#/recipes/${run.recipe}?like=${run.id}`, "Run again…", "button"),
+    waysOn(run),
     button([icon("download"), "Report"], () => save(`${address}/report`, `${run.recipe}-${run.id}.html`)),
   ];
   const about = [
@@ -87,10 +89,25 @@ export async function runPage(visit) {
     heading(run.recipe, { back, about, actions }),
     notice(
       run.status,
-      h("div", "stack", h("p", "", message(run.message)), run.status === "in_doubt" && verdicts(run, visit)),
+      h(
+        "div",
+        "stack",
+        h("p", "", message(run.message.replace(LOGIN_ADVICE, ""))),
+        run.status === "in_doubt" && verdicts(run, visit),
+      ),
     ),
     Object.keys(run.outputs).length > 0 && card("Outputs", outputs(run)),
     h("div", "columns", steps ? [steps, h("div", "page-part", side)] : side),
+  ];
+}
+
+/** What a person does next about a recipe's run. One in doubt must be settled first. @param {any} run */
+export function waysOn(run) {
+  if (run.status === "in_doubt") return [];
+  const signInFor = async () => signIn({ ...(await api(url`/api/recipes/${run.recipe}`)), site: run.site });
+  return [
+    run.message.includes("`showonce login ") && button("Sign in", signInFor, "primary"),
+    link(url`#/recipes/${run.recipe}?like=${run.id}`, "Run again…", "button"),
   ];
 }
 
@@ -109,6 +126,8 @@ export function verdicts(run, visit) {
   return h(
     "div",
     "row",
+    /^https?:/.test(run.site) &&
+      h("a", { href: run.site, class: "button", target: "_blank", rel: "noreferrer" }, "Open the app ↗"),
     verdict(true, "It was saved", "The run then counts as done, and is never sent again."),
     verdict(
       false,
@@ -131,7 +150,7 @@ function stepItem(run, step) {
     h(
       "div",
       "stack",
-      h("p", "", step.words),
+      h("p", "", step.block === "login" ? withHoles(step.words) : step.words),
       step.note && h("p", "muted small", step.outcome === "repaired" && "Now: ", step.note),
       shots &&
         (isPlain

@@ -5,8 +5,8 @@ import { fill, h, icon } from "../dom.js";
 import { blaming, button, confirm, dialog, field, input, select, submit, tick } from "../forms.js";
 import { paramFields, upload } from "../params.js";
 import { badge, empty, facts, heading, inBrief, link, statusOf, time, toast } from "../parts.js";
+import { triggerFields } from "../trigger.js";
 import { SHEETS } from "./sheet.js";
-import { parsed, triggerField } from "./workflows.js";
 
 /** @typedef {import("../console.js").Visit} Visit */
 
@@ -105,13 +105,15 @@ async function addSchedule(visit) {
   if (!options.length) return toast("A schedule runs a recipe, so teach one first.");
   const recipe = select("recipe", options);
   const values = h("div", "stack");
+  /** @type {{ elements: HTMLElement[], read: () => unknown }} */
   let params = paramFields({});
   async function choose() {
-    if (recipe.value.startsWith(WORKFLOW)) return fill(values, triggerField("Input"));
+    const wanted = recipe.value;
+    params = paramFields({});
     fill(values, h("p", { class: "muted", "aria-busy": "true" }, "Loading…"));
-    const chosen = await api(url`/api/recipes/${recipe.value}`);
-    if (chosen.name !== recipe.value) return;
-    params = paramFields(chosen.params, { scheduled: true });
+    const loaded = await fieldsOf(wanted);
+    if (wanted !== recipe.value) return;
+    params = loaded;
     fill(values, params.elements);
   }
   recipe.addEventListener("change", () => choose().catch((error) => toast(error.message)));
@@ -134,10 +136,10 @@ async function addSchedule(visit) {
 
   const file = input("rows", null, { type: "file", accept: SHEETS });
   /** @type {import("../forms.js").Submit} */
-  async function store({ recipe, when, tz, name, catch_up, canary, input }) {
+  async function store({ recipe, when, tz, name, catch_up, canary }) {
     const rows = file.files?.[0] && (await blaming("rows", upload(file.files[0])));
     const what = recipe.startsWith(WORKFLOW)
-      ? { workflow: recipe.slice(WORKFLOW.length), input: parsed(input) }
+      ? { workflow: recipe.slice(WORKFLOW.length), input: await params.read() }
       : { recipe, params: await params.read(), rows };
     const schedule = { ...what, when, tz, name, catch_up, canary: Boolean(canary) };
     toast(`Added ${(await api("/api/schedules", "POST", schedule)).name}.`);
@@ -157,6 +159,13 @@ async function addSchedule(visit) {
     [field("What to run", recipe), values, field("When", when, preview), extras],
     submit("Add"),
   );
+}
+
+/** @param {string} option */
+async function fieldsOf(option) {
+  if (!option.startsWith(WORKFLOW))
+    return paramFields((await api(url`/api/recipes/${option}`)).params, { scheduled: true });
+  return triggerFields("Input", (await api(url`/api/workflows/${option.slice(WORKFLOW.length)}`)).input_keys);
 }
 
 async function recipeNames() {

@@ -18,6 +18,18 @@ const KINDS = [
   ["remote", "An OpenAI-compatible service"],
 ];
 
+/** @type {Record<string, string>} */
+const FIELDS = {
+  OPENAI_BASE_URL: "the address",
+  OPENAI_API_KEY: "the key",
+  SHOWONCE_MODEL: "the model’s name",
+};
+
+/** A model's errors name environment variables, which here are fields. @param {string} variable */
+function fieldOf(variable) {
+  return FIELDS[variable] ?? variable;
+}
+
 export function applyTheme() {
   document.documentElement.dataset.theme = localStorage.getItem(THEME) ?? "";
 }
@@ -67,7 +79,9 @@ function modelCard(model, visit) {
     "caution",
     message("It is not installed yet. On this machine, run `showonce model install` (about 7 GB)."),
   );
+  const test = submit("Save and test", "test", "");
   const adapt = () => {
+    test.hidden = kind.value === "none";
     remote.hidden = kind.value !== "remote";
     missing.hidden = kind.value !== "local" || model.local_installed;
   };
@@ -84,7 +98,13 @@ function modelCard(model, visit) {
       images: "images" in values,
     };
     if (!model.fixed) await api("/api/model", "PUT", remote.hidden ? { model: kind.value } : endpoint);
-    if (pressed) return fill(outcome, `The model answered in ${await api("/api/model/test", "POST")} s.`);
+    if (pressed) {
+      const seconds = await api("/api/model/test", "POST").catch((error) => {
+        if (!model.fixed) error.message = error.message.replace(/\b[A-Z_]{9,}\b/g, fieldOf);
+        throw error;
+      });
+      return fill(outcome, `The model answered in ${seconds} s.`);
+    }
     toast("Saved.");
     await visit.refresh();
   }
@@ -103,10 +123,6 @@ function modelCard(model, visit) {
     now,
     model.fixed
       ? form(store, [fixed, outcome], now && submit("Test it", "test", ""))
-      : form(
-          store,
-          [field("Which model", kind), missing, remote, outcome],
-          [submit("Save"), submit("Save and test", "test", "")],
-        ),
+      : form(store, [field("Which model", kind), missing, remote, outcome], [submit("Save"), test]),
   );
 }

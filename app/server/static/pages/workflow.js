@@ -4,7 +4,8 @@ import { api, url } from "../api.js";
 import { h, icon } from "../dom.js";
 import { blaming, button, confirm, dialog, editor, field, form, input, select, submit } from "../forms.js";
 import { card, facts, heading, link, tabs, toast } from "../parts.js";
-import { chartOf, describe, parsed, triggerField } from "./workflows.js";
+import { triggerFields } from "../trigger.js";
+import { chartOf, describe } from "./workflows.js";
 
 /** @typedef {import("../console.js").Visit} Visit */
 
@@ -40,9 +41,10 @@ export async function workflowPage(visit) {
 
 /** @param {any} workflow */
 function diagramTab(workflow) {
+  const { elements, read } = triggerFields("Input", workflow.input_keys);
   /** @type {import("../forms.js").Submit} */
-  async function start({ input }, pressed) {
-    const order = { input: parsed(input), dry_run: pressed === "rehearse" };
+  async function start(_, pressed) {
+    const order = { input: read(), dry_run: pressed === "rehearse" };
     location.hash = url`#/runs/${(await api(url`/api/workflows/${workflow.name}/runs`, "POST", order)).id}`;
   }
   const buttons = [submit([icon("runs"), "Run"]), submit("Rehearse", "rehearse", "")];
@@ -50,7 +52,7 @@ function diagramTab(workflow) {
   const side = h(
     "div",
     "page-part",
-    card("Run it", form(start, triggerField("Input"), buttons)),
+    card("Run it", form(start, elements, buttons)),
     triggers.length > 0 && card("Also started by", h("ul", "plain-steps", triggers)),
   );
   return h("div", "columns runnable", card("What it does", chartOf(workflow.chart)), side);

@@ -1,9 +1,10 @@
 // The list of workflows, and making one: from words, or as code.
 
-import { ApiError, api, url } from "../api.js";
+import { api, url } from "../api.js";
 import { h, icon } from "../dom.js";
 import { area, blaming, button, dialog, editor, field, form, input, submit, tick } from "../forms.js";
 import { badge, card, empty, heading, link, message, notice, table } from "../parts.js";
+import { triggerFields } from "../trigger.js";
 import { NAMING, teachButton } from "./recipes.js";
 import { startSession } from "./session.js";
 
@@ -47,11 +48,17 @@ function write() {
 }
 
 /** @param {{ workflow?: string, draft?: any }} earlier what the words change */
-export function describe(earlier) {
+export async function describe(earlier) {
+  if ((await api("/api/model")).model === "none") {
+    const why = h("p", "", "A model writes the workflow from your words, and none is chosen yet.");
+    const choose = async () => void (location.hash = "#/settings");
+    return dialog("This needs a model", choose, why, submit("Choose a model"));
+  }
+  const sample = triggerFields("An example of its input");
   const isNew = !earlier.workflow && !earlier.draft;
   /** @type {import("../forms.js").Submit} */
-  const start = ({ text, input }) =>
-    startSession("/api/drafts", { ...earlier, text, input: parsed(input) }, { drafting: "" });
+  const start = ({ text }) =>
+    startSession("/api/drafts", { ...earlier, text, input: sample.read() }, { drafting: "" });
   const question = isNew ? "What should it do?" : earlier.draft?.questions.join(" ") || "What should change?";
   const fields = [
     field(
@@ -59,27 +66,9 @@ export function describe(earlier) {
       area("text", "", 5, { required: true }),
       "A model writes it and tests it on sample data. You see it before it is saved.",
     ),
-    isNew && triggerField("An example of its input"),
+    isNew && sample.elements,
   ];
   dialog(isNew ? "Describe a workflow" : "Change it in words", start, fields, submit("Draft it"));
-}
-
-/** @param {string} label */
-export function triggerField(label) {
-  return field(
-    label,
-    area("input", "", 3, { class: "code", spellcheck: "false" }),
-    'If it takes any, as JSON: {"order": 1042}',
-  );
-}
-
-/** The value of a `triggerField`. @param {string} [text] */
-export function parsed(text) {
-  try {
-    return text?.trim() ? JSON.parse(text) : null;
-  } catch {
-    throw new ApiError("", 422, { input: 'That is not JSON. Write it like {"order": 1042}.' });
-  }
 }
 
 /** A picture, so that nothing in it can run, as a mask over the text's colour. @param {{ svg: string, text: string }} chart */
