@@ -142,8 +142,7 @@ function isEmphasis(el) {
   const style = getComputedStyle(el);
   if (style.display !== "inline") return false;
   if (el.localName !== "span" || /highlight|match/i.test(el.className)) return true;
-  const joined =
-    /\S$/.test(el.previousSibling?.textContent ?? "") || /^\S/.test(el.nextSibling?.textContent ?? "");
+  const joined = /\S$/.test(inlineText(el.previousSibling)) || /^\S/.test(inlineText(el.nextSibling));
   return (
     joined &&
     !el.className &&
@@ -152,6 +151,13 @@ function isEmphasis(el) {
     !parseFloat(style.marginRight) &&
     style.padding === "0px"
   );
+}
+
+/** A block is no part of the word beside it. @param {Node | null} node */
+function inlineText(node) {
+  const isInline =
+    node instanceof Element ? getComputedStyle(node).display === "inline" : node instanceof Text;
+  return isInline ? (node?.textContent ?? "") : "";
 }
 
 /** The element whose own text this node is part of. @param {Node} node */
