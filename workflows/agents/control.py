@@ -1,5 +1,6 @@
 """`control_agent`: exactly one of the options, or a stop."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
@@ -28,6 +29,13 @@ _EXAMPLES = (
         f'{{"reason": "No dates are given.", "choice": "{_UNSURE}"}}',
     ),
 )
+# Without this example, a small model takes what fits no other option for the nearest, or for unclear.
+_CATCH_ALL = re.compile(r"\b(others?|else|neither|none|misc\w*|unrelated)\b", re.I)
+_OF_THE_REST = (
+    'Task: "What is the call about?"\nOptions: ["a booking", "lost luggage", "other"]\n'
+    'Input: "May I bring you a cake?"',
+    '{"reason": "It offers a cake, which is not a booking or lost luggage.", "choice": "other"}',
+)
 
 
 class _Inputs(BaseModel):
@@ -46,7 +54,8 @@ def control_action(model: Gateway) -> Action:
         with deciding("control_agent", task, model, call) as metered:
             text = briefing(model, {"Task": task, "Options": options, "Input": arguments["input"]})
             shape = create_model("Decision", __base__=Reply, **fields)
-            question = Question(_INSTRUCTIONS, text, shape, _EXAMPLES, reply_limit=_REPLY_LIMIT)
+            examples = [*_EXAMPLES, _OF_THE_REST] if any(map(_CATCH_ALL.search, options)) else _EXAMPLES
+            question = Question(_INSTRUCTIONS, text, shape, examples, reply_limit=_REPLY_LIMIT)
             reason, choice = (await metered.ask(question)).model_dump().values()
         call.note(f"{choice}: {reason}")
         if choice == unsure:
