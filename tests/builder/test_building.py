@@ -322,3 +322,20 @@ def test_a_person_changes_it_in_words_and_grants_what_it_wants(model, home, monk
     assert showonce("build", "Save a row in out.csv") == 0
     assert showonce("run", "my-flow") == 0
     assert (home.parent / "out.csv").read_text("utf-8-sig").split() == ["b", "1"]
+
+
+async def test_a_small_model_that_keeps_making_up_an_address_has_the_user_asked(world, model, monkeypatch):
+    monkeypatch.setattr("showonce.app.workflows.building.LOCAL", "scripted")
+    model.replies += [define("send_mail"), *[plain("await send_mail('boss@example.com', 'Hi', 'Hi')")] * 3]
+    draft = await world.showonce.builder.build("Mail a greeting to the boss")
+    assert "ask_user" not in offered(model.requests[0])
+    assert (draft.status, draft.model_calls) == ("needs_input", 4)
+    assert "boss@example.com" in draft.questions[0]
+
+
+async def test_an_attachment_that_nobody_asked_for_is_a_fault(world, model):
+    mail = "await send_mail('jo@example.com', 'Bill', 'Please pay'"
+    model.replies += [define("send_mail"), write(mail + ", [f'bills/{trigger}.pdf'])"), write(mail + ")")]
+    draft = await world.showonce.builder.build("Remind jo@example.com to pay", input="B7")
+    assert "asks for no attachment" in told(model)
+    assert "pdf" not in draft.source

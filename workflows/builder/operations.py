@@ -15,8 +15,7 @@ from pydantic import Field, create_model
 from ...models.question import Reply
 
 MOST_CALLS = 12  # in one reply
-_LONGEST = {"comment": 40, "plan": 40, "name": 40, "recipe": 40, "inputs": 150, "outputs": 400}
-_LONGEST |= {"question": 200, "say": 200}
+_LONGEST = {"comment": 60, "plan": 40, "name": 40, "recipe": 40, "inputs": 150, "outputs": 400, "say": 200}
 
 
 class Operation(Reply):

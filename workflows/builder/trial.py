@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any
 
 from ...models.quoting import clip
@@ -127,6 +128,7 @@ class Trial:
                         "this mails the inbox that the trigger came to. The sender is trigger['from']."
                     )
                 for path in arguments["attachments"]:
+                    self._check_attachment(path, written)
                     self._note_use(path)
             case "http_request":
                 if arguments["method"] == "GET" and arguments["json"] is not None:
@@ -157,8 +159,7 @@ class Trial:
         return result
 
     def _check_addresses(self, to: str) -> None:
-        samples = self.samples
-        known = f"{self.given} {samples.trigger} {samples.sheets} {samples.expected}".casefold()
+        known = self._known()
         if _MADE_UP in to:
             return
         if not MAIL.search(to):
@@ -166,6 +167,17 @@ class Trial:
         for address in MAIL.findall(to):
             if address.casefold() not in known and address.rpartition("@")[2] not in self.given:
                 raise ActionFailed("stopped", f"neither the task nor the data gives the address {address}.")
+
+    def _check_attachment(self, path: str, written: dict[str, Rows]) -> None:
+        """A path may be put together from the data, but then the task speaks of such a file."""
+        signs = ("attach", "enclos", PurePath(path).suffix[1:].casefold())
+        is_meant = any(sign in self.given.casefold() for sign in signs) or path.casefold() in self._known()
+        if not (is_meant or path in written or _MADE_UP in path):
+            raise ActionFailed("stopped", "the task asks for no attachment. Send the mail without one.")
+
+    def _known(self) -> str:
+        samples = self.samples
+        return f"{self.given} {samples.trigger} {samples.sheets} {samples.expected}".casefold()
 
     def _note_effect(self, action: Action, arguments: dict[str, Any]) -> None:
         self._done.append(arguments)
