@@ -20,7 +20,7 @@ from .events import Brief, Event
 from .gestures import Gesture, merge
 from .looping import listed_params, row_of, with_loops
 from .ordinals import count_out, note_pages, without_paging
-from .outcomes import evidence_of
+from .outcomes import evidence_of, texts_added_to
 from .parameters import Parameters
 from .sentence import Sentence, whole_token
 from .signing_in import TypedSecret, find_login, login_secrets, origin_of_frame, secrecy
@@ -73,10 +73,11 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
 
     parameters.recall(math.inf)
     requests = Requests(task, parameters.entered_values())
+    kept = texts_added_to(task)
     shown: dict[Gesture, StepEvidence] = {}
     for gesture, after in zip(gestures, [*gestures[1:], None], strict=False):
         parameters.recall(gesture.began)
-        shown[gesture] = evidence_of(gesture, after, requests.purposes, parameters)
+        shown[gesture] = evidence_of(gesture, after, requests.purposes, parameters, kept)
         shown[gesture].row = row_of(gesture.element) if gesture.element else []
         shown[gesture].element, shown[gesture].destination = [*wording.prints[gesture], None, None][:2]
     for gesture in requests.commits():

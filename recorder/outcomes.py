@@ -1,6 +1,8 @@
 """What each gesture led to, as the evidence that a run waits by."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from ..browser.calls import Call, endpoint_of
 from ..recipes.evidence import Exchange, Purpose, StepEvidence
@@ -17,11 +19,12 @@ MAX_REFRESH = 1.5  # seconds after typing within which a list's change is the ty
 
 
 def evidence_of(
-    gesture: Gesture, after: Gesture | None, purposes: Purposes, parameters: Parameters
+    gesture: Gesture, after: Gesture | None, purposes: Purposes, parameters: Parameters, kept: Sequence[str]
 ) -> StepEvidence:
+    """`kept` is from `texts_added_to`."""
     exchanges: dict[str, Exchange] = {}
     for call in gesture.calls:
-        exchange = _exchange(call, gesture, after, purposes.get(id(call), "login"), parameters)
+        exchange = _exchange(call, gesture, after, purposes.get(id(call), "login"), parameters, kept)
         # Typing asks again at every key: its last request is the one that counts.
         key = f"{call.signature} {exchange.purpose}"
         if (
@@ -63,6 +66,30 @@ def evidence_of(
     )
 
 
+def texts_added_to(gestures: Sequence[Gesture]) -> list[str]:
+    """What documents held before the teacher added to them."""
+    edits = [
+        (fold(one.event.before), fold(one.event.value))
+        for one in gestures
+        if one.kind == "fill" and one.element and one.element.input_type == "multiline"
+    ]
+    return [old for old, new in edits if old and (new.startswith(old) or new.endswith(old))]
+
+
+def _carried(call: Call, parameters: Parameters, kept: Sequence[str]) -> dict[str, str]:
+    """A document's old text may mention its record, which the next document's need not."""
+    fields = dict(call.fields)
+    for old in kept:
+        fields |= {
+            name: fold(text).replace(old, " ", 1)
+            for name, text in fields.items()
+            if old in fold(text) and old != fold(text)
+        }
+    values, entered = parameters.demonstrated(), parameters.entered_values()
+    found_by = {name: value for name, value in values.items() if name not in entered}
+    return call.carried(entered) | replace(call, fields=fields).carried(found_by)
+
+
 def _cue(gesture: Gesture, after: Gesture | None, parameters: Parameters) -> tuple[str | None, float]:
     """What a page said last, such as "Ready", if it came late and the teacher then went on."""
     changes = [one for one in gesture.of("change") if one.news and after and one.at < after.began]
@@ -78,7 +105,12 @@ def _cue(gesture: Gesture, after: Gesture | None, parameters: Parameters) -> tup
 
 
 def _exchange(
-    call: Call, gesture: Gesture, after: Gesture | None, purpose: Purpose, parameters: Parameters
+    call: Call,
+    gesture: Gesture,
+    after: Gesture | None,
+    purpose: Purpose,
+    parameters: Parameters,
+    kept: Sequence[str],
 ) -> Exchange:
     asked_at = max(
         [gesture.event.at, *(dialog.since for dialog in gesture.of("dialog") if dialog.value != "alert")]
@@ -88,7 +120,7 @@ def _exchange(
         method=call.method,
         endpoint=call.endpoint,
         purpose="read" if purpose == "login" and not call.may_write else purpose,
-        carries=call.carried(parameters.demonstrated()) if purpose != "login" else {},
+        carries=_carried(call, parameters, kept) if purpose != "login" else {},
         status=call.status,
         redirect=endpoint_of(call.redirects[-1]) if call.redirects else None,
         answer=call.answer if purpose == "write" else {},
