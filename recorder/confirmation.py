@@ -8,6 +8,7 @@ from ..browser.vocabulary import sounds_like_refusal, sounds_like_success
 from ..recipes.evidence import StepEvidence
 from ..recipes.steps import Expect
 from ..recipes.template import pieces
+from ..recipes.values import Value, show
 from .events import News
 from .gestures import ENTRIES, Gesture
 from .parameters import Parameters
@@ -15,6 +16,7 @@ from .parameters import Parameters
 MAX_MESSAGES = 3
 MAX_USUAL = 20
 SPARSE_PAGE = 12  # texts; a page that says so little may say "Saved" without any markup
+_HAPPENED = re.compile(r"\b((has|have) been|was|were) \w+ed\b[^?]*[.!]$")
 
 
 def add_confirmation(
@@ -23,11 +25,11 @@ def add_confirmation(
     drawn, before = _drawn_after_sending(gesture), _texts_of_page(earlier)
     fresh = [news for news in drawn if news.text not in before or news.tone == "success"]
     calm = [news for news in fresh if not news.is_alarming and len(news.text) > 1]
-    messages = _messages(calm, gesture, parameters)
-    usual = [news.text for news in fresh if news.is_alarming or sounds_like_refusal(news.text)]
-    data = [news.text for news in drawn if news.text not in messages]
     entered = {mention.name for mention in parameters.mentions if mention.fields}
     values = {name: value for name, value in parameters.demonstrated().items() if name in entered}
+    messages = _messages(calm, gesture, parameters) or _reports(calm, drawn, list(values.values()))
+    usual = [news.text for news in fresh if news.is_alarming or sounds_like_refusal(news.text)]
+    data = [news.text for news in drawn if news.text not in messages]
 
     evidence.messages = list(dict.fromkeys(map(parameters.embedded, messages)))[:MAX_MESSAGES]
     evidence.usual = list(map(parameters.embedded, usual[:MAX_USUAL]))
@@ -81,6 +83,20 @@ def _messages(calm: list[News], gesture: Gesture, parameters: Parameters) -> lis
     return [news.text for news in filter(is_marked, calm)] + alerts or [
         news.text for news in filter(is_plain, calm)
     ]
+
+
+def _reports(calm: list[News], drawn: list[News], values: list[Value]) -> list[str]:
+    """A run takes no sentence for a value shown back, so "Ann has been blocked." must be a message."""
+    reports = [
+        news.text
+        for news in calm
+        if _HAPPENED.search(news.text)
+        and not sounds_like_refusal(news.text)
+        and any(holds_value(news.text, value) for value in values)
+    ]
+    rest = [news.text for news in drawn if news.text not in reports]
+    is_typed = any(_HAPPENED.search(show(value)) for value in values)
+    return [] if is_typed or any(holds_value(text, value) for text in rest for value in values) else reports
 
 
 def _records_shown(earlier: Sequence[Gesture], parameters: Parameters) -> list[str]:
