@@ -76,7 +76,8 @@ def _finished(run: Run, ending: Exception | None) -> str:
     if unchecked := dict.fromkeys(f"step {turn.report.number}" for turn in commits if not turn.checked):
         which = " or ".join(unchecked) if any(turn.checked for turn in commits) else "it"
         return f"Ran {order.recipe.name}. Not checked: the app gives no sign of whether {which} saved.{notes}"
-    return f"Ran {order.recipe.name}." + (f' The app says "{said}"' if said else "") + notes
+    full_stop = "." if notes and not said.endswith((".", "!", "?", "。")) else ""
+    return f"Ran {order.recipe.name}." + (f' The app says "{said}"{full_stop}' if said else "") + notes
 
 
 def _is_checked(run: Run) -> bool:

@@ -44,6 +44,30 @@ function spaceFollows(node) {
   return !/^\S/.test(node.nextSibling?.textContent ?? "");
 }
 
+/** A name between quotation marks is also part of its sentence, however it is dressed. @param {El} el @returns {El | null} */
+function sentenceQuoting(el) {
+  while (el.parentElement?.childNodes.length === 1) el = el.parentElement;
+  const { previousSibling: before, nextSibling: after } = el;
+  const isQuoted =
+    before instanceof Text &&
+    after instanceof Text &&
+    /["“„«]$/.test(before.data) &&
+    /^["”“»]/.test(after.data) &&
+    getComputedStyle(el).display === "inline";
+  return isQuoted && el.parentElement ? blockOf(el.parentElement) : null;
+}
+
+/** What a text is read with: the nearest thing round it that is more than emphasis. @param {El} el */
+function blockOf(el) {
+  while (
+    el.parentElement &&
+    !el.matches("[class], [role], [id]") &&
+    getComputedStyle(el).display === "inline"
+  )
+    el = el.parentElement;
+  return el;
+}
+
 /** Text on screen that was not there at the last look. @param {(El | null)[]} roots @returns {News[]} */
 function freshText(roots = [null], remember = false) {
   /** @type {Map<El, string>} */
@@ -63,13 +87,9 @@ function freshText(roots = [null], remember = false) {
       if (seenText.get(node) === node.data) continue;
       if (remember) seenText.set(node, node.data);
       if (blocks.size > 5 * MAX_NEWS) continue;
-      while (
-        block.parentElement &&
-        !block.matches("[class], [role], [id]") &&
-        getComputedStyle(block).display === "inline"
-      )
-        block = block.parentElement;
-      blocks.set(block, (blocks.get(block) ?? "") + node.data + (spaceFollows(node) ? " " : ""));
+      block = blockOf(block);
+      for (const one of [block, sentenceQuoting(block)])
+        if (one) blocks.set(one, (blocks.get(one) ?? "") + node.data + (spaceFollows(node) ? " " : ""));
     }
   }
   const news = [...blocks].map(([block, text]) => ({ text: squash(text).slice(0, 300), ...toneOf(block) }));
