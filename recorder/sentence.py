@@ -9,6 +9,7 @@ from ..recipes.values import bare_amount, date_readings, fold, number_readings, 
 
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
+_CALLED = re.compile(r"\b(?:the|an?) ([a-z]{3,}) (?:(?:called|named) )?[\"“'‘]?$", re.IGNORECASE)
 _JOINING = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # Chinese and Japanese put no space round a word
 
 
@@ -83,6 +84,11 @@ class Sentence:
             for start, end in runs
             if re.search(r"\d", self.text[start:end])
         ]
+
+    def noun_before(self, span: Span) -> str:
+        """What it calls a value: "page" in "Delete the page Parking"."""
+        called = _CALLED.search(self.text[: span.start])
+        return called[1].lower() if called else ""
 
     def as_example(self, holes: dict[Span, Hole]) -> str:
         example, position = "", 0

@@ -133,7 +133,7 @@ class Naming:
         element = self.element
         if element.role == "radio" and self.parameters.mention_of(element.name) is mention:
             mention.names_record = True
-            noun = element.group or self._noun(None)
+            noun = element.group or self._noun(mention, None)
             name = self.parameters.hole(mention, element.name, noun, element, "choice")
         else:
             name = self._key_template(element.name, mention, element.column)
@@ -193,8 +193,8 @@ class Naming:
         """The record's name, with `{*}` for the details that stand before or after it."""
         mention.names_record = True
         if self.parameters.mention_of(text) is mention:
-            return self.parameters.hole(mention, text, self._noun(column), kind="choice")
-        template = self.parameters.embedded(text, self._noun(column))
+            return self.parameters.hole(mention, text, self._noun(mention, column), kind="choice")
+        template = self.parameters.embedded(text, self._noun(mention, column))
         start, end = template.find("{"), template.rfind("}") + 1
         before, holes, after = template[:start], template[start:end], template[end:]
         if details := list(DETAIL.finditer(before)):
@@ -251,11 +251,13 @@ class Naming:
         scope = Scope.model_validate({"dialog": "" if in_dialog else None, **within})
         return Target(role=role, name=name, scope=None if scope == Scope() else scope)
 
-    def _noun(self, column: str | None) -> str:
-        """What a record is: its column's header or, if that is only "Name", what the address calls it."""
+    def _noun(self, mention: Mention, column: str | None) -> str:
+        """What a record is: its column's header or, failing that, the address's or the sentence's word."""
         if column and fold(column) not in ("name", "title"):
             return column
         path = re.sub(r".*/([^/]*)\.\w+$", r"\1", urlsplit(self.page).path)  # a file's folder says little
         words = [part for part in path.split("/") if re.fullmatch(r"[a-z]{3,}", part)]
         listed = words[-1] if words and words[-1] not in _NOT_NOUNS else ""
-        return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", listed)) or column or "item"
+        said = self.parameters.sentence.noun_before(mention.spans[0]) if mention.spans else ""
+        said = "" if said in _NOT_NOUNS or self.parameters.is_named(said) else said
+        return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", listed)) or column or said or "item"

@@ -99,7 +99,8 @@ class Wording:
             and not any(map(placeholders, target.naming()))
         ):
             opener = self._before(gesture)
-            chooser = opener.label if opener.element and opener.element.role == "combobox" else "option"
+            is_named = opener.element and opener.element.role == "combobox" and opener.element.labelled
+            chooser = opener.label if is_named else "option"
             target.name, target.nth = (
                 self._parameters.entered(element.name, element, element.group or chooser, "choice"),
                 None,
