@@ -14,7 +14,7 @@ from .endings import Stop
 from .hunt import Hunt, Outcome, Skip
 from .reach import make_reachable, reveal_by_hover
 from .run import Turn
-from .search import error_on_page, near_misses
+from .search import denial_on_page, error_on_page, near_misses, search
 from .sign_in import raise_if_asked
 from .waits import is_settled
 
@@ -126,7 +126,9 @@ async def _explain(hunt: Hunt) -> str:
         return f"the {what} is hidden, and nothing brought it into view"
     near = hunt.near or await near_misses(turn, target, hunt.print, of_record=hunt.lacks_record)
     closest = " (closest: " + ", ".join(f'"{text}"' for text in near) + ")" if near else ""
-    said = await error_on_page(turn)
+    said = await error_on_page(turn) or await denial_on_page(turn)
+    if hunt.lacks_record and not hunt.hint and await _stands_elsewhere(hunt):
+        hunt.hint = "The page has that name, but not placed or marked like the demonstrated one"
     pages = [call for call in turn.run.calls if call.kind == "document"]
     if pages and (pages[-1].final_status or 0) >= 400:
         hunt.hint = f"The site answered {pages[-1].final_status} for {urlsplit(pages[-1].url).path}"
@@ -136,3 +138,10 @@ async def _explain(hunt: Hunt) -> str:
         + (f'; the page says "{said}"' if said else "")
         + (f". {hunt.hint.rstrip('.')}" if hunt.hint else "")
     )
+
+
+async def _stands_elsewhere(hunt: Hunt) -> bool:
+    """Whether the record would be found but for how the demonstration had it drawn."""
+    if not (hunt.target.is_record and hunt.print):
+        return False
+    return (await search(hunt.turn, hunt.target, None)).state in ("found", "ambiguous")

@@ -1,9 +1,11 @@
 """Asking the page for a target by its meaning, in whichever frame holds it."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..browser.calls import holds_value
 from ..browser.world import Element, Gone, PageCodeError, World
 from ..recipes.evidence import Fingerprint
 from ..recipes.target import CONTAINERS, Scope, Target
@@ -14,6 +16,7 @@ from .run import Turn
 
 State = Literal["found", "hidden", "ambiguous", "many_rows", "absent", "no_row"]
 _MOST_TELLING = ("found", "hidden", "ambiguous", "many_rows", "absent", "no_row")
+_DENIAL = re.compile(r"\b(there (is|are) no|no such|not (be )?found|does not exist|unknown)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -133,3 +136,12 @@ async def near_misses(
 async def error_on_page(turn: Turn) -> str:
     said = [one for _, page in await turn.tab.call_everywhere("markNews") for one in page]
     return next((one["text"] for one in said if one["tone"] == "error"), "")
+
+
+async def denial_on_page(turn: Turn) -> str:
+    """Words such as "There is no user Ann" about one of the run's values, with no markup of an error."""
+    said = [one["text"] for _, page in await turn.tab.call_everywhere("markNews") for one in page]
+    values = turn.run.plain_values.values()
+    return next(
+        (text for text in said if _DENIAL.search(text) and any(holds_value(text, one) for one in values)), ""
+    )
