@@ -233,8 +233,7 @@ async def test_a_small_model_mends_once_and_then_starts_afresh_also_after_a_repl
     ]
     draft = await world.showonce.builder.build(f"Return the n of {world.http.url}/now", input={"a": 1})
     assert "KeyError: nothing" in told(model, 2)
-    assert "Avoid these mistakes" in told(model, 3)
-    assert "trigger['nothing']" not in str(model.requests[3])
+    assert model.requests[3]["messages"] == model.requests[1]["messages"]
     assert (draft.status, draft.effects[-1]) == ("ready", "return 4")
 
 
@@ -336,6 +335,6 @@ async def test_a_small_model_that_keeps_making_up_an_address_has_the_user_asked(
 async def test_an_attachment_that_nobody_asked_for_is_a_fault(world, model):
     mail = "await send_mail('jo@example.com', 'Bill', 'Please pay'"
     model.replies += [define("send_mail"), write(mail + ", [f'bills/{trigger}.pdf'])"), write(mail + ")")]
-    draft = await world.showonce.builder.build("Remind jo@example.com to pay", input="B7")
+    draft = await world.showonce.builder.build("Remind jo@example.com to pay the bill", input="B7")
     assert "asks for no attachment" in told(model)
     assert "pdf" not in draft.source

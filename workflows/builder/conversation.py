@@ -1,5 +1,6 @@
 """The conversation in which a large model builds a workflow, choosing its own calls."""
 
+import re
 from collections.abc import Sequence
 
 from ...models.errors import ModelError
@@ -7,6 +8,7 @@ from ...models.gateway import Gateway, Question
 from ...models.room import room_of, tokens_in
 from ...recipes.errors import InputError
 from . import cues
+from .examining import Version
 from .operations import (
     AskUser,
     Calls,
@@ -18,9 +20,11 @@ from .operations import (
     offering,
     on,
 )
-from .prompt import EXAMPLES, INSTRUCTIONS, NOW_THE_CODE, as_reply, inert, lessons, task_text
-from .workbench import STEPS, TOO_LONG, Workbench
+from .prompt import EXAMPLES, INSTRUCTIONS, NOW_THE_CODE, as_reply, inert, task_text
+from .workbench import OR_TEACH, STEPS, TOO_LONG, Workbench
 
+_MOST_LESSONS = 3
+_OR_ASK = "If only the user knows it, call ask_user."
 _FIXED_TOKENS = tokens_in(INSTRUCTIONS + "".join(asked + replied for asked, replied in EXAMPLES))
 
 
@@ -54,7 +58,7 @@ async def converse(model: Gateway, bench: Workbench, shortlist: Sequence[str], f
         is_full = tokens_in(text) + sum(tokens_in(said + replied) for said, replied in turns) > room
         if start and bench.versions and not bench.unsampled and (is_full or _is_stuck(bench, count)):
             # A model that copies its last answer does better without seeing it.
-            turns, text = turns[: start[0]], f"{start[1]}{lessons(bench.versions)}\n{NOW_THE_CODE}"
+            turns, text = turns[: start[0]], f"{start[1]}{_lessons(bench.versions)}\n{NOW_THE_CODE}"
             if text in fresh_starts or not bench.versions[-1].findings:
                 return
             fresh_starts.add(text)
@@ -77,7 +81,8 @@ def _next(bench: Workbench) -> str:
     last = bench.versions[-1]
     bench.told.update(last.doubts)
     if last.faults:
-        return f"Mend that. {NOW_THE_CODE}"
+        ways_out = [_OR_ASK] * bool(last.made_up) + [OR_TEACH] * bool(last.no_actions)
+        return " ".join(["Mend that.", *ways_out, NOW_THE_CODE])
     if last.doubts:
         return f"Mend that, unless it is right as it is. {NOW_THE_CODE}"
     return "Submit it, if that is what the task says."
@@ -87,3 +92,10 @@ def _is_stuck(bench: Workbench, count: int) -> bool:
     """Whether a version that is new since there were `count` has the findings of an earlier one."""
     findings = [version.findings for version in bench.versions]
     return len(findings) > count and bool(findings[-1]) and findings[-1] in findings[:-1]
+
+
+def _lessons(versions: Sequence[Version]) -> str:
+    """What went wrong, but not the lines that did, which would be copied."""
+    findings = (finding for version in versions for finding in version.findings[:2])
+    causes = dict.fromkeys(re.sub(r"^In `.*?`: ", "", finding) for finding in findings)
+    return "\n".join(["Avoid these mistakes:", *list(causes)[-_MOST_LESSONS:]])

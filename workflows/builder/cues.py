@@ -67,6 +67,12 @@ def awaits_mail(task: str) -> bool:
     return re.search("|".join(signs), task, re.I) is not None
 
 
+def may_attach(task: str) -> bool:
+    file = r"file|sheet|workbook|report|it|\S+\.(csv|xlsx)"
+    signs = rf"attach|enclos|\bpdf|(send|mail|forward) (\w+ ){{0,3}}({file})\b"
+    return not _is_english(task) or re.search(signs, task, re.I) is not None
+
+
 def _suggests(task: str, action: Action) -> bool:
     if action.name in _CUES:
         return re.search(_CUES[action.name].maybe, task, re.I | re.S) is not None

@@ -11,6 +11,7 @@ from ...models.quoting import clip
 from ..action import Action, ActionFailed
 from ..sandbox import check
 from . import grounding, review
+from .cues import may_attach
 from .draft import Access
 from .edits import is_python
 from .fitting import Fitting
@@ -30,7 +31,6 @@ _OUTSIDE = re.compile(
     r"^[^#'\"\n]*((?<![\w.])open\(|import (csv|pandas|openpyxl|requests|httpx|aiohttp)\b)", re.M
 )
 _UNDEFINED = re.compile(r"Name `(\w+)` used when not defined")
-NO_SUCH_ACTION = "Write that part in plain Python. If it is a job on a website, call teach_first."
 
 
 @dataclass
@@ -165,13 +165,17 @@ class Examiner:
                 [f"{fault}.", *(f"{who} has {clip(str(list(one)), 200)}." for who, one in self._records())]
             )
         if (undefined := _UNDEFINED.search(fault)) and f"{undefined[1]}(" in fault:
-            return f"{fault}. {NO_SUCH_ACTION}"
+            return f"{fault}. Write that part in plain Python."
+        if "`body` of function `send_mail`" in fault:  # told only that, a small model swaps the two
+            return f"{fault.partition('No argument')[0]}put a short subject between the address and the text."
         misused = re.search(r"function `(\w+)`|Bad arguments for (\w+)", fault)
         name = misused and (misused[1] or misused[2])
         return f"{fault.rstrip('.')}. It is {self.usage(name)}" if name and name in self.actions else fault
 
     def usage(self, name: str) -> str:
         action = self.actions[name]
+        if name == "send_mail" and self.is_small and not may_attach(self.given):
+            return "send_mail(to, subject, body)"  # it fills in every parameter that it is shown
         return name + STANDARD[name] if name in STANDARD else listing(action, result_of(action))
 
 

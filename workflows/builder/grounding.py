@@ -30,9 +30,7 @@ def invented(source: str, given: str) -> dict[str, str]:
         text = constant.value if isinstance(constant.value, str) else ""
         names = [*URL.findall(text), *MAIL.findall(text)] or re.findall(rf"^\S*\w{_ENDING}$", text)
         for name in (name for name in names if not _is_given(name, given)):
-            cause = (
-                f"the task does not give {name}. Take it from the task, the trigger or a row, or ask_user."
-            )
+            cause = f"the task does not give {name}. Take it from the task, the trigger or a row."
             found[name] = f"{quoting(source, constant.lineno)} {cause}"
     return found
 

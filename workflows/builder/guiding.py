@@ -27,7 +27,7 @@ from .operations import (
     on,
 )
 from .patterns import nearest
-from .prompt import STANDARD, as_reply, call, inert, lessons, task_text
+from .prompt import STANDARD, as_reply, call, inert, task_text
 from .workbench import STEPS, TOO_LONG, Workbench
 
 _DEFINING = """\
@@ -106,9 +106,8 @@ class _Guide:
             )
             if written and not asking.turns and self._fits(mending):
                 asking = mending
-            else:  # shown its code again, it would copy it
-                asking = replace(first, text=f"{first.text}\n{inert(lessons(bench.versions))}")
-                asking = replace(asking if self._fits(asking) else first, seed=self._model.calls)
+            else:  # shown its code again, or only its mistakes, it would copy them
+                asking = replace(first, seed=self._model.calls)
 
     def _is_pointless(self) -> bool:
         """Its doubts are likely mistaken, or it lacks something that only the user has."""

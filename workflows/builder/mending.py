@@ -95,13 +95,15 @@ def _in_main(source: str) -> str:
 
 
 def _needless(tree: ast.Module, source: str, actions: Collection[str]) -> Iterator[Edit]:
-    """A call of main, an import of an action or of something unused, an action's empty stub."""
+    """A call of main, an unused import or one of an action, an action's stand-in, a sample trigger."""
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - set(actions)
     for statement in tree.body:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             needless = not any((each.asname or each.name).split(".")[0] in used for each in statement.names)
         elif isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
-            needless = statement.name in actions and not called(statement)
+            needless = statement.name in actions
+        elif isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "trigger":
+            needless = True
         else:
             needless = "main" in called(statement)
         if needless:

@@ -3,15 +3,10 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...models.quoting import clip, quote
 from ..action import Action
-
-if TYPE_CHECKING:
-    from .examining import Version
-
-_MOST_LESSONS = 3
 
 # These are described here, more briefly than in their stubs. Any other action is listed with the task.
 STANDARD = {
@@ -58,13 +53,6 @@ def task_text(task: str, actions: Sequence[str], facts: Sequence[str], source: s
         code = f"The workflow so far:\n```python\n{source.rstrip()}\n```"
         return "\n".join([*lines, code, f"Change it, and keep the rest: {quote(task)}"])
     return "\n".join([*lines, f"Task: {quote(task)}"])
-
-
-def lessons(versions: Sequence["Version"]) -> str:
-    """What went wrong, but not the lines that did, which would be copied."""
-    findings = (finding for version in versions for finding in version.findings[:2])
-    causes = dict.fromkeys(re.sub(r"^In `.*?`: ", "", finding) for finding in findings)
-    return "\n".join(["Avoid these mistakes:", *list(causes)[-_MOST_LESSONS:]])
 
 
 def listing(action: Action, result: object) -> str:

@@ -8,12 +8,12 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import PurePath
 from typing import Any
 
 from ...models.quoting import clip
 from ..action import Action, ActionFailed
 from ..sandbox import WorkflowError, calling_line, execute
+from .cues import may_attach
 from .draft import Access
 from .grounding import MAIL, URL
 from .samples import MOST_ROWS, TRIGGER, Rows, Samples, is_mail, is_sheet, keys_in
@@ -169,10 +169,7 @@ class Trial:
                 raise ActionFailed("stopped", f"neither the task nor the data gives the address {address}.")
 
     def _check_attachment(self, path: str, written: dict[str, Rows]) -> None:
-        """A path may be put together from the data, but then the task speaks of such a file."""
-        signs = ("attach", "enclos", PurePath(path).suffix[1:].casefold())
-        is_meant = any(sign in self.given.casefold() for sign in signs) or path.casefold() in self._known()
-        if not (is_meant or path in written or _MADE_UP in path):
+        if not (path in written or path.casefold() in self._known() or may_attach(self.given)):
             raise ActionFailed("stopped", "the task asks for no attachment. Send the mail without one.")
 
     def _known(self) -> str:

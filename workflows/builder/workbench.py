@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from ...models.quoting import clip
 from .draft import Draft, Lack, Step
-from .examining import NO_SUCH_ACTION, Examiner, Version, parameters_of
+from .examining import Examiner, Version, parameters_of
 from .operations import (
     AskUser,
     DefineAction,
@@ -24,6 +24,7 @@ STEPS = 8  # replies of the model in one build
 _MOST_FINDINGS = 3  # in one message; a small model mends no more at once
 _MOST_EFFECTS = 12
 _LOOKS_ALIKE = 70  # of 100, for a name that the model may have meant
+OR_TEACH = "If it is a job on a website, call teach_first."
 TOO_LONG = "The description, with its sample and any code, is too long for this model."
 
 
@@ -76,7 +77,7 @@ class Workbench:
                 name, list(self._actions), scorer=fuzz.ratio, limit=2, score_cutoff=_LOOKS_ALIKE
             )
             others = "".join(f" There is {self.examiner.usage(other)}." for other, _, _ in near)
-            return f"There is no action {clip(name, 60)}.{others} {NO_SUCH_ACTION}"
+            return f"There is no action {clip(name, 60)}.{others} {OR_TEACH}"
         self.defined.append(name)
         # A small model is slow, so it is asked for a sample only once the test needs one.
         if self._samples.lacks(name) and name not in self.unsampled and not self.examiner.is_small:
