@@ -1,7 +1,5 @@
 """The packages that models need beyond the core."""
 
-import shlex
-import sys
 from importlib.util import find_spec
 from typing import Literal
 
@@ -16,11 +14,14 @@ _NEEDS: dict[Need, tuple[str, str, list[str]]] = {  # who needs it, the extra, i
 }
 
 
+def absent(need: Need) -> list[str]:
+    return [package for package in _NEEDS[need][2] if find_spec(package.replace("-", "_")) is None]
+
+
 def require(need: Need) -> None:
-    subject, extra, packages = _NEEDS[need]
-    if absent := [package for package in packages if find_spec(package.replace("-", "_")) is None]:
-        command = shlex.join([sys.executable, "-m", "pip", "install", *absent])
+    subject, extra, _ = _NEEDS[need]
+    if packages := absent(need):
         raise ModelError(
-            f'{subject} needs the "{extra}" extra. Run `{command}`, '
-            f'or `pip install ".[{extra}]"` in a clone of Showonce.'
+            f'{subject} needs the "{extra}" extra ({", ".join(packages)}). In a clone of Showonce, '
+            "install it again with pipx, uv tool or pip, like `pipx install --force '.[local,voice]'`."
         )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from ..recipes.errors import InputError
 from ..store.home import Home
 from .errors import ModelError
-from .extras import require
+from .extras import absent, require
 from .gateway import LOCAL, REMOTE_TIMEOUT, remote
 from .hub import Progress, fetch, replacing
 from .settings import read_settings
@@ -59,6 +59,8 @@ class Speech:
     def describe(self) -> str:
         if self.name != LOCAL:
             return f"{self.name} at OPENAI_BASE_URL"
+        if absent("speech"):
+            return 'none; it needs the "voice" extra'
         return f"local ({self._folder})" if self.ready else f"{DEFAULT_SOURCE}, downloaded at first use"
 
     def install(self, source: str | None, progress: Progress) -> Path:

@@ -120,5 +120,5 @@ def test_a_bad_source_leaves_the_installed_model(home, smallest, tmp_path):
 
 def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
-    with pytest.raises(ModelError, match="-m pip install gguf huggingface-hub xllamacpp"):
+    with pytest.raises(ModelError, match=r'"local" extra \(gguf, huggingface-hub, xllamacpp\).*pipx install'):
         install(Home(tmp_path), None, quietly)
