@@ -6,6 +6,7 @@ from ..browser.calls import endpoint_of
 from ..browser.world import Element
 from ..recipes.evidence import Fingerprint
 from ..recipes.template import placeholders
+from .bearings import is_adding
 from .healing import adopt, next_target_is_here, ranking
 from .hunt import Hunt, Outcome, Skip
 from .lists import look_further
@@ -219,7 +220,7 @@ async def follow_added_link(hunt: Hunt) -> Outcome:
     path, here = urlsplit(shown.led_to or shown.page or "").path, turn.tab.page.url
     for _ in range(MAX_LINKS):
         world = turn.tab.main
-        links = await world.call("waysOnward", hunt.query, path, turn.run.picked_record)
+        links = await world.call("waysOnward", hunt.query, path, turn.run.picked_record, is_adding(turn))
         link = next(
             (
                 one

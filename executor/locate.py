@@ -10,6 +10,7 @@ from ..recipes.evidence import Fingerprint
 from ..recipes.target import Target
 from ..recipes.words import describe_target
 from . import detours, healing, lists, paging, timing
+from .bearings import require_same_form
 from .endings import Stop
 from .hunt import Hunt, Outcome, Skip
 from .reach import make_reachable, reveal_by_hover
@@ -48,6 +49,7 @@ async def locate(turn: Turn) -> bool:
     found = await find(turn, target, shown.element if shown else None)
     if isinstance(found, Skip):
         return False
+    require_same_form(turn)
     turn.element = found
     turn.run.picked_record |= target.is_record or target.row is not None or target.counted
     turn.record = turn.render(target.name if target.is_record else target.row or "")

@@ -128,8 +128,9 @@ function leftOpen(el) {
 /**
  * What may lead on to the page that holds a target, best first.
  * @param {Query} query @param {string} path where the demonstration was @param {boolean} onRecord whether this is one record's page
+ * @param {boolean} adding whether the target is in a form for something new
  */
-function waysOnward(query, path, onRecord) {
+function waysOnward(query, path, onRecord, adding) {
   const wanted = wordsOf(path).filter((word) => !/\d/.test(word));
   /** @param {El} el */
   const promise = (el) => {
@@ -141,6 +142,7 @@ function waysOnward(query, path, onRecord) {
       !address.startsWith("/") ||
       address.startsWith(location.pathname.replace(/\/$/, "")) ||
       ids.slice(-1).every((id) => wordsOf(addressOf(el)).includes(id));
+    if (does === "edit" && adding) return 0;
     if (does === "edit" || does === "next") return own || !onRecord ? 1.5 : 0;
     if (onRecord || !address.startsWith("/") || address === location.pathname) return 0;
     return (

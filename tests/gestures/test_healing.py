@@ -227,3 +227,18 @@ async def test_rejected_repair_is_never_tried_again(so, site, task):
 
 def kept_repairs(so):
     return {kept.repair.id for kept in so.home.repairs.list()}
+
+
+@pytest.mark.parametrize(
+    ("page", "content", "cause"),
+    [
+        ("/new", '<h1>Oslo</h1><a href="/cities/7/edit">Edit</a>', 'no field "City"'),
+        ("/", NAV.format('<a class="add" href="/cities/7/edit">Add city</a>'), "a page for editing"),
+    ],
+)
+async def test_no_repair_ends_in_the_form_that_edits_a_record(site, task, page, content, cause):
+    await teach(task)
+    site.page("/cities/7/edit", form(field("City", 'value="Oslo"') + field("Notes") + hidden("id", 7)))
+    site.page(page, content)
+    assert cause in (await task.stops(city="Bern")).message
+    assert site.saved == []
