@@ -82,12 +82,26 @@ function whereRecordsStand(pool, column, key) {
     (el) =>
       inSlot(el, slot) ||
       (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)) ||
-      inGroup(el),
+      inGroup(el) ||
+      isWrappedApart(el, /** @type {KeyPrint} */ (key)),
   );
   if (placed.length || !pool.length || slotMates(slot).length) return { placed, loose: false };
   const listed = pool.filter((el) => lineage(el, MAX_ROW_DEPTH).some(isItem));
   const sameTag = listed.filter((el) => slot.path.startsWith(`${el.localName}<`));
   return { placed: sameTag.length ? sameTag : listed, loose: true };
+}
+
+/** A name that only its own row wraps in something, as an unread one is made bold. @param {El} el @param {KeyPrint} key */
+function isWrappedApart(el, key) {
+  const { path, classes } = key.slot;
+  if (!path.startsWith(`${el.localName}<`) || !classes.length || overlap(kindClasses(el), classes) < 1)
+    return false;
+  const row = rowOf(el, key),
+    mates = slotMates(key.slot);
+  return (
+    !mates.some((mate) => holds(row, mate)) &&
+    mates.some((mate) => rowOf(mate, key).parentElement === row.parentElement)
+  );
 }
 
 /** @param {Slot} slot */

@@ -64,3 +64,22 @@ async def test_a_row_is_named_by_its_link_and_its_menu_is_found_among_tooltips_a
     result = await task.finishes(title="VPN drops", kind="Chore")
     assert site.saved == [{"id": "2", "kind": "3"}]
     assert result.repairs == []
+
+
+async def test_a_title_in_bold_is_a_record_of_its_list_and_a_mention_of_it_is_not(site, task):
+    def title(name):
+        return f'<a class="title" href="/{name}">{name}</a>'
+
+    rows = [title("Fax"), f"{title('Wifi')} <em>blocks {title('Mail')}</em>", f"<b>{title('Phone')}</b>"]
+    site.page("/", "<ul>" + "".join(f"<li>{row}</li>" for row in rows) + "</ul>")
+    for name in ("Fax", "Wifi", "Mail", "Phone"):
+        site.page(f"/{name}", f"<h1>{name}</h1>" + form(hidden("task", name)))
+
+    async def show(page):
+        await follow(page, "Fax")
+        await save(page)
+
+    await task.teach(show, "Close Fax", title="Fax")
+    await task.stops(title="Mail")
+    await task.finishes(title="Phone")
+    assert site.saved == [{"task": "Phone"}]
