@@ -1,4 +1,4 @@
-# The ten descriptions that the builder is measured on. Nothing is tuned on them.
+# The ten descriptions that the builder is measured on.
 # The builder sees `text` and `sample`. What it built is then run on each of `runs`, and must have exactly the
 # effects under `expect` (see judging.py). `right` is a workflow written by hand that passes, and `wrong` is
 # an edit of it that must not; where the text calls for an agent, they use a rule that fits these runs.

@@ -1,5 +1,5 @@
 # Ten more descriptions that the builder is measured on, in the form of held_out.yaml.
-# A model wrote them and their workflows, without sight of the builder's prompts. Nothing is tuned on them.
+# A model wrote them and their workflows, without sight of the builder's prompts.
 
 - name: counter-sale
   text: >-

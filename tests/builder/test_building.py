@@ -169,7 +169,7 @@ async def test_a_task_that_starts_from_mail_is_tested_on_a_mail(world, model):
         define("send_mail"),
         *(write(f"await send_mail(trigger['{key}'], 'Re', 'Thanks')") for key in ("to", "from")),
     ]
-    draft = await world.showonce.builder.build("When a mail arrives, reply with thanks")
+    draft = await world.showonce.builder.build("When a mail arrives, mail our thanks")
     assert "The sender is trigger['from']" in told(model)
     assert (draft.status, draft.warnings) == ("ready", [])
 
@@ -338,3 +338,14 @@ async def test_an_attachment_that_nobody_asked_for_is_a_fault(world, model):
     draft = await world.showonce.builder.build("Remind jo@example.com to pay the bill", input="B7")
     assert "asks for no attachment" in told(model)
     assert "pdf" not in draft.source
+
+
+async def test_a_reply_goes_to_the_sender_and_code_that_only_raises_is_doubted(world, model):
+    model.replies += [
+        define("send_mail"),
+        write("raise ValueError('no')", "await send_mail(trigger['from'], 'Re', 'Thanks')"),
+        write("await send_mail(trigger['to'], 'Re', 'Thanks')"),
+    ]
+    draft = await world.showonce.builder.build("When a mail arrives, reply with thanks")
+    assert "only raises" in told(model)
+    assert draft.effects == ["send_mail(to='sender@example.org', subject='Re', body='Thanks')"]

@@ -47,6 +47,10 @@ def main(*lines):
         (main("async for x in trigger:", "    pass"), main("for x in trigger:", "    pass")),
         (f"import asyncio\nfrom a import count\n{main('return 1')}asyncio.run(main(1))", main("return 1")),
         (f"trigger = 1\ndef count():\n    return count()\n{main('return trigger')}", main("return trigger")),
+        (
+            f"```\n{main('return f()')}```\n```\ndef f(): pass\n```",
+            f"{main('return f()')}\n\ndef f(): pass\n",
+        ),
         (main("return json.dumps(1)"), "import json\n\n\n" + main("return json.dumps(1)")),
         (f"def f():\n    count()\n{main('f()')}", f"async def f():\n    await count()\n{main('await f()')}"),
     ],

@@ -24,7 +24,7 @@ _CUES = {
     "data_agent": Cue(
         "an AI to write or to extract",
         r"summar|translat|extract|compos|draft|analy|writ(e|ten) (an?|up)\b|(pull|pick|take)s? out|out of"
-        r"|words|sentences|free.?text|describe|explain|research",
+        r"|\bword(s|ed)?\b|sentences|free.?text|describe|explain|research|from the (message|text|e?-?mail)",
         r"\b(summari[sz]e|translate|extract|compose|draft)\b",
     ),
     "http_request": Cue("a request", r"https?://(?!\S*(csv|xlsx))|\bapi\b|\burl\b|endpoint"),
@@ -65,6 +65,16 @@ def awaits_mail(task: str) -> bool:
         rf"\b(incoming|new) {mail}|\binbox\b",
     )
     return re.search("|".join(signs), task, re.I) is not None
+
+
+def names_a_site(task: str) -> bool:
+    return (
+        re.search(r"\b(shop|store|(web)?site|portal|page|system|app|admin|crm|erp)\b", task, re.I) is not None
+    )
+
+
+def asks_reply(task: str) -> bool:
+    return re.search(r"\b(reply|answer|respond|write back)\b|\bthe sender\b", task, re.I) is not None
 
 
 def may_attach(task: str) -> bool:

@@ -11,13 +11,13 @@ from ...models.quoting import clip
 from ..action import Action, ActionFailed
 from ..sandbox import check
 from . import grounding, review
-from .cues import may_attach
+from .cues import asks_reply, may_attach
 from .draft import Access
 from .edits import is_python
 from .fitting import Fitting
 from .mending import mend
 from .prompt import STANDARD, listing
-from .samples import TRIGGER, Samples, is_sheet, keys_in, kinds_in, texts_in
+from .samples import TRIGGER, Samples, is_mail, is_sheet, keys_in, kinds_in, texts_in
 from .syntax import calls_of, quoting
 from .trial import Trial
 
@@ -151,7 +151,11 @@ class Examiner:
             for written, text in texts_in(self.samples.trigger, TRIGGER)
             if (is_sheet(text) or grounding.MAIL.fullmatch(text)) and PurePath(text).name not in self.given
         }
-        return Fitting(parameters, only_keys, self._keys(), records, varying, grounding.files_in(self.given))
+        files, answers = (
+            grounding.files_in(self.given),
+            is_mail(self.samples.trigger) and asks_reply(self.given),
+        )
+        return Fitting(parameters, only_keys, self._keys(), records, varying, files, answers)
 
     def _records(self) -> list[tuple[str, dict[str, Any]]]:
         found = [("The trigger", self.samples.trigger)]

@@ -30,8 +30,12 @@ class Fitting:
     files: Sequence[str] = ()
     """Those that the user's words name."""
 
+    answers_mail: bool = False
+    """Whether the trigger is a mail, and the words ask for a reply to it."""
+
     def mend(self, source: str) -> str:
         for slip in (
+            self._replies,
             self._keys,
             self._paths,
             self._arguments,
@@ -42,6 +46,12 @@ class Fitting:
         ):
             source = edited(source, slip)
         return source
+
+    def _replies(self, tree: ast.Module, source: str) -> Iterator[Edit]:
+        """`trigger['to']` is the inbox itself."""
+        for _, call in calls_of(tree, ["send_mail"] if self.answers_mail else []):
+            if (to := argument(call, 0, "to")) and _cell(to) == ("trigger", "to"):
+                yield to, "trigger['from']"
 
     def _keys(self, tree: ast.Module, source: str) -> Iterator[Edit]:
         """`row['unit_price']` for `row['Unit price']`."""

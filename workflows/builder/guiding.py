@@ -82,7 +82,8 @@ class _Guide:
             words, [examiner.actions[name] for name in fitting], bool(examiner.samples.sheets)
         )
         has_recipe = not set(likely) <= STANDARD.keys()
-        self._choices = [*likely, *(name for name in fitting if name not in STANDARD and not has_recipe)]
+        may_need_one = not has_recipe and cues.names_a_site(words)
+        self._choices = [*likely, *(name for name in fitting if name not in STANDARD and may_need_one)]
         self._choices = self._choices if likely else fitting
 
     async def run(self) -> None:
@@ -173,7 +174,7 @@ class _Guide:
         text = f"The test needs a short sample of what {name} gives this code. Call implement_action."
         offer = offering(brief(on(ImplementAction, name)), most=1)
         question = Question(after.instructions, text, offer, after.examples, turns=after.turns)
-        return await self._called(replace(question, seed=self._model.calls if after.seed else 0))
+        return await self._called(replace(question, seed=self._model.calls))  # or it repeats a bad one
 
     async def _submit(self, after: Question[Text]) -> None:
         task = inert(quote(clip(self._examiner.task, 200)))  # or it names it after one of the examples

@@ -11,6 +11,7 @@ from .syntax import bound_names, called, parents
 _MODULES = ("asyncio", "datetime", "json", "math", "re")
 _CONSTANTS = {"true": "True", "false": "False", "null": "None"}
 _MOST_BREAKS = 12  # in one string
+_DEFINED = re.compile(r"(?:async )?def (\w+)")
 _F_STRING = re.compile(r"""\bf(['"])((?:\{[^{}\n]*\}|(?!\1)[^{\n])*)\1""")
 
 
@@ -28,8 +29,9 @@ def _unwrapped(code: str) -> str:
     code = code.replace("\r\n", "\n")
     if "\n" not in code.strip():  # escaped twice
         code = re.sub(r"\\n(?=\s|async |def |import )", "\n", code)
-    if fenced := re.search(r"^\s*```\w*\n(.*?)(?:```|\Z)", code, re.S | re.M):
-        code = fenced[1]
+    if blocks := re.findall(r"^\s*```\w*\n(.*?)(?:```|\Z)", code, re.S | re.M):
+        helpers = [one for one in blocks[1:] if (name := _DEFINED.match(one)) and f"{name[1]}(" in blocks[0]]
+        code = "\n\n".join([blocks[0], *(one for one in helpers if "def main(" not in one)])
     code = re.sub(r"(?m)^[ \t]+", lambda margin: margin[0].expandtabs(4), code)
     return textwrap.dedent(code).strip("\n")
 

@@ -38,6 +38,8 @@ _IN_FACTS = {
 _WEIGHTS = {"control_agent": 3, "data_agent": 2, "ask_approval": 3, "group": 3, "two sheets": 3, "list": 3}
 _WEIGHTS |= {"mail": 2, "answer": 2, "looks up": 2, "one message": 2, "extreme": 2}
 _SPARE = 0.5  # the cost of a trait that only the example has, against the gain from one that both have
+_SENDING = {"send_mail", "send_slack", "write_sheet"}
+_UNWANTED = 1  # the further cost of one of those, which the model would copy
 
 
 class Pattern(NamedTuple):
@@ -56,7 +58,8 @@ def nearest(
 
     def worth(one: Pattern) -> float:
         shared, spare = _weight(one.traits & wanted), _weight(one.traits - wanted)
-        return _weight(one.traits & unshown) + shared - _SPARE * spare
+        unwanted = len((one.traits - wanted) & _SENDING)
+        return _weight(one.traits & unshown) + shared - _SPARE * spare - _UNWANTED * unwanted
 
     while left and len(picked) < _MOST:
         best = max(left, key=worth)

@@ -25,9 +25,8 @@ _MAIL = {
     "text": "The text of a sample mail.",
     "attachments": ["sample.xlsx"],
 }
-_ANSWERS = re.compile(
-    r"[^{\[]{0,200}\b(answer|return|giv|respon|repl|get|yield|back)[^{\[]{0,80}(?=[{\[])", re.I
-)
+_SHOWING = r"answer|return|giv|respon|repl|get|yield|back|like|e\.g|example"
+_ANSWERS = re.compile(rf"[^{{\[]{{0,200}}\b({_SHOWING})[^{{\[]{{0,80}}(?=[{{\[])", re.I)
 _MOST_KINDS = 8  # a column with no more values than this has them listed
 _SHEET = re.compile(r"\.(csv|tsv|xlsx|xlsm|xls|ods)($|\?)|[?&](output|format)=(csv|tsv|xlsx)|out:csv", re.I)
 

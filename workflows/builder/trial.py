@@ -21,6 +21,7 @@ from .syntax import argument, calls_of, holders_of, parents, quoting
 
 MOST_RUNS = 12
 _MADE_UP = "sample"  # is in every text that a simulated action gives
+_STOP = "stop with"
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 # Words that make the order of the rows matter, or let a tie be settled by it.
 _ORDER = re.compile(
@@ -64,6 +65,8 @@ class Trial:
                 way | {line: n} for line, count in choices.items() if line not in way for n in range(1, count)
             ]
             ways += [other for other in others if other not in ways][: MOST_RUNS - len(ways)]
+        if self.effects and all(effect.startswith(_STOP) for effect in self.effects):
+            self.doubts.append("With the sample, the code only raises an error.")
         if self.samples.sheets and not _ORDER.search(self.given):
             await self._compare_orders(trigger)
 
@@ -106,7 +109,7 @@ class Trial:
         except WorkflowError as error:
             cause = clip(error.message.removeprefix(f"line {error.line}: "), 200)
             if _is_meant(self.source, error.line):
-                _add(self.effects, f"stop with {cause}")
+                _add(self.effects, f"{_STOP} {cause}")
             elif not self.faults:
                 self.faults.append(f"{quoting(self.source, error.line or 0)} {cause}")
         return choices
