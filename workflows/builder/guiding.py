@@ -15,6 +15,7 @@ from ...models.room import room_of, tokens_in
 from ...recipes.errors import InputError
 from . import cues
 from .examining import Version
+from .grounding import files_in
 from .operations import (
     Calls,
     DefineAction,
@@ -28,6 +29,7 @@ from .operations import (
 )
 from .patterns import nearest
 from .prompt import STANDARD, as_reply, call, inert, task_text
+from .samples import is_sheet
 from .workbench import STEPS, TOO_LONG, Workbench
 
 _DEFINING = """\
@@ -128,9 +130,13 @@ class _Guide:
         """Besides what it defined, what the task plainly needs."""
         examiner, defined = self._examiner, self._bench.defined
         needed = {*defined, *cues.unmet_needs(examiner.task, defined)}
-        needed |= {"read_sheet"} if examiner.samples.sheets else set()
+        if sheets := examiner.samples.sheets:  # a named sheet that is not there yet is one to write
+            is_new = any(is_sheet(file) and file not in sheets for file in files_in(examiner.task))
+            needed |= {"read_sheet", "write_sheet"} if is_new else {"read_sheet"}
         needed |= {name for name in self._choices if name not in cues.MISLEADING}
-        return [name for name in dict.fromkeys([*self._choices, *needed]) if name in needed or not defined]
+        return [
+            name for name in dict.fromkeys([*self._choices, *sorted(needed)]) if name in needed or not defined
+        ]
 
     def _task(self, actions: Sequence[str]) -> str:
         listed = [self._examiner.usage(name) for name in actions]
