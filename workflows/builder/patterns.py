@@ -74,7 +74,9 @@ def nearest(
 @cache
 def patterns() -> list[Pattern]:
     found = []
-    for one in tomllib.loads(files(__package__).joinpath("patterns.toml").read_text("utf-8"))["pattern"]:
+    for one in tomllib.loads(
+        files("showonce.workflows.builder").joinpath("patterns.toml").read_text("utf-8")
+    )["pattern"]:
         task, code, recipes, facts = one["task"], one["code"], one.get("recipes", []), one.get("facts", [])
         used = [f"{name}(" for name in STANDARD if f"{name}(" in code]
         asked = task_text(task, recipes, facts, one.get("earlier", ""))
