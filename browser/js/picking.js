@@ -130,6 +130,7 @@ function pick(hit, whole) {
 
 /** What a Copy button puts on the clipboard cannot be seen, so a later paste tells which of these it was. @param {El} button */
 function offerCopied(button) {
+  if (typedInto(button)) return; // a field that is named for copying is no button
   if (!COPYING.test(`${wordsOf(nameOf(button)).join(" ")} ${markupWords(button)}`)) return;
   copyButtonAt = performance.now();
   const near = lineage(button, 4)

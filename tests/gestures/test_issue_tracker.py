@@ -83,3 +83,22 @@ async def test_a_title_in_bold_is_a_record_of_its_list_and_a_mention_of_it_is_no
     await task.stops(title="Mail")
     await task.finishes(title="Phone")
     assert site.saved == [{"task": "Phone"}]
+
+
+async def test_a_field_named_for_copying_is_read_when_it_is_copied(site, task):
+    def with_code(code):
+        site.page("/", f'<textarea id="to-copy" aria-label="Code">{code}</textarea>{form(field("Title"))}')
+
+    async def show(page):
+        await page.click("#to-copy")
+        await page.keyboard.press("ControlOrMeta+a")
+        await page.keyboard.press("ControlOrMeta+c")
+        await page.click("#title")
+        await page.keyboard.press("ControlOrMeta+v")
+        await save(page)
+
+    with_code("first code")
+    await task.teach(show, "Paste the code")
+    with_code("second code")
+    await task.finishes()
+    assert site.saved == [{"title": "second code"}]
