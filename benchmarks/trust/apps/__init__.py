@@ -1,0 +1,1 @@
+"""The servers that make a task and some quirks into a web app."""
