@@ -55,7 +55,7 @@ async def teach(
         shown = await record(
             page, brief, log, script=script, stop=stop, say=services.progress, new_bar=new_bar
         )
-    learned = learn(brief, log, shown.typed)
+    learned = learn(brief, log, shown.typed, home.operations.told(origin_of(brief.url)))
     lesson = await _finish(learned, log, services, review)
     if lesson:
         await _keep_session(
@@ -69,7 +69,8 @@ async def recover(name: str, services: Services, review: Review | None) -> Lesso
         log = Log(services.home.drafts / check_name(name))
     except ValueError as error:
         raise InputError(f"{error}.") from None
-    learned = learn(log.reopen(), log, {})
+    brief = log.reopen()
+    learned = learn(brief, log, {}, services.home.operations.told(origin_of(brief.url)))
     for secret in learned.secrets:
         if secret.name != "code" and not services.home.secrets.get(
             secret.origin, learned.lesson.recipe.account, secret.name
@@ -92,6 +93,7 @@ async def _finish(learned: Generalised, log: Log, services: Services, review: Re
                 home.secrets.set(secret.origin, lesson.recipe.account, secret.name, secret.value)
         home.library.save(lesson.recipe, lesson.evidence, lesson.pictures)
         home.repairs.forget(lesson.recipe.name)
+        home.operations.learn(lesson.recipe, lesson.evidence)
     log.discard()
     return lesson
 

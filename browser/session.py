@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, BrowserContext
 
+from ..recipes.evidence import Profile
 from .window import VIEWPORT, Window
 from .world import Gone
 
@@ -20,12 +21,18 @@ _RESTORE = """((saved) => {
 
 
 async def new_context(
-    browser: Browser, session: dict[str, Any] | None, *, sized: bool = True
+    browser: Browser, session: dict[str, Any] | None, profile: Profile | None = None, *, sized: bool = True
 ) -> BrowserContext:
     state: Any = session and {"cookies": session["cookies"], "origins": session["origins"]}
     size: dict[str, Any] = {"viewport": VIEWPORT} if sized else {"no_viewport": True}
-    # A service worker could send a write that no one sees.
-    context = await browser.new_context(storage_state=state, service_workers="block", **size)
+    profile = profile or Profile()
+    context = await browser.new_context(
+        storage_state=state,
+        locale=profile.language,
+        timezone_id=profile.zone,
+        user_agent=profile.agent,
+        **size,
+    )
     if session and session.get("session_storage"):
         await context.add_init_script(f"{_RESTORE}({json.dumps(session['session_storage'])})")
     return context

@@ -18,8 +18,9 @@ PICTURE_TIMEOUT = 3
 
 
 class Tab:
-    def __init__(self, page: Page, world_name: str, listener: Listener | None) -> None:
-        """With a listener, the in-page code records and sends it every event."""
+    def __init__(self, page: Page, world_name: str, listener: Listener | None, frames: set[str]) -> None:
+        """With a listener, the in-page code records and sends it every event. `frames` gets their ids."""
+        self._frames = frames
         self.page = page
         self.session: CDPSession
         self.main_frame_id = ""
@@ -130,6 +131,7 @@ class Tab:
             context = message["context"]
             if context["name"] == self._world_name:
                 frame_id = context["auxData"]["frameId"]
+                self._frames.add(frame_id)
                 self._worlds[frame_id] = World(session, context["id"], frame_id)
 
         def destroyed(message: dict[str, Any] | None) -> None:
@@ -152,6 +154,7 @@ class Tab:
                 if self._listener and world.session is session and matches(world):
                     self._listener(self, world, event)
 
+        session.on("Page.frameAttached", lambda attached: self._frames.add(attached["frameId"]))
         session.on("Runtime.consoleAPICalled", probed)
         session.on("Runtime.executionContextCreated", created)
         session.on("Runtime.executionContextDestroyed", destroyed)

@@ -19,10 +19,12 @@ class Window:
         context: BrowserContext,
         on_tab: Callable[[Tab], None] = lambda _: None,
         listener: Listener | None = None,
+        *,
+        guarded: bool = False,
     ) -> None:
         """Follows the page that `start` is given, and all that open from then on."""
         self.context = context
-        self.traffic = Traffic(context)
+        self.traffic = Traffic(context, guarded=guarded)
         self.on_tab = on_tab
         self._listener = listener
         self._world_name = f"showonce-{secrets.token_hex(4)}"
@@ -35,6 +37,9 @@ class Window:
 
     async def start(self, page: Page) -> Tab:
         tab = await self._adopt(page)
+        await self.traffic.intercept(tab.session)
+        if self.traffic.is_guarded:
+            await self.traffic.route_sockets()
         self.context.on("page", self._opened)
         return tab
 
@@ -49,7 +54,7 @@ class Window:
         await self._adopt(page)
 
     async def _adopt(self, page: Page) -> Tab:
-        tab = Tab(page, self._world_name, self._listener)
+        tab = Tab(page, self._world_name, self._listener, self.traffic.frames)
         self._tabs.append(tab)
         self.traffic.follow(page)
         with suppress(PlaywrightError):  # a popup may close at once

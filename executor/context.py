@@ -1,14 +1,16 @@
 """One browser context and one login, serving runs in turn."""
 
 import gc
-from contextlib import suppress
-from typing import Self
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Self
 
 from playwright.async_api import Browser
 from playwright.async_api import Error as PlaywrightError
 
 from ..browser.session import new_context
 from ..browser.window import Window
+from ..recipes.evidence import Profile
 from ..store.home import Home
 from .shortcut import Shortcut
 
@@ -21,7 +23,7 @@ class RunContext:
         self.shortcut = Shortcut()
         self._browser, self._logins, self._whose = browser, home.logins, (site, account)
         self._window: Window | None = None
-        self._runs = 0
+        self._profile, self._runs = Profile(), 0
 
     async def __aenter__(self) -> Self:
         return self
@@ -33,17 +35,35 @@ class RunContext:
     def is_alive(self) -> bool:
         return self._browser.is_connected()
 
-    async def window(self) -> Window:
+    async def window(self, profile: Profile) -> Window:
         """The one that the last run left in good order, or a new one from the saved login."""
-        if self._window and (len(self._window.tabs) != 1 or self._runs >= RUNS_PER_CONTEXT):
+        is_other, self._profile = profile != self._profile, profile
+        if self._window and (is_other or len(self._window.tabs) != 1 or self._runs >= RUNS_PER_CONTEXT):
             await self.clear()
             gc.collect()  # Playwright's objects of that context refer to each other
         if self._window and self._runs and self._runs % RUNS_PER_SWEEP == 0:
             await self._window.tabs[0].session.send("HeapProfiler.collectGarbage")
         if self._window is None:
-            self._window = Window(await new_context(self._browser, self._logins.load(*self._whose)))
-            await self._window.start(await self._window.context.new_page())
+            self._window = await self._open(self._logins.load(*self._whose))
         return self._window
+
+    @asynccontextmanager
+    async def apart(self) -> AsyncIterator[Window]:
+        """With the first window's cookies, but none of the drafts that its pages may have stored."""
+        session = self._logins.load(*self._whose) or {"origins": []}
+        window = await self._open(
+            {**session, "cookies": await self._window.context.cookies() if self._window else []}
+        )
+        try:
+            yield window
+        finally:
+            with suppress(PlaywrightError):
+                await window.context.close()
+
+    async def _open(self, session: dict[str, Any] | None) -> Window:
+        window = Window(await new_context(self._browser, session, self._profile), guarded=True)
+        await window.start(await window.context.new_page())
+        return window
 
     def went_well(self) -> None:
         self._runs += 1

@@ -1,5 +1,6 @@
 """The browser's own dialogs and downloads: answered as demonstrated, or a reason to stop."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from playwright.async_api import Dialog, Download
@@ -13,11 +14,13 @@ from .errors import Stop
 from .state.step import RunValues
 from .state.viewer import Handover
 from .timing import until
-from .verdict.observation import says_the_same
+from .verdict.messages import asks_the_same
 
 
 class Dialogs:
     def __init__(self, values: RunValues, handover: Handover) -> None:
+        self.ask: Callable[[str], Awaitable[bool]] | None = None  # whether to say yes to an untaught question
+        self.is_asking = False
         self.alerts: list[str] = []  # since the last action
         self._values, self._handover = values, handover
         self._expected: list[Answer] = []
@@ -49,7 +52,7 @@ class Dialogs:
 
     def raise_if_interrupted(self) -> None:
         if self._interruption:
-            raise Stop(self._interruption)
+            raise Stop(self._interruption, "question")
 
     async def await_expected(self) -> None:
         await until(
@@ -68,12 +71,21 @@ class Dialogs:
             if dialog.type in ("alert", "beforeunload"):
                 self.alerts += [dialog.message] * (dialog.type == "alert")
                 await dialog.accept()
-            elif not answer or (answer.asks and not says_the_same(dialog.message, answer.asks, self._values)):
-                self._interruption = (
-                    f'the page asked "{dialog.message}", which the demonstration did not; it was answered no'
-                )
-                await dialog.dismiss()
+            elif not answer or (answer.asks and not asks_the_same(dialog.message, answer.asks, self._values)):
+                await self._answer_untaught(dialog)
             elif answer.accept:
                 await dialog.accept(None if answer.value is None else render(answer.value, self._values))
             else:
                 await dialog.dismiss()
+
+    async def _answer_untaught(self, dialog: Dialog) -> None:
+        self.is_asking = True
+        try:
+            agreed = dialog.type == "confirm" and self.ask is not None and await self.ask(dialog.message)
+        finally:
+            self.is_asking = False
+        if not agreed:
+            self._interruption = (
+                f'the page asked "{dialog.message}", which the demonstration did not; it was answered no'
+            )
+        await (dialog.accept() if agreed else dialog.dismiss())

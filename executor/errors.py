@@ -13,7 +13,11 @@ class Stop(Exception):
         self.cause: Cause = cause
 
 
-class Refused(Stop):
+class Failed(Stop):
+    """A commit was sent, and is known not to have done what was asked."""
+
+
+class Refused(Failed):
     """The app turned a commit down."""
 
     def __init__(self, reason: str) -> None:

@@ -12,6 +12,7 @@ from ..browser.world import World
 from ..recipes.steps import Step
 from . import timing
 from .errors import StartOver, Stop
+from .guard.purposes import holds_entry
 from .run import Run
 from .search.lookup import Lookup
 from .timing import until
@@ -68,7 +69,7 @@ async def hand_over(run: Run, step: Step | None) -> bool:
         raise Stop(reason, "interrupted")
     if not touched:
         return False
-    if any(map(run.guard.may_be_commit, run.handover.writes)):
+    if any(_may_be_commit(run, one) for one in run.handover.writes):
         raise Stop("a person may have done the task by hand, and going on could do it twice", "interrupted")
     if asked and not await _asks_to_sign_in(run):
         session = {**await read_session(run.window), "by_hand": True}
@@ -82,7 +83,7 @@ async def hand_over(run: Run, step: Step | None) -> bool:
 
 
 def can_start_over(run: Run) -> bool:
-    return run.spec.recipe.steps[0].kind == "open" and not run.claimed and not run.guard.writes()
+    return run.spec.recipe.steps[0].kind == "open" and not run.claimed and not run.guard.writes
 
 
 async def is_kept_out(lookup: Lookup) -> bool:
@@ -111,14 +112,21 @@ async def _await_answers(run: Run) -> None:
 
 
 def _writes(run: Run, requests: list[Request], asked_to_sign_in: bool) -> list[Request]:
-    blocked = [(request.signature, request.fields) for request in run.guard.blocked]
     return [
         request
         for request in requests
-        if (run.guard.is_write(request, None) or run.guard.is_known_commit(request))
-        and (request.signature, request.fields) not in blocked
+        if run.guard.may_have_written(request)
         and not (asked_to_sign_in and any(map(_CREDENTIAL.search, request.fields)))
     ]
+
+
+def _may_be_commit(run: Run, write: Request) -> bool:
+    """Whether a write of a person's may do what one of the recipe's commits is for."""
+    if known := run.guard.known(write):
+        return known.purpose == "write"
+    commits = [run.evidence_for(step) for step in run.spec.recipe.all_steps() if step.commit]
+    carries = bool(write.carried(run.spec.plain_values)) or holds_entry(write, run.guard.sources())
+    return any(not shown or not shown.writes or carries for shown in commits)
 
 
 async def _asks_to_sign_in(run: Run) -> bool:

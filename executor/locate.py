@@ -13,7 +13,6 @@ from . import timing
 from .errors import Stop
 from .login.detect import raise_if_asked
 from .repair import detours, substitutes
-from .repair.form_check import require_same_form
 from .run import Turn
 from .search import paging, records
 from .search.lookup import Lookup, Outcome, Skip
@@ -26,11 +25,13 @@ Way = Callable[[Lookup], Awaitable[Outcome]]
 # Cheapest and surest first. A way that needs the target's exact name comes before one that judges.
 CONTROL_WAYS: tuple[Way, ...] = (
     detours.reveal,
+    substitutes.as_it_was_left,
     substitutes.by_similarity,
     detours.close_dialog,
     detours.skip_needless_step,
     detours.open_menus,
     substitutes.by_model,
+    substitutes.by_guess,
     detours.go_to_address,
     detours.follow_added_link,
 )
@@ -51,7 +52,6 @@ async def locate(turn: Turn) -> bool:
     found = await find(turn, target, shown.element if shown else None)
     if isinstance(found, Skip):
         return False
-    require_same_form(turn)
     turn.element = found
     turn.run.position.picked_record |= target.is_record or target.row is not None or target.counted
     turn.record = turn.render(target.name if target.is_record else target.row or "")

@@ -48,7 +48,7 @@ async def _perform_with_login(run: Run) -> None:
             turns = run.turns[first_turn:]
             acted = any(turn.acted_at and turn.step.kind != "open" for turn in turns)
             ran_out = acted or (wanted is not None and was_turned_out(run))
-            if run.claimed or run.guard.writes() or renewed or (wanted and not ran_out):
+            if run.claimed or run.guard.writes or renewed or (wanted and not ran_out):
                 raise asked_again(run) from None
             interrupted = run.turns[-1].report
             if interrupted.block == "steps":

@@ -13,11 +13,13 @@ from .actions import ACTIONS
 from .actions.model_steps import require_model
 from .commit import commit, entries
 from .errors import Missed, Stop
+from .guard.guard import LOOKING
 from .handover import between_steps
 from .locate import locate
 from .login.secrets import fetch_secrets
 from .pictures import picture_step
 from .run import Run, Turn
+from .setting import is_already_so, require_page_complete
 from .waits import await_effects, await_tab
 
 Block = Literal["login", "steps"]
@@ -46,17 +48,24 @@ async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
 async def _take(turn: Turn) -> None:
     for _ in range(ATTEMPTS):
         try:
+            if turn.step.kind in LOOKING:
+                require_page_complete(turn)
             if turn.step.target and not await locate(turn):
                 turn.report.outcome = "skipped"
                 return
             await fetch_secrets(turn)
             await picture_step(turn)
             await commit.prepare(turn)
+            if is_already_so(turn):
+                turn.report.outcome, turn.checked = "skipped", turn.step.commit
+                turn.report.note = "it was already so"
+                turn.run.remarks += [f"Step {turn.report.number} was already so."] * turn.step.commit
+                return
             turn.begin_action()
             await ACTIONS[turn.step.kind](turn)
             break
         except Missed:
-            turn.acted_at = 0
+            turn.acted_at, turn.commit.is_open = 0, False
         except Gone:
             if turn.acted_at and turn.step.commit:
                 break  # its own commit may be what took the page away

@@ -1,6 +1,9 @@
 """One run, and its turn at each step: what every part of the executor is handed."""
 
+import asyncio
 import time
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
 from ..browser.network.request import Request
@@ -13,7 +16,8 @@ from ..recipes.steps import Step
 from ..recipes.values import Value
 from ..store.ledger import Ledger
 from .dialogs import Dialogs
-from .guard import Guard
+from .errors import Doubt
+from .guard.guard import Guard
 from .state.repairs import RunRepairs
 from .state.services import Services
 from .state.spec import RunSpec
@@ -38,6 +42,7 @@ class Position:
 
 class Run:
     window: Window
+    open_apart: Callable[[], AbstractAsyncContextManager[Window]]  # another, signed in as this one is
 
     def __init__(self, run_id: str, spec: RunSpec, services: Services, ledger: Ledger) -> None:
         self.id, self.spec, self.services, self.ledger = run_id, spec, services, ledger
@@ -51,6 +56,7 @@ class Run:
 
         self.outputs: dict[str, object] = {}
         self.tables: dict[str, list[dict[str, Value]]] = {}  # outputs, as they were shown
+        self.gained: dict[str, StepEvidence] = {}  # by step key
         self.remarks: list[str] = []  # for the result's message
 
         self.redact = Redactor()
@@ -58,7 +64,9 @@ class Run:
             if name in spec.values:
                 self.hide(str(spec.values[name]))
         self.dialogs = Dialogs(self.values, self.handover)
-        self.guard = Guard(spec, self.values, self.turns, self.requests, self.handover)
+        known = services.home.operations.of(spec.recipe.site)
+        self.guard = Guard(spec, known, self.values, self.turns, self.requests, self.handover, self.claim)
+        self._claiming = asyncio.Lock()
         self.repairs = RunRepairs(services.home.repairs, spec, self.redact)
 
     @property
@@ -71,10 +79,23 @@ class Run:
 
     def enter(self, window: Window) -> None:
         """Follow this window's requests and dialogs from now on."""
-        self.window, self.guard.context = window, window.context
-        window.traffic.start_over(self.requests)
+        self.window = window
+        window.traffic.start_over(self.requests, self.guard.admit)
         window.on_tab = self.dialogs.follow
         self.dialogs.follow(window.tabs[0])
+
+    async def claim(self, turn: StepState) -> None:
+        """Once for a commit, however many requests it sends."""
+        async with self._claiming:
+            if not turn.commit.claimed:
+                if not await asyncio.to_thread(self.ledger.claim, self.id, turn.report.key, _pass(turn)):
+                    raise Doubt("an earlier attempt at this run already claimed it")
+                turn.commit.claimed = True
+
+    async def settle(self, turn: StepState, outcome: str) -> None:
+        async with self._claiming:
+            if turn.commit.claimed:
+                await asyncio.to_thread(self.ledger.settle, self.id, turn.report.key, _pass(turn), outcome)
 
     def hide(self, secret: str) -> None:
         # One that stands in the recipe anyway ("admin") would only give itself away by being masked.
@@ -94,7 +115,12 @@ class Run:
             evidence=self.evidence_for(step),
             values=self.values,
             began_at_request=len(self.requests),
+            iteration=self.position.iteration,
         )
+
+
+def _pass(turn: StepState) -> str:
+    return ".".join(map(str, turn.iteration))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -128,4 +154,6 @@ class Turn(StepState):
     def begin_action(self) -> None:
         self.first_request = len(self.run.requests)
         self.acted_at, self.acted_on = time.time(), self.tab.page.url
+        self.act.address = self.acted_on
+        self.commit.is_open = self.step.commit
         self.run.dialogs.expect(self.step)

@@ -4,9 +4,10 @@ import asyncio
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import partial
 
 from playwright.async_api import Error as PlaywrightError
 
@@ -16,6 +17,9 @@ from ..recipes.errors import ShowonceError
 from ..recipes.results import RunResult, StepReport
 from ..store.history import History
 from ..store.ledger import Ledger
+from ..store.running import Started
+from .commit.gaining import keep_evidence
+from .commit.questions import answer_dialog
 from .context import RunContext
 from .errors import DryRunEnd, LoginWanted, Stop
 from .login_flow import asked_again, perform_signed_in
@@ -44,9 +48,15 @@ class Runner:
         if context is None:
             async with await self.open(spec.site, spec.account) as own:
                 return await self.run(spec, own)
+        started = Started.of(spec.recipe, spec.site, spec.shown, spec.id or secrets.token_hex(6))
+        started.dry_run = spec.dry_run
+        # On record before it starts, so that every claim belongs to a run that the history can show.
+        with self.history.running.hold(started) if self.history else nullcontext():
+            return await self._run(spec, context, started.id, started.at)
+
+    async def _run(self, spec: RunSpec, context: RunContext, run_id: str, started_at: datetime) -> RunResult:
         services = replace(self.services, model=self.services.model.metered())
-        started_at = datetime.now(UTC)
-        run = Run(spec.id or secrets.token_hex(6), spec, services, self.ledger)
+        run = Run(run_id, spec, services, self.ledger)
         ending = await _attempt(run, context)
         summary = summarise(run, ending)
         unkept: list[str] = []
@@ -80,11 +90,13 @@ async def _wind_up(
     if isinstance(ending, Stop):
         await picture_stop(run)
     run.dialogs.let_go()
+    run.guard.end()
     if is_done:
         context.went_well()
     if is_done and not run.spec.dry_run:
         with _keeping(unkept):
             run.repairs.keep()
+            keep_evidence(run)
     else:  # nothing of a half-filled form, or of a dry run's guard, may reach the next run
         await context.clear(keep_cookies=is_done)
     with _keeping(unkept):
@@ -124,9 +136,9 @@ async def _attempt(run: Run, context: RunContext) -> Stop | DryRunEnd | None:
 async def _enter(run: Run, context: RunContext) -> None:
     if run.spec.recipe.steps[0].kind != "open":
         await context.clear()
-    run.enter(await context.window())
-    if run.spec.dry_run:
-        await run.guard.raise_for_good()
+    run.enter(await context.window(run.spec.evidence.profile))
+    run.open_apart = context.apart
+    run.dialogs.ask = partial(answer_dialog, run)
 
 
 async def _by_shortcut(run: Run, context: RunContext) -> bool:
@@ -137,7 +149,7 @@ async def _by_shortcut(run: Run, context: RunContext) -> bool:
     try:
         await perform(run, steps, "steps")
     except (Stop, LoginWanted) as ending:
-        if run.claimed or run.guard.writes():
+        if run.claimed or run.guard.writes:
             raise ending if isinstance(ending, Stop) else asked_again(run) from None
         run.turns.clear()
         run.position.start_over()

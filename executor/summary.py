@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from ..browser.network.request import Request
 from ..recipes.results import NOTHING_SAVED, Cause, Status
 from ..recipes.values import show
-from .errors import Doubt, DryRunEnd, Refused, Stop
+from .errors import Doubt, DryRunEnd, Failed, Stop
 from .run import Run
 
 MAX_REMARKS = 5
@@ -23,7 +23,7 @@ class Summary(NamedTuple):
 
 
 def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
-    spec, written = run.spec, _what_was_written(run)
+    spec, written = run.spec, _what_was_written(run, ending)
     if not isinstance(ending, Stop):
         checked = not spec.dry_run and _is_checked(run)
         return Summary("done", run.redact(_finished(run, ending)), checked=checked, wrote=bool(written))
@@ -32,14 +32,35 @@ def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
         f"{'Login step' if last.report.block == 'login' else 'Step'} {last.report.number} of " if last else ""
     )
     is_open = last and last.commit.claimed and last.acted_at and not last.commit.confirmed
-    if isinstance(ending, Doubt) or (is_open and not isinstance(ending, Refused)):
+    if isinstance(ending, Doubt) or (is_open and not isinstance(ending, Failed)):
         status, closing = "in_doubt", f"{_LOOK_FIRST} {written}".strip()
     else:
-        status = "failed" if written or isinstance(ending, Refused) else "stopped"
+        status = "failed" if written or isinstance(ending, Failed) else "stopped"
         closing = written or _nothing_saved(run)
-    message = run.redact(f"{place}{spec.recipe.name}: {ending}. {closing}")
+    others, advice = _other_requests(run, ending)
+    message = run.redact(f"{place}{spec.recipe.name}: {ending}. {closing}{others}{advice}")
     wrote = status == "in_doubt" or bool(written)
-    return Summary(status, message, ending.cause, run.redact(ending.advice), wrote=wrote)
+    return Summary(status, message, ending.cause, run.redact(ending.advice or advice), wrote=wrote)
+
+
+def _held(run: Run) -> list[Request]:
+    """Beside a commit's own, which the reason for its stop names."""
+    own = {attempt.request for turn in run.turns for attempt in turn.commit.held}
+    return [
+        request for _, request in run.guard.held if request not in own and not request.looks_like_telemetry
+    ]
+
+
+def _other_requests(run: Run, ending: Stop) -> tuple[str, str]:
+    """What else the guard let out and held back, and what to do if the run needed the latter."""
+    held, strangers = _held(run), _listed(run.guard.strangers)
+    said = f" The page also sent {strangers}, which was not demonstrated." * bool(strangers)
+    said += f" Held back: {_listed(held)}." * bool(held)
+    unknown = [one for one in held if one.may_write and not run.guard.known(one)]
+    if not unknown or ending.advice or ending.cause not in ("not_found", "page", "held"):
+        return said, ""
+    command = f'showonce operations read {run.spec.recipe.site} "{unknown[-1].signature}"'
+    return said, f" If that only reads, say so with `{command}`."
 
 
 def _nothing_saved(run: Run) -> str:
@@ -67,10 +88,10 @@ def _finished(run: Run, ending: Exception | None) -> str:
     if spec.dry_run:
         last = run.turns[-1].report
         reached = f"up to its first commit, step {last.number} ({last.words})" if ending else "to the end"
-        blocked = _listed(run.guard.blocked)
+        blocked = _listed(_held(run))
         return (
             f"Rehearsed {spec.recipe.name} {reached}. {_nothing_saved(run)}"
-            + (f" Blocked: {blocked}." if blocked else "")
+            + (f" Held back: {blocked}." if blocked else "")
             + notes
         )
     notes += f" {_by_hand(run)}" if run.handover.was_used else ""
@@ -88,16 +109,17 @@ def _is_checked(run: Run) -> bool:
     return all(turn.checked for turn in commits) if commits else any(turn.checked for turn in run.turns)
 
 
-def _what_was_written(run: Run) -> str:
+def _what_was_written(run: Run, ending: Exception | None) -> str:
     saved = [
         f"step {turn.report.number} ({turn.report.words})" for turn in run.turns if turn.commit.confirmed
     ]
-    writes = run.guard.writes()
-    # A commit's own last request is the one that the status speaks of.
+    writes = run.guard.writes
+    # A commit's own last request is the one that the status speaks of, unless a later one was held back.
+    is_cut_off = isinstance(ending, Stop) and ending.cause == "held"
     own = {
-        turn: request
-        for turn, request in writes
-        if turn.commit.claimed and turn.acted_at and request.started >= turn.acted_at - 0.05
+        turn: turn.commit.released[-1].request
+        for turn, _ in writes
+        if turn.commit.released and not is_cut_off
     }
     unasked = [
         request

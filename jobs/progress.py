@@ -1,9 +1,9 @@
 """Where each row of a job stands, by what was recorded and, after a crash, by the ledger."""
 
-from ..executor.recovery import result_by_ledger, saved_nothing
 from ..recipes.errors import InputError
 from ..store.home import Home
 from ..store.jobs import RowOutcome
+from ..store.running import Started, saved_nothing
 from .job import Job, JobRow
 from .results import RowResult
 
@@ -63,7 +63,7 @@ class Progress:
             result, claims = next(iter(home.history.find([run_id])), None), home.ledger.claims(run_id)
             if result is None or not (result.wrote or saved_nothing(claims)):
                 params = self._job.shown(upcoming[run_id].values)
-                result = result_by_ledger(specs.recipe, specs.site, params, run_id, claims)
+                result = Started.of(specs.recipe, specs.site, params, run_id).cut_short(claims)
                 if not self._dry_run:  # so that `runs resolve` finds it
                     home.history.add(result)
             self.record(upcoming[run_id], RowOutcome.of(result))

@@ -14,23 +14,77 @@ Fingerprint = dict[str, Any]  # made and scored in the page: see browser/js/loca
 Purpose = Literal["write", "draft", "read", "background", "login"]
 
 
+Spelling = Literal["text", "number", "cents", "date", "markup", "letters", "within", "items", "boolean"]
+Source = Literal[
+    "step",  # a step entered it, or chose the record that it names
+    "control",  # the control that was used chose it, as in do=ship
+    "form",  # the form held it, and no step changed it
+    "derived",  # the form held it, after the page had changed it
+    "loaded",  # it came in an answer
+    "script",  # from no known source
+    "varies",  # a clock, a counter or a token
+]
+FORMAT = 2
+
+
+class Origin(BaseModel):
+    """The step that a field's value came from, and how the app writes it."""
+
+    step: str  # the `id` of its evidence, or else its key
+    slot: str = "text"  # which of the step's texts: see browser/provenance/sources.py
+    spelling: Spelling = "text"
+    forms: list[tuple[str, str]] = []  # of a date: as entered, and as sent
+    rest: str = ""  # digest of what stood round it, or "kept" for the text that it was added to
+
+
+class RecordedField(BaseModel):
+    name: str
+    source: Source
+    digest: str = ""  # of what the demonstration sent
+    origins: list[Origin] = []
+    key: str = ""  # its name in the form, or in the answer that brought it
+    sure: bool = True  # the source is no coincidence, as a 1 may be
+
+
 class RecordedRequest(BaseModel):
     """A request that a step caused, and the kind of answer it got. It holds no values."""
 
     method: str  # WS for a WebSocket message
-    endpoint: str  # the path with ids as *, then the GraphQL operation if any
+    endpoint: str  # the path with ids as *, then the operation if its protocol names one
     purpose: Purpose
+    named_by: tuple[str, str] | None = None  # a field that says what it does, and that word
+    fields: list[RecordedField] | None = None  # None where they are not known, which is the weaker mode
+    opaque: bool = False
+    required: bool = True  # a commit is judged by it; not so the analytics beside it
+    unprompted: bool = False  # the app also sent it with no step causing it
     carries: dict[str, str] = {}  # parameter -> the field that held it
     status: int | None = None
     redirect: str | None = None  # endpoint of the page it led to
-    answer: dict[str, str] = {}  # JSON field -> its type, or its value where that is a verdict
+    answer: dict[str, str] = {}  # see browser/provenance/answers.py
+    echoes: dict[str, Origin] = {}  # fields of the answer that gave a value back
     delay: float = 0  # seconds between the action and the request
     awaited: bool = False  # answered before the teacher went on
+
+    @property
+    def signature(self) -> str:
+        return f"{self.method} {self.endpoint}" + (f" {self.named_by[1]}" if self.named_by else "")
 
     @property
     def is_telling(self) -> bool:
         """Whether its answer is of a kind. A bare 200 is not."""
         return bool(self.redirect or self.answer) or self.status in (201, 204)
+
+    @property
+    def origins(self) -> list[Origin]:
+        return [origin for field in self.fields or [] for origin in field.origins]
+
+
+class Profile(BaseModel):
+    """How the teacher's browser presented itself. Apps read dates and numbers by it."""
+
+    language: str | None = None
+    zone: str | None = None
+    agent: str | None = None
 
 
 class RowCell(BaseModel):
@@ -47,6 +101,7 @@ class RowCell(BaseModel):
 class StepEvidence(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
+    id: str = ""  # by which an `Origin` names the step, whatever edits do to its key
     element: Fingerprint | None = None
     destination: Fingerprint | None = None  # where a drag ended
     row: list[RowCell] = []
@@ -60,7 +115,15 @@ class StepEvidence(BaseModel):
         default=[], validation_alias="exchanges", serialization_alias="exchanges"
     )
     messages: list[str] = []  # templates of what the page said after a commit
-    usual: list[str] = []  # alarming notices that the page showed although the commit worked
+    is_late: bool = False  # the last of them came well after the first sign, as a job's result does
+    usual: list[str] = []  # other notices that the page showed although the commit worked
+    marks: list[str] = []  # digests of short texts that the commit brought, such as a new status
+    gone: bool = False  # after the commit, the list no longer had the record
+    held: str = ""  # digest of what a field held before the step
+    state: str | None = None  # of a switch or a fold before the step, if the step flipped it
+    left_as: tuple[str, str] | None = None  # the name and look that a commit gave its own control
+    question: str | None = None  # template of what the dialog round a commit's control asked
+    named_by: dict[str, str] = {}  # id of a step that chose a record -> what named that record here
     shows: list[str] = []  # parameters of records that the page showed before a commit
     echoes: list[str] = []  # parameters that the page showed back after a commit
     sent_on_to: str | None = None  # endpoint of another page that a script opened once it was answered
@@ -70,17 +133,21 @@ class StepEvidence(BaseModel):
 
     @property
     def writes(self) -> list[RecordedRequest]:
-        return [one for one in self.requests if one.purpose == "write"]
+        return [one for one in self.requests if one.purpose == "write" and one.required]
+
+    @property
+    def proves_commit(self) -> bool:
+        """Whether a held request can show that another control does the same."""
+        return bool(self.writes) and all(one.fields is not None and not one.opaque for one in self.writes)
 
     @property
     def can_be_checked(self) -> bool:
-        return bool(self.messages or self.echoes or self.sent_on_to) or any(
-            one.is_telling for one in self.writes
-        )
+        return bool(self.messages or self.echoes or self.marks or self.writes)
 
 
 class Evidence(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = FORMAT
+    profile: Profile = Profile()
     steps: dict[str, StepEvidence] = {}  # by step key
     frames: list[str] = []  # every frame that was seen: one of these is never taken for another
     background: list[str] = []  # "METHOD endpoint" of long polls, which no step waits for

@@ -13,6 +13,9 @@ Cause = Literal[
     "ambiguous",  # several match, and it must be exactly one
     "login",  # the site wants a login that the run cannot give
     "page",  # the page is not as the step needs it in some other way
+    "held",  # the page tried to send something other than the demonstrated commit
+    "question",  # the page asked something that was not taught
+    "altered",  # the app saved a value other than the one given
     "refused",  # the app turned a commit down
     "unconfirmed",  # a commit was sent, and its outcome is unknown
     "browser",  # the browser failed, or the page stopped answering
@@ -37,6 +40,14 @@ class Repair(BaseModel):
     after: str
 
 
+class Difference(BaseModel):
+    """One way in which a held request was not the demonstrated one."""
+
+    field: str
+    expected: str
+    sent: str
+
+
 class StepReport(BaseModel):
     number: int
     block: Literal["login", "steps"] = "steps"
@@ -44,6 +55,7 @@ class StepReport(BaseModel):
     words: str
     outcome: Literal["done", "repaired", "skipped", "not_finished"]
     note: str = ""
+    held: list[Difference] = []
     seconds: float = 0
     picture: str | None = None  # file name in the run's folder
     outline: list[float] | None = None  # the target in it: left, top, width and height, as fractions

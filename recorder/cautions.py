@@ -53,7 +53,7 @@ def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator
     if step.commit and gesture.was_refused:
         yield "the app seemed to refuse it while you taught. Teach it again with other values."
     elif step.commit and not shown.can_be_checked:
-        yield "the app gave no sign that it worked, so runs will be done but not checked."
+        yield "it sent nothing and the page gave no sign, so runs will be done but not checked."
     if step.target and _is_fixed_record(step.target, step.commit):
         yield "it will always be this record. To vary it, name it in --say or with --param."
     if step.kind == "read_list" and step.action.pages == "first":

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +14,7 @@ from ..browser.pictures import Picture
 from ..browser.session import read_session
 from ..browser.world import Gone
 from ..recipes.errors import InputError
+from ..recipes.evidence import Purpose
 from ..recipes.recipe import origin_of
 from .bar import Bar
 from .capture.events import Brief
@@ -76,8 +77,8 @@ async def record(
         await capture.finish()
 
 
-def learn(brief: Brief, log: Log, typed: dict[str, str]) -> Generalised:
-    learned = generalise(brief, log.events, typed)
+def learn(brief: Brief, log: Log, typed: dict[str, str], told: Mapping[str, Purpose]) -> Generalised:
+    learned = generalise(brief, log.events, typed, told)
     for name, (source, box) in learned.outlines.items():
         page_width = float(source.removesuffix(".jpg").partition("-")[2])
         learned.lesson.pictures[name] = Picture((log.folder / source).read_bytes(), [], page_width).finished(

@@ -4,19 +4,22 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any
 
 from ..browser.redaction import MIN_LENGTH
 from ..browser.vocabulary import actions_in
 from ..recipes.errors import InputError
-from ..recipes.evidence import Evidence, StepEvidence, step_keys
+from ..recipes.evidence import Evidence, Profile, Purpose, StepEvidence, step_keys
 from ..recipes.recipe import FORMAT, Recipe, origin_of
 from ..recipes.template import literal
 from ..recipes.values import fold
 from .capture.events import Brief, Event
 from .cautions import cautions, doubts
+from .evidence.acts import Taught
 from .evidence.confirmation import add_confirmation, expectation
-from .evidence.outcomes import evidence_of, texts_added_to
+from .evidence.outcomes import evidence_of
+from .evidence.setting import add_setting
 from .evidence.writes import RequestPurposes
 from .gestures.login import TypedSecret, find_login, login_secrets, origin_of_frame, secrecy
 from .gestures.merge import Gesture, merge
@@ -57,8 +60,16 @@ def gestures_of(brief: Brief, events: Sequence[Event]) -> list[Gesture]:
     return tidy(gestures, _parameters(brief, gestures).is_named)
 
 
-def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) -> Generalised:
-    """`typed` has what was typed into secret fields, by element id; it never enters the result's recipe."""
+def generalise(
+    brief: Brief,
+    events: Sequence[Event],
+    typed: Mapping[str, str],
+    told: Mapping[str, Purpose] = MappingProxyType({}),
+) -> Generalised:
+    """`typed` has what was typed into secret fields, by element id; it never enters the result's recipe.
+
+    `told` is what the user has said of the site's operations.
+    """
     gestures = gestures_of(brief, events)
     if len(gestures) < 2:
         raise InputError(f"Nothing was demonstrated, so {brief.name} was not saved.")
@@ -70,20 +81,6 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
     gestures, task = without_paging(gestures, counted), without_paging(task, counted)
     writer = StepWriter(site, gestures, parameters, login, secrets, typed, counted)
     steps = {gesture: writer.step(gesture) for gesture in gestures}
-
-    parameters.recall(math.inf)
-    requests = RequestPurposes(task, parameters.entered_values())
-    kept = texts_added_to(task)
-    shown: dict[Gesture, StepEvidence] = {}
-    for gesture, after in zip(gestures, [*gestures[1:], None], strict=False):
-        parameters.recall(gesture.began)
-        shown[gesture] = evidence_of(gesture, after, requests.purposes, parameters, kept)
-        shown[gesture].row = row_of(gesture.element) if gesture.element else []
-        shown[gesture].element, shown[gesture].destination = [*writer.fingerprints[gesture], None, None][:2]
-    for gesture in requests.commits():
-        parameters.recall(gesture.began)
-        add_confirmation(shown[gesture], gesture, task[: task.index(gesture)], parameters)
-        steps[gesture] |= {"commit": True, "expect": expectation(shown[gesture])}
 
     recipe = Recipe.model_validate(
         {
@@ -99,9 +96,15 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
         }
     )
     keys = dict(zip([*login.gestures, *task], step_keys(recipe).values(), strict=True))
+    parameters.recall(math.inf)
+    taught = Taught(dict(zip(task, recipe.steps, strict=True)), parameters.demonstrated(), typed)
+    shown = _evidence_of_steps(gestures, taught, parameters, told)
+    for gesture, seen in shown.items():
+        seen.element, seen.destination = [*writer.fingerprints[gesture], None, None][:2]
     outlines = _name_pictures(keys, shown)
     evidence = Evidence(
         steps={key: shown[gesture] for gesture, key in keys.items()},
+        profile=next((event.profile for event in events if event.profile), Profile()),
         frames=sorted({event.frame for event in events if event.frame}),
         background=_background(gestures, shown),
     )
@@ -111,6 +114,26 @@ def generalise(brief: Brief, events: Sequence[Event], typed: Mapping[str, str]) 
         recipe.examples = []
         warnings.append("Your sentence holds the login's password, so it is not kept as an example.")
     return Generalised(Lesson(recipe, evidence, warnings), list(secrets.values()), outlines)
+
+
+def _evidence_of_steps(
+    gestures: Sequence[Gesture], taught: Taught, parameters: Parameters, told: Mapping[str, Purpose]
+) -> dict[Gesture, StepEvidence]:
+    """Also marks the steps that are commits."""
+    requests = RequestPurposes(taught, parameters.entered_values(), told)
+    for gesture in requests.commits():
+        taught.steps[gesture].commit = taught.acts[gesture].is_commit = True
+    shown: dict[Gesture, StepEvidence] = {}
+    for gesture, after in zip(gestures, [*gestures[1:], None], strict=False):
+        parameters.recall(gesture.began)
+        seen = shown[gesture] = evidence_of(gesture, after, taught, requests, parameters)
+        seen.row = row_of(gesture.element) if gesture.element else []
+        if step := taught.steps.get(gesture):
+            add_setting(seen, gesture, taught, parameters)
+            if step.commit:
+                add_confirmation(seen, gesture, requests.required(gesture), taught, parameters)
+                step.expect = expectation(seen)
+    return shown
 
 
 def _gives_away(recipe: Recipe, passwords: Sequence[str | None]) -> bool:

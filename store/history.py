@@ -10,6 +10,8 @@ from sqlalchemy import Connection, delete, select, update
 from ..recipes.errors import InputError
 from ..recipes.results import RunResult
 from .database import Database, full_id
+from .ledger import Ledger
+from .running import Running
 from .tables import calls, claims, runs
 
 RUNS_WITH_PICTURES = 200
@@ -18,10 +20,11 @@ _MOST_ROWS = 2**31 - 1
 
 
 class History:
-    def __init__(self, database: Database, folders: Path, kept: str) -> None:
+    def __init__(self, database: Database, folders: Path, kept: str, running: Running) -> None:
         if not kept.isdecimal() or not 0 < int(kept) <= _MOST_ROWS:
             raise InputError(f'SHOWONCE_RUNS_KEPT is "{kept}", which is not a count such as 10000.')
         self._database, self._folders, self._kept = database, folders, int(kept)
+        self.running = running
 
     def add(self, result: RunResult) -> None:
         """Store the result, in place of an earlier one with its id."""
@@ -50,12 +53,26 @@ class History:
 
     def get(self, run_id: str) -> RunResult:
         """By id or a unique start of one. Raises InputError if there is none."""
+        self.add_abandoned()
+        return self._get(run_id)
+
+    def _get(self, run_id: str) -> RunResult:
         with self._database.transaction() as connection:
             query = select(runs.c.result).filter_by(id=full_id(connection, runs, run_id, "run"))
             return RunResult.model_validate_json(connection.scalars(query).one())
 
+    def add_abandoned(self) -> None:
+        """Give each run whose process died the result that its claims allow."""
+        for started in self.running.abandoned():
+            if not any(kept.wrote or kept.started_at >= started.at for kept in self._find([started.id])):
+                self.add(started.cut_short(Ledger(self._database).claims(started.id)))
+
     def find(self, run_ids: Sequence[str]) -> Sequence[RunResult]:
         """Those of these whole ids that have a result."""
+        self.add_abandoned()
+        return self._find(run_ids)
+
+    def _find(self, run_ids: Sequence[str]) -> Sequence[RunResult]:
         with self._database.transaction() as connection:
             found = connection.scalars(select(runs.c.result).where(runs.c.id.in_(run_ids)))
             return [RunResult.model_validate_json(result) for result in found]
@@ -71,6 +88,7 @@ class History:
         workflows: bool = False,
     ) -> Sequence[RunResult]:
         """Newest first. With `workflows`, only theirs."""
+        self.add_abandoned()
         columns = {"recipe": recipe, "status": status, "schedule": schedule, "is_workflow": workflows}
         query = select(runs.c.result).filter_by(**{name: value for name, value in columns.items() if value})
         if since:
@@ -81,7 +99,7 @@ class History:
 
     def resolve(self, connection: Connection, run_id: str, *, saved: bool) -> RunResult:
         """Take a person's word on a run in doubt. A commit that was not saved leaves the ledger."""
-        result = self.get(run_id)
+        result = self._get(run_id)
         in_doubt = update(runs).filter_by(id=result.id, status="in_doubt")
         if not connection.scalar(in_doubt.values(status="stopped").returning(runs.c.id)):
             raise InputError(f"Run {result.id} is {result.status}, so there is nothing to resolve.")

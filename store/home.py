@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 from ..recipes.errors import InputError
 from .library import Library
 from .logins import Logins
+from .operations import Operations
 from .secrets import Secrets
 from .settings import Settings
 
@@ -39,6 +40,10 @@ class Home:
         return Secrets(self.path / "secrets.json")
 
     @cached_property
+    def operations(self) -> Operations:
+        return Operations(self.path / "operations.json")
+
+    @cached_property
     def logins(self) -> Logins:
         return Logins(self._folder("logins"))
 
@@ -57,8 +62,10 @@ class Home:
     @cached_property
     def history(self) -> "History":
         from .history import History
+        from .running import Running
 
-        return History(self.database, self._folder("runs"), self.settings.runs_kept)
+        running = Running(self._folder("running"))
+        return History(self.database, self._folder("runs"), self.settings.runs_kept, running)
 
     @cached_property
     def jobs(self) -> "Jobs":

@@ -4,6 +4,7 @@ A change is written whole beside the recipe and made real by one rename, to `.in
 Whoever finds that folder moves its files into place, so a crash leaves the old recipe or the new.
 """
 
+import json
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ..recipes.errors import InputError
-from ..recipes.evidence import Evidence
+from ..recipes.evidence import FORMAT, Evidence, StepEvidence, step_keys
 from ..recipes.recipe import Recipe, check_name
 from ..recipes.yaml.io import dumps, loads
 from .files import lock, write_atomic
@@ -87,7 +88,13 @@ class Library:
         try:
             return Evidence.model_validate_json(_read(path)) if path.exists() else Evidence()
         except ValidationError as error:
-            cause = error.errors()[0]["msg"]
+            problem = error.errors()[0]
+            if problem["loc"] == ("format",) and isinstance(problem["input"], int):
+                raise InputError(
+                    f"{name} was taught with a newer Showonce (evidence format {problem['input']}). "
+                    "Upgrade this one."
+                ) from None
+            cause = problem["msg"]
             raise InputError(f"{path} is damaged ({cause}). Delete it, or teach {name} again.") from None
 
     def save(
@@ -111,6 +118,14 @@ class Library:
             staged = _stage(folder)
             _write(staged, dumps(recipe, over=_read(folder / RECIPE)), evidence)
             _publish(staged)
+
+    def add_evidence(self, name: str, key: str, shown: StepEvidence) -> None:
+        """For one step, if the recipe still has it."""
+        with self._lock:
+            if key in step_keys(self.load(name)).values():
+                evidence = self.evidence(name)
+                evidence.steps[key], evidence.format = shown, FORMAT
+                write_atomic(self.folder(name) / EVIDENCE, _json(evidence))
 
     def revise(self, name: str, before: str, text: str, evidence: Evidence | None = None) -> None:
         """Replace the text, if it still is `before`, which is kept as an earlier version."""
@@ -180,7 +195,15 @@ def _read(path: Path) -> str:
 def _write(folder: Path, text: str, evidence: Evidence | None) -> None:
     write_atomic(folder / RECIPE, text)
     if evidence is not None:
-        write_atomic(folder / EVIDENCE, evidence.model_dump_json(indent=1))
+        write_atomic(folder / EVIDENCE, _json(evidence))
+
+
+def _json(evidence: Evidence) -> str:
+    return json.dumps(
+        {"format": evidence.format} | evidence.model_dump(mode="json", exclude_defaults=True),
+        indent=1,
+        ensure_ascii=False,
+    )
 
 
 def _versions(folder: Path) -> list[Version]:

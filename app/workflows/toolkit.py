@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from ...browser.browsers import GetBrowser
-from ...executor.recovery import result_by_ledger
 from ...executor.specs import RunSpecs
 from ...executor.state.services import Services, silent
 from ...executor.state.spec import RunSpec
@@ -25,6 +24,7 @@ from ...scheduler.worker.journal import LeasedJournal
 from ...scheduler.worker.lease import Lease
 from ...store.database import Unavailable
 from ...store.home import Home
+from ...store.running import Started
 from ...workflows.action import Action, ActionCall, ActionFailed
 from ...workflows.actions import built_in_actions
 from ...workflows.actions.recipes import function_names, recipe_action
@@ -135,9 +135,10 @@ class Toolkit:
         """None unless it was cut short after it had claimed a commit."""
         if not (claims := self._home.ledger.claims(run_id)):
             return None
-        if kept := self._home.history.find([run_id]):
-            return kept[0]
-        result = result_by_ledger(recipe, recipe.site, {}, run_id, claims)
+        kept = next(iter(self._home.history.find([run_id])), None)
+        if kept and kept.steps:  # else it was cut short, and its result is from its claims
+            return kept
+        result = kept or Started.of(recipe, recipe.site, {}, run_id).cut_short(claims)
         if result.status == "done" and any(step.outputs() for step in recipe.all_steps()):
             result.status, result.cause = "failed", "interrupted"
             result.message = f"{recipe.name} saved, but a crash lost what it read."

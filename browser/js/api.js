@@ -14,13 +14,14 @@ export { find, nearMisses } from "./locate/find.js";
 export { fingerprintOf, traitsOf } from "./locate/fingerprint.js";
 export { earlierPage, nextPage } from "./locate/pagers.js";
 export { countPlaces } from "./locate/places.js";
-export { foldsOfList, listState, optionsAllHold, scrollList } from "./locate/scrolling.js";
+export { foldsOfList, listState, optionsAllHold, pagesForNamesakes, scrollList } from "./locate/scrolling.js";
 
 export { missingList, readList, scrollRows } from "./read/lists.js";
 export { pageOutline } from "./read/outline.js";
 export { pageLines, readValue } from "./read/values.js";
 
 export { activity, isLoaded, placeInView } from "./observe/activity.js";
+export { contextOf, viewLines } from "./observe/context.js";
 export { caretAtEnd, emptyRequired, fieldState } from "./observe/fields.js";
 export { markSeen, mentionCounts, messages, showing } from "./observe/messages.js";
 export { asksForLogin, secretBoxes, storedItems, whereAmI } from "./observe/page.js";
@@ -31,7 +32,7 @@ export { assign, blurField, chooseOptions, focusOn, paste, selectWhole } from ".
 export { installClickShield, lowerShield, pointedAt, raiseShield } from "./act/shield.js";
 
 export { leftOpen, openersFor, revealers, waysOnward } from "./repair/detours.js";
-export { confirmer, dismisser } from "./repair/overlays.js";
+export { dismisser, newQuestion } from "./repair/overlays.js";
 export { shortlist, summaryOf } from "./repair/shortlist.js";
 
 export { showBar } from "./record/bar.js";

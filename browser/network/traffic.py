@@ -1,64 +1,42 @@
-"""Following the requests and WebSocket messages of a browser context."""
+"""Following the requests and WebSocket messages of a browser context, and holding those that must wait."""
 
-import json
-import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from playwright.async_api import BrowserContext, Page, Response, WebSocket
+from playwright.async_api import BrowserContext, CDPSession, Page, Response, WebSocket, WebSocketRoute
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Request as BrowserRequest
 
-from .request import Request, answer_shape, error_in, fields_of, operation_of, parse_json
+from .bodies import as_text, read_request
+from .holding import Holding, Screen, read_answer
+from .interceptor import Event, Interceptor
+from .request import SAFE_METHODS, Request
+from .sockets import Conversation
 
 _FOLLOWED = ("document", "xhr", "fetch", "ping", "script", "other")
-MAX_BODY = 2_000_000
-ANSWER_WINDOW = 10  # seconds in which a WebSocket message may be the answer to one sent
+MAX_DATA = 500_000  # bytes of a GET's answer that are read for the ids in it
 
 
-def request_from(source: BrowserRequest) -> Request:
-    body = (source.post_data_buffer or b"")[:MAX_BODY]
-    fields = fields_of(source.url, source.headers.get("content-type", ""), body)
-    request = Request(
-        source.method, source.url, source.resource_type, time.time(), fields, operation_of(fields)
-    )
-    if page := _page_of(source):
-        request.page_host = urlsplit(page.url).hostname or ""
-    return request
-
-
-def request_from_message(url: str, payload: str | bytes) -> Request:
-    fields = fields_of("", "", json.dumps(_json_parts(payload)).encode()) or {"(body)": _as_text(payload)}
-    now = time.time()
-    return Request("WS", url, "websocket", now, fields, operation_of(fields), finished=now)
-
-
-def _as_text(payload: str | bytes) -> str:
-    return (payload if isinstance(payload, str) else payload.decode(errors="replace"))[:MAX_BODY]
-
-
-def _json_parts(payload: str | bytes) -> list[object]:
-    """Protocols wrap their JSON in prefixes and binary frames."""
-    text, parts, position = _as_text(payload), [], 0
-    for _ in range(20):
-        if not (start := re.compile(r'\{"|\["').search(text, position)):
-            break
-        try:
-            part, position = json.JSONDecoder().raw_decode(text, start.start())
-            parts.append(part)
-        except (ValueError, RecursionError):
-            position = start.end()
-    return parts
+async def admit_all(_: Request) -> bool:
+    return True
 
 
 class Traffic:
-    def __init__(self, context: BrowserContext) -> None:
+    """Playwright tells of reads. All that may write comes from `Holding`, which sees every sender."""
+
+    def __init__(self, context: BrowserContext, *, guarded: bool) -> None:
         self.requests: list[Request] = []
         self.on_update: Callable[[Request], None] = lambda _: None
-        self._context = context
+        self.screen: Screen = admit_all
+        self.is_guarded = guarded
+        self.frames: set[str] = set()
+        self.has_loose_socket = False  # a worker's, whose messages are seen and cannot be held
+        self._context, self._context_id, self._page = context, "", None
+        self._holding = Holding(self._admit, lambda request: self.on_update(request))
         self._open: dict[BrowserRequest, Request] = {}
+        self._routed: set[str] = set()
         self._handlers = {
             "request": self._started,
             "response": self._answered,
@@ -67,39 +45,89 @@ class Traffic:
         }
         for event, handler in self._handlers.items():
             context.on(event, handler)  # pyright: ignore
-        self._foreign = set(context.pages)
+        self._foreign, self._foreign_targets = set(context.pages), set[str]()
+        self._leave: Callable[[], None] = lambda: None
+
+    async def intercept(self, session: CDPSession) -> None:
+        """`session` is that of the first page."""
+        assert self._context.browser
+        interceptor = await Interceptor.of(self._context.browser)
+        target = (await session.send("Target.getTargetInfo"))["targetInfo"]
+        self._context_id = target["browserContextId"]
+        if self._foreign:
+            pages = {one["targetId"] for one in await interceptor.targets() if one["type"] == "page"}
+            self._foreign_targets = pages - {target["targetId"]}
+        self._leave = interceptor.add(self)
+        self._context.on("close", lambda _: self._leave())
+
+    async def route_sockets(self) -> None:
+        """Before any page of the context has loaded."""
+        await self._context.route_web_socket("**/*", self._guard_socket)
+
+    def owns(self, target: Event) -> bool:
+        return (
+            target.get("browserContextId") == self._context_id
+            and target["targetId"] not in self._foreign_targets
+        )
+
+    async def paused(self, session: CDPSession, event: Event) -> None:
+        await self._holding.paused(session, event)
 
     def follow(self, page: Page) -> None:
         self._foreign.discard(page)
-        page.on("websocket", self._follow_socket)
+        self._page = self._page or page
+        page.on("websocket", self._watch_socket)
         page.on("close", self._abandon)
 
-    def start_over(self, requests: list[Request]) -> None:
-        """Note requests in `calls` from now on, and forget those still open."""
-        self.requests = requests
+    def start_over(self, requests: list[Request], screen: Screen) -> None:
+        """From now on requests pass `screen` and are noted in `requests`. Those still open are forgotten."""
+        self.requests, self.screen = requests, screen
         self._open.clear()
+        self._holding.open.clear()
 
     def stop(self) -> None:
+        self._leave()
         for event, handler in self._handlers.items():
             self._context.remove_listener(event, handler)
 
     @property
     def pending(self) -> list[Request]:
-        return [request for request in self._open.values() if request.finished is None]
+        # Playwright knows best when the page that a form's answer brings has arrived.
+        seen = [one for one in self._open.values() if one.method in SAFE_METHODS or one.kind == "document"]
+        return [one for one in (*seen, *self._holding.open.values()) if one.finished is None]
+
+    async def _admit(self, request: Request) -> bool:
+        request.page_host = urlsplit(self._page.url).hostname or "" if self._page else ""
+        if (admitted := await self.screen(request)) and request.method not in SAFE_METHODS:
+            self._add(request)
+        return admitted
+
+    def _add(self, request: Request) -> None:
+        self.requests.append(request)
+        self.on_update(request)
+
+    def _update(self, request: Request) -> None:
+        if request.method in SAFE_METHODS:
+            self.on_update(request)
 
     def _started(self, source: BrowserRequest) -> None:
-        if source.resource_type not in _FOLLOWED or not source.url.startswith("http"):
-            return
-        if _page_of(source) in self._foreign:
+        page = _page_of(source)
+        if (
+            source.resource_type not in _FOLLOWED
+            or not source.url.startswith("http")
+            or page in self._foreign
+        ):
             return
         if source.redirected_from and (request := self._open.pop(source.redirected_from, None)):
             request.redirects.append(source.url)
             request.finished = None
         else:
-            request = request_from(source)
-            self.requests.append(request)
+            fields, operation = read_request(source.url, "", b"")
+            request = Request(source.method, source.url, source.resource_type, time.time(), fields, operation)
+            request.page_host = urlsplit(page.url).hostname or "" if page else ""
+            self.requests += [request] * (request.method in SAFE_METHODS)
         self._open[source] = request
-        self.on_update(request)
+        self._update(request)
 
     def _answered(self, response: Response) -> None:
         source = response.request
@@ -121,40 +149,30 @@ class Traffic:
         response = await _response_of(source) if request else None
         if request and response and 300 <= response.status < 400 and "location" in response.headers:
             return  # the request that it leads to takes over
-        if (
-            request
-            and response
-            and (
-                request.may_write
-                or (request.kind != "script" and response.status >= 400)
-                or request.kind in ("xhr", "fetch")
-            )
-        ):
-            await self._read_answer(request, response)
+        if request and response and request.method in SAFE_METHODS and request.kind in ("xhr", "fetch"):
+            length = response.headers.get("content-length", "")
+            request.brought_html = "html" in response.headers.get("content-type", "")
+            if not request.brought_html and not (length.isdecimal() and int(length) > MAX_DATA):
+                with suppress(PlaywrightError):  # gone if the page moved on
+                    read_answer(request, as_text(await response.body()))
         self._end(source)
-
-    async def _read_answer(self, request: Request, response: Response) -> None:
-        content_type = response.headers.get("content-type", "")
-        length = response.headers.get("content-length", "")
-        if "html" in content_type or not (request.may_write or (length.isdecimal() and int(length) <= 2000)):
-            return
-        with suppress(PlaywrightError):  # gone if the page moved on
-            text = _as_text(await response.body())
-            if (data := parse_json(text)) is not None:
-                request.answer = answer_shape(data)
-                request.error = error_in(data, refused=response.status >= 400)
-            elif response.status >= 400:
-                request.error = text[:300]
 
     def _failed(self, source: BrowserRequest) -> None:
         if (request := self._open.get(source)) and request.status is None:
             request.failure = source.failure or "no answer"
+            self._holding.lose(
+                lambda one: (
+                    (one.method, one.url) == (request.method, request.url)
+                    and one.started >= request.started - 1
+                ),
+                request.failure,
+            )
         self._end(source)
 
     def _end(self, source: BrowserRequest) -> None:
         if request := self._open.pop(source, None):
             request.finished = time.time()
-            self.on_update(request)
+            self._update(request)
 
     def _abandon(self, page: Page) -> None:
         for source in [source for source in self._open if _page_of(source) is page]:
@@ -168,28 +186,17 @@ class Traffic:
                 if request.started < begun and not request.may_write and source.frame is navigation.frame:
                     self._failed(source)
 
-    def _follow_socket(self, socket: WebSocket) -> None:
-        recent: list[Request] = []
+    def _conversation(self, url: str) -> Conversation:
+        return Conversation(url, self._add, lambda request: self.on_update(request))
 
-        def sent(payload: str | bytes) -> None:
-            request = request_from_message(socket.url, payload)
-            recent[:] = [*recent[-4:], request]
-            self.requests.append(request)
-            self.on_update(request)
+    def _guard_socket(self, route: WebSocketRoute) -> None:
+        self._routed.add(route.url)
+        self._conversation(route.url).guard(route, lambda message: self.screen(message))
 
-        def received(payload: str | bytes) -> None:
-            parts = _json_parts(payload)
-            for request in recent:
-                if time.time() - request.started < ANSWER_WINDOW:
-                    for part in parts:
-                        request.answer |= {
-                            f"{key}={word}": word for key, word in answer_shape(part).items() if word != "yes"
-                        }
-                        request.error = request.error or error_in(part, refused=False)
-                    self.on_update(request)
-
-        socket.on("framesent", sent)
-        socket.on("framereceived", received)
+    def _watch_socket(self, socket: WebSocket) -> None:
+        if socket.url not in self._routed:
+            self.has_loose_socket = self.is_guarded
+            self._conversation(socket.url).watch(socket)
 
 
 def _page_of(source: BrowserRequest) -> Page | None:

@@ -47,6 +47,8 @@ async def choose_labels(turn: Turn, labels: list[str]) -> None:
                 "not_found",
             )
         indexes.append(found[0])
+    shown, values = ("\n".join(state["options"][index][part] for index in indexes) for part in (0, 1))
+    turn.act.texts = {"value": [values], "text": [shown]}
     await element.call("chooseOptions", indexes)
 
 
@@ -73,6 +75,7 @@ async def check(turn: Turn) -> None:
     async def is_set() -> bool:
         return await element.call("isTicked") == wanted
 
+    turn.act.ticked = wanted
     if await is_set():
         turn.needless = True
         return
@@ -90,6 +93,7 @@ async def pick_day(turn: Turn) -> None:
         day = parse_date(turn.render(turn.step.action)).isoformat()
     except ValueError as error:
         raise Stop(str(error)) from None
+    turn.act.texts = {"text": [day]}
     found: list[tuple[Element, dict[str, str]]] = []
 
     async def calendar_shows_other_than(month: str | None) -> bool:

@@ -47,6 +47,8 @@ async def slide(turn: Turn) -> None:
     except ValueError as error:
         raise Stop(str(error)) from None
 
+    turn.act.texts = {"text": [f"{wanted:g}"]}
+
     async def value() -> float:
         await element.world.call("nextFrame")
         if (shown := await element.call("sliderValue")) is None:

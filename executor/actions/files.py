@@ -15,6 +15,7 @@ from ..search.reachability import point_of, shielded_click
 async def upload(turn: Turn) -> None:
     assert isinstance(turn.step, Upload)
     element, paths = turn.target_element, _paths(turn, turn.step.upload.value)
+    turn.act.texts = {"text": ["\n".join(Path(path).name for path in paths)]}
     if (await element.call("fieldState"))["kind"] == "file":
         await element.world.send(
             "DOM.setFileInputFiles", files=paths, objectId=await element.world.handle(element.number)

@@ -50,6 +50,7 @@ async def fill(turn: Turn) -> None:
         raise Stop("the field cannot be typed into")
     if state["kind"] not in ("textarea", "code", "rich") and "\n" in text:
         raise Stop("the value has several lines, and the field takes one")
+    turn.act.texts, turn.act.adds = {"text": [text]}, bool(place)
     wanted = {"end": state["value"] + text, "start": text + state["value"], None: text}[place]
     if state["kind"] in _ASSIGNED:
         wanted = (
@@ -57,6 +58,7 @@ async def fill(turn: Turn) -> None:
             if state["kind"] == "date"
             else (state["kind"] == "time" and time_reading(text)) or text
         )
+        turn.act.texts["text"].append(wanted)
         await element.call("assign", wanted)
     else:
         await _focus(turn, element)
@@ -65,6 +67,7 @@ async def fill(turn: Turn) -> None:
         held = (await element.call("fieldState"))["value"]
         if not _took(state["kind"], held, wanted, place):
             raise Stop("the field did not take the secret" if state["secrecy"] else _mismatch(held, wanted))
+        turn.act.texts["text"] += [held] * (held != text and not place)
         if turn.step.commit:
             await element.world.call("blurField")
     return None

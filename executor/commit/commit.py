@@ -1,77 +1,73 @@
-"""Around a commit: checking that all is as intended, claiming it, and seeing what came of it."""
+"""Around a commit: what must hold before its action, and what is concluded after it."""
 
 import asyncio
-import time
-from contextlib import suppress
-from dataclasses import replace
 
-from ...browser.network.request import Request
-from ...browser.world import Element, Gone
-from ...recipes.steps import walk
-from ...recipes.values import show
+from ...browser.network.request import CREDENTIAL
+from ...browser.provenance.spelling import is_token
+from ...browser.redaction import MASK
+from ...recipes.evidence import StepEvidence
+from ...recipes.results import Difference
 from .. import timing
+from ..actions import ACTIONS
 from ..downloads import collect_download
-from ..errors import Doubt, DryRunEnd, Missed, Refused, Stop
+from ..errors import Doubt, DryRunEnd, Failed, Refused, Stop
+from ..guard.compare import AS_TAUGHT, NOTHING
 from ..run import Turn
-from ..search.reachability import shielded_click
-from ..state.repairs import RepairAction
-from ..verdict.judge import Verdict, judge
-from ..verdict.observation import Message, Observed
-from ..waits import await_requests, is_settled, outstanding
+from ..setting import is_already_so, may_undo, note_setting
+from ..state.step import Attempt
+from ..verdict.judge import Verdict, weigh
+from ..verdict.signs import Observed, Signs
+from ..waits import await_requests
 from . import entries
+from .gaining import gain_evidence
+from .namesakes import require_no_namesake
+from .questions import answer_page, require_taught_question
+from .read_back import read_back
+from .watching import watch
 
-NO_REQUEST = 1.0  # seconds after which a commit that has sent nothing is not going to
+MAX_QUESTIONS = 3
+MAX_DIFFERENCES = 12
+SHOWN_LENGTH = 200
 
 
 async def prepare(turn: Turn) -> None:
-    """Before every action. For a commit it ends with the claim, made once however often it is tried."""
+    """Before every action."""
     run = turn.run
-    await _note_records_shown(turn)
+    if turn.step.commit:
+        if turn.step.kind == "click" and turn.element and not await turn.element.call("inPopup"):
+            await turn.tab.call_everywhere(
+                "blurField"
+            )  # what that sets off must not move the button mid-click
+        await await_requests(run)
+        await entries.verify(turn)
+    await note_setting(turn)
     if not turn.step.commit:
         return
-    if turn.step.kind == "click" and turn.element and not await turn.element.call("inPopup"):
-        await turn.tab.call_everywhere("blurField")  # what that sets off must not move the button mid-click
-    await await_requests(run)
-    await entries.verify(turn)
-    await _require_record_and_fields(turn)
+    await _require_fields(turn)
+    await require_no_namesake(turn)
+    await require_taught_question(turn)
     if run.spec.dry_run:
         raise DryRunEnd
+    if is_already_so(turn):
+        return
+    await _require_provable(turn)
     turn.commit.messages_before = {
         one["text"] for _, page in await turn.tab.call_everywhere("markSeen") for one in page
     }
     turn.commit.asked_to_sign_in = any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
-    if not turn.commit.claimed:
-        if not await asyncio.to_thread(run.ledger.claim, run.id, turn.report.key, _iteration(turn)):
-            raise Doubt("an earlier attempt at this run already claimed it")
-        turn.commit.claimed = True
+    if not _can_be_held(turn):  # else the guard claims it, just before it lets the request go
+        await run.claim(turn)
 
 
-def _iteration(turn: Turn) -> str:
-    return ".".join(map(str, turn.run.position.iteration))
+def _can_be_held(turn: Turn) -> bool:
+    writes = turn.evidence.writes if turn.evidence else []
+    return bool(writes) and not (
+        turn.run.window.traffic.has_loose_socket and any(one.method == "WS" for one in writes)
+    )
 
 
-async def _note_records_shown(turn: Turn) -> None:
-    run = turn.run
-    wanted = {
-        name
-        for step in walk(run.spec.recipe.steps)
-        if (shown := run.evidence_for(step))
-        for name in shown.shows
-    }
-    if run.position.picked_record and turn.previous and turn.previous.acted_on != turn.tab.page.url:
-        run.position.records_shown = set()
-    if missing := {
-        show(run.values[name]): name for name in wanted - run.position.records_shown if name in run.values
-    }:
-        for _, texts in await turn.tab.call_everywhere("showing", list(missing)):
-            run.position.records_shown |= {missing[text] for text in texts}
-
-
-async def _require_record_and_fields(turn: Turn) -> None:
+async def _require_fields(turn: Turn) -> None:
     shown, run = turn.evidence, turn.run
-    for name in shown.shows if shown else ():
-        if name in run.values and name not in run.position.records_shown:
-            raise Stop(f'this page does not show "{show(run.values[name])}", so it may be another record')
     if shown and shown.left_empty is not None and turn.element and turn.step.kind in ("click", "press"):
         # One that the recipe fills, but with nothing, is the app's to refuse.
         filled = [
@@ -87,152 +83,169 @@ async def _require_record_and_fields(turn: Turn) -> None:
             )
 
 
-async def check(turn: Turn) -> None:
-    run = turn.run
-    verdict = Verdict("done", "") if turn.needless else await _watch(turn)
-    if verdict.outcome in ("unsent", "unknown") and _may_be_asking(turn) and await _confirm(turn):
-        verdict = await _watch(turn)
-    await asyncio.to_thread(run.ledger.settle, run.id, turn.report.key, _iteration(turn), verdict.outcome)
-    if verdict.outcome == "refused":
-        raise Refused(
-            f"the app refused it: {verdict.reason}"
-            if verdict.reason.startswith('"')
-            else f"the app refused it ({verdict.reason})"
+async def _require_provable(turn: Turn) -> None:
+    """A repaired control commits only where its request can prove it right, or a person accepts it."""
+    name = turn.act.context.name
+    if may_undo(turn):
+        raise Stop(
+            f'its control is now "{name}", as it was after the demonstration, so it may be done already',
+            "not_found",
         )
-    if verdict.outcome == "unknown":
-        raise Doubt(verdict.reason)
-    if verdict.outcome == "unsent":
-        turn.acted_at = 0
-        raise Stop(verdict.reason)
-    turn.commit.confirmed, turn.checked = True, verdict.outcome == "done"
-    turn.commit.message = verdict.reason
+    if (
+        not turn.is_substitute
+        or turn.commit.accepted
+        or (turn.evidence and turn.evidence.proves_commit and _can_be_held(turn))
+    ):
+        return
+    reason = (
+        f'its control seems to be "{name}" now, and no demonstrated request can show that this does the same'
+    )
+    if not await _accepts(turn, reason):
+        turn.report.outcome = "not_finished"
+        raise Stop(reason, "not_found", "; run it once at a terminal to accept that, or teach it again")
+
+
+async def _accepts(turn: Turn, reason: str) -> bool:
+    person = turn.run.services.person
+    question = turn.run.redact(f"Step {turn.report.number}: {reason}. Go ahead?")
+    turn.commit.accepted = person is not None and await person.confirm(question)
+    return turn.commit.accepted
+
+
+async def check(turn: Turn) -> None:
+    run, commit = turn.run, turn.commit
+    try:
+        if turn.needless:
+            turn.checked = True
+            await run.settle(turn, "unsent")
+            return
+        verdict, seen = await _watch_and_answer(turn)
+    except Stop:
+        if not commit.released and not commit.trouble:
+            turn.acted_at = 0
+            await run.settle(turn, "unsent")
+        raise
+    finally:
+        commit.is_open = False
+    verdict = await _with_read_back(turn, verdict, seen)
+    await run.settle(turn, verdict.outcome)
+    match verdict.outcome:
+        case "refused":
+            quoted = verdict.reason.startswith('"')
+            raise Refused(
+                f"the app refused it: {verdict.reason}"
+                if quoted
+                else f"the app refused it ({verdict.reason})"
+            )
+        case "altered":
+            commit.confirmed = True
+            raise Failed(f"the app stored {verdict.reason}", "altered")
+        case "unknown":
+            await run.claim(turn)
+            raise Doubt(verdict.reason)
+        case "unsent":
+            turn.acted_at = 0
+            raise Stop(verdict.reason)
+    commit.confirmed, turn.checked, commit.message = True, verdict.outcome == "done", verdict.reason
     turn.report.note = turn.report.note or verdict.reason
     await collect_download(turn)
 
 
-def _writes(turn: Turn) -> list[Request]:
-    return [request for request in turn.requests if turn.run.guard.is_write(request, turn)]
-
-
-async def _watch(turn: Turn) -> Verdict:
-    """Until the verdict is final, or the page has had as long as it needed in the demonstration."""
-    run, shown = turn.run, turn.evidence
-    taught = shown.writes if shown else []
-    send_by = (
-        time.time()
-        + 2 * max((one.delay for one in taught), default=0)
-        + (NO_REQUEST if taught or not shown else timing.QUIET)
-    )
-    seen, said, answered_at = (
-        Observed(messages_before=turn.commit.messages_before),
-        dict[Message, None](),
-        0.0,
-    )
-    while True:
-        try:
-            run.dialogs.raise_if_interrupted()
-        except Stop:
-            if not _writes(turn):
-                turn.acted_at = 0
-                raise
-        await _observe(turn, seen, said)
-        verdict, now = judge(seen, shown, turn.step.expect, run.values), time.time()
-        waiting = any(request.finished is None for request in seen.writes) or any(
-            request.kind == "document" for request in outstanding(run)
+async def _watch_and_answer(turn: Turn) -> tuple[Verdict, Observed]:
+    commit = turn.commit
+    verdict, seen = await watch(turn)
+    for _ in range(MAX_QUESTIONS):
+        is_open = not commit.released or all(
+            400 <= (one.request.status or 0) < 500 for one in commit.released
         )
-        all_sent = len(seen.writes) >= len(taught) and _carried_all(turn, seen)
-        if waiting and now - turn.acted_at < timing.COMMIT_ANSWER:
-            answered_at = 0
-        elif verdict.final and (all_sent or verdict.outcome != "done") and seen.loaded:
-            return verdict
-        elif (seen.writes and all_sent) or now > send_by:
-            answered_at = answered_at or now
-            patience = _patience(turn, verdict, seen)
-            if now - answered_at > timing.BUSY + patience or (
-                now - answered_at >= patience and await is_settled(turn, timing.QUIET / 2, patient=False)
-            ):
-                await _observe(turn, seen, said)
-                return judge(seen, shown, turn.step.expect, run.values)
-        await asyncio.sleep(timing.POLL)
-
-
-def _patience(turn: Turn, verdict: Verdict, seen: Observed) -> float:
-    """How long to go on hoping for a better sign, once the requests are answered."""
-    lag = turn.evidence.lag if turn.evidence else 0
-    if verdict.outcome == "unknown" and seen.writes:
-        return (
-            timing.BUSY
-            if any(request.method == "WS" for request in seen.writes)
-            else timing.GRACE + 1.5 * lag
-        )
-    return timing.QUIET + lag if verdict.outcome == "done" else 0
-
-
-def _carried_all(turn: Turn, seen: Observed) -> bool:
-    """An autosave that is still on its way, behind one of half the text."""
-    if (
-        turn.step.kind != "fill"
-        or not turn.evidence
-        or not any(one.carries for one in turn.evidence.requests)
-    ):
-        return True
-    return any(request.carried({"typed": turn.render(turn.step.action.value)}) for request in seen.writes)
-
-
-async def _observe(turn: Turn, seen: Observed, said: dict[Message, None]) -> None:
-    run = turn.run
-    # Taken first: an answer that is in must have had its chance to reach the page.
-    seen.writes = [replace(request) for request in _writes(turn)]
-    tabs = [turn.tab] if not turn.tab.page.is_closed() else run.window.tabs[:1]
-    navigating = any(request.kind == "document" for request in outstanding(run))
-    pages = [] if navigating else [page for tab in tabs for _, page in await tab.call_everywhere("messages")]
-    said |= dict.fromkeys(Message(**one) for page in pages for one in page["messages"])
-    said |= dict.fromkeys(Message(text, notice=True) for text in run.dialogs.alerts)
-    seen.said, seen.loaded = list(said), bool(pages) and pages[0]["parsed"]
-    if seen.writes and any(_loads_page_after(request, seen.writes[-1]) for request in turn.requests):
-        seen.reloaded = [Message(**one) for page in pages for one in page["messages"]]
-    seen.refused_fields = [text for page in pages for text in page["refusedFields"]]
-    seen.asks_to_sign_in = not turn.commit.asked_to_sign_in and any(page["asksForLogin"] for page in pages)
-    seen.sent_anything = any(
-        request.kind != "script"
-        and request.signature not in run.ignored
-        and not request.looks_like_telemetry
-        and request.method != "WS"
-        for request in turn.requests
-    )
-    seen.url = tabs[0].page.url if tabs else ""
-
-
-def _loads_page_after(request: Request, write: Request) -> bool:
-    is_read = request.method == "GET" or bool(request.redirects)
-    return (
-        request.kind == "document"
-        and is_read
-        and request.final_status == 200
-        and request.started > write.started
-    )
-
-
-def _may_be_asking(turn: Turn) -> bool:
-    """Nothing was sent, or only a form that was answered with a plain page."""
-    return all(request.kind == "document" and request.status == 200 for request in _writes(turn))
-
-
-async def _confirm(turn: Turn) -> bool:
-    """Answer a question that the app now asks before it does what the step is for."""
-    target = turn.step.target
-    with suppress(Gone, Missed):
-        world = (
-            turn.element.world if turn.element and turn.element.world in turn.tab.worlds else turn.tab.main
-        )
-        button = await world.call(
-            "confirmer", turn.render(target.name) if target else "save", bool(_writes(turn))
-        )
-        summary = button and f"confirm with {button['summary']}"
-        if button and summary not in turn.run.repairs.rejected(turn, " confirm"):
-            turn.commit.messages_before |= {one["text"] for one in await world.call("markSeen")}
+        if held := _held_instead(turn):
+            _report(turn, held)
+            if commit.released or not held.may_be_accepted or not await _accepts(turn, _explain(turn)):
+                break
+            commit.held, turn.report.held = [], []
             turn.begin_action()
-            await shielded_click(turn, Element(world, button["number"]))
-            turn.run.repairs.add(turn, "detour", RepairAction(summary=summary), " confirm")
-            return True
-    return False
+            await ACTIONS[turn.step.kind](turn)
+        elif (
+            verdict.outcome == "done"
+            or not is_open
+            or (commit.released and not turn.run.services.person)
+            or not await answer_page(turn)
+        ):
+            break
+        verdict, seen = await watch(turn)
+    if _held_instead(turn):
+        if not any((one.request.status or 0) < 400 for one in commit.released):
+            commit.released.clear()
+            raise Stop(f"{_explain(turn)}, so it was held back", "held")
+        await turn.run.settle(turn, "altered")
+        raise Failed(f"{_explain(turn)}, so that was held back", "held")
+    return verdict, seen
+
+
+def _held_instead(turn: Turn) -> Attempt | None:
+    """What was held back where a demonstrated request never went out."""
+    sent = [one.taught for one in turn.commit.released if not 400 <= (one.request.status or 0) < 500]
+    held = [
+        one
+        for one in turn.commit.held
+        if one.taught not in sent and (one.taught is None or one.taught.required)
+    ]
+    # The last of a field's saves has its whole text, and the demonstrated operation says more than another.
+    return min(reversed(held), key=lambda one: (one.is_new, one.request.looks_like_telemetry), default=None)
+
+
+def _report(turn: Turn, held: Attempt) -> None:
+    def shown(field: str, text: str) -> str:
+        is_secret = field != "operation" and (CREDENTIAL.search(field) or (is_token(text) and len(text) > 40))
+        return MASK if is_secret else turn.run.redact(text)[:SHOWN_LENGTH]
+
+    turn.report.held = [
+        Difference(
+            field="the address" if one.field.startswith("/") else one.field,
+            expected=shown(one.field, one.expected),
+            sent=shown(one.field, one.sent),
+        )
+        for one in held.findings[:MAX_DIFFERENCES]
+    ]
+
+
+def _explain(turn: Turn) -> str:
+    first = turn.report.held[0]
+    if first.field == "operation":
+        return f"the page tried to send {first.sent} in place of the demonstrated {first.expected}"
+    if first.sent == NOTHING:
+        return f'the page tried to save without {first.field}, which should be "{first.expected}"'
+    expected = {
+        AS_TAUGHT: "which is not what was demonstrated",
+        NOTHING: "which the demonstration did not send",
+    }
+    return f'the page tried to send "{first.sent}" as {first.field}, ' + expected.get(
+        first.expected, f'in place of "{first.expected}"'
+    )
+
+
+async def _with_read_back(turn: Turn, verdict: Verdict, seen: Observed) -> Verdict:
+    signs = Signs(seen, turn.evidence or StepEvidence(), turn.values)
+    if not _wants_read_back(turn, verdict, signs):
+        return verdict
+    is_routine = verdict.outcome == "done" and verdict.read_back != "suspicion"
+    stored = await read_back(turn, seen, is_routine=is_routine, has_message=bool(signs.message))
+    if verdict.outcome == "done" and weigh(verdict, stored.conclusion()).outcome == "unknown":
+        await asyncio.sleep(timing.GRACE)  # some apps show a change only a moment after they have taken it
+        stored = await read_back(turn, seen, is_routine=False, has_message=bool(signs.message))
+    if (found := stored.conclusion()).finding == "holds":
+        gain_evidence(turn, seen, stored)
+        turn.report.note = turn.report.note or ("" if verdict.outcome == "done" else "it was read back")
+    return weigh(verdict, found)
+
+
+def _wants_read_back(turn: Turn, verdict: Verdict, signs: Signs) -> bool:
+    """As a matter of routine only at a run's end, where it costs no second window, or to gain evidence."""
+    if verdict.read_back in ("needed", "suspicion") or verdict.outcome != "done":
+        return verdict.read_back != "no"
+    sent = signs.seen.sent
+    if any(one.taught is None or one.taught.fields is None for one in sent):
+        return turn.report.key not in turn.run.gained
+    if any(one.findings for one in sent):
+        return not (signs.entries and signs.is_given_back)
+    return verdict.read_back == "routine" and turn.step is turn.run.spec.recipe.steps[-1]

@@ -211,14 +211,14 @@ class Reader:
         turn, since, began = self.turn, len(self.turn.run.requests), time.time()
         if self.listing.pages == "first" or self._view["next"] is None or not self._world:
             return False
-        blocked = len(turn.run.guard.blocked)
+        blocked = len(turn.run.guard.held)
         while not await self._click_next():
             if time.time() - began > timing.COVERED:
                 raise Stop(f"the list's next page could not be opened, after {len(self.rows)} rows")
         await await_settled(turn, timing.LIST_QUIET)
         view = await self._changed(timing.GRACE, scrolled=False)
         self._require_answers(since)
-        if len(turn.run.guard.blocked) > blocked and not view:
+        if len(turn.run.guard.held) > blocked and not view:
             raise Stop("turning the list's page would send something that may write")
         if not view:
             await self._require_end()

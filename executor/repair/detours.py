@@ -1,17 +1,19 @@
 """Short ways round a change, none of which may write: a new dialog, a menu, a step more or less."""
 
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from ...browser.network.request import endpoint_of
+from ...browser.vocabulary import actions_in
 from ...browser.world import Element
 from ...recipes.evidence import Fingerprint
 from ...recipes.template import placeholders
+from ..run import Turn
 from ..search.lookup import Lookup, Outcome, Skip
 from ..search.query import search
 from ..search.reachability import click_aside, dismiss, open_address, reveal_by_click
 from ..search.records import look_further
 from ..state.repairs import RepairAction
-from .form_check import is_adding
 from .substitutes import adopt, next_target_is_here, ranking
 
 MAX_MENUS = 6
@@ -21,6 +23,7 @@ LINK_PROMISE = 0.7
 
 def _note(lookup: Lookup, action: RepairAction) -> None:
     lookup.turn.run.repairs.add(lookup.turn, "detour", action)
+    lookup.turn.took_detour |= bool(action.go_to)
 
 
 def _allowed(lookup: Lookup, summary: str) -> bool:
@@ -230,7 +233,7 @@ async def follow_added_link(lookup: Lookup) -> Outcome:
     for _ in range(MAX_LINKS):
         world = turn.tab.main
         links = await world.call(
-            "waysOnward", lookup.query, path, turn.run.position.picked_record, is_adding(turn)
+            "waysOnward", lookup.query, path, turn.run.position.picked_record, _is_adding(turn)
         )
         link = next(
             (
@@ -246,7 +249,20 @@ async def follow_added_link(lookup: Lookup) -> Outcome:
         clicks = [await element.call("fingerprintOf")]
         if await click_aside(turn, element) and (found := await lookup.found()):
             _note(lookup, RepairAction(summary=_opening(clicks), clicks=clicks))
+            turn.took_detour = True
             return found
         if turn.tab.page.url != here:
             await open_address(turn, here)
     return None
+
+
+def _is_adding(turn: Turn) -> bool:
+    """Whether the step belongs to a form for something new, by its address or by a click that led to it."""
+    earlier = (one.step for one in reversed(turn.run.turns) if one is not turn)
+    names = [
+        step.target.name
+        for step in takewhile(lambda step: not step.commit, earlier)
+        if step.kind == "click" and step.target
+    ]
+    page = urlsplit(turn.evidence.page or "") if turn.evidence else urlsplit("")
+    return any("add" in actions_in(text) for text in (*names, f"{page.path} {page.query} {page.fragment}"))

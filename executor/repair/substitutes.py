@@ -25,7 +25,7 @@ _ACTIONS = {"fill": "type into", "select": "choose in", "check": "tick"}
 
 
 async def ranking(
-    lookup: Lookup, fingerprint: Fingerprint | None
+    lookup: Lookup, fingerprint: Fingerprint | None, *, bold: bool = False
 ) -> tuple[Element | None, bool, list[tuple[Element, dict[str, Any]]]]:
     """The clear winner if there is one, whether it is hidden, and the shortlist."""
     turn, row = lookup.turn, lookup.match.row
@@ -43,6 +43,7 @@ async def ranking(
                 row,
                 turn.step.commit,
                 turn.run.repairs.rejected(turn),
+                bold,
             )
             winners += (
                 [(Element(world, ranked["clear"]["number"], row), ranked["clear"]["hidden"])]
@@ -63,7 +64,7 @@ async def by_kept_repair(lookup: Lookup) -> Outcome:
         or not await is_settled(turn, timing.LIST_QUIET, patient=False)
     ):
         return None
-    turn.report.note = f"as repaired before: {action.summary}"
+    turn.report.note, turn.took_detour = f"as repaired before: {action.summary}", bool(action.go_to)
     if action.go_to and not turn.run.position.picked_record and lookup.first_time("kept address"):
         await open_address(turn, action.go_to)
     for number, fingerprint in enumerate(action.clicks):
@@ -89,6 +90,7 @@ async def by_kept_repair(lookup: Lookup) -> Outcome:
         return await lookup.found()
     await lookup.look()
     element, hidden, _ = await ranking(lookup, action.element)
+    turn.is_substitute = not turn.run.repairs.is_trusted(turn)
     same = element and (
         lookup.match.row is not None or (await element.call("traitsOf"))["name"] == action.element["name"]
     )
@@ -118,6 +120,32 @@ async def by_similarity(lookup: Lookup) -> Outcome:
         [] if not hidden or await reveal_by_hover(lookup, element) else await reveal_by_click(lookup, element)
     )
     return None if clicks is None else await adopt(lookup, element, "similarity", clicks)
+
+
+async def by_guess(lookup: Lookup) -> Outcome:
+    """The likeliest control, however it is labelled. The guard lets only the demonstrated request go."""
+    turn = lookup.turn
+    if not (
+        lookup.print
+        and turn.step.commit
+        and turn.step.kind == "click"
+        and turn.evidence
+        and turn.evidence.proves_commit
+    ):
+        return None
+    element, hidden, _ = await ranking(lookup, lookup.print, bold=True)
+    return await adopt(lookup, element, "similarity") if element and not hidden else None
+
+
+async def as_it_was_left(lookup: Lookup) -> Outcome:
+    """The control as the demonstration's commit left it: "Unsubscribe" where "Subscribe" was."""
+    turn = lookup.turn
+    if not (turn.evidence and turn.evidence.left_as and turn.step.commit):
+        return None
+    match = await search(
+        turn, lookup.target.model_copy(update={"name": turn.evidence.left_as[0]}), lookup.print
+    )
+    return match.element if match.state == "found" and not match.loose else None
 
 
 async def by_model(lookup: Lookup) -> Outcome:
@@ -221,4 +249,6 @@ async def adopt(
         clicks=clicks or [],
     )
     lookup.turn.run.repairs.add(lookup.turn, way, action)
+    lookup.turn.is_substitute = way != "person"
+    lookup.turn.commit.accepted = way == "person"
     return element

@@ -61,7 +61,7 @@ async def _frame_is_uncovered(turn: Turn, element: Element, point: tuple[float, 
 
 async def click_aside(turn: Turn, element: Element) -> bool:
     """A click that is no step of the recipe, so it may write nothing."""
-    async with turn.run.guard.raised():
+    with turn.run.guard.aside():
         try:
             await shielded_click(turn, element)
         except Missed:
@@ -72,7 +72,7 @@ async def click_aside(turn: Turn, element: Element) -> bool:
 
 
 async def open_address(turn: Turn, demonstrated: str) -> bool:
-    async with turn.run.guard.raised():
+    with turn.run.guard.aside():
         try:
             response = await turn.tab.page.goto(
                 turn.run.spec.address(demonstrated), timeout=timing.ANSWER * 1000

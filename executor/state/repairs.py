@@ -1,6 +1,7 @@
 """A run's repairs: those kept from earlier runs, those the user rejected, and those made now."""
 
 import hashlib
+from copy import copy
 from typing import Literal
 
 from pydantic import BaseModel
@@ -23,6 +24,8 @@ class RepairAction(BaseModel):
     go_to: str | None = None  # an address to open first
     skip: bool = False
     anywhere: bool = False  # it is in another frame
+    question: str = ""  # that a person answered, without the run's values
+    answer: str = ""  # the button that they chose
 
 
 class RunRepairs:
@@ -35,10 +38,26 @@ class RunRepairs:
     def made(self) -> list[Repair]:
         return [repair for _, repair, _ in self._made.values()]
 
-    def kept(self, turn: StepState) -> RepairAction | None:
-        found = [one.action for one in self._stored if one.step_key == turn.report.key and not one.rejected]
-        found += [action.model_dump() for key, _, action in self._made.values() if key == turn.report.key]
+    def kept(self, turn: StepState, aspect: str = "") -> RepairAction | None:
+        wanted = turn.report.key + aspect
+        found = [one.action for one in self._stored if one.step_key == wanted and not one.rejected]
+        found += [action.model_dump() for key, _, action in self._made.values() if key == wanted]
         return RepairAction.model_validate(found[-1]) if found else None
+
+    def is_trusted(self, turn: StepState) -> bool:
+        """Whether a person chose the step's repair, or it has worked before and no request can prove it."""
+        key, provable = turn.report.key, bool(turn.evidence and turn.evidence.proves_commit)
+        stored = [one.repair for one in self._stored if one.step_key == key and not one.rejected]
+        made = [repair for step, repair, _ in self._made.values() if step == key]
+        if made:
+            return made[-1].way == "person"
+        return bool(stored) and (stored[-1].way == "person" or (turn.step.commit and not provable))
+
+    def copy(self) -> "RunRepairs":
+        """For a run beside this one, whose repairs are not kept."""
+        other = copy(self)
+        other._made = dict(self._made)
+        return other
 
     def rejected(self, turn: StepState, aspect: str = "") -> list[str]:
         """Summaries of what must not be tried at this step."""

@@ -1,11 +1,14 @@
 """What is known of one step, on one pass through it."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
+from ...browser.network.request import Request
 from ...browser.pictures import Picture
+from ...browser.provenance.sources import Act, Context, Sources
 from ...browser.tab import Tab
 from ...browser.world import Element
-from ...recipes.evidence import StepEvidence
+from ...recipes.evidence import RecordedRequest, StepEvidence
 from ...recipes.results import StepReport
 from ...recipes.steps import Step
 from ...recipes.template import render
@@ -31,10 +34,39 @@ class Entered:
     in_editor: bool = False  # a rich or code editor
 
 
+@dataclass(frozen=True)
+class Finding:
+    """One way in which a request is not the demonstrated one."""
+
+    # A wrong one never leaves. The others stop only a control that was repaired.
+    grade: Literal["wrong", "moved", "differs"]
+    field: str
+    expected: str
+    sent: str
+    step: str = ""  # whose value moved to another field
+
+
+@dataclass(eq=False)
+class Attempt:
+    """A request that a commit's action caused, beside the demonstrated one."""
+
+    request: Request
+    taught: RecordedRequest | None
+    sources: Sources
+    findings: list[Finding] = field(default_factory=list)
+    is_new: bool = False  # another operation than the demonstrated one
+    may_be_accepted: bool = False  # a person's word would let it go
+
+
 @dataclass
 class CommitState:
     messages_before: set[str] = field(default_factory=set)  # the page's texts before it
     asked_to_sign_in: bool = False  # the page did so before it
+    is_open: bool = False  # its request may come now
+    released: list[Attempt] = field(default_factory=list)
+    held: list[Attempt] = field(default_factory=list)
+    accepted: bool = False  # a person has accepted its control and its operation
+    trouble: Exception | None = None  # with its claim
     claimed: bool = False
     confirmed: bool = False  # it went through
     message: str = ""  # what the app said of it
@@ -50,6 +82,11 @@ class StepState:
     tab: Tab = field(init=False)
     element: Element | None = None
     record: str = ""  # the name of the one that it picked
+    act: Act = field(init=False)
+    iteration: tuple[int, ...] = ()  # the pass of each loop that it is in
+    is_substitute: bool = False  # its element was taken for the target by likeness or by the model
+    took_detour: bool = False  # to another page
+    namesake_pages: int = 0  # later pages of its list on which its record could have a namesake
     passed: int = 0  # items on the pages that were turned to count to its target
     acted_at: float = 0
     acted_on: str = ""  # the address at that moment
@@ -60,6 +97,10 @@ class StepState:
     commit: CommitState = field(default_factory=CommitState)
     picture: Picture | None = None
     view: object = None  # the same for as long as the page neither changes nor scrolls
+
+    def __post_init__(self) -> None:
+        id = self.evidence.id if self.evidence and self.evidence.id else self.report.key
+        self.act = Act(id, self.step.kind, Context(), "", is_commit=self.step.commit)
 
     @property
     def target_element(self) -> Element:

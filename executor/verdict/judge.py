@@ -1,184 +1,275 @@
-"""Judging a commit by the signs that followed it. Pure: `commit/` gathers the facts."""
+"""Judging a commit by the signs that followed it, and then by what a fresh load shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...browser.network.request import Request
 from ...browser.vocabulary import sounds_like_success
-from ...recipes.evidence import RecordedRequest, StepEvidence
+from ...recipes.evidence import StepEvidence
 from ...recipes.steps import Expect
 from ...recipes.template import render
 from ...recipes.values import fold
-from .observation import GOOD_WORDS, Observed, Signals, Values, answers_like, error_in_address
+from .answers import Reading, read_answer
+from .messages import Values, sounds_bad, without_values
+from .signs import Observed, Signs
 
-_NOT_TAKEN = (501, 503)  # any other 5xx can come after the write
+Outcome = Literal["done", "unchecked", "refused", "altered", "unknown", "unsent"]
+_WORST_FIRST = ("refused", "lost", "doubted", "altered", "unlike", "differs", "alike")
+_UNLIKE = "the app did not answer as it did in the demonstration"
 
 
 @dataclass(frozen=True)
 class Verdict:
-    outcome: Literal["done", "unchecked", "refused", "unknown", "unsent"]
+    """What holds unless a read-back shows otherwise."""
+
+    outcome: Outcome
     reason: str = ""
     final: bool = False  # waiting longer cannot change it
+    # A routine one must prove the signs wrong, and after a suspicion it need only agree with that.
+    read_back: Literal["no", "routine", "suspicion", "needed"] = "no"
+    was_turned_down: bool = False  # it was answered, with something else to say
+
+
+@dataclass(frozen=True)
+class ReadBack:
+    finding: Literal["holds", "altered", "unchanged", "unseen"]
+    detail: str = ""
+    is_sure: bool = False  # what was looked at is known to show stored data
 
 
 def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, values: Values) -> Verdict:
     """Bad signs are weighed first, so that no good one can outvote them."""
-    signals = Signals(seen, shown or StepEvidence(), values)
-    if bad := _by_requests(signals) or _by_error_message(signals) or _by_what_was_sent(signals):
+    signs = Signs(seen, shown or StepEvidence(), values)
+    condition = None if expect is None or _is_recorded(expect, signs) else expect
+    if not seen.sent:
+        return _with_nothing_sent(signs, shown, condition)
+    answers = _answers(signs)
+    if bad := _by_bad_answer(answers, signs) or _by_bad_message(answers, signs):
         return bad
-    if expect and not _is_recorded(expect, signals):
-        return Verdict("done", final=True) if _meets(expect, signals) else _unconfirmed(expect, signals)
-    if signals.success_message and not (
-        signals.success_message in seen.messages_before and signals.echo_is_missing
-    ):
-        return Verdict("done", signals.success_message, final=True)
-    good = _by_answer_or_echo(signals) if shown else _by_any_answer(signals)
-    if signals.plain_refusal and not (good and signals.answered and signals.echoes and all(signals.echoes)):
-        said = f'"{signals.plain_refusal}"'
-        return Verdict("unknown", f"the page says {said}") if good else Verdict("refused", said)
-    if good:
-        return good
-    return _unconfirmed(expect, signals) if signals.shown.can_be_checked else Verdict("unchecked")
+    if condition:
+        met = _meets(condition, signs) and not any(one.is_new for one in seen.sent)
+        return _done(signs, "", final=True) if met else _doubt(signs, _missing(condition, signs))
+    if any(one.is_new for one in seen.sent):
+        return _doubt(
+            signs,
+            "it was sent another way than in the demonstration, and could not be read back",
+            final=bool(signs.message),
+        )
+    if not any(one.taught for one in seen.sent) and not signs.shown.messages:
+        return _with_nothing_taught(signs)
+    return _by_demonstration(answers[0], signs, expect)
 
 
-def _by_requests(signals: Signals) -> Verdict | None:
-    seen = signals.seen
-    if seen.refused_fields and not seen.writes:
-        return Verdict("refused", f'"{seen.refused_fields[0]}"', final=True)
-    # An autosave that raced the commit may be turned away while the commit goes through.
+def weigh(verdict: Verdict, found: ReadBack) -> Verdict:
+    if found.finding == "holds":
+        return Verdict("done", verdict.reason if verdict.outcome == "done" else "")
+    if found.finding == "altered" and verdict.outcome != "refused":
+        return (
+            Verdict("altered", found.detail)
+            if found.is_sure
+            else Verdict("unknown", f"the app shows {found.detail}")
+        )
+    if found.finding != "unchanged":
+        return verdict
+    if verdict.outcome == "done" and (found.is_sure or verdict.read_back == "suspicion"):
+        return Verdict("unknown", f"the app seemed to take it, but when loaded again {found.detail}")
+    if verdict.outcome == "unknown":
+        is_refusal = verdict.was_turned_down and found.is_sure
+        return replace(
+            verdict,
+            outcome="refused" if is_refusal else "unknown",
+            reason=f"{verdict.reason}; when loaded again {found.detail}",
+        )
+    return verdict
+
+
+def _answers(signs: Signs) -> list[Reading]:
+    """The worst first. A request that was sent again, as with a new token, counts by its last try."""
+    sent = [one for one in signs.seen.sent if one.taught is None or one.taught.required] or signs.seen.sent
+    last = {(one.request.signature, str(one.taught)): one for one in sent}
+    return sorted(map(read_answer, last.values()), key=lambda one: _WORST_FIRST.index(one.likeness))
+
+
+def _with_nothing_sent(signs: Signs, shown: StepEvidence | None, condition: Expect | None) -> Verdict:
+    seen = signs.seen
+    if seen.refused_fields or signs.error:
+        return Verdict(
+            "refused", f'"{next(iter(seen.refused_fields), signs.error)}"', final=bool(seen.refused_fields)
+        )
+    # A GET reads by protocol, but one that takes the form's values along or is sent on may not.
+    by_get = any(
+        one.kind != "script" and (one.redirects or one.carried({"": text}))
+        for one in seen.reads
+        for text in [*(act.texts["text"][0] for act in signs.entries), ""]
+    )
+    if signs.shown.writes:
+        missing = "it sent no write, unlike in the demonstration"
+        return _doubt(signs, missing) if by_get else Verdict("unsent", missing)
+    if condition:
+        return (
+            Verdict("done", final=True)
+            if _meets(condition, signs)
+            else Verdict("unknown", _missing(condition, signs))
+        )
     if (
-        signals.answered
-        and signals.success_message
-        and sum(map(_was_taken, seen.writes)) >= len(signals.taught)
+        signs.message
+        or (signs.echoes and all(signs.echoes.values()))
+        or (signs.shown.marks and not signs.mark_is_missing and not signs.message_is_missing)
     ):
-        return None
-    for index, request in enumerate(seen.writes):
-        taken_later = [later for later in seen.writes[index + 1 :] if _was_taken(later)]
-        renewed_token = request.status in (401, 403) and any(
-            later.signature == request.signature for later in taken_later
+        return Verdict("done", signs.message, final=bool(signs.message))
+    if shown is None and by_get:
+        return _doubt(signs, "the app gave no sign that is known to mean success")
+    return Verdict("unknown", _missing(None, signs)) if signs.message_is_missing else Verdict("unchecked")
+
+
+def _by_bad_answer(answers: list[Reading], signs: Signs) -> Verdict | None:
+    worst, seen = answers[0], signs.seen
+    is_partial = any(one.likeness in ("alike", "differs") for one in answers)
+    said = f'"{signs.error}"' if signs.error else ""
+    match worst.likeness:
+        case "refused" if is_partial:
+            return Verdict("unknown", f"part of it was taken, and to the rest {worst.reason}")
+        case "refused":
+            is_page = any(one.request.kind == "document" for one in seen.sent)
+            words = signs.error or " ".join(
+                [one.text for one in signs.fresh if is_page and not sounds_like_success(one.text)][:2]
+            )
+            status = worst.reason.partition(":")[0]
+            return Verdict("refused", f'{status}: "{words}"' if words else worst.reason)
+        case "lost" | "doubted" if is_partial:
+            return Verdict("unknown", f"part of it was taken, but not the rest ({worst.reason})")
+        case "lost":
+            is_over = any(one.request.failure for one in seen.sent)
+            return Verdict(
+                "unknown", worst.reason + (f"; the page says {said}" if said else ""), is_over, "needed"
+            )
+        case "doubted":
+            return Verdict("refused", said or worst.reason, read_back="needed")
+        case "altered":
+            return Verdict("altered", worst.reason)
+    if seen.asks_to_sign_in and worst.likeness == "unlike" and (redirects := seen.sent[-1].request.redirects):
+        return Verdict(
+            "refused" if len(redirects) == 1 else "unknown", "it asked to sign in again", final=True
         )
-        if not renewed_token and (trouble := _trouble_with(request, signals)):
-            return Verdict("unknown", trouble.reason) if taken_later else trouble
     return None
 
 
-def _was_taken(request: Request) -> bool:
+def _by_bad_message(answers: list[Reading], signs: Signs) -> Verdict | None:
+    if not signs.error:
+        return None
+    if signs.message:
+        return (
+            _doubt(signs, f'the page says "{signs.error}" as well as "{signs.message}"')
+            if answers[0].likeness == "unlike" or sounds_bad(signs.error, signs.values)
+            else None
+        )
+    taught = [one.taught for one in signs.seen.sent if one.taught]
+    if (
+        answers[0].likeness == "alike"
+        and any(one.is_telling for one in taught)
+        and not signs.message_is_missing
+    ):
+        return _doubt(signs, f'the page says "{signs.error}"')
+    return Verdict("refused", f'"{signs.error}"', read_back="needed")
+
+
+def _by_demonstration(answer: Reading, signs: Signs, expect: Expect | None) -> Verdict:
+    shown, sent = signs.shown, signs.seen.sent
+    taught = [one.taught for one in sent if one.taught and one.taught.required]
+    unsent = [one for one in shown.writes if one not in taught]
+    if answer.likeness == "unlike":
+        return _doubt(signs, answer.reason or _missing(expect, signs))
+    if unsent and (
+        not signs.message or any(one.slot in ("text", "value") for write in unsent for one in write.origins)
+    ):
+        return _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did")
+    if signs.altered:
+        return Verdict("altered", signs.altered, read_back="needed")
+    has_data = any(one.answer or one.status in (201, 204) for one in taught)
+    is_telling = has_data or any(one.redirect for one in taught) or signs.went_on_as_taught
+    is_shown = bool(signs.echoes) and all(signs.echoes.values())
+    if signs.message_is_missing and (
+        shown.is_late or signs.untaught or not (has_data or (is_shown and is_telling))
+    ):
+        return _doubt(signs, _missing(expect, signs))
+    stayed = bool(shown.sent_on_to) and not signs.went_on_as_taught
+    looks_otherwise = bool(signs.untaught) or signs.echo_is_missing or signs.mark_is_missing or stayed
+    if not signs.message and not has_data and looks_otherwise:  # the page is all there is to go by
+        return _doubt(signs, _missing(expect, signs))
+    if not signs.message and signs.echo_is_missing and (answer.likeness == "differs" or signs.untaught):
+        return _doubt(signs, _missing(expect, signs))
+    is_odd = (
+        answer.likeness == "differs"
+        or bool(signs.untaught or unsent)
+        or signs.echo_is_missing
+        or signs.mark_is_missing
+    )
+    verdict = _done(
+        signs,
+        signs.message,
+        final=not is_odd and not signs.message_is_missing and (bool(signs.message) or is_telling),
+    )
+    is_silent = not (signs.message or is_telling or is_shown or shown.marks)
     return (
-        request.finished is not None
-        and (request.status or 0) < 400
-        and not request.error
-        and not request.failure
+        replace(verdict, read_back="suspicion")
+        if is_odd
+        else replace(verdict, read_back="routine")
+        if is_silent
+        else verdict
     )
 
 
-def _trouble_with(request: Request, signals: Signals) -> Verdict | None:
-    status, on_page = request.status or 0, signals.error
-    if request.failure or request.finished is None:
-        return Verdict(
-            "unknown", f"no answer came ({request.failure or 'timed out'})", final=bool(request.failure)
+def _with_nothing_taught(signs: Signs) -> Verdict:
+    """The protocol must say that it was taken, and the page nothing that might say otherwise."""
+    requests = [one.request for one in signs.seen.sent]
+    is_taken = any(
+        one.redirects
+        or one.status in (201, 204)
+        or any(
+            text == "true" and "." not in name for reply in one.replies for name, text in reply.fields.items()
         )
-    if status >= 400 and not any(one.status == status for one in signals.taught):
-        error_page = [
-            one.text
-            for one in signals.fresh
-            if request.kind == "document" and not sounds_like_success(one.text)
-        ]
-        words = on_page or request.error or " ".join(error_page[:2])
-        outcome = "refused" if status < 500 or status in _NOT_TAKEN else "unknown"
-        return Verdict(
-            outcome, f'it answered {status}: "{words}"' if words else f"it answered {status}", bool(on_page)
-        )
-    # A demonstration that worked may have had "ok": false somewhere in its answer too.
-    usual = any(
-        {"false", "error"} & set(one.answer.values()) and answers_like(request, one, signals.values)
-        for one in signals.taught
+        for one in requests
     )
-    if request.error and not usual:
-        return Verdict("refused", f'"{on_page or request.error}"', final=bool(on_page))
-    if query := error_in_address(request):
-        words = on_page or signals.plain_refusal
-        return Verdict("refused", f'"{words}"' if words else f"it answered with {query}", final=bool(words))
-    if signals.seen.asks_to_sign_in and request.redirects and not signals.answered:
+    notices = [one.text for one in signs.untaught if one.notice]
+    calm = [text for text in notices if sounds_like_success(without_values(text, signs.values))]
+    if is_taken and (calm or not notices) and not any(one.status == 202 for one in requests):
         return Verdict(
-            "refused" if len(request.redirects) == 1 else "unknown", "it asked to sign in again", final=True
+            "done", next(iter(calm), ""), final=bool(calm), read_back="routine" if calm else "suspicion"
         )
-    return None
+    return _doubt(
+        signs,
+        "the app gave no sign that is known to mean success"
+        + (f'; it says "{notices[0]}"' if notices else ""),
+    )
 
 
-def _by_error_message(signals: Signals) -> Verdict | None:
-    error, only_red = signals.error, not signals.sounds_bad(signals.error)
-    if not error or (
-        only_red and signals.answered and signals.success_message
-    ):  # advice, beside every sign of success
-        return None
-    if signals.success_message:
-        return Verdict("unknown", f'the page says "{error}" as well as "{signals.success_message}"')
-    if only_red and signals.answered and not signals.shown.messages:
-        return Verdict("unknown", f'the page says "{error}"')
-    return Verdict("refused", f'"{error}"')
+def _done(signs: Signs, message: str, *, final: bool) -> Verdict:
+    is_edit = signs.pick is not None or any(act.context.held for act in signs.entries if act.kind == "fill")
+    wants = is_edit and bool(signs.entries) and not signs.is_given_back
+    return Verdict("done", message, final, "routine" if wants else "no")
 
 
-def _by_what_was_sent(signals: Signals) -> Verdict | None:
-    seen = signals.seen
-    if signals.taught and not seen.writes and not (seen.sent_anything and signals.success_message):
-        if signals.plain_refusal:
-            return Verdict("refused", f'"{signals.plain_refusal}"')
-        return Verdict(
-            "unknown" if seen.sent_anything else "unsent", "it sent no write, unlike in the demonstration"
-        )
-    if lost := signals.values_not_sent:
-        return Verdict("unknown", f"what was sent did not hold {', '.join(lost)} as the demonstration's did")
-    return None
+def _doubt(signs: Signs, reason: str, *, final: bool = False) -> Verdict:
+    is_running = signs.shown.is_late or any(one.request.status == 202 for one in signs.seen.sent)
+    is_new = any(one.is_new or one.taught is None for one in signs.seen.sent)
+    was_turned_down = bool(signs.untaught) and not (is_running or is_new or signs.message)
+    return Verdict("unknown", reason, final, "needed", was_turned_down)
 
 
-def _by_answer_or_echo(signals: Signals) -> Verdict | None:
-    """Not final where the demonstration also got a message, which may yet come."""
-    by_data = any(one.is_telling and not one.redirect for one in signals.taught)
-    no_message_due = not signals.shown.messages
-    vouched = signals.answered or not by_data or signals.read_back
-    if signals.echoes and all(signals.echoes) and signals.moved_on_as_taught and vouched:
-        return Verdict("done", final=signals.answered and no_message_due)
-    # {"message": "..."} is the shape of a refusal too.
-    conclusive = any(map(_is_conclusive, signals.taught))
-    if signals.answered and (conclusive or (no_message_due and not signals.echo_is_missing)):
-        return Verdict("done", final=no_message_due)
-    return None
-
-
-def _is_conclusive(recorded: RecordedRequest) -> bool:
-    """Whether an answer of this kind says by itself that the write was made."""
-    has_record = len(recorded.answer) > 2 or any(key.lower().endswith("id") for key in recorded.answer)
-    return recorded.status in (201, 204) or has_record or bool(GOOD_WORDS & set(recorded.answer.values()))
-
-
-def _by_any_answer(signals: Signals) -> Verdict | None:
-    """For a step without evidence."""
-    for request in signals.seen.writes:
-        if request.redirects or request.status in (201, 204) or GOOD_WORDS & set(request.answer.values()):
-            return Verdict("done")
-    return None
-
-
-def _is_recorded(expect: Expect, signals: Signals) -> bool:
+def _is_recorded(expect: Expect, signs: Signs) -> bool:
     """What the recorder wrote is one sign among several. What the user wrote is a condition."""
-    return bool(expect.text and not expect.url and any(expect.text in one for one in signals.shown.messages))
+    return bool(expect.text and not expect.url and any(expect.text in one for one in signs.shown.messages))
 
 
-def _meets(expect: Expect, signals: Signals) -> bool:
-    redirected = any(request.redirects for request in signals.seen.writes)
-    page = " ".join(one.text for one in (signals.seen.said if redirected else signals.fresh))
-    text, url = (render(part or "", signals.values) for part in (expect.text, expect.url))
-    return fold(text) in fold(page) and url in signals.seen.url
+def _meets(expect: Expect, signs: Signs) -> bool:
+    redirected = any(one.request.redirects for one in signs.seen.sent)
+    page = " ".join(one.text for one in (signs.seen.said if redirected else signs.fresh))
+    text, url = (render(part or "", signs.values) for part in (expect.text, expect.url))
+    return fold(text) in fold(page) and url in signs.seen.url
 
 
-def _unconfirmed(expect: Expect | None, signals: Signals) -> Verdict:
-    if expect and signals.plain_refusal:
-        return Verdict("refused", f'"{signals.plain_refusal}"')
-    wanted = render(expect.text or expect.url or "", signals.values) if expect else ""
-    missing = (
-        f'the app did not say "{wanted}"'
-        if wanted
-        else "the app did not answer as it did in the demonstration"
+def _missing(expect: Expect | None, signs: Signs) -> str:
+    wanted = render(expect.text or expect.url or "", signs.values) if expect and not signs.message else ""
+    notice = next((one.text for one in signs.untaught), "")
+    return (f'the app did not say "{wanted}"' if wanted else _UNLIKE) + (
+        f'; it says "{notice}"' if notice else ""
     )
-    notice = next((one.text for one in signals.fresh if one.notice), "")
-    return Verdict("unknown", missing + (f'; it says "{notice}"' if notice else ""))

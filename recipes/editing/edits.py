@@ -140,6 +140,8 @@ class Draft:
         self._evidence = evidence.model_copy(deep=True)
         known = self._evidence.steps
         self.seen = {step: known[key] for step, key in step_keys(self.recipe).items() if key in known}
+        for key, seen in known.items():
+            seen.id = seen.id or key
 
     def param(self, name: str) -> Param:
         if name not in self.recipe.params:
@@ -167,7 +169,8 @@ class Draft:
         for step in self.recipe.all_steps():
             rewrite_step(step, rewrite)
         for seen in self.seen.values():
-            _rewrite_fields(seen, rewrite, "messages", "usual")
+            _rewrite_fields(seen, rewrite, "messages", "usual", "question")
+            seen.left_as = seen.left_as and (rewrite(seen.left_as[0]), seen.left_as[1])
 
     def rename(self, old: str, new: str | None) -> None:
         """Rename the parameter wherever it is listed by name, or with None drop it there."""

@@ -92,6 +92,7 @@ def _vary(draft: Draft, step: Step, text: str, item: str) -> None:
         step.check.value = switch.default == "true" if switch and switch.default else step.check.value
     if seen := draft.seen.get(id(step)):
         seen.messages = [with_hole(message, text, item) for message in seen.messages]
+        seen.question = seen.question and with_hole(seen.question, text, item)
 
 
 def _finish(draft: Draft, before: Recipe, loop: ForEach) -> Edited:

@@ -2,12 +2,13 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from ...browser.network.request import Request
+from ...browser.provenance.sources import Context
 from ...browser.vocabulary import sounds_like_refusal
-from ...recipes.evidence import Fingerprint
+from ...recipes.evidence import Fingerprint, Profile
 
 
 class _FromPage(BaseModel):
@@ -101,6 +102,7 @@ class Described(_FromPage):
     empty_required: list[str] = []
     box: list[float] = []
     fingerprint: Fingerprint = {}
+    context: Context | None = Field(default=None, exclude=True)  # it may hold tokens
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -128,6 +130,14 @@ class Described(_FromPage):
             "image",
             "reset",
         )
+
+
+class Left(_FromPage):
+    """The control that was last pressed, as it is now."""
+
+    name: str
+    look: str
+    state: str | None
 
 
 class Event(_FromPage):
@@ -165,7 +175,12 @@ class Event(_FromPage):
     since: float = 0  # when a dialog was answered, or where what is undone began
     picture: str | None = None
     request_id: int | None = None
-    request: Request | None = None
+    request: Request | None = None  # as the log has it
+    profile: Profile | None = None
+    left: Left | None = None
+    # Kept only in memory. A demonstration that is recovered from its log runs in the weaker mode.
+    lines: list[str] | None = Field(default=None, exclude=True)  # of the whole page
+    whole_request: Request | None = Field(default=None, exclude=True)
 
 
 class Brief(BaseModel):

@@ -5,12 +5,12 @@ import re
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from playwright.async_api import BrowserContext, Download, Page
 
-from ...browser.network.request import Request
+from ...browser.network.request import CREDENTIAL, Request
 from ...browser.pictures import take_picture
 from ...browser.redaction import MASK, Redactor
 from ...browser.tab import Tab
@@ -22,9 +22,6 @@ from .log import Log
 
 MAX_FIELD_LENGTH = 20_000
 PICTURE_DELAY = 0.12  # a page is pictured when it has been still this long
-_CREDENTIAL = re.compile(
-    r"csrf|xsrf|token|pass|pwd|secret|auth(?!or)|cookie|session|api.?key|otp|nonce|signature", re.IGNORECASE
-)
 _TOKEN_IN_ADDRESS = re.compile(
     r"(?<=[?&#])([\w.-]*(?:token|secret|key|code|session|state|sig|auth(?!or)|pass)[\w.-]*=)[^&#]{8,}",
     re.IGNORECASE,
@@ -149,19 +146,24 @@ class Capture:
     def _note_request(self, request: Request) -> None:
         if self.paused and request.finished is None:
             self._ignored_requests.add(id(request))
-        if id(request) in self._ignored_requests or request.kind in ("script", "other"):
+        if (
+            id(request) in self._ignored_requests
+            or request.kind == "script"
+            or (request.kind == "other" and not request.may_write)
+        ):
             return
         self.last_activity = time.time()
         fields = {
             name: value[:MAX_FIELD_LENGTH]
             for name, value in request.fields.items()
-            if not _CREDENTIAL.search(name)
+            if not CREDENTIAL.search(name)
         }
-        plain = {
-            "fields": fields,
-            "url": request.url.partition("?")[0],
-            "redirects": [url.partition("?")[0] for url in request.redirects],
-        }
-        self.note(
-            None, "request", at=request.started, request_id=id(request), request=asdict(request) | plain
+        logged = replace(
+            request,
+            fields=fields,
+            url=request.url.partition("?")[0],
+            redirects=[url.partition("?")[0] for url in request.redirects],
+            replies=[],
         )
+        details = {"request_id": id(request), "request": asdict(logged), "whole_request": request}
+        self.note(None, "request", at=request.started, **details)

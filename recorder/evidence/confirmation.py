@@ -3,58 +3,162 @@
 import re
 from collections.abc import Sequence
 
-from ...browser.network.request import endpoint_of, holds_value
-from ...browser.vocabulary import sounds_like_refusal, sounds_like_success
+from ...browser.network.request import Request, endpoint_of, holds_value
+from ...browser.provenance.views import BUTTON, cells_of, marks_of, new_cells
+from ...browser.vocabulary import has_sign, names_a_write, sounds_like_refusal, sounds_like_success
 from ...recipes.evidence import StepEvidence
 from ...recipes.steps import Expect
-from ...recipes.template import pieces
-from ...recipes.values import Value, show
-from ..capture.events import Message
-from ..gestures.merge import ENTRIES, Gesture
+from ...recipes.template import literal, pieces
+from ...recipes.values import fold
+from ..capture.events import Event, Message
+from ..gestures.merge import ENTRIES, READS, Gesture
 from ..params.parameters import Parameters
+from .acts import Taught
 
 MAX_MESSAGES = 3
 MAX_USUAL = 20
+MAX_MARKS = 30
 SPARSE_PAGE = 12  # texts; a page that says so little may say "Saved" without any markup
-_HAPPENED = re.compile(r"\b((has|have) been|was|were) \w+ed\b[^?]*[.!]$")
+LATE = 0.7  # seconds after the answer
+CLOCKS_DIFFER = 0.06  # the page's and ours
 
 
 def add_confirmation(
-    evidence: StepEvidence, gesture: Gesture, earlier: Sequence[Gesture], parameters: Parameters
+    evidence: StepEvidence,
+    gesture: Gesture,
+    writes: Sequence[Request],
+    taught: Taught,
+    parameters: Parameters,
 ) -> None:
-    drawn, before = _drawn_after_sending(gesture), _texts_of_page(earlier)
-    fresh = [message for message in drawn if message.text not in before or message.tone == "success"]
-    calm = [message for message in fresh if not message.is_alarming and len(message.text) > 1]
-    entered = {mention.name for mention in parameters.mentions if mention.fields}
-    values = {name: value for name, value in parameters.demonstrated().items() if name in entered}
-    messages = _messages(calm, gesture, parameters) or _reports(calm, drawn, list(values.values()))
-    usual = [message.text for message in fresh if message.is_alarming or sounds_like_refusal(message.text)]
-    data = [message.text for message in drawn if message.text not in messages]
+    earlier = taught.before(gesture)
+    sent = min((request.started for request in writes), default=0)
+    answered = max((_answered_at(request) for request in writes), default=0) - CLOCKS_DIFFER
+    # What typing itself drew, before its autosave, says nothing of that save.
+    effects = [
+        one for one in gesture.effects if one.at >= sent - CLOCKS_DIFFER or gesture.kind not in ENTRIES
+    ]
+    before = _texts_of_page(earlier) | {one.event.value for one in taught.after(gesture) if one.kind in READS}
+    fresh = [
+        (effect, [one for one in effect.messages if one.text not in before or one.tone == "success"])
+        for effect in effects
+    ]
+    is_sparse = len({one.text for _, texts in fresh for one in texts}) < SPARSE_PAGE
+    said = [
+        (effect.at, texts)
+        for effect, drawn in fresh
+        if effect.at >= answered - (0 if effect.kind == "change" else LATE)
+        and (texts := _messages(effect, drawn, is_sparse, parameters))
+    ]
+    messages = list(dict.fromkeys(text for _, texts in said for text in texts))[-MAX_MESSAGES:]
+    others = [
+        one.text
+        for _, texts in fresh
+        for one in texts
+        if one.text not in messages and (one.notice or sounds_like_refusal(one.text))
+    ]
+    cells = [text for act in taught.sources(gesture).acts if act.picks for text in act.context.cells]
 
-    evidence.messages = list(dict.fromkeys(map(parameters.embedded, messages)))[:MAX_MESSAGES]
-    evidence.usual = list(map(parameters.embedded, usual[:MAX_USUAL]))
+    evidence.messages = list(dict.fromkeys(_template(text, parameters, cells) for text in messages))
+    took = said[-1][0] - answered if said and writes else 0
+    evidence.is_late = (
+        took > LATE or len({texts[-1] for _, texts in said}) > 1 or any(one.status == 202 for one in writes)
+    )
+    evidence.lag = max(evidence.lag, round(took, 2))
+    evidence.usual = [_template(text, parameters, cells) for text in dict.fromkeys(others)][:MAX_USUAL]
+    data = [one.text for effect in effects for one in effect.messages if one.text not in messages]
+    entered = {mention.name for mention in parameters.mentions if mention.fields}
     evidence.echoes = [
-        name for name, value in values.items() if any(holds_value(text, value) for text in data)
+        name
+        for name, value in parameters.demonstrated().items()
+        if name in entered and any(holds_value(text, value) for text in data)
     ]
     evidence.sent_on_to = _sent_on_to(gesture)
-    evidence.shows = _records_shown(earlier, parameters)
     evidence.left_empty = gesture.element.empty_required if gesture.element else None
+    _add_changes(evidence, gesture, taught)
 
 
-def _drawn_after_sending(gesture: Gesture) -> list[Message]:
-    """What typing itself drew, before its autosave, says nothing of that save."""
-    sent = min((request.started for request in gesture.requests if request.may_write), default=0)
-    effects = [effect for effect in gesture.effects if effect.at >= sent or gesture.kind not in ENTRIES]
-    return [message for effect in effects for message in effect.messages]
+def _answered_at(request: Request) -> float:
+    return (
+        request.replies[0].at
+        if request.replies
+        else (request.started if request.kind == "document" else request.finished or 0)
+    )
+
+
+def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: Parameters) -> list[str]:
+    """Any notice or lone sentence may be the message. Words only say which, where there are several."""
+    if effect.kind == "dialog":
+        return [effect.question] * (effect.value == "alert")
+    calm = [
+        one
+        for one in drawn
+        if not one.is_alarming
+        and re.search(r"[^\W\d]|[✓✔]", one.text)
+        and not parameters.mention_of(one.text)
+        and not has_sign("not_yet", one.text)
+    ]
+    values = parameters.demonstrated().values()
+
+    def is_sentence(text: str) -> bool:
+        names_value = len(text.split()) > 3 and any(holds_value(text, value) for value in values)
+        is_typed = any(fold(str(value)).endswith(fold(text)) for value in values)
+        return (
+            not is_typed
+            and (text.endswith((".", "!", "。", "！")) or sounds_like_success(text))
+            and (is_sparse or names_value)
+        )
+
+    notices = [
+        one
+        for one in calm
+        if one.notice
+        and (is_sparse or " " in one.text or not one.text.isascii() or sounds_like_success(one.text))
+    ]
+    found = notices or [one for one in calm if is_sentence(one.text) and not sounds_like_refusal(one.text)]
+    likely = [one for one in found if one.tone == "success" or sounds_like_success(one.text)]
+    return [one.text for one in likely or found][:MAX_MESSAGES]
+
+
+def _template(text: str, parameters: Parameters, cells: Sequence[str]) -> str:
+    """With holes for the values, and for what else the record's row said of it."""
+    template = parameters.embedded(text)
+    for cell in sorted(cells, key=len, reverse=True):
+        if (
+            len(cell) > 3
+            and cell[0].isupper()
+            and not template.startswith(literal(cell))
+            and not names_a_write(cell)
+        ):
+            template = re.sub(rf"(?<![\w{{]){re.escape(literal(cell))}(?![\w}}])", "{*}", template)
+    return template
+
+
+def _add_changes(evidence: StepEvidence, gesture: Gesture, taught: Taught) -> None:
+    """What the page showed in the end, against the same page before."""
+    after = next(
+        (effect.lines for effect in reversed(gesture.effects) if effect.lines and not effect.frame), None
+    )
+    if after is None:
+        return
+    acts, here = taught.sources(gesture).acts, endpoint_of(gesture.led_to or gesture.page)
+    pick = next((act for act in reversed(acts) if act.picks), None)
+    record = pick.record if pick else None
+    same_page = [act for act in acts if endpoint_of(act.address) == here and act.context.lines]
+    before = (pick if pick in same_page else same_page[-1] if same_page else acts[-1]) or acts[-1]
+    own = {fold(text) for act in acts for texts in act.texts.values() for text in texts}
+    own |= {fold(one.event.value) for one in taught.after(gesture) if one.kind in READS} | {
+        fold(record or "")
+    }
+    buttons = [text for text in new_cells(before.context.lines, after) if text.startswith(BUTTON)]
+    changed = [text for text in new_cells(before.context.lines, after, record) if text not in own]
+    evidence.marks = list(dict.fromkeys(marks_of(changed)[:MAX_MARKS] + marks_of(buttons)[:MAX_MARKS]))
+    was_listed = pick is not None and pick in same_page and fold(record or "") in cells_of(pick.context.lines)
+    evidence.gone = was_listed and fold(record or "") not in cells_of(after)
 
 
 def _sent_on_to(gesture: Gesture) -> str | None:
     """A page that leaves before its request is answered would have left whatever the answer."""
-    answered = [
-        request.finished
-        for request in gesture.requests
-        if request.may_write and request.kind != "document" and request.finished
-    ]
+    answered = [one.finished for one in gesture.sent if one.kind != "document" and one.finished]
     left = [moved.at for moved in gesture.of("navigated")]
     destination = endpoint_of(gesture.led_to or gesture.page)
     waited = answered and left and min(answered) <= max(left)
@@ -63,62 +167,20 @@ def _sent_on_to(gesture: Gesture) -> str | None:
 
 def _texts_of_page(earlier: Sequence[Gesture]) -> set[str]:
     loaded = max((index for index, one in enumerate(earlier) if one.of("loaded")), default=0)
-    return {message.text for one in earlier[loaded:] for message in one.messages}
-
-
-def _messages(calm: list[Message], gesture: Gesture, parameters: Parameters) -> list[str]:
-    def is_marked(message: Message) -> bool:
-        is_green = message.tone == "success" and len(message.text.split()) > 1
-        return is_green or (message.notice and sounds_like_success(message.text))
-
-    def is_plain(message: Message) -> bool:
-        names_value = any(holds_value(message.text, value) for value in parameters.demonstrated().values())
-        if re.search(r"\bago\b", message.text):  # "Updated a minute ago" stands there whether or not it saved
-            return False
-        return sounds_like_success(message.text) and (
-            len(calm) < SPARSE_PAGE or (len(message.text.split()) > 3 and names_value)
-        )
-
-    alerts = [dialog.question for dialog in gesture.of("dialog") if dialog.value == "alert"]
-    return [message.text for message in filter(is_marked, calm)] + alerts or [
-        message.text for message in filter(is_plain, calm)
-    ]
-
-
-def _reports(calm: list[Message], drawn: list[Message], values: list[Value]) -> list[str]:
-    """A run takes no sentence for a value shown back, so "Ann has been blocked." must be a message."""
-    reports = [
+    # An earlier commit's message says nothing against this one's being the same.
+    return {
         message.text
-        for message in calm
-        if _HAPPENED.search(message.text)
-        and not sounds_like_refusal(message.text)
-        and any(holds_value(message.text, value) for value in values)
-    ]
-    rest = [message.text for message in drawn if message.text not in reports]
-    is_typed = any(_HAPPENED.search(show(value)) for value in values)
-    return [] if is_typed or any(holds_value(text, value) for text in rest for value in values) else reports
-
-
-def _records_shown(earlier: Sequence[Gesture], parameters: Parameters) -> list[str]:
-    """Records whose own page was opened on the way here, and named them."""
-    moved = max((index for index, one in enumerate(earlier) if one.led_to), default=0)
-    elements = [one.element for one in earlier[: moved + 1] if one.element]
-    clicked = [text for one in elements for text in (one.name, *(row.text for row in one.row_texts))]
-    drawn = [message.text for one in earlier[moved:] for message in one.messages]
-    records = [one for one in parameters.mentions if one.names_record and len(one.fields) < 2]
-    return [
-        record.name
-        for record in records
-        if record.name
-        and all(any(holds_value(text, record.value) for text in texts) for texts in (clicked, drawn))
-    ]
+        for one in earlier[loaded:]
+        for message in one.messages
+        if not (message.notice and one.sent)
+    }
 
 
 def expectation(evidence: StepEvidence) -> Expect | None:
-    """The longest fixed stretch of the first message, for the recipe's reader."""
-    for message in evidence.messages:
+    """The longest fixed stretch of the last message, for the recipe's reader."""
+    for message in reversed(evidence.messages):
         fixed = [piece for piece in pieces(message) if isinstance(piece, str)]
         parts = [part.strip(" .,:;!'") for piece in fixed for part in re.split(r'\S*\d\S*|["“”«»{}]', piece)]
-        if telling := list(filter(sounds_like_success, parts)):
+        if telling := list(filter(sounds_like_success, parts)) or [part for part in parts if len(part) > 3]:
             return Expect(text=max(telling, key=len))
     return None

@@ -1,17 +1,17 @@
 """What each gesture led to, as the evidence that a run waits by."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
-from ...browser.network.request import Request, endpoint_of
-from ...recipes.evidence import Purpose, RecordedRequest, StepEvidence
+from ...browser.network.request import Request
+from ...browser.provenance.operations import record
+from ...recipes.evidence import RecordedRequest, StepEvidence
 from ...recipes.values import fold
 from ..gestures.merge import ENTRIES, READS, Gesture
 from ..params.parameters import Parameters
-from .writes import Purposes
+from .acts import Taught
+from .writes import RequestPurposes
 
-MAX_REQUESTS = 12
+MAX_REQUESTS = 30
 MAX_LAG = 15
 LATE = 0.7  # seconds after which a change is no longer the action's first answer
 REACTION = 2.5  # seconds in which a person acts on what they waited for
@@ -19,21 +19,33 @@ MAX_REFRESH = 1.5  # seconds after typing within which a list's change is the ty
 
 
 def evidence_of(
-    gesture: Gesture, after: Gesture | None, purposes: Purposes, parameters: Parameters, kept: Sequence[str]
+    gesture: Gesture, after: Gesture | None, taught: Taught, purposes: RequestPurposes, parameters: Parameters
 ) -> StepEvidence:
-    """`kept` is from `texts_added_to`."""
     requests: dict[str, RecordedRequest] = {}
     for request in gesture.requests:
-        recorded = _recorded(request, gesture, after, purposes.get(id(request), "login"), parameters, kept)
+        if request.kind == "websocket" and not request.may_write:
+            continue
+        recorded = _recorded(request, gesture, after, taught, purposes, parameters)
         # Typing asks again at every key: its last request is the one that counts.
-        key = f"{request.signature} {recorded.purpose}"
+        key = f"{recorded.signature} {recorded.purpose}"
+        earlier = requests.get(key)
         if (
-            key not in requests
+            earlier
+            and gesture.kind != "fill"
+            and recorded.purpose == "write"
+            and _are_both_meant(earlier, recorded)
+        ):
+            requests[f"{key} {len(requests)}"] = recorded
+        elif (
+            not earlier
             or gesture.kind == "fill"
-            or recorded.carries.keys() > requests[key].carries.keys()
+            or (earlier.status or 0) >= 400
+            or len(recorded.origins) > len(earlier.origins)
         ):
             requests[key] = recorded
-    telling = sorted(requests.values(), key=lambda one: one.purpose != "write")[:MAX_REQUESTS]
+    telling = sorted(requests.values(), key=lambda one: (one.purpose != "write", one.method == "GET"))[
+        :MAX_REQUESTS
+    ]
     is_read_next, listed = after is not None and after.kind in READS, gesture.event.listing
     label = (
         fold(after.label) if after and after.element and after.element.labelled and not is_read_next else ""
@@ -54,6 +66,7 @@ def evidence_of(
     changed_at = max([*revealed[:1], *refreshed, gesture.event.at])
     cue, cue_at = _cue(gesture, after, parameters)
     return StepEvidence(
+        id=taught.acts[gesture].step if gesture in taught.acts else "",
         cue=cue,
         cue_after=round(cue_at - gesture.event.at, 2) if cue else 0,
         page=gesture.page or None,
@@ -66,28 +79,10 @@ def evidence_of(
     )
 
 
-def texts_added_to(gestures: Sequence[Gesture]) -> list[str]:
-    """What documents held before the teacher added to them."""
-    edits = [
-        (fold(one.event.before), fold(one.event.value))
-        for one in gestures
-        if one.kind == "fill" and one.element and one.element.input_type == "multiline"
-    ]
-    return [old for old, new in edits if old and (new.startswith(old) or new.endswith(old))]
-
-
-def _carried(request: Request, parameters: Parameters, kept: Sequence[str]) -> dict[str, str]:
-    """A document's old text may mention its record, which the next document's need not."""
-    fields = dict(request.fields)
-    for old in kept:
-        fields |= {
-            name: fold(text).replace(old, " ", 1)
-            for name, text in fields.items()
-            if old in fold(text) and old != fold(text)
-        }
-    values, entered = parameters.demonstrated(), parameters.entered_values()
-    found_by = {name: value for name, value in values.items() if name not in entered}
-    return request.carried(entered) | replace(request, fields=fields).carried(found_by)
+def _are_both_meant(first: RecordedRequest, second: RecordedRequest) -> bool:
+    """One request for each field or row, and no repeat after a refused token."""
+    steps = [{origin.step for origin in one.origins} for one in (first, second)]
+    return (first.status or 0) < 400 and not (steps[0] <= steps[1] or steps[1] <= steps[0])
 
 
 def _cue(gesture: Gesture, after: Gesture | None, parameters: Parameters) -> tuple[str | None, float]:
@@ -110,24 +105,30 @@ def _recorded(
     request: Request,
     gesture: Gesture,
     after: Gesture | None,
-    purpose: Purpose,
+    taught: Taught,
+    purposes: RequestPurposes,
     parameters: Parameters,
-    kept: Sequence[str],
 ) -> RecordedRequest:
+    purpose = purposes.purposes.get(request, "login" if request.may_write else "read")
+    if purpose == "login" or (purpose == "read" and not request.may_write):
+        recorded = RecordedRequest(
+            method=request.method, endpoint=request.endpoint, purpose=purpose, status=request.status
+        )
+    else:
+        recorded = record(request, purpose, taught.sources(gesture, request), taught.requests)
+        recorded.unprompted = purposes.is_unprompted(request)
+        recorded.required = purpose != "write" or request in purposes.required(gesture)
+        if purpose in ("read", "background"):
+            recorded.fields = []
+        if not any(effect.whole_request for effect in gesture.effects):  # recovered from its log
+            recorded.fields, recorded.carries = None, request.carried(parameters.entered_values())
     asked_at = max(
         [gesture.event.at, *(dialog.since for dialog in gesture.of("dialog") if dialog.value != "alert")]
     )
     answered = request.finished is not None and (after is None or request.finished <= after.began)
-    return RecordedRequest(
-        method=request.method,
-        endpoint=request.endpoint,
-        purpose="read" if purpose == "login" and not request.may_write else purpose,
-        carries=_carried(request, parameters, kept) if purpose != "login" else {},
-        status=request.status,
-        redirect=endpoint_of(request.redirects[-1]) if request.redirects else None,
-        answer=request.answer if purpose == "write" else {},
-        delay=round(max(0, request.started - asked_at), 2),
-        # The teacher may have been quicker than a list that refreshes, but a run must not be.
-        awaited=purpose != "background"
-        and (answered or bool(request.carried({"typed": gesture.event.value}))),
+    recorded.delay = round(max(0, request.started - asked_at), 2)
+    # The teacher may have been quicker than a list that refreshes, but a run must not be.
+    recorded.awaited = purpose != "background" and (
+        answered or bool(request.carried({"typed": gesture.event.value}))
     )
+    return recorded

@@ -1,192 +1,258 @@
-"""Telling which requests wrote something, and so which gestures are commits. When unsure, one is."""
+"""Telling which requests wrote something, and so which gestures are commits.
+
+A request that may write is a write unless there is evidence that it is not. Its name is no sign.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from ...browser.network.request import Request
+from ...browser.network.request import CHANGING_METHODS, Request
+from ...browser.provenance.operations import record
 from ...browser.vocabulary import actions_in, names_a_write, sounds_like_success
 from ...recipes.evidence import Purpose
 from ...recipes.values import Value
-from ..gestures.merge import ENTRIES, READS, Gesture
+from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
+from .acts import Taught
+from .reading import fills_results, opens_view, redraws_form
 
-PROMPTLY = 0.5  # seconds within which a message or request is the gesture's own doing
+PROMPTLY = 0.5  # seconds within which a request is the gesture's own doing
+UNPROMPTED = 3.0  # seconds after which one that carries nothing is not
 RECURRING = 3  # a request that follows this many different gestures is the app's routine
 _ONLY_LEAD_ON = {"add", "edit", "next", "run", "search", "back", "close", "cancel", "log in"}
-
-Purposes = dict[int, Purpose]  # by id() of the call
 
 
 class RequestPurposes:
     """The requests of one demonstration, each with its purpose."""
 
-    def __init__(self, gestures: Sequence[Gesture], entered: Mapping[str, Value]) -> None:
-        """May move an autosave to the gesture whose value it saved."""
-        self._gestures, self._entered = gestures, entered
-        self._routine = self._find_routine()
-        self.purposes: Purposes = {}
-        for gesture in gestures:
-            self.purposes |= {id(request): self._purpose(request, gesture) for request in gesture.requests}
-            if _asks_for_write(gesture) and not self._writes_of(gesture):
-                self.purposes |= {
-                    id(request): "write"
-                    for request in gesture.requests
-                    if self._saved_anyway(request, gesture)
-                }
-        for gesture in gestures:
-            for request in self._writes_of(gesture):
-                if self._redraws_form(request, gesture):
-                    self.purposes[id(request)] = "read"
-                else:
+    def __init__(self, taught: Taught, entered: Mapping[str, Value], told: Mapping[str, Purpose]) -> None:
+        """`told` is the user's word. May move an autosave to the gesture whose value it saved."""
+        self._taught, self._entered = taught, entered
+        self._last = [one for one in taught.gestures if one.kind not in READS][-1]
+        sent = [(gesture, one) for gesture in taught.gestures for one in gesture.requests if one.may_write]
+        self._operations = {
+            one: record(one, "read", taught.sources(by, one), taught.requests) for by, one in sent
+        }
+        self.unprompted = self._find_unprompted(sent)
+        self.purposes: dict[Request, Purpose] = {}
+        for gesture in taught.gestures:
+            self.purposes |= {
+                one: told.get(one.signature) or self._purpose(one, gesture) for one in gesture.requests
+            }
+        self._agree(sent, told)
+        for gesture in taught.gestures:
+            for request in self.writes_of(gesture):
+                if request.signature not in told:
                     self._place_autosave(request, gesture)
 
     def commits(self) -> list[Gesture]:
-        found = list(filter(self._writes_of, self._gestures))
-        last = [one for one in self._gestures if one.kind not in READS][-1]
-        # An app that keeps its data in the page sends nothing.
-        stayed = not (last.of("download") or last.led_to or self._searches(last))
-        return found or ([last] if _asks_for_write(last) and stayed else [])
+        """What a demonstration ends with is one, even in an app that keeps its data in the page."""
+        found, last = list(filter(self.writes_of, self._taught.gestures)), self._last
+        has_result = bool(last.of("download") or last.led_to) or self._is_search(last)
+        is_button = last.element is not None and last.element.role == "button" and not last.element.opens
+        presses = (
+            last.event.key.endswith(("Enter", "+s", "Delete"))
+            if last.kind == "press"
+            else last.kind == "click" and is_button
+        )
+        is_end = last is self._taught.gestures[-1] and not any(
+            self.purposes[one] == "read" and one.kind != "websocket" for one in last.requests
+        )
+        asks = (
+            (presses and is_end)
+            or (last.kind == "click" and names_a_write(last.label))
+            or (presses and last.kind == "press" and not last.requests)
+        )
+        return found or ([last] if asks and not has_result else [])
 
-    def _writes_of(self, gesture: Gesture) -> list[Request]:
-        return [request for request in gesture.requests if self.purposes[id(request)] == "write"]
+    def writes_of(self, gesture: Gesture) -> list[Request]:
+        return [request for request in gesture.requests if self.purposes[request] == "write"]
 
-    def _find_routine(self) -> set[str]:
-        """Signatures of what the app sends by itself: on opening, or whatever the person does."""
-        after: dict[str, set[tuple[str, str]]] = defaultdict(set)
-        carrying = set()
-        for gesture in self._gestures:
-            for request in gesture.requests:
-                if request.may_write and request.kind != "document" and request.method != "WS":
-                    after[request.signature].add((gesture.kind, gesture.label))
-                    carrying |= {request.signature} if request.carried(self._entered) else set()
+    def required(self, gesture: Gesture) -> list[Request]:
+        """The writes that a commit is judged by, and not the analytics or the polls beside them."""
+        writes = self.writes_of(gesture)
+        own = [one for one in writes if not self._is_aside(one) or self._enters(one)] or writes
+        changing = (*CHANGING_METHODS, "GET")
+        return [
+            one for one in own if self._carries(one) or one.kind == "document" or one.method in changing
+        ] or own[:1]
 
-        def is_routine(seen: set[tuple[str, str]]) -> bool:
-            unasked = sum(not names_a_write(label) for _, label in seen)
-            return ("open", "") in seen or (len(seen) >= RECURRING and unasked > 1)
+    def is_unprompted(self, request: Request) -> bool:
+        return request in self._operations and self._operations[request].signature in self.unprompted
 
-        return {signature for signature, seen in after.items() if is_routine(seen)} - carrying
+    def _find_unprompted(self, sent: list[tuple[Gesture, Request]]) -> set[str]:
+        """Signatures of what the app sends by itself: on loading a page, or whatever the person does."""
+        found, after = set(), defaultdict[str, set[tuple[str, str]]](set)
+        for gesture, request in sent:
+            signature = self._operations[request].signature
+            if request.kind == "document" or self._enters(request):
+                continue
+            on_new_page = any(
+                gesture.event.at < one.at <= request.started + 0.05
+                for one in gesture.of("loaded", "navigated")
+                if one.kind == "loaded" or any(page.kind == "document" for page in gesture.requests)
+            )
+            is_bare = not self._carries(request)
+            asked_at = max([gesture.event.at, *(dialog.since for dialog in gesture.of("dialog"))])
+            if (
+                gesture.kind in ("open", "go")
+                or on_new_page
+                or (is_bare and request.started - asked_at > UNPROMPTED)
+            ):
+                found.add(signature)
+            after[signature] |= {(gesture.kind, gesture.label)} if is_bare else set()
+        return found | {signature for signature, gestures in after.items() if len(gestures) >= RECURRING}
 
     def _purpose(self, request: Request, gesture: Gesture) -> Purpose:
+        taught = self._taught
         if not request.may_write:
-            return "write" if _writes_by_get(request, gesture) else "read"
-        carries, searches = bool(request.carried(self._entered)), self._searches(gesture)
-        is_the_save = names_a_write(gesture.label) and carries and not searches and len(gesture.requests) == 1
-        if request.looks_like_read and not is_the_save:
+            return "write" if self._writes_by_get(request, gesture) else "read"
+        if gesture.of("download") or fills_results(request, gesture, taught):
             return "read"
-        if request.method == "WS":
-            return (
-                "write" if (carries or _sent_by_gesture(request, gesture)) and not searches else "background"
-            )
-        if request.kind != "document" and self._is_apps_own(request, gesture):
+        holds_entry = any(
+            one.slot in ("text", "value") and one.spelling not in ("within", "boolean")
+            for one in self._operations[request].origins
+        )
+        if self.is_unprompted(request) and not self._is_only_answer(request, gesture) and not holds_entry:
+            return "read" if brings_list(request) else "background"
+        if self._enters(request):
+            return "write"
+        if (
+            self._is_aside(request)
+            and not self._carries(request)
+            and not self._is_only_answer(request, gesture)
+        ):
             return "background"
-        if gesture.of("download") or (searches and request.method == "POST" and not request.operation):
+        if opens_view(request, gesture, taught):
             return "read"
-        on_new_page = any(gesture.event.at < loaded.at <= request.started for loaded in gesture.of("loaded"))
-        return "background" if on_new_page and request.kind != "document" and not carries else "write"
-
-    def _is_apps_own(self, request: Request, gesture: Gesture) -> bool:
-        asked_for = _asks_for_write(gesture) and _is_prompt(request, gesture)
-        return (
-            request.looks_like_telemetry
-            or request.looks_like_upkeep
-            or (request.signature in self._routine and not asked_for)
+        earlier = gesture.requests[: gesture.requests.index(request)]
+        refreshes = (
+            brings_list(request)
+            and not self._carries(request)
+            and any(one.may_write and self._carries(one) for one in earlier)
         )
+        return "read" if refreshes else "write"
 
-    def _saved_anyway(self, request: Request, gesture: Gesture) -> bool:
-        """A Save whose only request is named like analytics or upkeep still saved."""
-        own = request.may_write and request.kind in ("xhr", "fetch") and _is_prompt(request, gesture)
-        deletes = request.method == "DELETE" and not request.looks_like_telemetry
-        is_named = bool(actions_in(" ".join(request.subject[-1:])) & actions_in(gesture.label))
-        does_it = deletes or is_named or bool(request.carried(self._entered))
-        return own and request.signature not in self._routine and does_it
-
-    def _searches(self, gesture: Gesture) -> bool:
-        before = self._gestures[self._gestures.index(gesture) - 1]
-        is_go_button = actions_in(gesture.label) <= {"run", "submit"} and not (
-            gesture.element and gesture.element.listed
-        )
-        return _is_search(gesture) or (before.kind == "fill" and _is_search(before) and is_go_button)
-
-    def _redraws_form(self, request: Request, gesture: Gesture) -> bool:
-        """The form was sent to be drawn again for a choice, and its Save goes to another address."""
-        name = gesture.element.fingerprint.get("field") if gesture.element else None
-        is_choice = gesture.kind in ("select", "check") and name in request.fields
-        drawn_again = any(message.text.strip(" :*") == gesture.label for message in gesture.messages)
-        if not (is_choice and request.kind != "document" and request.asks_for_form and drawn_again):
+    def _is_only_answer(self, request: Request, gesture: Gesture) -> bool:
+        """Nothing else that the last gesture sent can have been its save."""
+        if gesture is not self._taught.gestures[-1] or gesture.kind in ("open", "go") or gesture.led_to:
             return False
-        later = self._gestures[self._gestures.index(gesture) + 1 :]
-        return not _says_it_saved(gesture) and any(
-            save.endpoint != request.endpoint and name in save.fields
-            for one in later
-            if _asks_for_write(one) and one.page == gesture.page
-            for save in self._writes_of(one)
+        others = [
+            one
+            for one in gesture.requests
+            if one.may_write and not self.is_unprompted(one) and not self._is_aside(one)
+        ]
+        is_prompt = request.started - gesture.event.at < PROMPTLY and request.kind != "ping"
+        return is_prompt and not others and (self._carries(request) or not self.is_unprompted(request))
+
+    def _agree(self, sent: list[tuple[Gesture, Request]], told: Mapping[str, Purpose]) -> None:
+        """An operation is one thing. A search's half-typed requests read, and a loop's first pass writes."""
+        by_operation: dict[str, list[tuple[Gesture, Request]]] = defaultdict(list)
+        for gesture, request in sent:
+            by_operation[self._operations[request].signature] += [(gesture, request)] * (
+                request.signature not in told
+            )
+        for group in by_operation.values():
+            writers = {
+                gesture.label
+                for gesture, one in group
+                if self.purposes[one] == "write" and gesture.kind == "click"
+            }
+            readers = {gesture for gesture, one in group if self.purposes[one] == "read"}
+            for gesture, request in group:
+                if gesture.kind == "click" and gesture.label in writers and not self.is_unprompted(request):
+                    self.purposes[request] = "write"
+                elif gesture in readers and gesture.kind == "fill":
+                    self.purposes[request] = "read"
+
+    def _enters(self, request: Request) -> bool:
+        """Whether it holds something that was put into a form."""
+        origins = self._operations[request].origins if request in self._operations else []
+        is_traced = any(one.slot in ("text", "value") and one.spelling != "boolean" for one in origins)
+        return is_traced or bool(request.carried(self._entered))
+
+    def _carries(self, request: Request) -> bool:
+        """That, or the record."""
+        fields = self._operations[request].fields or [] if request in self._operations else []
+        return self._enters(request) or any(one.origins for one in fields)
+
+    def _is_aside(self, request: Request) -> bool:
+        host = request.url.split("/")[2].rpartition(":")[0] or request.url.split("/")[2]
+        is_foreign = bool(request.page_host) and host.split(".")[-2:] != request.page_host.split(".")[-2:]
+        return request.looks_like_telemetry or (
+            is_foreign and request.kind != "document" and request.method == "POST" and not request.replies
         )
+
+    def _is_search(self, gesture: Gesture) -> bool:
+        elements = [
+            one.element
+            for one in (*self._taught.before(gesture)[-1:], gesture)
+            if one.element and (one is gesture or one.kind == "fill")
+        ]
+        return any(one.role == "searchbox" or actions_in(one.name) == {"search"} for one in elements)
+
+    def _writes_by_get(self, request: Request, gesture: Gesture) -> bool:
+        """A GET reads by protocol. Old apps break that, and show it by a question, a redirect or a notice."""
+        first = next(one for one in gesture.requests if one.kind != "websocket" or one is request)
+        is_own = gesture.kind in ("click", "press") and request is first and request.kind != "websocket"
+        if (
+            not is_own
+            or request.operation
+            or gesture.of("download")
+            or gesture.sent
+            or self._is_search(gesture)
+        ):
+            return False
+        is_last, is_named = gesture is self._taught.gestures[-1], names_a_write(gesture.label)
+        submits = gesture.element is not None and gesture.element.role == "button" and bool(request.fields)
+        asked = any(one.value == "confirm" for one in gesture.of("dialog"))
+        is_announced = any(one.notice for one in gesture.messages)
+        says_saved = any(
+            one.tone == "success" or (one.notice and sounds_like_success(one.text))
+            for one in gesture.messages
+        )
+        if is_named and actions_in(gesture.label) - _ONLY_LEAD_ON and (request.redirects or submits or asked):
+            return True
+        if is_last and (
+            asked or request.redirects or (is_announced and (submits or request.kind != "document"))
+        ):
+            return True
+        return says_saved and (is_named or bool(request.redirects))
 
     def _place_autosave(self, request: Request, gesture: Gesture) -> None:
         """An autosave is a draft if a later save carries its values; else it is its entry's commit."""
-        carried, at = request.carried(self._entered).keys(), self._gestures.index(gesture)
-        by_other_gesture = gesture.kind not in (*ENTRIES, "click") and _is_prompt(request, gesture)
-        if _asks_for_write(gesture) or by_other_gesture or request.kind == "document" or not carried:
+        taught, carried = self._taught, request.carried(self._entered).keys()
+        is_prompt = request.started - gesture.event.at < PROMPTLY
+        is_asked_for = gesture.kind not in ENTRIES and (
+            (
+                is_prompt
+                and (gesture.kind != "click" or not (gesture.element and gesture.element.takes_typing))
+            )
+            or request.kind == "document"
+            or names_a_write(gesture.label)
+        )
+        if is_asked_for or not (carried or self._enters(request)):
             return
         saves = [
-            other
-            for one in self._gestures[at + 1 :]
-            if _asks_for_write(one)
-            for other in self._writes_of(one)
+            save for one in taught.after(gesture) if one.kind not in ENTRIES for save in self.writes_of(one)
         ]
-        if any(carried <= save.carried(self._entered).keys() for save in saves):
-            self.purposes[id(request)] = "draft"
+        steps = self._entries_in(request)
+        if any(
+            carried <= save.carried(self._entered).keys() and steps <= self._entries_in(save)
+            for save in saves
+        ):
+            self.purposes[request] = "read" if redraws_form(gesture, taught) else "draft"
             return
         fills = [
             one
-            for one in self._gestures[:at]
+            for one in taught.before(gesture)
             if one.kind == "fill" and request.carried({"typed": one.event.value})
         ]
         holds_own = request.carried({"own": gesture.event.value or gesture.event.values})
         if fills and gesture.kind in ("fill", "select") and not holds_own:
-            fills[-1].effects += [effect for effect in gesture.effects if effect.request is request]
-            gesture.effects = [effect for effect in gesture.effects if effect.request is not request]
+            own = [effect for effect in gesture.effects if request in (effect.request, effect.whole_request)]
+            fills[-1].effects += own
+            gesture.effects = [effect for effect in gesture.effects if all(effect is not one for one in own)]
 
-
-def _asks_for_write(gesture: Gesture) -> bool:
-    if gesture.kind == "press":
-        return gesture.event.key.endswith(("Enter", "+s", "Delete"))
-    return gesture.kind == "click" and names_a_write(gesture.label)
-
-
-def _is_search(gesture: Gesture) -> bool:
-    element = gesture.element
-    return element is not None and (element.role == "searchbox" or actions_in(element.name) == {"search"})
-
-
-def _is_prompt(request: Request, gesture: Gesture) -> bool:
-    return request.started - gesture.event.at < PROMPTLY
-
-
-def _sent_by_gesture(message: Request, gesture: Gesture) -> bool:
-    text = " ".join(message.fields.values()).lower()
-    is_heartbeat = len(text) < 3 or "ping" in text or "heartbeat" in text
-    changes = _asks_for_write(gesture) or gesture.kind in ("check", "drag")
-    return changes and _is_prompt(message, gesture) and not is_heartbeat
-
-
-def _writes_by_get(request: Request, gesture: Gesture) -> bool:
-    if (
-        gesture.kind != "click"
-        or request is not gesture.requests[0]
-        or request.operation
-        or gesture.of("download")
-    ):
-        return False
-    is_named_write = names_a_write(gesture.label)
-    submits = gesture.element is not None and gesture.element.role == "button" and bool(request.fields)
-    acted = bool(request.redirects or submits or gesture.of("dialog"))
-    if is_named_write and actions_in(gesture.label) - _ONLY_LEAD_ON and acted:
-        return True
-    return _says_it_saved(gesture) and (is_named_write or bool(request.redirects))
-
-
-def _says_it_saved(gesture: Gesture) -> bool:
-    return any(
-        message.tone == "success" or (message.notice and sounds_like_success(message.text))
-        for message in gesture.messages
-    )
+    def _entries_in(self, request: Request) -> set[str]:
+        origins = self._operations[request].origins if request in self._operations else []
+        return {one.step for one in origins if one.slot in ("text", "value") and one.spelling != "boolean"}

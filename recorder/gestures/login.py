@@ -85,10 +85,7 @@ def _submitted(gestures: list[Gesture], at: int) -> int:
     """The index after the gesture that sends the form which gesture `at` fills."""
     for index in range(at, len(gestures)):
         gesture = gestures[index]
-        sends = (
-            any(request.may_write and not request.looks_like_telemetry for request in gesture.requests)
-            or gesture.led_to
-        )
+        sends = gesture.sent or gesture.led_to
         pressed = gesture.event.key == "Enter" or (
             gesture.kind == "click" and actions_in(gesture.label) & {"log in", "submit", "next", "confirm"}
         )

@@ -30,7 +30,7 @@ class Gesture:
 
     @property
     def requests(self) -> list[Request]:
-        return [effect.request for effect in self.effects if effect.request]
+        return [effect.whole_request or effect.request for effect in self.effects if effect.request]
 
     @property
     def messages(self) -> list[Message]:
@@ -54,6 +54,17 @@ class Gesture:
             request.may_write and (request.error or (request.status or 0) >= 400) for request in self.requests
         )
 
+    @property
+    def sent(self) -> list[Request]:
+        """Its requests that may write, without analytics."""
+        return [one for one in self.requests if one.may_write and not one.looks_like_telemetry]
+
+    @property
+    def only_lists(self) -> bool:
+        """Whether all that it sent brought a list or a page, with no word of a change."""
+        is_announced = any(one.notice and not any(map(str.isdigit, one.text)) for one in self.messages)
+        return not self.sent or (not is_announced and all(map(brings_list, self.sent)))
+
     def of(self, *kinds: str) -> list[Event]:
         return [effect for effect in self.effects if effect.kind in kinds]
 
@@ -62,6 +73,11 @@ class Gesture:
 
     def amend(self, **changes: object) -> None:
         self.event = self.event.model_copy(update=changes)
+
+
+def brings_list(request: Request) -> bool:
+    is_plain = request.method in ("POST", "WS") and request.status in (200, None) and not request.redirects
+    return is_plain and (request.brought_html or any(reply.has_list for reply in request.replies))
 
 
 def merge(events: Sequence[Event]) -> list[Gesture]:

@@ -43,11 +43,7 @@ def _is_pasted(copy: Gesture, later: list[Gesture]) -> bool:
 
 def _shows_more(gesture: Gesture) -> bool:
     element = gesture.element
-    if (
-        gesture.kind != "click"
-        or not element
-        or any(not request.looks_like_read for request in gesture.requests)
-    ):
+    if gesture.kind != "click" or not element or not gesture.only_lists:
         return False
     if element.pager:
         return not re.match("prev", element.name, re.IGNORECASE)

@@ -41,11 +41,7 @@ def _without(gestures: list[Gesture], needless: Callable[[Gesture, Gesture | Non
 
 
 def _may_have_written(gesture: Gesture) -> bool:
-    sent = any(
-        not (request.looks_like_read or request.looks_like_telemetry or request.looks_like_upkeep)
-        for request in gesture.requests
-    )
-    return sent or (
+    return bool(gesture.sent) or (
         gesture.kind == "click"
         and names_a_write(gesture.label)
         and any(request.redirects for request in gesture.requests)
@@ -227,4 +223,4 @@ def _turns_page(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -
     # A page of one record has no list, only that record's name near the control.
     near = [one for one in element.row_texts if one.in_list or (one.level <= NEAR and is_link)]
     texts = [one.text for one in near] + [element.name] * element.listed
-    return not _may_have_written(gesture) and element.role != "radio" and any(map(mentioned, texts))
+    return gesture.only_lists and element.role != "radio" and any(map(mentioned, texts))

@@ -71,7 +71,7 @@ class StepWriter:
     def _target(self, gesture: Gesture, element: Described | None = None) -> dict[str, Any]:
         element = element or self._element(gesture)
         parameters = Parameters(None, {}, []) if gesture in self._login.gestures else self._parameters
-        writes = any(request.may_write and not request.looks_like_read for request in gesture.requests)
+        writes = not gesture.only_lists
         # A status that was read names no button, and nothing on the page that it was read from.
         is_data = bool(element.column or element.listed or element.in_popup or element.role == "option")
         parameters.recall(

@@ -5,11 +5,14 @@ import { textOf } from "../dom/leaves.js";
 import { addressOf } from "../dom/markup.js";
 import { all, closest, lineage } from "../dom/tree.js";
 import { isShown, scrolls } from "../dom/visibility.js";
-import { fold } from "../text/strings.js";
+import { fold, matcher } from "../text/strings.js";
+import { nextPage } from "./pagers.js";
 import { recordMates, slotMates } from "./records.js";
 
 /** @import { El } from "../dom/tree.js" */
 /** @import { Query } from "./query.js" */
+
+const SORTED_ROWS = 4; // fewer may be in order by chance
 
 /** What the list shows now, and scrolls it a screen on. Says whether it moved. @param {Query} query @param {boolean} fromTop */
 export function scrollList(query, fromTop) {
@@ -44,6 +47,20 @@ export function optionsAllHold(typed) {
 export function listState(query) {
   const mates = recordMates(query);
   return [mates.length, ...[...mates.slice(0, 3), ...mates.slice(-3)].map((el) => el.textContent)].join("|");
+}
+
+/** On how many more pages a namesake of the record could be. A sorted list has it only right after. @param {Query} query @param {number} most */
+export function pagesForNamesakes(query, most) {
+  if (nextPage() === null) return 0;
+  const names = recordMates(query).map((el) => fold(textOf(el)));
+  /** @param {number} direction @param {boolean} numeric */
+  const isSorted = (direction, numeric) =>
+    names.every(
+      (name, at) => !at || direction * name.localeCompare(names[at - 1], undefined, { numeric }) >= 0,
+    );
+  if (names.length < SORTED_ROWS || ![1, -1].some((way) => isSorted(way, true) || isSorted(way, false)))
+    return most;
+  return matcher(query.row ?? query.name, fold)(names[names.length - 1]) ? 1 : 0;
 }
 
 /** Closed tabs and folds beside the list that was searched. @param {Query} query */

@@ -34,6 +34,8 @@ const WEIGHTS = {
 const ACCEPT_SCORE = 5;
 export const ACCEPT_MARGIN = 1.5;
 const COMMIT_SCORE = 6;
+const BOLD_SCORE = 2.5; // where the request will show whether it was right
+const BOLD_MARGIN = 0.5;
 export const TWIN_MARGIN = 0.7; // between controls of the very same name
 export const NAMING_MARK = /^[^=]*(test|qa|cy|action|command|cmd|name|field|id)[^=]*=./;
 const DECORATION = /caret|chevron|arrow|angle|spinner|expand/;
@@ -143,6 +145,11 @@ export function rank(fingerprint, pool) {
       return { el, traits, score: similarity(fingerprint, traits) };
     })
     .sort((a, b) => b.score - a.score);
+}
+
+/** Whether the best is worth a try that costs nothing if it is wrong. @param {number} best @param {number} runnerUp */
+export function plausible(best, runnerUp) {
+  return best >= BOLD_SCORE && best - runnerUp >= BOLD_MARGIN;
 }
 
 /**

@@ -1,20 +1,23 @@
 // What the page newly says: the evidence that a commit worked or was refused.
 
+import VOCABULARY from "../../vocabulary.json" with { type: "json" };
 import { markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
 import { TABLE_ROW, headersOf } from "../dom/tables.js";
 import { all, closest, lineage, parentOf, shadowRoots, textNodes } from "../dom/tree.js";
 import { valueOf } from "../dom/values.js";
 import { mentions, squash } from "../text/strings.js";
+import { viewLines } from "./context.js";
 import { asksForLogin } from "./page.js";
 
 /** @import { El } from "../dom/tree.js" */
 
 const MAX_MESSAGES = 400;
-const NOTICE_WORDS =
-  /\b(alert|toast|snackbar|flash|notice|notification|messages?|messagelist|msg|banner|feedback|growl|status|result)\b/;
-const ERROR_WORDS = /\b(error\w*|err|danger|invalid|fail\w*|critical|negative)\b/;
-const SUCCESS_WORDS = /\b(success\w*|positive|ok|saved)\b/;
+const [NOTICE_WORDS, ERROR_WORDS, SUCCESS_WORDS] = [
+  VOCABULARY.signs.notice_markup,
+  VOCABULARY.signs.error_markup,
+  VOCABULARY.signs.success_markup,
+].map((patterns) => new RegExp(patterns.join("|") || "(?!)"));
 
 /** @typedef {{text: string, notice: boolean, tone: "error" | "success" | ""}} Message */
 
@@ -142,6 +145,7 @@ export function markSeen() {
 export function messages() {
   return {
     messages: freshText(),
+    lines: viewLines(),
     refusedFields,
     asksForLogin: asksForLogin(),
     parsed: document.readyState !== "loading",

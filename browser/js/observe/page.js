@@ -10,6 +10,14 @@ export function whereAmI() {
   return { origin: self.origin, width: innerWidth };
 }
 
+export function profile() {
+  return {
+    language: navigator.languages[0]?.match(/^[a-z]{2,3}(-[A-Za-z\d]+)*/)?.[0] ?? null,
+    zone: Intl.DateTimeFormat().resolvedOptions().timeZone.replace("Etc/Unknown", "UTC"),
+    agent: navigator.userAgent,
+  };
+}
+
 export function storedItems() {
   const web = location.protocol.startsWith("http");
   return {

@@ -4,6 +4,7 @@
 import { changeListeners } from "../dom/changes.js";
 import { surfaceOf } from "../dom/surfaces.js";
 import { boxOf } from "../dom/visibility.js";
+import { contextOf } from "../observe/context.js";
 import { describeAnew, intended } from "./describe.js";
 import { hitOf } from "./log.js";
 import { LARGE_PAGE, everyElement } from "./page-size.js";
@@ -18,7 +19,8 @@ let restTimer = 0;
 
 /** @param {El} el */
 export function describe(el) {
-  return prepared?.el === el ? { ...prepared.description, box: boxOf(surfaceOf(el)) } : describeAnew(el);
+  const known = prepared?.el === el && { ...prepared.description, box: boxOf(surfaceOf(el)) };
+  return { ...(known || describeAnew(el)), context: contextOf(el, true) };
 }
 
 export function prepareDescriptions() {

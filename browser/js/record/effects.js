@@ -2,10 +2,14 @@
 
 import { changeListeners, refreshRoots } from "../dom/changes.js";
 import { addressOf } from "../dom/markup.js";
-import { BAR_TAG, closest, holds, lineage, parentOf } from "../dom/tree.js";
+import { nameOf } from "../dom/names.js";
+import { FIELD, isControl, typedInto } from "../dom/roles.js";
+import { BAR_TAG, all, closest, focused, holds, lineage, parentOf } from "../dom/tree.js";
 import { boxOf } from "../dom/visibility.js";
 import { isLoaded } from "../observe/activity.js";
+import { lookOf, stateOf, viewLines } from "../observe/context.js";
 import { forgetText, freshText } from "../observe/messages.js";
+import { profile } from "../observe/page.js";
 import { describe } from "./ahead.js";
 import { intended } from "./describe.js";
 import { emit, hitOf, timestamp } from "./log.js";
@@ -26,6 +30,10 @@ let firstChangeAt = 0,
   touchedPressed = false;
 /** @type {El | null} */
 let lastPressed = null;
+/** @type {El | null} */
+let pressedIn = null;
+let pressedPlace = 0,
+  pressedAmong = 0;
 
 /** Where the pointer came to rest since the last click or key, and what changed while it was there. @type {{el: El, at: number, changed: Set<Node>}[]} */
 let hovers = [];
@@ -79,6 +87,9 @@ export function reportHover(el) {
   }
   for (const one of needed) emit("hover", { element: describe(one) });
   lastPressed = el;
+  pressedIn = parentOf(el);
+  const among = pressedIn ? all(el.localName, pressedIn) : [];
+  [pressedPlace, pressedAmong] = [among.indexOf(el), among.length];
 }
 
 /** @param {MutationRecord[]} records */
@@ -122,6 +133,18 @@ function linksOfPage() {
   return [...document.links].slice(0, MAX_LINKS).map(addressOf).filter(Boolean);
 }
 
+/** What has become of the control that was last pressed, or of the one drawn in its place. */
+function leftAs() {
+  if (!lastPressed || !isControl(lastPressed) || lastPressed.matches(FIELD)) return null;
+  const { localName } = lastPressed;
+  const el = lastPressed.isConnected
+    ? lastPressed
+    : pressedIn?.isConnected && all(localName, pressedIn).length === pressedAmong
+      ? all(localName, pressedIn)[pressedPlace]
+      : null;
+  return el ? { name: nameOf(el), look: lookOf(el), state: stateOf(el) } : null;
+}
+
 function sendEffects() {
   clearTimeout(effectTimer);
   effectTimer = 0;
@@ -134,7 +157,9 @@ function sendEffects() {
   returned.clear();
   if (roots.some((el) => el.shadowRoot || el.localName.includes("-") || el.childElementCount)) refreshRoots();
   const links = lastPressed?.matches("a") && performance.now() - actedAt < HOVER_WINDOW ? linksOfPage() : [];
-  emit("change", { at: firstChangeAt, messages: freshText(roots, true), touched: touchedPressed, links });
+  const messages = freshText(roots, true);
+  const lines = messages.length || !typedInto(focused()) ? viewLines() : null;
+  emit("change", { at: firstChangeAt, messages, touched: touchedPressed, links, lines, left: leftAs() });
   touchedPressed = false;
 }
 
@@ -158,7 +183,13 @@ export function reportEffects() {
     refreshRoots();
     changedRoots.clear();
     returned.clear();
-    emit("loaded", { messages: freshText([null], true), value: document.title, links: linksOfPage() });
+    emit("loaded", {
+      messages: freshText([null], true),
+      value: document.title,
+      links: linksOfPage(),
+      lines: viewLines(),
+      profile: profile(),
+    });
   };
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", loaded, { once: true });
   else loaded();

@@ -1,4 +1,4 @@
-// What closes an overlay, and what answers a confirmation.
+// What closes an overlay, and what one asks.
 
 import { DIALOG } from "../dom/containers.js";
 import { distinct, pressables } from "../dom/controls.js";
@@ -10,9 +10,8 @@ import { nameOf } from "../dom/names.js";
 import { FIELD, roleOf } from "../dom/roles.js";
 import { all, holds, lineage, textNodes } from "../dom/tree.js";
 import { isBehind, isShown } from "../dom/visibility.js";
-import { emptyRequired } from "../observe/fields.js";
-import { freshText, isFresh } from "../observe/messages.js";
-import { actionsIn, reading } from "../text/meaning.js";
+import { isFresh } from "../observe/messages.js";
+import { actionsIn } from "../text/meaning.js";
 import { squash } from "../text/strings.js";
 import { summaryOf } from "./shortlist.js";
 
@@ -70,44 +69,13 @@ export function dismisser(cover, target) {
   return null;
 }
 
-/** The button that goes through with what was just asked for, if the page now wants that confirmed. @param {string} asked the commit's label @param {boolean} sent whether its form was sent already */
-export function confirmer(asked, sent) {
-  const dialog = all(DIALOG).filter(isShown).at(-1) ?? null;
-  const question = freshText([dialog])
-    .map(({ text }) => text)
-    .join(" ");
-  if (!/sure|confirm|really|review|\?|？/i.test(question) || (!dialog && question.length > 1500)) return null;
-  if (
-    sent &&
-    (!/sure|confirm|review/i.test(question) || /success|has been|was \w+ed|another|again/i.test(question))
-  )
-    return null;
-  const meant = actionsIn(asked);
-  // A question about anything else, such as overwriting or a duplicate, is the user's to answer.
-  const strayAction = reading(question).concepts.some(
-    (action) => ["delete", "pay", "refund"].includes(action) && !meant.includes(action),
-  );
-  if (
-    strayAction ||
-    /overwrit|already exist|duplicate|conflict|anyway|someone else|has been (changed|modified)/i.test(
-      question,
-    )
-  )
-    return null;
-  /** @param {El} el */
-  const agrees = (el) => {
-    const does = actionsIn(nameOf(el)),
-      fresh = [...textNodes(el)].every(isFresh);
-    return (
-      fresh &&
-      does.length > 0 &&
-      does.every((action) => action === "confirm" || action === "next" || meant.includes(action))
-    );
-  };
-  const buttons = distinct(
-    pressables(dialog).filter((el) => roleOf(el) === "button" && agrees(el) && !isBehind(el)),
-  );
-  return buttons.length === 1 && !emptyRequired(buttons[0]).length
-    ? { number: numberOf(buttons[0]), summary: summaryOf(buttons[0]) }
+/** What the page has newly asked in a dialog, and the buttons that answer it. */
+export function newQuestion() {
+  const dialog = all(DIALOG).filter(isShown).at(-1);
+  if (!dialog || ![...textNodes(dialog)].some(isFresh)) return null;
+  const buttons = distinct(pressables(dialog).filter((el) => roleOf(el) === "button" && !isBehind(el)));
+  const text = squash(textOf(dialog, (child) => child.matches("button, [role=button]")));
+  return buttons.length > 1 && text
+    ? { text: text.slice(0, 300), buttons: buttons.map((el) => ({ number: numberOf(el), name: nameOf(el) })) }
     : null;
 }

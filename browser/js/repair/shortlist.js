@@ -12,7 +12,7 @@ import { TABLE_ROW } from "../dom/tables.js";
 import { BAR_TAG, all, closest, lineage } from "../dom/tree.js";
 import { isBehind, isShown } from "../dom/visibility.js";
 import { placeOf, setRecordName, withoutRecordName } from "../locate/fingerprint.js";
-import { ACCEPT_MARGIN, NAMING_MARK, convincing, labelsIn, rank } from "../locate/similarity.js";
+import { ACCEPT_MARGIN, NAMING_MARK, convincing, labelsIn, plausible, rank } from "../locate/similarity.js";
 import { contradicts, meaning } from "../text/meaning.js";
 import { fold, overlap, wordsOf } from "../text/strings.js";
 
@@ -114,8 +114,9 @@ export function repeatsByRow(el) {
  * @param {number | null} row the record that the control must be inside
  * @param {boolean} commit
  * @param {string[]} rejected labels of repairs that the user turned down
+ * @param {boolean} bold whether a held request will prove the choice
  */
-export function shortlist(query, row, commit, rejected) {
+export function shortlist(query, row, commit, rejected, bold = false) {
   const known = query.fingerprint ?? bareFingerprint(query);
   // One of several "Add" buttons is often renamed after its section.
   const qualified = query.containers.flatMap(({ kind, name }) =>
@@ -144,9 +145,10 @@ export function shortlist(query, row, commit, rejected) {
   const clearOf = (part) => {
     const [best] = part;
     const rival = part.find(({ el }) => !equivalent(el, best.el));
-    return best && query.fingerprint && convincing(fingerprint, best, rival?.score ?? 0, commit)
-      ? best
-      : null;
+    if (!best || !query.fingerprint) return null;
+    const isLikely =
+      bold && best.traits.role === fingerprint.role && plausible(best.score, rival?.score ?? 0);
+    return isLikely || convincing(fingerprint, best, rival?.score ?? 0, commit) ? best : null;
   };
   const shown = ranked.filter(({ el }) => isUsable(el) || roleOf(el) === "file");
   const overall = clearOf(ranked),

@@ -10,16 +10,18 @@ from playwright.async_api import Error as PlaywrightError
 
 from ....browser.network.request import Request
 from ....browser.redaction import MASK
-from ....browser.vocabulary import actions_in, names_a_write
+from ....browser.vocabulary import actions_in
 from ....browser.world import Element, Gone, PageCodeError
 from ....executor import timing
 from ....executor.context import RunContext
 from ....executor.errors import Missed, Stop
 from ....executor.run import Turn
 from ....executor.state.services import Services
+from ....executor.state.step import Attempt
 from ....executor.timing import until_page
 from ....executor.verdict.judge import Verdict, judge
-from ....executor.verdict.observation import Message, Observed
+from ....executor.verdict.messages import Message
+from ....executor.verdict.signs import Observed
 from ....models.quoting import clip
 from ....models.tools.loop import VARIES, Rejected, Tool, taking
 from ....recipes.steps import Answer, Check, Click, Fill, Go, Press, Step
@@ -60,6 +62,7 @@ class PageTools:
         self._context, self._commits, self._asked = context, commits, asked
         self._page: Outline | None = None
         self._doing = ""
+        self._typed: dict[str, Any] = {}
         self._sent: list[tuple[Request, Commit]] = []
         self._refusal: Exception | None = None
         self._first_seen: dict[Element, list[str]] = {}  # the page as it was when each control appeared
@@ -120,7 +123,7 @@ class PageTools:
 
     async def _fill(self, control: Control, text: object) -> str:
         self._commits.require_given(str(text))
-        self._visit.guard.typed[str(text)] = str(text)
+        self._typed[str(text)] = str(text)
         step = Fill(fill=Typing.model_validate({**_named(control), "with": literal(str(text))}))
         return await self._do(step, control, f'set "{control.label}"')
 
@@ -139,7 +142,7 @@ class PageTools:
             tab = self._visit.tab
             history = await tab.session.send("Page.getNavigationHistory")
             earlier = history["entries"][: history["currentIndex"]]
-            if not earlier or not self._visit.guard.is_on_site(earlier[-1]["url"]):
+            if not earlier or not self._visit.gate.is_on_site(earlier[-1]["url"]):
                 if tab is self._visit.run.window.tabs[0]:
                     raise Rejected("There is no page before this one.")
                 await tab.page.close()
@@ -159,7 +162,7 @@ class PageTools:
 
     async def _perform(self, step: Step, control: Control | None, wary: bool) -> list[str]:
         """What the model should know beside the page."""
-        visit, guard, notes = self._visit, self._visit.guard, list[str]()
+        visit, gate, notes = self._visit, self._visit.gate, list[str]()
         try:
             turn = await visit.reach(step, control and control.element)
         except (Stop, Gone) as error:
@@ -167,8 +170,7 @@ class PageTools:
         turn.commit.messages_before = {
             one["text"] for _, page in await turn.tab.call_everywhere("markSeen") for one in page
         }
-        guard.acting, guard.wary = True, wary
-        guard.browsing = not control or step.kind == "fill" or _is_for_browsing(control)
+        gate.acting, gate.wary = True, wary
         try:
             try:
                 await visit.act(turn)
@@ -178,7 +180,7 @@ class PageTools:
                 )
             await visit.settle()
         finally:
-            guard.acting = guard.wary = False
+            gate.acting = gate.wary = False
         visit.run.dialogs.forgive()
         if control and step.kind in ("fill", "check") and not _is_for_searching(control):
             self._entered.append(control)
@@ -196,7 +198,7 @@ class PageTools:
         shown = [
             f"{name}={clip(fields.get(name, MASK), 80)}" for name in request.fields if request.fields[name]
         ]
-        shown.sort(key=lambda pair: not any(text in pair for text in self._visit.guard.typed if text))
+        shown.sort(key=lambda pair: not any(text in pair for text in self._typed if text))
         values = ", ".join(shown[:FIELDS_SHOWN]) + ", …" * (len(shown) > FIELDS_SHOWN)
         words = (
             f"{self._doing}, which sends {request.method} {urlsplit(request.url).path}"
@@ -212,12 +214,12 @@ class PageTools:
 
     async def _conclude(self, turn: Turn) -> str:
         """Judges what the action sent. Only a save, or a page that asks back, lets the run go on."""
-        seen, verdict = Observed(), Verdict("unknown")
+        seen, verdict = await self._observe(turn), Verdict("unknown")
 
         async def is_final() -> bool:
             nonlocal seen, verdict
             seen = await self._observe(turn)
-            verdict = judge(seen, None, None, self._visit.guard.typed)
+            verdict = judge(seen, None, None, self._typed)
             return verdict.final
 
         is_loaded = all(
@@ -225,12 +227,12 @@ class PageTools:
         )  # so it has said all that it will
         await until_page(is_final, 0 if is_loaded else timing.GRACE)
         fresh = [one.text for one in seen.said if one.text not in seen.messages_before]
-        answered = all(request.final_status == 200 for request in seen.writes)
+        answered = all(request.final_status == 200 for request, _ in self._sent)
         if verdict.outcome == "done" and verdict.reason:
             return self._settle("done", verdict.reason)
         if answered and any(map(_ASKS_BACK.search, fresh)):
             return self._settle("asked")
-        if verdict.outcome == "done" and any(request.may_write for request in seen.writes):
+        if verdict.outcome == "done" and any(request.may_write for request, _ in self._sent):
             return self._settle("done")
         if verdict.outcome == "refused":
             self._settle("refused", verdict.reason)
@@ -245,23 +247,14 @@ class PageTools:
         self._entered.clear()
         return f"It is saved. {GO_ON}"
 
-    def _writes(self, turn: Turn) -> list[Request]:
-        """The traffic's record of each request that the guard let through."""
-
-        def record_of(sent: Request) -> Request:
-            same = (one for one in turn.requests if (one.url, one.fields) == (sent.url, sent.fields))
-            return next((one for one in same if one.method == sent.method), sent)
-
-        return [record_of(sent) for sent, _ in self._sent]
-
     async def _observe(self, turn: Turn) -> Observed:
         tab, pages = self._visit.tab, []
         with suppress(TimeoutError):
             pages = [page for _, page in await tab.call_everywhere("messages")]
         alerts = [Message(text, notice=True) for text in self._visit.run.dialogs.alerts]
         return Observed(
-            writes=self._writes(turn),
-            sent_anything=True,
+            sources := self._visit.run.guard.sources(),
+            sent=[Attempt(request, None, sources) for request, _ in self._sent],
             said=[*(Message(**one) for page in pages for one in page["messages"]), *alerts],
             messages_before=turn.commit.messages_before,
             refused_fields=[text for page in pages for text in page["refusedFields"]],
@@ -275,8 +268,8 @@ class PageTools:
             one.element: self._first_seen.get(one.element, self._page.lines)
             for one in self._page.controls.values()
         }
-        blocked = [f"Blocked: {what}." for what in dict.fromkeys(self._visit.guard.blocked)]
-        self._visit.guard.blocked.clear()
+        blocked = [f"Blocked: {what}." for what in dict.fromkeys(self._visit.gate.blocked)]
+        self._visit.gate.blocked.clear()
         return "\n".join([*blocked[:3], self._page.since(earlier) if earlier else str(self._page)])
 
 
@@ -286,10 +279,6 @@ def _named(control: Control) -> dict[str, Any]:
 
 def _is_for_searching(control: Control) -> bool:
     return control.role == "searchbox" or "search" in actions_in(control.name)
-
-
-def _is_for_browsing(control: Control) -> bool:
-    return _is_for_searching(control) or (control.role in ("link", "tab") and not names_a_write(control.name))
 
 
 @contextmanager

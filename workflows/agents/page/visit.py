@@ -7,11 +7,12 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from ....browser.network.request import Request
+from ....browser.provenance.sources import Context
 from ....browser.tab import Tab
 from ....browser.world import Element, Gone
 from ....executor import timing
 from ....executor.actions import ACTIONS
-from ....executor.commit.commit import NO_REQUEST
+from ....executor.commit.watching import NO_REQUEST
 from ....executor.context import RunContext
 from ....executor.errors import LoginWanted, Stop
 from ....executor.login.detect import raise_if_asked
@@ -27,7 +28,7 @@ from ....recipes.recipe import Recipe, origin_of
 from ....recipes.results import StepReport
 from ....recipes.steps import Open, Step
 from ....recipes.template import literal
-from .guard import AgentGuard
+from .gate import Gate
 from .outline import Outline, outline_of
 
 LOGIN_PAGE_CONTROLS = 8  # with more, a password field is only a corner of a page that may be used
@@ -48,8 +49,7 @@ class Visit:
         self.run = run = Run(run_id, spec, services, home.ledger)
         if password := home.secrets.get(site, spec.account, "password"):
             run.hide(password)
-        self.guard = AgentGuard(run, confirm)
-        self._arming: set[asyncio.Task[None]] = set()
+        self.gate = Gate(run, confirm)
 
     @property
     def tab(self) -> Tab:
@@ -57,16 +57,16 @@ class Visit:
         tabs = self.run.window.tabs
         if not tabs:
             raise Stop("the page closed itself")
-        return next((tab for tab in reversed(tabs) if self.guard.is_on_site(tab.page.url)), tabs[0])
+        return next((tab for tab in reversed(tabs) if self.gate.is_on_site(tab.page.url)), tabs[0])
 
     async def begin(self, context: RunContext) -> None:
-        self.run.enter(window := await context.window())
+        self.run.enter(window := await context.window(self.run.spec.evidence.profile))
+        window.traffic.screen = self.gate.admit
         window.on_tab = self._follow
         self._watch(window.tabs[0])
-        await asyncio.gather(self.guard.close(), *self._arming)
         await self._open()
         await self.sign_in_if_asked()
-        if not self.guard.is_on_site(self.tab.page.url):
+        if not self.gate.is_on_site(self.tab.page.url):
             raise Stop(f"{self._url} did not open")
 
     def _follow(self, tab: Tab) -> None:
@@ -75,19 +75,17 @@ class Visit:
 
     def _watch(self, tab: Tab) -> None:
         tab.page.on(
-            "dialog", lambda asked: setattr(self.guard, "wary", self.guard.wary or asked.type == "confirm")
+            "dialog", lambda asked: setattr(self.gate, "wary", self.gate.wary or asked.type == "confirm")
         )
-        self._arming.add(asyncio.create_task(self.guard.watch(tab)))
 
     async def _open(self) -> None:
         try:
             await self.act(await self.reach(Open(open=literal(self._url)), None))
         except Stop:
-            if not self.guard.blocked:
+            if not self.gate.blocked:
                 raise
             raise Stop(
-                f"it leads to {self.guard.blocked[-1]}; "
-                f"if that is its login, run `showonce login {self._url}`"
+                f"it leads to {self.gate.blocked[-1]}; if that is its login, run `showonce login {self._url}`"
             ) from None
         await self.settle()
 
@@ -100,11 +98,11 @@ class Visit:
         try:
             await raise_if_asked(run.turns[-1], lost=True)
         except LoginWanted as wanted:
-            self.guard.signing_in = True
+            self.gate.signing_in = True
             try:
                 await sign_in(run, wanted)
             finally:
-                self.guard.signing_in = False
+                self.gate.signing_in = False
             await self._open()
 
     async def reach(self, step: Step, element: Element | None) -> Turn:
@@ -117,6 +115,7 @@ class Visit:
         run.turns.append(turn)
         if element:
             await make_reachable(turn, element)
+            turn.act.context = Context(**await element.call("contextOf", False))
         return turn
 
     async def act(self, turn: Turn) -> None:
@@ -129,15 +128,15 @@ class Visit:
         turn = self.run.turns[-1]
         watcher = turn.looking_at(turn.step, turn.tab)
         if turn.step.kind in ("click", "press"):
-            await until(lambda: turn.requests or self.guard.busy, NO_REQUEST)
+            await until(lambda: turn.requests or self.gate.busy, NO_REQUEST)
         while True:
-            held = self.guard.busy
-            while self.guard.busy:
+            held = self.gate.busy
+            while self.gate.busy:
                 await asyncio.sleep(timing.POLL)
             watcher.tab, began = self.tab, time.time()
             with suppress(Gone, TimeoutError):
                 await await_settled(watcher)
-            if not (held or self.guard.busy):
+            if not (held or self.gate.busy):
                 break
         if time.time() - began >= timing.ANSWER:  # a long poll, which need not be waited for again
             self.run.ignored |= {

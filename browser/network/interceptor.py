@@ -1,0 +1,111 @@
+"""Pausing requests at the browser itself, beneath every page, frame and worker.
+
+A context's own routes miss the requests of shared workers, and do not see where a redirect leads.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Protocol
+from weakref import WeakKeyDictionary
+
+from playwright.async_api import Browser, CDPSession
+from playwright.async_api import Error as PlaywrightError
+
+from .request import SAFE_METHODS
+
+_PAUSED = ("Document", "XHR", "Fetch", "Ping", "Other")
+FRAME_NEWS = 1.0  # seconds for a tab to tell of a new frame that has already sent something
+MAX_SENDERS = 5000  # remembered
+
+Event = dict[str, Any]
+
+
+class Owner(Protocol):
+    """Whoever decides on the requests of one browser context."""
+
+    frames: set[str]
+    is_guarded: bool
+
+    def owns(self, target: Event) -> bool: ...
+
+    async def paused(self, session: CDPSession, event: Event) -> None: ...
+
+
+class Interceptor:
+    def __init__(self, session: CDPSession) -> None:
+        self._session = session
+        self._owners: list[Owner] = []
+        self._senders: dict[str, Owner | None] = {}
+
+    @staticmethod
+    async def of(browser: Browser) -> "Interceptor":
+        if browser not in _STARTED:
+            _STARTED[browser] = asyncio.ensure_future(Interceptor._start(browser))
+        return await asyncio.shield(_STARTED[browser])
+
+    @staticmethod
+    async def _start(browser: Browser) -> "Interceptor":
+        session = await browser.new_browser_cdp_session()
+        interceptor = Interceptor(session)
+        session.on("Fetch.requestPaused", interceptor._paused)
+        browser.on("disconnected", _STARTED.__delitem__)
+        await session.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in _PAUSED]})
+        return interceptor
+
+    async def targets(self) -> list[Event]:
+        return (await self._session.send("Target.getTargets"))["targetInfos"]
+
+    def add(self, owner: Owner) -> Callable[[], None]:
+        """Returns what ends it."""
+
+        def remove() -> None:
+            with suppress(ValueError):
+                self._owners.remove(owner)
+                self._senders = {id: one for id, one in self._senders.items() if one is not owner}
+
+        self._owners.append(owner)
+        return remove
+
+    async def _paused(self, event: Event) -> None:
+        which = {"requestId": event["requestId"]}
+        with suppress(PlaywrightError):  # its page may have closed
+            may_write = event["request"]["method"] not in SAFE_METHODS
+            try:
+                owner = await self._owner_of(event.get("frameId", ""), patient=may_write)
+            except LookupError:
+                if may_write and any(one.is_guarded for one in self._owners):  # it may be a run's
+                    await self._session.send("Fetch.failRequest", which | {"errorReason": "Aborted"})
+                    return
+                owner = None
+            await (
+                owner.paused(self._session, event)
+                if owner
+                else self._session.send("Fetch.continueRequest", which)
+            )
+
+    async def _owner_of(self, sender: str, *, patient: bool) -> Owner | None:
+        """None for somebody else's page. Raises LookupError if the browser does not say whose it is."""
+        if owner := self._framing(sender):
+            return owner
+        if sender not in self._senders:
+            with suppress(PlaywrightError):  # a frame in its parent's process is no target
+                target = (await self._session.send("Target.getTargetInfo", {"targetId": sender}))[
+                    "targetInfo"
+                ]
+                if len(self._senders) > MAX_SENDERS:
+                    self._senders.clear()
+                self._senders[sender] = next((one for one in self._owners if one.owns(target)), None)
+        if sender in self._senders:
+            return self._senders[sender]
+        for _ in range(round(FRAME_NEWS / 0.01) if patient else 1):
+            if owner := self._framing(sender):
+                return owner
+            await asyncio.sleep(0.01 if patient else 0)
+        raise LookupError(sender)
+
+    def _framing(self, frame: str) -> Owner | None:
+        return next((one for one in self._owners if frame in one.frames), None)
+
+
+_STARTED: WeakKeyDictionary[Browser, asyncio.Future[Interceptor]] = WeakKeyDictionary()

@@ -1,0 +1,229 @@
+"""Finding the source of each field of a demonstrated request."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from ...recipes.evidence import Origin, RecordedField, Source
+from ...recipes.values import fold
+from ..network.bodies import family_of, key_of
+from ..network.request import CREDENTIAL, Request
+from ..vocabulary import has_sign, words_of
+from .sources import Act, Sources
+from .spelling import digest, is_much_the_same, is_on, is_token, is_word, letters, spelling_of
+
+MAX_TRACED = 400  # fields; those from a step are all kept
+KEPT_TEXT = 200  # letters of a text that was added to, which must still be there
+NO_COINCIDENCE = 3  # characters
+_STRICTEST_FIRST = ("text", "items", "number", "date", "markup", "cents", "letters", "within", "boolean")
+
+
+def trace(request: Request, sources: Sources, counters: Collection[str] = ()) -> list[RecordedField]:
+    """`counters` are the names of fields that the demonstration saw vary."""
+    parts = _with_lists_joined(request.parts, sources)
+    origins = _best(
+        {name: [] if name in counters else _origins(name, text, sources) for name, text in parts.items()},
+        sources,
+    )
+    entered = {act.step for act in sources.entries}
+    bound = {origin.step for found in origins.values() for origin in found or ()}
+    # With nothing entered and the record accounted for, what else the request says is the control's doing.
+    is_action = not entered - {act.step for act in sources.entries if act.in_row and act.ticked}
+    knows_record = all(act.step in bound for act in sources.recent if act.picks)
+    fields = []
+    for name, text in parts.items():
+        if found := origins[name]:
+            fields.append(_from_step(name, text, found, sources))
+        elif found is None or text in sources.secrets or name in counters:
+            fields.append(RecordedField(name=name, source="varies"))
+        elif not name.startswith("/") or re.search(r"\d|%", text):
+            fields.append(_from_page(name, text, sources, is_action=is_action, knows_record=knows_record))
+    return sorted(fields, key=lambda one: one.source != "step")[: max(MAX_TRACED, len(bound))]
+
+
+def families(parts: Mapping[str, str]) -> dict[str, list[str]]:
+    """The names in each list."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for name in parts:
+        if (family := family_of(name)) != name:
+            found[family].append(name)
+    return found
+
+
+def is_id_of(text: str, ids: list[str]) -> bool:
+    return bool(text) and any(
+        fold(text) == fold(one) or (not text.isdecimal() and letters(text) == letters(one) != "")
+        for one in ids
+    )
+
+
+def _with_lists_joined(parts: dict[str, str], sources: Sources) -> dict[str, str]:
+    """The rows that were ticked, the options chosen and the paragraphs typed are each one field."""
+    for family, names in families(parts).items():
+        joined = "\n".join(parts[name] for name in names)
+        acts = [
+            sources.turns_of(one.step)[-1]
+            for one in _origins(family, joined, sources)
+            if one.spelling != "within"
+        ]
+        if any(
+            (act.ticked and act.record is not None)
+            or act.kind == "select"
+            or (len(names) > 1 and act.record is None)
+            for act in acts
+        ):
+            parts = {name: text for name, text in parts.items() if name not in names} | {family: joined}
+    return parts
+
+
+def _origins(name: str, text: str, sources: Sources) -> list[Origin]:
+    own = [act for act in sources.acts if act.context.field == name and act.enters]
+    if found := [origin for act in own for origin in _of_act(name, text, act, sources, is_own=True)]:
+        return found
+    context = sources.context
+    if (
+        name in context.form
+        and name not in context.hidden
+        and sources.form_as_loaded[name] == context.form[name]
+        and is_much_the_same(text, context.form[name])
+    ):
+        return []
+    found = [origin for act in sources.acts for origin in _of_act(name, text, act, sources, is_own=False)]
+    is_old = name in context.hidden and sources.form_as_loaded[name] == text
+    recent = {act.step for act in sources.entries}
+    found = [one for one in found if not (is_old and one.step in recent and one.slot in ("text", "value"))]
+    records = [one for one in found if one.slot not in ("text", "value")]
+    return records if records and name.startswith("/") else found
+
+
+def _of_act(name: str, text: str, act: Act, sources: Sources, *, is_own: bool) -> list[Origin]:
+    found = []
+    if act.record is not None:
+        lines = text.split("\n") if act.ticked else [text]
+        slots = (
+            slot for slot, ids in sources.ids_of(act).items() if any(is_id_of(line, ids) for line in lines)
+        )
+        # The row's other cells name it only by chance, unless they are as long as a code is.
+        if (slot := next(slots, None)) and (
+            slot != "cell" or (len(text) >= NO_COINCIDENCE and re.search(r"\d", text))
+        ):
+            found.append(Origin(step=act.step, slot=slot))
+    if act.ticked is not None and (act.record is None or not found):
+        is_flag = fold(text) in ("true", "false") or _agree(name, act.context.field or act.context.name)
+        if is_own or (act in sources.recent and is_flag and is_on(text) == act.ticked):
+            found.append(Origin(step=act.step, spelling="boolean"))
+    for slot, texts in () if sources.finds_record(act) else act.texts.items():
+        for given in texts:
+            if act.adds:
+                old = letters(act.context.held)[:KEPT_TEXT]
+                rest = "kept" if old and old in letters(text) else ""
+                is_there = letters(given) and letters(given) in letters(text)
+                origin = Origin(step=act.step, spelling="within", rest=rest) if is_there else None
+            elif act.kind == "select" and given and sorted(text.split("\n")) == sorted(given.split("\n")):
+                origin = Origin(step=act.step, slot=slot, spelling="items")
+            else:
+                origin = spelling_of(text, given, act.step, slot)
+            if origin or (is_own and not text and not given):
+                return [*found, origin or Origin(step=act.step, slot=slot)]
+    return found
+
+
+def _best(origins: dict[str, list[Origin]], sources: Sources) -> dict[str, list[Origin] | None]:
+    """Of the fields that hold an entry, its own or else the most exact. None for what the page made of it."""
+
+    def rank(name: str, origin: Origin) -> tuple[bool, int]:
+        act = sources.turns_of(origin.step)[-1]
+        is_own = name == act.context.field or _agree(name, act.context.field)
+        return not is_own, _STRICTEST_FIRST.index(origin.spelling)
+
+    best: dict[tuple[str, bool], tuple[bool, int]] = {}
+    for name, found in origins.items():
+        for origin in found:
+            key = origin.step, origin.slot in ("text", "value")
+            best[key] = min(best.get(key, (True, 99)), rank(name, origin))
+    kept: dict[str, list[Origin] | None] = {}
+    for name, found in origins.items():
+        own = [
+            one
+            for one in found
+            if one.slot not in ("text", "value") or rank(name, one) == best[one.step, True]
+        ]
+        is_copy = any(
+            one.spelling != "boolean"
+            and len(sources.turns_of(one.step)[-1].texts.get(one.slot, [""])[0]) >= NO_COINCIDENCE
+            for one in found
+        )
+        kept[name] = own or (None if is_copy else [])
+    return kept
+
+
+def _from_step(name: str, text: str, origins: list[Origin], sources: Sources) -> RecordedField:
+    acts = [sources.turns_of(one.step)[-1] for one in origins]
+    is_own = any(act.context.field == name for act in acts)
+    is_id = name.startswith("/") or (
+        key_of(name).lower() in ("id", "ids", "pk") and any(act.picks for act in acts)
+    )
+    is_long = len(text) >= NO_COINCIDENCE and all(
+        one.spelling != "boolean" and not one.slot.startswith(("data", "cell")) for one in origins
+    )
+    sure = is_own or is_id or is_long
+    return RecordedField(
+        name=name,
+        source="step",
+        origins=origins,
+        sure=sure,
+        key=name if is_own else "",
+        digest="" if sure else digest(text),
+    )
+
+
+def _from_page(
+    name: str, text: str, sources: Sources, *, is_action: bool, knows_record: bool
+) -> RecordedField:
+    context = sources.context
+
+    def of(source: Source, key: str = "", *, sure: bool = True) -> RecordedField:
+        kept = "" if CREDENTIAL.search(name) or is_token(text) else digest(text)
+        return RecordedField(name=name, source=source, key=key, sure=sure, digest=kept)
+
+    if name == context.submitter:
+        return RecordedField(name=name, source="control", digest=digest(text))
+    is_data = sources.was_loaded(text) or (
+        fold(text) in map(fold, context.cells) and fold(text) != fold(context.name)
+    )
+    is_choice = is_word(text) and not CREDENTIAL.search(name)
+    names_action = has_sign("operation_field", " ".join(words_of(key_of(name))))
+    key = name if name in context.form else next((key for key in context.form if _agree(name, key)), "")
+    if (
+        key
+        and is_much_the_same(text, context.form[key])
+        and key not in (act.context.field for act in sources.entries)
+    ):
+        is_alone = set(context.form) == set(context.hidden)
+        if key in context.hidden and is_choice and not is_data and (is_alone or names_action):
+            return of("control")
+        is_kept = sources.form_as_loaded[key] == context.form[key]
+        return of("form" if is_kept else "derived", key, sure=bool(text) and key not in context.hidden)
+    if text in sources.loaded.get(key_of(name), ()):
+        return of("loaded", key_of(name))
+    if CREDENTIAL.search(name) or (is_token(text) and not name.startswith("/")):
+        return RecordedField(name=name, source="varies")
+    if is_choice and (
+        text in context.words
+        or (is_action and (knows_record or text in ("true", "false")) and name.count(".") < 3)
+    ):
+        return of("control")
+    if len(text) >= NO_COINCIDENCE and (
+        key := next((key for key, held in context.form.items() if held == text), "")
+    ):
+        return of("form", key, sure=False)
+    if re.search(r"\d", text) and (
+        key := next((key for key, texts in sources.loaded.items() if text in texts), "")
+    ):
+        return of("loaded", key, sure=False)
+    return RecordedField(name=name, source="script", digest=digest(text))
+
+
+def _agree(name: str, key: str) -> bool:
+    """Whether a field of a script's request is named after one of the form."""
+    return bool(key) and letters(key_of(name)) == letters(key_of(key)) and not key_of(name).isdecimal()

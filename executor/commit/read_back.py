@@ -1,0 +1,204 @@
+"""Loading a commit's pages afresh, to see what was stored."""
+
+from contextlib import aclosing, suppress
+
+from ...browser.network.request import endpoint_of
+from ...browser.provenance.sources import Context, names_record, naming_slot
+from ...browser.provenance.views import cells_of
+from ...browser.world import Gone
+from ...recipes.template import literal, placeholders
+from ...recipes.values import fold
+from .. import timing
+from ..actions.typing import same_text
+from ..errors import Stop
+from ..locate import locate
+from ..run import Run, Turn
+from ..search.query import search
+from ..state.step import ENTRY_KINDS
+from ..timing import until_page
+from ..verdict.signs import Observed
+from ..verdict.stored import Entry, Stored
+from ..waits import await_settled, is_settled
+from .side_run import LOST_WAY, open_again, retrace, side_run, way_to
+
+
+async def read_back(commit: Turn, seen: Observed, *, is_routine: bool, has_message: bool) -> Stored:
+    run, way = commit.run, way_to(commit)
+    fields = {_entry_of(one, commit): one for one in run.turns if _is_stored(one, commit, seen)}
+    stored = Stored(seen.sources, commit.evidence, list(fields))
+    is_last = commit.step is run.spec.recipe.steps[-1] and len(run.window.tabs) == 1
+    landing = _landing(commit, seen, way, has_message)
+    with suppress(*LOST_WAY):
+        async with side_run(run, apart=not (is_routine and is_last)) as side:
+            with suppress(*LOST_WAY):
+                await _go_over(side, way, stored, fields, is_routine)
+            if (
+                landing
+                and fields
+                and stored.conclusion().finding in ("unseen", "unchanged")
+                and not stored.pick
+            ):
+                again = await open_again(side, landing, commit)
+                await await_settled(again)
+                stored.note_landing(await _view(again))
+    return stored
+
+
+def _is_stored(turn: Turn, commit: Turn, seen: Observed) -> bool:
+    """An entry that the commit took along. A secret is never shown back."""
+    if (
+        turn.act not in seen.sources.entries
+        or not turn.act.enters
+        or turn.step.kind not in (*ENTRY_KINDS, "upload")
+    ):
+        return False
+    names = [name for text in turn.step.templates() for name in placeholders(text)]
+    is_secret = any(name in turn.run.spec.secret_names or name.startswith("secret.") for name in names)
+    return not is_secret and not (turn.act.in_row and turn.act.ticked and turn is not commit)
+
+
+def _entry_of(turn: Turn, commit: Turn) -> Entry:
+    names = set(placeholders(str(getattr(turn.step.action, "value", ""))))
+    echoed = commit.evidence is not None and not names.isdisjoint(commit.evidence.echoes)
+    return Entry(
+        turn.act, turn.act.context.name or "the field", turn.evidence.held if turn.evidence else "", echoed
+    )
+
+
+def _landing(commit: Turn, seen: Observed, way: list[Turn], has_message: bool) -> str | None:
+    """Where the answer led. An older record there may have the same values, so it needs another sign."""
+    is_elsewhere = seen.url.startswith("http") and all(
+        endpoint_of(one.act.address) != endpoint_of(seen.url) for one in way[1:]
+    )
+    is_answered = all(one.request.final_status and one.request.final_status < 400 for one in seen.sent)
+    is_own_page = endpoint_of(seen.url).count("*") > endpoint_of(commit.act.address).count("*")
+    is_untaught = not (commit.evidence and commit.evidence.messages) and any(
+        one.request.redirects for one in seen.sent
+    )
+    return (
+        seen.url
+        if is_elsewhere
+        and is_answered
+        and (is_own_page or has_message or (is_untaught and not commit.evidence))
+        else None
+    )
+
+
+async def _go_over(
+    side: Run, way: list[Turn], stored: Stored, fields: dict[Entry, Turn], is_routine: bool
+) -> None:
+    is_past_pick = False
+    async with aclosing(retrace(side, way)) as turns:
+        async for turn, again in turns:
+            if turn.step.kind == "open":
+                continue
+            is_pick = turn.act is stored.pick
+            if is_pick or turn is way[-1] or not is_routine:
+                await await_settled(again, timing.LIST_QUIET if is_routine else timing.QUIET)
+            if turn is way[-1] and not is_pick and not await _is_at_record(again, turn, stored):
+                return
+            view = await _view(again)
+            stored.note_page(
+                turn.act.context.lines, view, is_records=is_pick or is_past_pick or not stored.pick
+            )
+            is_past_pick |= is_pick
+            if is_pick and not await _is_listed(again):
+                before = set(cells_of(turn.act.context.lines))
+                is_whole = (
+                    all(
+                        (one.final_status or 200) < 400 and not one.failure
+                        for one in side.requests
+                        if one.kind != "script"
+                    )
+                    and not side.guard.held
+                )
+                stored.is_gone = (
+                    is_whole
+                    and not before.isdisjoint(cells_of(view))
+                    and endpoint_of(again.tab.page.url) == endpoint_of(turn.act.address)
+                )
+                return
+            if turn is way[-1]:
+                await _read_form(again, fields)
+
+
+async def _view(turn: Turn) -> list[str]:
+    """Without its notices, which may speak of a value that was refused."""
+    pages = await turn.tab.call_everywhere("markSeen")
+    notices = {fold(one["text"]) for _, page in pages for one in page if one["notice"] and " " in one["text"]}
+    views = [lines for _, lines in await turn.tab.call_everywhere("viewLines")]
+    return [line for line in next(iter(views), []) if fold(line) not in notices]
+
+
+async def _is_listed(turn: Turn) -> bool:
+    """Whether the record is, though the control in its row may be gone."""
+    assert turn.step.target
+    match = await search(turn, turn.step.target, turn.evidence.element if turn.evidence else None)
+    if match.state in ("found", "hidden") or (turn.step.target.row is not None and match.row is not None):
+        return True
+    try:
+        return await locate(turn)
+    except Stop as stop:
+        if stop.cause != "not_found" or fold(
+            turn.render(turn.step.target.row or turn.step.target.name)
+        ) in cells_of(await _view(turn)):
+            raise
+        return False
+
+
+async def _is_at_record(again: Turn, turn: Turn, stored: Stored) -> bool:
+    """The form may still be that of the record which the page opens with."""
+    record = stored.pick.record if stored.pick else None
+    slot = naming_slot(turn.act.context, record) if record else None
+    if not (record and slot and turn.step.target):
+        return True
+
+    async def is_named() -> bool:
+        assert turn.step.target
+        match = await search(again, turn.step.target, turn.evidence.element if turn.evidence else None)
+        return not match.element or names_record(
+            Context(**await match.element.call("contextOf", True)), slot, record
+        )
+
+    return await until_page(is_named, timing.GRACE)
+
+
+async def _read_form(again: Turn, fields: dict[Entry, Turn]) -> None:
+    """Until every field holds its value, or the page has settled without."""
+    found: dict[Entry, tuple[str, str] | None] = {}
+
+    async def is_read() -> bool:
+        settled = await is_settled(again)
+        for entry, turn in fields.items():
+            with suppress(Gone):
+                found[entry] = await _field(again, turn)
+        return settled or all(one and one[0] == "same" for one in found.values())
+
+    await until_page(is_read, timing.BUSY)
+    for entry, how in found.items():
+        entry.seen |= [how] if how else []
+
+
+async def _field(again: Turn, turn: Turn) -> tuple[str, str] | None:
+    target, act = turn.step.target, turn.act
+    if not target or turn.step.kind == "upload":
+        return None
+    repair = turn.run.repairs.kept(turn)
+    fingerprint = (repair and repair.element) or (turn.evidence.element if turn.evidence else None)
+    if repair and repair.element and repair.element["name"]:
+        target = target.model_copy(
+            update={"name": literal(repair.element["name"]), "role": repair.element["role"] or target.role}
+        )
+    if not (element := (await search(again.looking_at(turn.step, again.tab), target, fingerprint)).element):
+        return None
+    state = await element.call("fieldState")
+    if act.ticked is not None:
+        shown = "ticked" if state["ticked"] else "unticked"
+        return ("old", shown) if state["ticked"] != act.ticked else None if turn.needless else ("same", shown)
+    held, wanted = state["value"], [turn.entered.text or "", *(() if act.adds else act.texts["text"])]
+    if any(same_text(held, text) for text in wanted if text or not act.texts["text"][0]):
+        return "same", held
+    if same_text(held, act.context.held):
+        return "old", held
+    is_editor = state["kind"] in ("rich", "code")  # which may show only a part, or its own markup
+    return None if is_editor or not held else ("altered", held)

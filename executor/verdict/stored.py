@@ -1,0 +1,120 @@
+"""What pages that were loaded afresh say of a commit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ...browser.provenance.answers import given_texts
+from ...browser.provenance.sources import Act, Sources
+from ...browser.provenance.spelling import digest
+from ...browser.provenance.views import BUTTON, View, cells_of, marks_of, new_cells, row_of
+from ...recipes.evidence import StepEvidence
+from ...recipes.values import date_readings, fold
+from .judge import ReadBack
+from .values import Showing, showing
+
+
+@dataclass(eq=False)
+class Entry:
+    """One value that the commit was to store, and all that has been seen of it since."""
+
+    act: Act
+    label: str
+    taught_over: str  # digest of what the demonstration's field held at first
+    was_echoed: bool  # the demonstration's page showed it back
+    seen: dict[str, str] = field(default_factory=dict)  # same, altered or old -> the text
+
+
+@dataclass
+class Stored:
+    sources: Sources
+    shown: StepEvidence | None
+    entries: Sequence[Entry]
+    is_gone: bool = False
+    is_marked: bool = False
+    is_unchanged: bool = False
+    marks: list[str] = field(default_factory=list)
+
+    @property
+    def pick(self) -> Act | None:
+        return next((act for act in reversed(self.sources.acts) if act.picks), None)
+
+    def note_page(self, before: View, now: View, *, is_records: bool) -> None:
+        """`is_records` if the page is the record's own, or the list from which it was chosen."""
+        record = self.pick.record if self.pick else None
+        if not before or not now or (record and not is_records and not row_of(now, record)):
+            return
+        new, others = new_cells(before, now, record), given_texts(self.sources)
+        for entry in self.entries:
+            found = [showing(new, text, others) for text in entry.act.texts.get("text", []) if text.strip()]
+            if best := max(filter(None, found), default=None):  # "same" sorts last
+                entry.seen.setdefault(*best)
+        marks = marks_of([text for text in new if text not in others])
+        taught = (
+            set(self.shown.marks)
+            if self.shown and self.shown.marks
+            else set(marks)
+            if row_of(now, record) and not (self.shown and self.shown.proves_commit)
+            else set()
+        )
+        self.is_marked |= bool(marks) and set(marks) <= taught
+        self.is_unchanged |= not new and is_records
+        self.marks += marks
+
+    def note_landing(self, now: View) -> None:
+        """A page that the commit led to, of which there is no earlier view."""
+        found: list[Showing | None] = [
+            showing(cells_of(now), entry.act.texts.get("text", [""])[0] or BUTTON) for entry in self.entries
+        ]
+        for entry, how in zip(self.entries, found, strict=True):
+            if how and how[0] == "same":
+                entry.seen.setdefault(*how)
+
+    def conclusion(self) -> ReadBack:
+        if not self.entries:
+            expects_gone = self.shown is None or self.shown.gone or not self.shown.proves_commit
+            if self.is_marked or (self.is_gone and expects_gone):
+                return ReadBack("holds")
+            leaves_trace = self.shown is not None and (self.shown.gone or bool(self.shown.marks))
+            is_sure = self.shown is not None and self.shown.gone
+            return (
+                ReadBack("unchanged", "nothing has changed", is_sure)
+                if self.is_unchanged and leaves_trace
+                else ReadBack("unseen")
+            )
+        held = [one for one in self.entries if "same" in one.seen]
+        rest = [one for one in self.entries if one not in held]
+        if altered := next((one for one in rest if "altered" in one.seen), None):
+            said = f'"{altered.seen["altered"][:200]}" in place of "{altered.act.texts["text"][0][:200]}"'
+            return ReadBack("altered", said, self.pick is not None or bool(held) or self._shows_data(altered))
+        is_edit = self.pick is not None or any(
+            one.act.context.held and one.act.kind == "fill" for one in self.entries
+        )
+        old = [
+            one
+            for one in rest
+            if "old" in one.seen and is_edit and (one.seen["old"] or not held or one.was_echoed)
+        ]
+        if old:
+            detail = f'{old[0].label} is still "{old[0].seen["old"][:200]}"'
+            return ReadBack(
+                "unchanged",
+                detail,
+                any(
+                    self._shows_data(one) or (bool(held) and one.act.kind == "fill" and bool(one.seen["old"]))
+                    for one in old
+                ),
+            )
+        is_new = any(fold(one.seen["same"]) != fold(one.act.context.held) for one in held) or (
+            bool(held) and not rest and is_edit
+        )
+        is_missing = any(
+            one.was_echoed and not date_readings(one.act.texts.get("text", [""])[0]) for one in rest
+        )
+        return ReadBack("holds" if is_new and not is_missing else "unseen")
+
+    def _shows_data(self, entry: Entry) -> bool:
+        """A field that opens with the same text for every record shows nothing stored."""
+        old = entry.act.context.held
+        in_row = self.pick is not None and fold(old) in map(fold, self.pick.context.cells)
+        varies = bool(entry.taught_over) and digest(old) != entry.taught_over
+        return bool(old) and (in_row or varies or self.sources.was_loaded(old))

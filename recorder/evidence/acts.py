@@ -1,0 +1,73 @@
+"""Each gesture as what it put in or chose, so that the fields of a request can be traced to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...browser.network.request import Request
+from ...browser.provenance.sources import Act, Context, Sources, is_option
+from ...recipes.steps import Step
+from ...recipes.template import placeholders, render
+from ...recipes.values import Value
+from ..gestures.merge import READS, Gesture
+
+
+@dataclass
+class Taught:
+    """The gestures of a task, each with the step that it became."""
+
+    steps: dict[Gesture, Step]
+    values: Mapping[str, Value]
+    typed: Mapping[str, str]  # into secret fields, by element id
+
+    def __post_init__(self) -> None:
+        self.gestures = list(self.steps)
+        self.requests = [request for gesture in self.gestures for request in gesture.requests]
+        self.acts = {one: self._act(one, f"s{number}") for number, one in enumerate(self.gestures, 1)}
+
+    def before(self, gesture: Gesture) -> Sequence[Gesture]:
+        return self.gestures[: self.gestures.index(gesture)]
+
+    def after(self, gesture: Gesture) -> Sequence[Gesture]:
+        return self.gestures[self.gestures.index(gesture) + 1 :]
+
+    def sources(self, gesture: Gesture, request: Request | None = None) -> Sources:
+        acts = [self.acts[one] for one in (*self.before(gesture), gesture) if one.kind not in READS]
+        return Sources(
+            acts, self.requests, request.started if request else gesture.event.at, set(self.typed.values())
+        )
+
+    def _act(self, gesture: Gesture, id: str) -> Act:
+        element, step = gesture.element, self.steps[gesture]
+        context = (element.context if element else None) or Context()
+        act = Act(id, gesture.kind, context, gesture.page, self._texts(gesture, context))
+        act.ticked = gesture.event.ticked if gesture.kind == "check" else None
+        act.adds = bool(getattr(step.action, "at", None))
+        if (target := step.target) and (target.is_record or target.row is not None or target.counted):
+            template = target.row if target.row is not None else target.name
+            is_known = set(placeholders(template)) <= set(self.values) and not target.counted
+            act.record = (
+                render(template, self.values) if is_known else next(iter(context.cells), gesture.label)
+            )
+            act.is_option, act.in_row = is_option(target, context), target.row is not None
+        elif step.kind == "open" and (
+            names := [name for name in placeholders(step.action) if name in self.values]
+        ):
+            act.record = render(f"{{{names[-1]}}}", self.values)
+        return act
+
+    def _texts(self, gesture: Gesture, context: Context) -> dict[str, list[str]]:
+        event = gesture.event
+        match gesture.kind:
+            case "fill" if getattr(self.steps[gesture].action, "at", None):
+                return {"text": [event.value.removeprefix(event.before).removesuffix(event.before)]}
+            case "fill" | "slide":
+                return {"text": [self.typed.get(event.element.id if event.element else "", event.value)]}
+            case "select":
+                return {"value": ["\n".join(context.chosen)], "text": ["\n".join(event.values)]}
+            case "upload":
+                return {"text": ["\n".join(event.values)]}
+            case "pick_day":
+                return {"text": [event.day or ""]}
+            case _:
+                answers = [text for dialog in gesture.of("dialog") for text in dialog.values]
+                return {"text": answers} if answers else {}

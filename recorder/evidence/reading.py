@@ -1,0 +1,98 @@
+"""The evidence that a request which may write only read: what it brought, and what was done with that."""
+
+from ...browser.network.request import Request
+from ...browser.provenance.views import cells_of
+from ...browser.vocabulary import actions_in, grave_actions_in, names_a_write
+from ...recipes.values import fold
+from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
+from .acts import Taught
+
+LOOK_AHEAD = 3  # gestures between asking for a list and using it
+_LEADING_ROLES = ("link", "tab", "treeitem", "menuitem", "text", "row", "element")
+
+
+def fills_results(request: Request, gesture: Gesture, taught: Taught) -> bool:
+    """A search or a filter: what was entered brought a list, from which something was chosen or read."""
+    entry = gesture if gesture.kind in ENTRIES else next(iter(taught.before(gesture)[-1:]), gesture)
+    if entry.kind not in ENTRIES or not entry.element or request.method not in ("POST", "WS"):
+        return False
+    if entry.element.role == "searchbox":  # its markup says so
+        return True
+    if request.status not in (200, None) or _warns(gesture) or taught.acts[entry].in_row:
+        return False
+    typed, later = fold(entry.event.value), taught.after(gesture)[:LOOK_AHEAD]
+    shown = _brought(request, gesture)
+    for one in later:
+        if (name := fold(taught.acts[one].record or "")) and (name in shown or request.brought_html):
+            is_added = name == typed and (bool(request.redirects) or _only_grew(gesture, entry, name))
+            return bool(typed) and typed in name and not is_added
+        if one.kind == "fill":
+            break
+    if any(one.kind not in READS for one in later) or not gesture.only_lists:
+        return False
+    matches = [text for text in shown if typed and typed in text and text != typed]
+    is_named = "search" in actions_in(entry.label) | actions_in(gesture.label)
+    return is_named or (
+        bool(later) and not _only_grew(gesture, entry, typed) and (bool(matches) or entry.kind == "select")
+    )
+
+
+def redraws_form(gesture: Gesture, taught: Taught) -> bool:
+    """A choice sent the form, which came back to be filled in further before its save."""
+    after = next(iter(taught.after(gesture)), None)
+    return gesture.kind in ENTRIES and gesture.only_lists and after is not None and after.page == gesture.page
+
+
+def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
+    """A click with nothing entered brought the list or the record that the next step works on."""
+    after, element = next(iter(taught.after(gesture)), None), gesture.element
+    is_plain = request.method in ("POST", "WS") and request.status in (200, None) and not request.redirects
+    if not (after and element and is_plain and gesture.kind in ("click", "double_click")) or _warns(gesture):
+        return False
+    shown, record = _brought(request, gesture), fold(taught.acts[gesture].record or "")
+    answered = {fold(text) for reply in request.replies for text in reply.fields.values()}
+    held = {fold(text) for text in taught.acts[after].context.form.values()} - {""}
+    has_data = brings_list(request) or bool(
+        answered & ({fold(one.text) for one in gesture.messages} | held | {record} - {""})
+    )
+    is_announced = any(one.notice and not any(map(str.isdigit, one.text)) for one in gesture.messages)
+    leads = (
+        element.role in _LEADING_ROLES or element.pager or (bool(record) and fold(gesture.label) == record)
+    )
+    works_on_it = (
+        after.kind in (*ENTRIES, *READS)
+        or taught.acts[after].record is not None
+        or (after.element is not None and after.element.takes_typing)
+    )
+    is_new = (
+        fold(after.label) in shown or fold(taught.acts[after].record or "") in shown or bool(answered & held)
+    )
+    return (
+        has_data and not is_announced and (leads or (works_on_it and (is_new or after.kind == "read_list")))
+    )
+
+
+def _warns(gesture: Gesture) -> bool:
+    """A label that speaks of a write keeps its request one. "Add" and "Go" may only open a form or a list."""
+    is_plain = actions_in(gesture.label) <= {"add", "run", "submit", "confirm"}
+    return (
+        gesture.kind == "click"
+        and names_a_write(gesture.label)
+        and (not is_plain or bool(grave_actions_in(gesture.label)))
+    )
+
+
+def _brought(request: Request, gesture: Gesture) -> set[str]:
+    answered = [text for reply in request.replies for text in reply.fields.values()]
+    return {
+        fold(text).strip(" :*") for text in (*answered, *(message.text for message in gesture.messages))
+    } - {""}
+
+
+def _only_grew(gesture: Gesture, entry: Gesture, name: str) -> bool:
+    """The list kept its rows and gained this one, as no search does."""
+    before = entry.element.context.lines if entry.element and entry.element.context else []
+    after = next((effect.lines for effect in reversed(gesture.effects) if effect.lines), [])
+    old, new = set(cells_of(before)), set(cells_of(after))
+    says_add = bool(actions_in(gesture.label) & {"add"})
+    return says_add or (name in new - old and old <= new and len(new - old) < len(old))
