@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from ..browser.browsers import Browsers
+from ..executor.probe import probe
 from ..executor.state.services import Services
 from ..recipes.editing.edits import rename_param
 from ..recipes.errors import InputError
@@ -56,6 +58,10 @@ async def teach(
             page, brief, log, script=script, stop=stop, say=services.progress, new_bar=new_bar
         )
     learned = learn(brief, log, shown.typed, home.operations.told(origin_of(brief.url)))
+    without_login = learned.lesson.recipe.model_copy(update={"login": []})  # a probe never tries a password
+    await probe(
+        without_login, learned.lesson.evidence, shown.session, partial(browsers.get, headless=True), home
+    )
     lesson = await _finish(learned, log, services, review)
     if lesson:
         await _keep_session(

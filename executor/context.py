@@ -19,7 +19,16 @@ RUNS_PER_SWEEP = 10  # left to itself, the browser lets over 100 MB of pages tha
 
 
 class RunContext:
-    def __init__(self, browser: Browser, home: Home, site: str, account: str | None) -> None:
+    def __init__(
+        self,
+        browser: Browser,
+        home: Home,
+        site: str,
+        account: str | None,
+        session: dict[str, Any] | None = None,
+    ) -> None:
+        """`session` is used in place of the saved login."""
+        self._session = session
         self.shortcut = Shortcut()
         self._browser, self._logins, self._whose = browser, home.logins, (site, account)
         self._window: Window | None = None
@@ -44,13 +53,13 @@ class RunContext:
         if self._window and self._runs and self._runs % RUNS_PER_SWEEP == 0:
             await self._window.tabs[0].session.send("HeapProfiler.collectGarbage")
         if self._window is None:
-            self._window = await self._open(self._logins.load(*self._whose))
+            self._window = await self._open(self._session or self._logins.load(*self._whose))
         return self._window
 
     @asynccontextmanager
     async def apart(self) -> AsyncIterator[Window]:
         """With the first window's cookies, but none of the drafts that its pages may have stored."""
-        session = self._logins.load(*self._whose) or {"origins": []}
+        session = self._session or self._logins.load(*self._whose) or {"origins": []}
         window = await self._open(
             {**session, "cookies": await self._window.context.cookies() if self._window else []}
         )

@@ -1,15 +1,16 @@
 """How the page stands as a step is taken: what its request will be compared with, and whose page it is."""
 
+from ..browser.network.request import endpoint_of
 from ..browser.provenance.operations import is_operation
 from ..browser.provenance.sources import Context, is_option, names_record, naming_slot
 from ..browser.provenance.views import button_mark
 from ..recipes.outputs import Rows
-from ..recipes.steps import ForEach, walk
+from ..recipes.steps import Drag, ForEach, walk
 from ..recipes.template import placeholders
 from ..recipes.values import show
 from . import timing
 from .errors import Stop
-from .guard.guard import LOOKING
+from .guard.guard import LOOKING, is_astray
 from .run import Turn
 from .search.query import query_for
 from .timing import until_page
@@ -28,6 +29,8 @@ async def note_setting(turn: Turn) -> None:
     act.is_repaired = turn.is_substitute
     if answers := [turn.render(one.value) for one in step.dialogs if one.value]:
         act.texts = {"text": answers}
+    if isinstance(step, Drag):
+        act.texts = {"text": [turn.render(step.drag.to.name)]}
     if (target := step.target) and (target.is_record or target.row is not None or target.counted):
         act.record = turn.record or next(iter(act.context.cells), act.context.name)
         act.is_option, act.in_row = is_option(target, act.context), target.row is not None
@@ -37,6 +40,7 @@ async def note_setting(turn: Turn) -> None:
     elif step.kind == "open" and (names := placeholders(step.action)):
         act.record = show(run.values[names[-1]])
     await _require_record(turn)
+    _require_blank_form(turn)
     await _note_records_shown(turn)
 
 
@@ -81,6 +85,23 @@ def may_undo(turn: Turn) -> bool:
         and bool(turn.evidence)
         and button_mark(turn.act.context.name) in (turn.evidence.marks if turn.evidence else [])
     )
+
+
+def _require_blank_form(turn: Turn) -> None:
+    """The form that adds a record and the one that edits it often have the same fields and the same Save."""
+    run, shown, held = turn.run, turn.evidence, turn.act.context.held
+    if turn.step.kind != "fill" or not held or run.position.picked_record or not is_astray(run.turns):
+        return
+    was_blank = (
+        shown is not None and not shown.held and run.spec.evidence.format > 1 and shown.id.startswith("s")
+    )
+    is_elsewhere = shown is not None and endpoint_of(turn.tab.page.url).count("*") > endpoint_of(
+        shown.page or ""
+    ).count("*")
+    if is_elsewhere or (was_blank and turn.previous is not None and not turn.previous.act.enters):
+        raise Stop(
+            f'a repair led to a form that already holds "{held[:100]}", so it may be another record\'s'
+        )
 
 
 async def _look(turn: Turn) -> None:

@@ -118,6 +118,7 @@ class StepEvidence(BaseModel):
     is_late: bool = False  # the last of them came well after the first sign, as a job's result does
     usual: list[str] = []  # other notices that the page showed although the commit worked
     marks: list[str] = []  # digests of short texts that the commit brought, such as a new status
+    reads_back: bool = False  # loaded afresh after the commit, the form showed the values
     gone: bool = False  # after the commit, the list no longer had the record
     held: str = ""  # digest of what a field held before the step
     state: str | None = None  # of a switch or a fold before the step, if the step flipped it

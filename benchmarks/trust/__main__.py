@@ -24,6 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--misses-of", type=Path, metavar="RESULTS.json", help="only the cases that missed there")
     add("--jobs", type=int, default=1, metavar="N", help="tasks at once, each in a process")
     add("--keep", type=Path, metavar="DIR", help="keep the homes in this folder")
+    add("--no-words", action="store_true", help="with every list of vocabulary.json emptied")
     add("--person", action="store_true", help="check the cases themselves, without Showonce")
     return parser.parse_args()
 
@@ -41,7 +42,9 @@ def choose(arguments: argparse.Namespace) -> dict[str, list[Case]]:
 
 def main() -> None:
     arguments = parse_arguments()
-    options = Options(person=arguments.person, jobs=arguments.jobs, keep=arguments.keep)
+    options = Options(
+        person=arguments.person, jobs=arguments.jobs, keep=arguments.keep, no_words=arguments.no_words
+    )
     results = run_all(choose(arguments), options)
     if options.person:
         sound = sum(not result.verdict.missed for result in results)

@@ -7,6 +7,7 @@ as a status), `#` and the digest of a word or sentence, or `yes` for anything el
 import re
 from collections.abc import Collection
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 from ...recipes.evidence import Origin
 from ...recipes.values import fold
@@ -36,6 +37,8 @@ def shape_of(data: Any, values: Collection[str]) -> dict[str, str]:
 def own_replies(message: Request, sources: Sources) -> list[Any]:
     """Other talk on a socket is mixed in. The answer repeats the message's number, or else its data."""
     replies = [reply.data for reply in message.replies]
+    if message.redirects:  # all that such an answer says is in its address
+        return [dict(parse_qsl(urlsplit(message.redirects[-1]).query))]
     if message.method != "WS":
         return replies
     given = given_texts(sources)

@@ -21,6 +21,8 @@ _STRICTEST_FIRST = ("text", "items", "number", "date", "markup", "cents", "lette
 def trace(request: Request, sources: Sources, counters: Collection[str] = ()) -> list[RecordedField]:
     """`counters` are the names of fields that the demonstration saw vary."""
     parts = _with_lists_joined(request.parts, sources)
+    if sources.acts and sources.acts[-1].kind == "drag":  # what it rearranges is another order each time
+        counters = [*counters, *(name for name in parts if family_of(name) != name)]
     origins = _best(
         {name: [] if name in counters else _origins(name, text, sources) for name, text in parts.items()},
         sources,

@@ -64,7 +64,7 @@ def is_operation(request: Request, recorded: RecordedRequest) -> bool:
 
 def _last_reply(request: Request, sources: Sources) -> object:
     replies = own_replies(request, sources)
-    is_own = len(replies) < len(request.replies) or len(replies) < 3
+    is_own = len(replies) < max(3, len(request.replies))
     return (replies[-1] if is_own else replies[0]) if replies else None
 
 

@@ -69,7 +69,7 @@ class Act:
 
 
 def naming_slot(context: Context, record: str) -> str | None:
-    """The nearest title round an element that names the record, a field of its form, or else the page's text."""
+    """What names the record: the nearest title round an element, a field, or else the page's text."""
     slots = ("dialog", "heading", "page", "field", "twice", "once")
     return next((slot for slot in slots if names_record(context, slot, record)), None)
 

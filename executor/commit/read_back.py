@@ -177,6 +177,7 @@ async def _read_form(again: Turn, fields: dict[Entry, Turn]) -> None:
     await until_page(is_read, timing.BUSY)
     for entry, how in found.items():
         entry.seen |= [how] if how else []
+        entry.in_form = how is not None and how[0] == "same"
 
 
 async def _field(again: Turn, turn: Turn) -> tuple[str, str] | None:

@@ -34,6 +34,11 @@ async def side_run(run: Run, *, apart: bool) -> AsyncIterator[Run]:
     )
     side.values.update(run.values)
     side.repairs, side.ignored, side.signed_in = run.repairs.copy(), run.ignored, True
+    written = [request for _, request in run.guard.writes]
+    loaded = {one.url for one in run.requests if one.method == "GET"} | {
+        url for one in run.requests for url in one.redirects
+    }
+    side.guard.forbidden = {one.url for one in written if one.method == "GET" or one.url not in loaded}
     async with AsyncExitStack() as stack:
         if not apart:
             run.dialogs.let_go()

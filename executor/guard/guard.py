@@ -23,6 +23,11 @@ PROMPTLY = 0.5  # seconds within which a socket's message is an action's doing
 LOOKING = ("read", "read_list", "ask", "extract", "for_each", "when")
 
 
+def is_astray(turns: Sequence[StepState]) -> bool:
+    """Whether a repair may have led to another page than the demonstrated one."""
+    return any(one.took_detour or (one.is_substitute and one.step.kind == "click") for one in turns)
+
+
 class Guard:
     def __init__(
         self,
@@ -40,6 +45,7 @@ class Guard:
         self.strangers: list[Request] = []  # unknown and bare, let out because the run could not go on
         self.held: list[tuple[StepState, Request]] = []
         self.paused: list[Request] = []
+        self.forbidden: set[str] = set()  # addresses that a commit went to, and that a GET could repeat it at
         self._spec, self._values, self._handover, self._claim = spec, values, handover, claim
         self._turns, self._requests = turns, requests
         self._asides, self._has_ended = 0, False
@@ -101,11 +107,7 @@ class Guard:
         known = self.known(request, turn)
         if turn.commit.is_open and not self._asides:
             sources = self.sources()
-            after_detour = any(
-                one.took_detour or (one.is_substitute and one.step.kind == "click")
-                for one in self._turns[:-1]
-                if one.act in sources.recent
-            )
+            after_detour = is_astray([one for one in self._turns[:-1] if one.act in sources.recent])
             is_routine = not request.may_write and any(
                 one.signature == request.signature for one in self._requests[: turn.first_request]
             )
@@ -118,6 +120,8 @@ class Guard:
                 action, attempt = decision
                 turn.commit.held += [attempt] * (action == "hold")
                 return action == "release" and await self._release(attempt, turn)
+        if request.kind == "document" and request.url in self.forbidden:
+            return False
         if not request.may_write:
             return (
                 known is None or known.purpose != "write" or turn.step.kind == "open" or turn.commit.claimed

@@ -34,6 +34,7 @@ class ReadBack:
     finding: Literal["holds", "altered", "unchanged", "unseen"]
     detail: str = ""
     is_sure: bool = False  # what was looked at is known to show stored data
+    is_likely: bool = False  # it seems to, since it differs from record to record
 
 
 def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, values: Values) -> Verdict:
@@ -73,7 +74,7 @@ def weigh(verdict: Verdict, found: ReadBack) -> Verdict:
     if verdict.outcome == "done" and (found.is_sure or verdict.read_back == "suspicion"):
         return Verdict("unknown", f"the app seemed to take it, but when loaded again {found.detail}")
     if verdict.outcome == "unknown":
-        is_refusal = verdict.was_turned_down and found.is_sure
+        is_refusal = verdict.was_turned_down and (found.is_sure or found.is_likely)
         return replace(
             verdict,
             outcome="refused" if is_refusal else "unknown",
@@ -184,7 +185,7 @@ def _by_demonstration(answer: Reading, signs: Signs, expect: Expect | None) -> V
         return _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did")
     if signs.altered:
         return Verdict("altered", signs.altered, read_back="needed")
-    has_data = any(one.answer or one.status in (201, 204) for one in taught)
+    has_data = any((one.answer and not one.redirect) or one.status in (201, 204) for one in taught)
     is_telling = has_data or any(one.redirect for one in taught) or signs.went_on_as_taught
     is_shown = bool(signs.echoes) and all(signs.echoes.values())
     if signs.message_is_missing and (

@@ -22,6 +22,7 @@ class Entry:
     taught_over: str  # digest of what the demonstration's field held at first
     was_echoed: bool  # the demonstration's page showed it back
     seen: dict[str, str] = field(default_factory=dict)  # same, altered or old -> the text
+    in_form: bool = False  # its own field held it
 
 
 @dataclass
@@ -96,13 +97,10 @@ class Stored:
         ]
         if old:
             detail = f'{old[0].label} is still "{old[0].seen["old"][:200]}"'
+            is_known = self.shown is not None and self.shown.reads_back
+            is_likely = any(map(self._shows_data, old))
             return ReadBack(
-                "unchanged",
-                detail,
-                any(
-                    self._shows_data(one) or (bool(held) and one.act.kind == "fill" and bool(one.seen["old"]))
-                    for one in old
-                ),
+                "unchanged", detail, is_known and any(one.seen["old"] or not held for one in old), is_likely
             )
         is_new = any(fold(one.seen["same"]) != fold(one.act.context.held) for one in held) or (
             bool(held) and not rest and is_edit

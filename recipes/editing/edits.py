@@ -140,8 +140,7 @@ class Draft:
         self._evidence = evidence.model_copy(deep=True)
         known = self._evidence.steps
         self.seen = {step: known[key] for step, key in step_keys(self.recipe).items() if key in known}
-        for key, seen in known.items():
-            seen.id = seen.id or key
+        self._keys = step_keys(self.recipe)
 
     def param(self, name: str) -> Param:
         if name not in self.recipe.params:
@@ -194,6 +193,9 @@ class Draft:
             cause = "no step would be left" if problem["type"] == "too_short" else problem["msg"]
             raise InputError(f"Not changed: {cause.removeprefix('Value error, ')}.") from None
         keys = step_keys(self.recipe)
+        for step, seen in self.seen.items():
+            if not seen.id and keys.get(step) != self._keys.get(step):
+                seen.id = self._keys.get(step, "")  # a commit may know the step by its old key
         self._evidence.steps = {key: self.seen[step] for step, key in keys.items() if step in self.seen}
         return recipe, self._evidence
 

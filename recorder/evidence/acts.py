@@ -66,6 +66,8 @@ class Taught:
                 return {"value": ["\n".join(context.chosen)], "text": ["\n".join(event.values)]}
             case "upload":
                 return {"text": ["\n".join(event.values)]}
+            case "drag":
+                return {"text": [event.destination.name if event.destination else ""]}
             case "pick_day":
                 return {"text": [event.day or ""]}
             case _:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
+from ....browser.network.bodies import WHOLE
 from ....browser.network.request import Request
+from ....browser.vocabulary import has_sign
 from ....executor.guard.purposes import holds_entry, is_bare
 from ....executor.run import Run
 
@@ -51,7 +53,7 @@ class Gate:
         is_heartbeat = (
             request.method == "WS"
             and is_bare(request, sources)
-            and (not self.acting or sum(map(len, request.fields.values())) < _HEARTBEAT_LENGTH)
+            and (not self.acting or _is_heartbeat(request))
         )
         if is_heartbeat and not self.acting and not known:
             return True  # the app sends it unprompted
@@ -71,3 +73,9 @@ class Gate:
         if leaves := not self.is_on_site(url):
             self.blocked.append(f"{urlsplit(url).netloc.rpartition('@')[2]}, which is another site")
         return leaves
+
+
+def _is_heartbeat(message: Request) -> bool:
+    """Such a one is dropped while the agent acts, and nobody is asked about it."""
+    said = " ".join(message.fields.values())
+    return (WHOLE in message.fields and len(said) < _HEARTBEAT_LENGTH) or has_sign("telemetry", said)
