@@ -54,7 +54,7 @@ def _held(run: Run) -> list[Request]:
 def _other_requests(run: Run, ending: Stop) -> tuple[str, str]:
     """What else the guard let out and held back, and what to do if the run needed the latter."""
     held, strangers = _held(run), _listed(run.guard.strangers)
-    said = f" The page also sent {strangers}, which was not demonstrated." * bool(strangers)
+    said = f" The page also sent {strangers}, which is not known to save anything." * bool(strangers)
     said += f" Held back: {_listed(held)}." * bool(held)
     unknown = [one for one in held if one.may_write and not run.guard.known(one)]
     if not unknown or ending.advice or ending.cause not in ("not_found", "page", "held"):
@@ -113,21 +113,16 @@ def _what_was_written(run: Run, ending: Exception | None) -> str:
     saved = [
         f"step {turn.report.number} ({turn.report.words})" for turn in run.turns if turn.commit.confirmed
     ]
-    writes = run.guard.writes
-    # A commit's own last request is the one that the status speaks of, unless a later one was held back.
+    # The status speaks of a commit's own requests, unless a later one of them was held back.
     is_cut_off = isinstance(ending, Stop) and ending.cause == "held"
     own = {
-        turn: turn.commit.released[-1].request
-        for turn, _ in writes
-        if turn.commit.released and not is_cut_off
+        attempt.request
+        for turn in run.turns
+        for attempt in turn.commit.released
+        if not is_cut_off or turn.commit.confirmed
     }
     unasked = [
-        request
-        for turn, request in writes
-        if own.get(turn) is not request
-        and not turn.commit.confirmed
-        and (request.status or 0) < 400
-        and not request.error
+        one for _, one in run.guard.writes if one not in own and (one.status or 0) < 400 and not one.error
     ]
     sent = _listed(unasked)
     parts = [f"Already saved: {'; '.join(saved)}."] * bool(saved) + [_by_hand(run)] * bool(

@@ -104,7 +104,9 @@ class History:
         if not connection.scalar(in_doubt.values(status="stopped").returning(runs.c.id)):
             raise InputError(f"Run {result.id} is {result.status}, so there is nothing to resolve.")
         own = claims.c.run_id == result.id
-        doubtful = own & (claims.c.outcome.is_(None) | claims.c.outcome.not_in(("done", "unchecked")))
+        doubtful = own & (
+            claims.c.outcome.is_(None) | claims.c.outcome.not_in(("done", "unchecked", "altered"))
+        )
         if saved:
             connection.execute(update(claims).where(doubtful).values(outcome="done"))
             status, finding = "done", "it was saved"

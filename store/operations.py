@@ -62,8 +62,14 @@ class Operations:
             seen = sites.setdefault(recipe.site, SiteOperations()).seen
             for step, one in ((step, one) for step, found in shown if found for one in found.requests):
                 is_overruled = one.purpose == "write" and not step.commit
+                is_doubted = one.purpose == "read" and step.commit and not one.unprompted
                 known = seen.get(one.signature)
-                if one.fields is not None and not is_overruled and not (known and known.purpose == "write"):
+                if (
+                    one.fields is not None
+                    and one.required
+                    and not (is_overruled or is_doubted)
+                    and not (known and known.purpose == "write")
+                ):
                     kept = one.model_dump(include={"method", "endpoint", "purpose", "named_by", "unprompted"})
                     seen[one.signature] = RecordedRequest(**kept, fields=[])
             self._write(sites)

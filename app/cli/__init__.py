@@ -26,6 +26,7 @@ _MODULES = (
     "runs",
     "history",
     "access",
+    "operations",
     "serving",
     "mcp",
     "machine",

@@ -134,7 +134,6 @@ def _rpc_methods(fields: Mapping[str, str]) -> list[str]:
         fields[f"{call}method"][:100]
         for call in calls
         if any(name.startswith((f"{call}params", f"{call}jsonrpc")) for name in fields)
-        or f"{call}id" in fields
     ]
 
 

@@ -14,6 +14,7 @@ from .spelling import digest, is_much_the_same, is_on, is_token, is_word, letter
 
 MAX_TRACED = 400  # fields; those from a step are all kept
 KEPT_TEXT = 200  # letters of a text that was added to, which must still be there
+MAX_PATH = 300
 NO_COINCIDENCE = 3  # characters
 _STRICTEST_FIRST = ("text", "items", "number", "date", "markup", "cents", "letters", "within", "boolean")
 
@@ -110,6 +111,16 @@ def _of_act(name: str, text: str, act: Act, sources: Sources, *, is_own: bool) -
             slot != "cell" or (len(text) >= NO_COINCIDENCE and re.search(r"\d", text))
         ):
             found.append(Origin(step=act.step, slot=slot))
+        elif (
+            act.record
+            and act.picks
+            and "://" not in text
+            and not text.startswith("/")
+            and len(text) < MAX_PATH
+            and not name.startswith("/")
+            and re.search(rf"(^|/){re.escape(act.record)}(/|$)", text)
+        ):
+            found.append(Origin(step=act.step, slot="name", spelling="within"))  # in a path of folders
     if act.ticked is not None and (act.record is None or not found):
         is_flag = fold(text) in ("true", "false") or _agree(name, act.context.field or act.context.name)
         if is_own or (act in sources.recent and is_flag and is_on(text) == act.ticked):

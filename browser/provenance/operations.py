@@ -113,9 +113,8 @@ def _naming_field(
         for name, text in request.fields.items()
         if name in own and name.count(".") < 2 and is_word(text) and text not in ("true", "false")
     ]
-    differing = [
-        (name, text) for name, text in words if any(one.fields.get(name, text) != text for one in at_address)
-    ]
+    kinds = {name: len({one.fields.get(name, text) for one in at_address}) for name, text in words}
+    differing = sorted((pair for pair in words if kinds[pair[0]] > 1), key=lambda pair: -kinds[pair[0]])
     named = [(name, text) for name, text in words if has_sign("operation_field", " ".join(words_of(name)))]
     return next(iter(differing + named + (words if is_read or request.method == "WS" else [])), None)
 

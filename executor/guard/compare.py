@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...browser.network.bodies import family_of
+from ...browser.network.bodies import family_of, key_of
 from ...browser.network.request import CREDENTIAL, Request, holds_value
 from ...browser.provenance.fields import KEPT_TEXT, families, is_id_of
 from ...browser.provenance.sources import Act, Sources
@@ -162,8 +162,14 @@ class _Comparison:
                 )
             else:
                 self.places[field.name] = set()
+                # Another number of the record's data may only have happened to be the same.
+                is_chance = not field.sure and all(_is_by_chance(one, how) for one, how in bound)
+                expected = self._expected(origin, act)
                 yield Finding(
-                    "wrong", field.name, self._expected(origin, act), NOTHING if sent is None else sent
+                    "differs" if is_chance else "wrong",
+                    field.name,
+                    expected,
+                    NOTHING if sent is None else sent,
                 )
 
     def _is_untouched(self, name: str, sent: str) -> bool:
@@ -200,6 +206,8 @@ class _Comparison:
                 not anyhow or sent in ("true", "false", "on", *act.context.chosen)
             )
         if not _is_entry(origin):
+            if origin.spelling == "within":
+                return fold(act.record or "") in fold(sent).split("/")
             ids = self._ids(origin, act)
             return any(is_id_of(line, ids) for line in sent.split("\n")) != (act.ticked is False) or not ids
         texts = [text for slot, found in act.texts.items() if anyhow or slot == origin.slot for text in found]
@@ -379,6 +387,11 @@ class _Comparison:
 
 def _is_entry(origin: Origin) -> bool:
     return origin.slot in ("text", "value")
+
+
+def _is_by_chance(field: RecordedField, origin: Origin) -> bool:
+    key = origin.slot.removeprefix("data:")
+    return origin.slot.startswith("data:") and key not in ("id", key_of(field.name))
 
 
 def _shape(name: str) -> str:

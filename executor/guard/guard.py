@@ -42,7 +42,7 @@ class Guard:
         """`values`, `turns` and `requests` are the run's own, and grow with it."""
         self.purposes = Purposes(spec.recipe, spec.evidence, site)
         self.writes: list[tuple[StepState, Request]] = []  # that left, and may have saved something
-        self.strangers: list[Request] = []  # unknown and bare, let out because the run could not go on
+        self.strangers: list[Request] = []  # let out, though not known to be reads or the commit's
         self.held: list[tuple[StepState, Request]] = []
         self.paused: list[Request] = []
         self.forbidden: set[str] = set()  # addresses that a commit went to, and that a GET could repeat it at
@@ -128,11 +128,15 @@ class Guard:
             )
         if known is None:
             return await self._admits_unknown(request, turn)
-        is_careful = self._spec.dry_run or bool(self._asides) or turn.is_substitute
+        is_careful = (
+            self._spec.dry_run or bool(self._asides) or (turn.is_substitute and not turn.commit.released)
+        )
         if known.purpose == "draft" and not self._spec.dry_run and not self._asides:
             return self._admits_draft(request, known, turn)
         if known.purpose == "background" and is_careful:
             return (known.unprompted or self._is_loading(turn)) and is_bare(request, self.sources())
+        if known.purpose == "background" and not known.unprompted and not is_bare(request, self.sources()):
+            self.strangers += [request] * (not request.looks_like_telemetry and request.method != "WS")
         return known.purpose in ("read", "background")
 
     async def _release(self, attempt: Attempt, turn: StepState) -> bool:

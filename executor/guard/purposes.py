@@ -54,7 +54,8 @@ class Purposes:
             return RecordedRequest(method=request.method, endpoint=request.endpoint, purpose=word)
         for known in (own, self._of_recipe, self._of_site):
             if found := [one for one in known if one.purpose != "login" and matches(request, one, given)]:
-                return min(found, key=lambda one: _GRAVEST_FIRST.index(one.purpose))
+                # What only went along with a commit is known better by what it did elsewhere.
+                return min(found, key=lambda one: (not one.required, _GRAVEST_FIRST.index(one.purpose)))
         return None
 
     def shares_address_with_write(self, request: Request) -> bool:

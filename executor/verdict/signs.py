@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from ...browser.network.request import Request, fits_endpoint
 from ...browser.provenance.answers import given_texts
@@ -113,7 +114,11 @@ class Signs:
         cells = [
             fold(one.text) for one in self.seen.said if not one.notice or len(one.text.split()) < 3
         ] + cells_of(self.seen.lines) * self.seen.is_reloaded
-        texts = {name: show(self.values[name]) for name in self.shown.echoes if name in self.values}
+        texts = {
+            name: show(self.values[name])
+            for name in self.shown.echoes
+            if name in self.values and not isinstance(self.values[name], Path)
+        }
         new = [cell for cell in cells if cell not in self._old_cells]
         return {
             text: showing([cell for cell in cells if showing([cell], text) != ("altered", cell)], text)

@@ -48,7 +48,8 @@ class Stored:
         for entry in self.entries:
             found = [showing(new, text, others) for text in entry.act.texts.get("text", []) if text.strip()]
             if best := max(filter(None, found), default=None):  # "same" sorts last
-                entry.seen.setdefault(*best)
+                is_file = entry.act.kind == "upload"  # a list may show it without its extension
+                entry.seen.setdefault("same" if is_file else best[0], best[1])
         marks = marks_of([text for text in new if text not in others])
         taught = (
             set(self.shown.marks)
@@ -90,11 +91,7 @@ class Stored:
         is_edit = self.pick is not None or any(
             one.act.context.held and one.act.kind == "fill" for one in self.entries
         )
-        old = [
-            one
-            for one in rest
-            if "old" in one.seen and is_edit and (one.seen["old"] or not held or one.was_echoed)
-        ]
+        old = [one for one in rest if "old" in one.seen and is_edit and (one.seen["old"] or not held)]
         if old:
             detail = f'{old[0].label} is still "{old[0].seen["old"][:200]}"'
             is_known = self.shown is not None and self.shown.reads_back

@@ -29,7 +29,10 @@ def _is_value(cell: str, wanted: str) -> bool:
     start = _ELLIPSIS.sub("", cell)
     if cell == wanted or (start != cell and len(start) >= MIN_CUT and wanted.startswith(start)):
         return True
-    if re.search(r"[`*_#]|<\w+>", wanted) and letters(cell) == letters(wanted):  # it may be shown formatted
+    if re.search(r"[`*_#]|<\w+>", wanted) and letters(cell) in (
+        letters(wanted),
+        letters(re.sub(r"</?\w+>", "", wanted)),
+    ):  # it may be shown formatted
         return True
     # "AUTUMN is in use." speaks of the value, and does not show it stored.
     is_sentence = cell.endswith((".", "!", "。")) and len(cell) > len(wanted) + 6

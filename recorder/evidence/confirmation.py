@@ -150,7 +150,11 @@ def _add_changes(evidence: StepEvidence, gesture: Gesture, taught: Taught) -> No
         fold(record or "")
     }
     buttons = [text for text in new_cells(before.context.lines, after) if text.startswith(BUTTON)]
-    changed = [text for text in new_cells(before.context.lines, after, record) if text not in own]
+    changed = [
+        text
+        for text in new_cells(before.context.lines, after, record)
+        if not any(one == text or (len(one) > 2 and one in text) for one in own)
+    ]
     evidence.marks = list(dict.fromkeys(marks_of(changed)[:MAX_MARKS] + marks_of(buttons)[:MAX_MARKS]))
     was_listed = pick is not None and pick in same_page and fold(record or "") in cells_of(pick.context.lines)
     evidence.gone = was_listed and fold(record or "") not in cells_of(after)

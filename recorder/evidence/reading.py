@@ -2,7 +2,7 @@
 
 from ...browser.network.request import Request
 from ...browser.provenance.views import cells_of
-from ...browser.vocabulary import actions_in, grave_actions_in, names_a_write
+from ...browser.vocabulary import actions_in, grave_actions_in, names_a_write, sounds_like_success
 from ...recipes.values import fold
 from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
@@ -47,7 +47,11 @@ def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
     """A click with nothing entered brought the list or the record that the next step works on."""
     after, element = next(iter(taught.after(gesture)), None), gesture.element
     is_plain = request.method in ("POST", "WS") and request.status in (200, None) and not request.redirects
-    if not (after and element and is_plain and gesture.kind in ("click", "double_click")) or _warns(gesture):
+    if not (after and element and is_plain and gesture.kind in ("click", "double_click")):
+        return False
+    # With no record chosen and nothing entered, a button called "Store" that lists records is a menu.
+    is_first = not any(act.enters or act.picks for act in taught.sources(gesture).acts)
+    if _warns(gesture) and not (is_first and brings_list(request) and taught.acts[after].picks):
         return False
     shown, record = _brought(request, gesture), fold(taught.acts[gesture].record or "")
     answered = {fold(text) for reply in request.replies for text in reply.fields.values()}
@@ -70,6 +74,29 @@ def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
     return (
         has_data and not is_announced and (leads or (works_on_it and (is_new or after.kind == "read_list")))
     )
+
+
+def only_leads_on(request: Request, gesture: Gesture, taught: Taught) -> bool:
+    """The gesture opened a record or a menu, or typed, and what the app sent meanwhile holds nothing entered.
+
+    Such a request is the app's own housekeeping. A run lets it out and a rehearsal does not.
+    """
+    after, element, act = next(iter(taught.after(gesture)), None), gesture.element, taught.acts[gesture]
+    if not after or not element or request.kind == "document" or request.method == "DELETE":
+        return False
+    if gesture.kind in ("hover", "right_click"):
+        return True
+    if gesture.kind == "fill":
+        return any(one.kind not in READS and one.sent for one in taught.after(gesture))
+    is_name = bool(act.record) and not act.is_option and fold(gesture.label) == fold(act.record or "")
+    is_announced = any(one.notice and sounds_like_success(one.text) for one in gesture.messages)
+    was_there = after.element is not None and any(
+        fold(after.label) in cell for cell in cells_of(act.context.lines)
+    )
+    opens = gesture.kind == "double_click" or (
+        gesture.kind == "click" and (after.kind in (*ENTRIES, *READS) or not was_there)
+    )
+    return (is_name or element.role == "tab") and opens and not is_announced
 
 
 def _warns(gesture: Gesture) -> bool:

@@ -6,6 +6,7 @@ A request that may write is a write unless there is evidence that it is not. Its
 from collections import defaultdict
 from collections.abc import Mapping
 
+from ...browser.network.bodies import MAX_DEPTH
 from ...browser.network.request import CHANGING_METHODS, Request
 from ...browser.provenance.operations import record
 from ...browser.vocabulary import actions_in, names_a_write, sounds_like_success
@@ -13,7 +14,7 @@ from ...recipes.evidence import Purpose
 from ...recipes.values import Value
 from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
-from .reading import fills_results, opens_view, redraws_form
+from .reading import fills_results, only_leads_on, opens_view, redraws_form
 
 PROMPTLY = 0.5  # seconds within which a request is the gesture's own doing
 UNPROMPTED = 3.0  # seconds after which one that carries nothing is not
@@ -71,10 +72,10 @@ class RequestPurposes:
         """The writes that a commit is judged by, and not the analytics or the polls beside them."""
         writes = self.writes_of(gesture)
         own = [one for one in writes if not self._is_aside(one) or self._enters(one)] or writes
-        changing = (*CHANGING_METHODS, "GET")
-        return [
-            one for one in own if self._carries(one) or one.kind == "document" or one.method in changing
-        ] or own[:1]
+        telling = [
+            one for one in own if self._enters(one) or self._names_record(one) or one.kind == "document"
+        ]
+        return telling or [one for one in own if one.method in CHANGING_METHODS] or own[:1]
 
     def is_unprompted(self, request: Request) -> bool:
         return request in self._operations and self._operations[request].signature in self.unprompted
@@ -124,6 +125,8 @@ class RequestPurposes:
             return "background"
         if opens_view(request, gesture, taught):
             return "read"
+        if only_leads_on(request, gesture, taught):
+            return "background"
         earlier = gesture.requests[: gesture.requests.index(request)]
         refreshes = (
             brings_list(request)
@@ -157,12 +160,19 @@ class RequestPurposes:
                 for gesture, one in group
                 if self.purposes[one] == "write" and gesture.kind == "click"
             }
+            is_routine = any(self.purposes[one] == "background" for _, one in group)
             readers = {gesture for gesture, one in group if self.purposes[one] == "read"}
             for gesture, request in group:
-                if gesture.kind == "click" and gesture.label in writers and not self.is_unprompted(request):
+                is_pass = gesture.kind == "click" and gesture.label in writers
+                if is_pass and not self.is_unprompted(request) and not is_routine:
                     self.purposes[request] = "write"
                 elif gesture in readers and gesture.kind == "fill":
                     self.purposes[request] = "read"
+                elif is_routine and self.purposes[request] == "write" and not self._enters(request):
+                    has_other = any(
+                        all(one is not mine for _, mine in group) for one in self.writes_of(gesture)
+                    )
+                    self.purposes[request] = "background" if has_other else "write"
 
     def _enters(self, request: Request) -> bool:
         """Whether it holds something that was put into a form."""
@@ -172,8 +182,13 @@ class RequestPurposes:
 
     def _carries(self, request: Request) -> bool:
         """That, or the record."""
+        return self._enters(request) or self._names_record(request, depth=MAX_DEPTH)
+
+    def _names_record(self, request: Request, depth: int = 3) -> bool:
+        """Deep in a body, as in a saved layout, it is only mentioned. A socket's address names no record."""
         fields = self._operations[request].fields or [] if request in self._operations else []
-        return self._enters(request) or any(one.origins for one in fields)
+        own = [one for one in fields if not (request.method == "WS" and one.name.startswith("/"))]
+        return any(one.origins and one.name.count(".") < depth for one in own)
 
     def _is_aside(self, request: Request) -> bool:
         host = request.url.split("/")[2].rpartition(":")[0] or request.url.split("/")[2]
@@ -228,6 +243,7 @@ class RequestPurposes:
                 and (gesture.kind != "click" or not (gesture.element and gesture.element.takes_typing))
             )
             or request.kind == "document"
+            or gesture.kind == "press"
             or names_a_write(gesture.label)
         )
         if is_asked_for or not (carried or self._enters(request)):

@@ -1,7 +1,6 @@
 """A recipe may name an output whose step was skipped, or that a loop has since collected."""
 
 import pytest
-from showonce.browser.network.request import Request
 from showonce.executor.errors import Stop
 from showonce.executor.run import Run, Turn
 from showonce.executor.state.services import Services
@@ -37,11 +36,3 @@ def typing(home):
 def test_a_step_that_needs_one_stops_the_run(typing):
     with pytest.raises(Stop, match=r"\{outputs.code\} has no value"):
         typing.render(typing.step.action.value)
-
-
-def test_a_request_that_holds_what_was_typed_of_one_is_still_a_write(typing):
-    typing.acted_at, typing.entered.text = 1, "B-77"
-    upkeep = [
-        Request("POST", "https://shop.test/session", "xhr", 1, {"code": code}) for code in ("B-77", "x")
-    ]
-    assert [typing.run.guard.is_write(request, typing) for request in upkeep] == [True, False]

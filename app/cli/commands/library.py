@@ -40,7 +40,7 @@ def show(name: Name, as_json: Json = False) -> None:
     if as_json:
         print_json(recipe.model_dump(mode="json", exclude_defaults=True))
         return
-    show_recipe(recipe)
+    show_recipe(recipe, library.evidence(name))
     if versions := library.versions(name):
         say("\nEarlier versions", "bold")
         table(("", ""), [(f"{version.number:3}", local_time(version.saved_at)) for version in versions])

@@ -29,6 +29,7 @@ _CLAIM_WORDS = {
     "done": "the app confirmed it",
     "unchecked": "sent; the app gives no sign",
     "refused": "the app refused it",
+    "altered": "sent; the app did not store all of it as given",
     "unsent": "nothing was sent",
 }
 

@@ -87,7 +87,7 @@ def _announce(name: str, warnings: list[str], as_json: bool, reviewed: bool) -> 
         print_json({"status": "saved", "recipe": name, "path": str(path), "warnings": warnings})
         return
     if not reviewed:
-        show_recipe(recipe)
+        show_recipe(recipe, library.evidence(name))
         say()
         for warning in warnings:
             note(f"Warning: {warning}", "yellow")

@@ -23,7 +23,7 @@ _HELP = (
     ("rename OLD NEW", "rename a parameter or an output"),
     ("fix NAME [VALUE]", "always use this value, or the one shown"),
     ("default NAME [VALUE]", "set a default; with no value, require one"),
-    ("commit N", "mark or unmark step N as one that changes something"),
+    ("commit N", "say that step N saves, or that it does not"),
     ("drop N", "remove step N"),
     ("if N[-M] NAME [VALUE]", "take those steps only if the parameter is yes, or is this value"),
     ("if N[-M] shows TEXT", "or only if the page shows this text; `unless` is the opposite"),
@@ -58,7 +58,7 @@ def review(lesson: "Lesson") -> "Lesson | None":
 
 def _show(lesson: "Lesson") -> None:
     note()
-    show_recipe(lesson.recipe, stderr=True)
+    show_recipe(lesson.recipe, lesson.evidence, stderr=True)
     for warning in lesson.warnings:
         note(f"Warning: {warning}", "yellow")
     for repeat in repeats(lesson.recipe, lesson.evidence)[:1]:

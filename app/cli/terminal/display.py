@@ -7,9 +7,11 @@ from datetime import datetime
 
 from rich.text import Text
 
+from ....recipes.evidence import Evidence, step_keys
 from ....recipes.params import Param
 from ....recipes.recipe import Recipe
 from ....recipes.results import Repair, RunResult
+from ....recipes.sending import describe_sending
 from ....recipes.steps import Step, When, walk
 from ....recipes.words import describe_step
 from .output import note, say, table, text
@@ -18,7 +20,11 @@ _STATUS_STYLES = {"done": "green", "stopped": "yellow", "failed": "red", "in_dou
 _TABLE_ROWS_SHOWN = 30
 
 
-def show_recipe(recipe: Recipe, stderr: bool = False) -> None:
+def show_recipe(recipe: Recipe, evidence: Evidence, stderr: bool = False) -> None:
+    keys = step_keys(recipe)
+    sends = {
+        id(step): describe_sending(step, evidence.steps.get(keys[id(step)])) for step in walk(recipe.steps)
+    }
     account = f" as {recipe.account}" if recipe.account else ""
     say(text(recipe.name, "bold") + text(f"  on {recipe.site}{account}", "dim"), stderr=stderr)
     for line in filter(None, [recipe.description, *(f'"{example}"' for example in recipe.examples)]):
@@ -27,7 +33,7 @@ def show_recipe(recipe: Recipe, stderr: bool = False) -> None:
         if steps:
             say(f"\n{title}", "bold", stderr)
             numbers = {id(step): number for number, step in enumerate(walk(steps), 1)}
-            table(("", ""), _step_rows(steps, numbers, ""), stderr)
+            table(("", ""), _step_rows(steps, numbers, sends, ""), stderr)
     if recipe.params:
         say("\nParameters", "bold", stderr)
         table(
@@ -41,6 +47,11 @@ def show_result(result: RunResult) -> None:
     say(status(result) + text(f": {result.message}"))
     for name in result.defaults_used:
         say(f"  default used: {name}={result.params.get(name)}")
+    if held := [one for step in result.steps for one in step.held]:
+        table(
+            ("  held back", "expected", "the page tried to send"),
+            [(f"  {one.field}", one.expected, one.sent) for one in held],
+        )
     show_repairs(result.repairs)
     for name, value in result.outputs.items():
         show_output(name, value)
@@ -109,14 +120,18 @@ def _plain(value: object) -> str:
     return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def _step_rows(steps: Sequence[Step], numbers: dict[int, int], indent: str) -> Iterator[tuple[str, Text]]:
+def _step_rows(
+    steps: Sequence[Step], numbers: dict[int, int], sends: dict[int, str], indent: str
+) -> Iterator[tuple[str, Text]]:
     for step in steps:
-        words = text(indent + describe_step(step)) + text("  (commit)" if step.commit else "", "yellow")
+        words = text(indent + describe_step(step)) + text("  (saves)" if step.commit else "", "yellow")
         yield f"{numbers[id(step)]:3}", words
-        yield from _step_rows(getattr(step, "steps", ()), numbers, indent + "  ")
+        if sending := sends.get(id(step)):
+            yield "", text(f"{indent}  {sending}", "dim")
+        yield from _step_rows(getattr(step, "steps", ()), numbers, sends, indent + "  ")
         if isinstance(step, When) and step.otherwise:
             yield "", text(f"{indent}Otherwise")
-            yield from _step_rows(step.otherwise, numbers, indent + "  ")
+            yield from _step_rows(step.otherwise, numbers, sends, indent + "  ")
 
 
 def _needs(param: Param) -> str:

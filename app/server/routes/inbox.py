@@ -92,6 +92,7 @@ def reject_repair(here: Here, repair_id: str) -> RepairView:
 
 
 def _inbox(here: Console, live: list[Summary]) -> Inbox:
+    here.home.history.add_abandoned()
     seen = here.seen.ids()
     repairs = [one for one in here.home.repairs.kept_ids() if one not in seen]
     logins, approvals = list(_expired_logins(here, seen)), here.showonce.workflows.approvals()

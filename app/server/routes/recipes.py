@@ -16,6 +16,7 @@ from ....recipes.evidence import Evidence, step_keys
 from ....recipes.params import Param
 from ....recipes.recipe import Recipe
 from ....recipes.results import Status
+from ....recipes.sending import describe_sending
 from ....recipes.steps import Step, When, walk
 from ....recipes.words import describe_step
 from ....recipes.yaml.io import dumps, loads
@@ -52,6 +53,7 @@ class StepView(BaseModel):
     otherwise: bool = Field(description="It is the first of a condition's other steps.")
     words: str
     commit: bool
+    sends: str = Field(description="What it sends, and what for, in words.")
     optional: bool
     expect: str | None
     parts: dict[Part, str]
@@ -147,7 +149,7 @@ def read_version(here: Here, name: str, number: int) -> list[str]:
     with finding():
         version = here.home.library.version(name, number)
     recipe = loads((version.folder / RECIPE).read_text(encoding="utf-8-sig"))
-    return [describe_step(step) + " (commit)" * step.commit for step in walk(recipe.steps)]
+    return [describe_step(step) + " (saves)" * step.commit for step in walk(recipe.steps)]
 
 
 @router.post("/{name}/versions/{number}/restore")
@@ -209,6 +211,7 @@ def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepVie
             otherwise=id(step) in others,
             words=describe_step(step),
             commit=step.commit,
+            sends=describe_sending(step, evidence.steps.get(keys[id(step)])),
             optional=step.optional,
             expect=step.expect.text if step.expect else None,
             parts=parts_of(step),

@@ -143,14 +143,12 @@ async def test_dry_run_blocks_an_autosave_it_never_saw(site, task, autosave):
     assert site.saved == []
 
 
-async def test_stop_names_a_write_it_did_not_expect(site, task):
+async def test_a_write_that_was_not_demonstrated_is_held_back_and_named(site, task):
     by_form(site)
     await teach(task)
     site.route("/drafts", site.store)
     site.page("/", "<p>3 cities</p>" + field("City", """oninput="post('/drafts', {draft: this.value})" """))
-    result = await task.run("failed", "in_doubt", city="Oslo")
-    assert site.saved[-1] == {"draft": "Oslo"}
-    assert "/drafts" in result.message
+    assert "Held back: POST /drafts" in (await task.stops(city="Oslo")).message
 
 
 async def teach_two_commits(site, task):
@@ -241,5 +239,5 @@ async def test_new_endpoint_and_wording_prove_nothing(site, task):
     site.page("/", "<p>3 cities</p>" + form(field("City"), action="/v2/cities"))
     site.route("/v2/cities", site.store)
     site.page("/saved", '<p role="status">Oslo was added successfully.</p>')
-    await task.finishes(city="Oslo")
+    await task.run("in_doubt", city="Oslo")
     assert site.saved == [{"city": "Oslo"}]

@@ -76,7 +76,6 @@ async def test_another_language(site, task):
     )
     buttons = '<button class="primary">Speichern</button>' + CANCEL.replace("Cancel", "Abbrechen")
     site.page("/new", form(field("Stadt", name="city") + field("Notizen", name="notes"), buttons))
-    site.page("/saved", '<p role="status">Gespeichert.</p><a href="/">Startseite</a>')
     await assert_repaired(site, task)
 
 
@@ -136,7 +135,7 @@ async def test_added_navigation_step(site, task):
 
 
 @pytest.mark.parametrize("way", ["dialog", "page"])
-async def test_added_confirmation_step(site, task, way):
+async def test_added_confirmation_is_not_answered(site, task, way):
     await teach(task)
     fields = field("City") + field("Notes")
     if way == "dialog":
@@ -162,7 +161,8 @@ async def test_added_confirmation_step(site, task, way):
                 )
             ),
         )
-    await assert_repaired(site, task)
+    await task.run("stopped" if way == "dialog" else "in_doubt", city="Oslo")
+    assert site.saved == []
 
 
 async def test_step_that_no_longer_exists(site, task):
@@ -233,7 +233,7 @@ def kept_repairs(so):
     ("page", "content", "cause"),
     [
         ("/new", '<h1>Oslo</h1><a href="/cities/7/edit">Edit</a>', 'no field "City"'),
-        ("/", NAV.format('<a class="add" href="/cities/7/edit">Add city</a>'), "a page for editing"),
+        ("/", NAV.format('<a class="add" href="/cities/7/edit">Add city</a>'), 'already holds "Oslo"'),
     ],
 )
 async def test_no_repair_ends_in_the_form_that_edits_a_record(site, task, page, content, cause):

@@ -24,7 +24,7 @@ function listed(title, tag, items) {
 
 /** @param {any} step */
 function stepOf({ words, commit }) {
-  return [...withHoles(words), " ", commit && h("span", "badge caution", "commit")];
+  return [...withHoles(words), " ", commit && h("span", "badge caution", "saves")];
 }
 
 /** @param {[string, any]} param */

@@ -92,8 +92,9 @@ function stepItem(step, apply) {
         step.otherwise && h("strong", "", "Otherwise: "),
         withHoles(step.words),
         " ",
-        step.commit && badge("caution", "commit"),
+        step.commit && badge("caution", "saves"),
       ),
+      step.sends && h("p", "muted small", step.sends),
       step.expect && h("p", "muted small", "Then expects: ", withHoles(step.expect)),
       step.picture && picture(step.picture, `The demonstration of ${name}`),
     ),
@@ -139,10 +140,10 @@ function editStep(step, name, apply) {
       "Part of what the page says once this step has worked.",
     ),
     tick(
-      "This step is a commit",
+      "This step saves",
       "commit",
       step.commit,
-      "It changes something, so it is sent once and then checked.",
+      "Its request is then checked before it leaves, sent once, and never sent in a rehearsal.",
     ),
     tick("Skip it if it is not on the page", "optional", step.optional),
   ];

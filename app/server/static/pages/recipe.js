@@ -78,7 +78,7 @@ async function stepsTab(recipe, visit) {
   const running = card(
     "Run it",
     form(start, [elements, account], [submit([icon("runs"), "Run"]), submit("Rehearse", "rehearse", "")]),
-    recipe.commits && h("p", "muted small", "A rehearsal stops before the first commit, and saves nothing."),
+    recipe.commits && h("p", "muted small", "A rehearsal stops before the first step that saves."),
   );
   const side = h("div", "page-part", running, paramsCard(recipe, visit), wordsCard(recipe, visit));
   return h("div", "columns runnable", stepsCard(recipe, visit), side);

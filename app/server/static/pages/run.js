@@ -15,6 +15,7 @@ import {
   save,
   shown,
   statusOf,
+  table,
   time,
   withHoles,
 } from "../components/parts.js";
@@ -101,6 +102,12 @@ export async function runPage(visit) {
   ];
 }
 
+/** @param {{field: string, expected: string, sent: string}[]} held */
+function heldTable(held) {
+  const rows = held.map(({ field, expected, sent }) => [field, expected, sent]);
+  return table("What was held back", ["Held back", "Expected", "The page tried to send"], rows, "");
+}
+
 /** @param {any} run @param {any} step */
 function stepItem(run, step) {
   const name = `${step.block === "login" ? "login step" : "step"} ${step.number}`;
@@ -116,6 +123,7 @@ function stepItem(run, step) {
       "stack",
       h("p", "", step.block === "login" ? withHoles(step.words) : step.words),
       step.note && h("p", "muted small", step.outcome === "repaired" && "Now: ", step.note),
+      step.held.length > 0 && heldTable(step.held),
       shots &&
         (isPlain
           ? h(
