@@ -46,12 +46,15 @@ lint-wheel:
 
 bench: setup
 	$(BIN)/python -m benchmarks all --held-out
+	$(BIN)/python -m benchmarks.trust
+	$(BIN)/python -m benchmarks.trust --no-words
 	$(BIN)/python -m benchmarks.miniwob --first-seed 100
 	$(BIN)/python -m benchmarks.recording
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.console
 	$(BIN)/python -m benchmarks.chaos
 	$(BIN)/python -m benchmarks.chaos --database sqlite --workers 1
+	$(BIN)/python -m benchmarks.chaos.kills
 	$(BIN)/python -m benchmarks.chaos.costs
 	$(BIN)/python -m benchmarks.chaos.costs --database sqlite
 	$(if $(RELOCATION),$(BIN)/python -m benchmarks.relocation $(RELOCATION))

@@ -1,5 +1,6 @@
 """The demo's story: teach once, ask for another change, survive a redesign, stop at an absent product."""
 
+from ...recipes.evidence import Evidence
 import os
 import tempfile
 from collections.abc import Callable
@@ -22,7 +23,7 @@ from .site import serve
 class Audience:
     heading: Callable[[str], None]
     line: Callable[[str], None]
-    recipe: Callable[[Recipe], None]
+    recipe: Callable[[Recipe, Evidence], None]
     result: Callable[[RunResult], None]
 
 
@@ -66,7 +67,7 @@ class _Tour:
         names = {"product": "Blue Kettle", "price": "19.50"}
         lesson = await self.showonce.teach("change-price", site, sentence, names, script=demonstrate)
         assert lesson, "only a review discards a lesson"
-        self.audience.recipe(lesson.recipe)
+        self.audience.recipe(lesson.recipe, lesson.evidence)
 
         self.audience.heading("2. Ask for another change, in words")
         await self._ask("Desk Lamp", "31.00")

@@ -127,7 +127,7 @@ def _only_reads(recipe: Recipe, evidence: Evidence) -> bool:
     keys = step_keys(recipe)
     shown = [(step, evidence.steps.get(keys[id(step)])) for step in walk(recipe.steps)]
     return not recipe.commits and all(
-        all(one.purpose not in ("write", "draft") for one in seen.requests)
+        all(one.purpose in ("read", "login") or one.unprompted for one in seen.requests)
         if seen
         else step.kind in _ONLY_LOOK
         for step, seen in shown
