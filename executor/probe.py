@@ -24,6 +24,7 @@ from .loop import perform
 from .run import Run, Turn
 from .state.services import Services
 from .state.spec import RunSpec
+from .state.step import ENTRY_KINDS
 
 PATIENCE = 20  # seconds
 
@@ -35,6 +36,8 @@ async def probe(
     keys, commits = step_keys(recipe), [step for step in recipe.all_steps() if step.commit]
     shown = evidence.steps.get(keys[id(commits[0])]) if commits else None
     steps = {origin.step for write in (shown.writes if shown else []) for origin in write.origins}
+    if shown and any(write.opaque for write in shown.writes):
+        steps = {one.id for one in evidence.steps.values() if one.held}
     if not shown or shown.gone or not any(one.held and one.id in steps for one in evidence.steps.values()):
         return  # it changed no field that held something
     with suppress(InputError, *LOST_WAY):
@@ -54,9 +57,7 @@ async def probe(
                 await perform(run, recipe.steps, "steps")
             except DryRunEnd:
                 entries = [
-                    turn
-                    for turn in run.turns
-                    if turn.step.kind in ("fill", "select") and turn.act.step in steps
+                    turn for turn in run.turns if turn.step.kind in ENTRY_KINDS and turn.act.step in steps
                 ]
                 shown.reads_back = any(map(_has_changed, entries)) and all(map(_holds_value, entries))
             finally:
@@ -64,9 +65,13 @@ async def probe(
 
 
 def _has_changed(turn: Turn) -> bool:
+    if turn.step.kind == "check":
+        return turn.needless
     return turn.evidence is not None and digest(turn.act.context.held) != turn.evidence.held
 
 
 def _holds_value(turn: Turn) -> bool:
+    if turn.step.kind == "check":
+        return turn.needless
     held, given = turn.act.context.held, turn.render(str(turn.step.action.value))
     return fold(given) in fold(held) if turn.act.adds else same_text(held, given)

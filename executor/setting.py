@@ -3,6 +3,7 @@
 from ..browser.network.request import endpoint_of
 from ..browser.provenance.operations import is_operation
 from ..browser.provenance.sources import Context, is_option, names_record, naming_slot
+from ..browser.provenance.spelling import digest
 from ..browser.provenance.views import button_mark
 from ..recipes.outputs import Rows
 from ..recipes.steps import Drag, ForEach, walk
@@ -23,9 +24,13 @@ async def note_setting(turn: Turn) -> None:
     run, step, act = turn.run, turn.step, turn.act
     if turn.report.block == "login" or step.kind in LOOKING:
         return
+    await run.window.traffic.await_workers()
     saves = any(one.commit for one in run.spec.recipe.all_steps())
     if turn.element and (saves or (turn.evidence and turn.evidence.state)):
         await _look(turn)
+    if turn.evidence and turn.evidence.drawn and not act.context.name and not turn.commit.accepted:
+        # With no label it was found by a class or its place, and another icon may be another action.
+        turn.is_substitute |= digest(act.context.look) != turn.evidence.drawn
     act.is_repaired = turn.is_substitute
     if answers := [turn.render(one.value) for one in step.dialogs if one.value]:
         act.texts = {"text": answers}

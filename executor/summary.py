@@ -113,8 +113,8 @@ def _what_was_written(run: Run, ending: Exception | None) -> str:
     saved = [
         f"step {turn.report.number} ({turn.report.words})" for turn in run.turns if turn.commit.confirmed
     ]
-    # The status speaks of a commit's own requests, unless a later one of them was held back.
-    is_cut_off = isinstance(ending, Stop) and ending.cause == "held"
+    # The status speaks of a commit's own requests, unless only some of them went through.
+    is_cut_off = isinstance(ending, Stop) and ending.cause == "partial"
     own = {
         attempt.request
         for turn in run.turns

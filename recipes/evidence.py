@@ -52,7 +52,7 @@ class RecordedRequest(BaseModel):
     method: str  # WS for a WebSocket message
     endpoint: str  # the path with ids as *, then the operation if its protocol names one
     purpose: Purpose
-    named_by: tuple[str, str] | None = None  # a field that says what it does, and that word
+    naming: dict[str, str] = {}  # the fields that say what it does, with their words
     fields: list[RecordedField] | None = None  # None where they are not known, which is the weaker mode
     opaque: bool = False
     required: bool = True  # a commit is judged by it; not so the analytics beside it
@@ -67,7 +67,7 @@ class RecordedRequest(BaseModel):
 
     @property
     def signature(self) -> str:
-        return f"{self.method} {self.endpoint}" + (f" {self.named_by[1]}" if self.named_by else "")
+        return " ".join([self.method, self.endpoint, *self.naming.values()])
 
     @property
     def is_telling(self) -> bool:
@@ -119,6 +119,8 @@ class StepEvidence(BaseModel):
     usual: list[str] = []  # other notices that the page showed although the commit worked
     marks: list[str] = []  # digests of short texts that the commit brought, such as a new status
     reads_back: bool = False  # loaded afresh after the commit, the form showed the values
+    row_marks: list[str] = []  # those of them that each chosen record's row gained
+    drawn: str = ""  # digest of how a commit's control looked, if it has no label
     gone: bool = False  # after the commit, the list no longer had the record
     held: str = ""  # digest of what a field held before the step
     state: str | None = None  # of a switch or a fold before the step, if the step flipped it
@@ -135,6 +137,12 @@ class StepEvidence(BaseModel):
     @property
     def writes(self) -> list[RecordedRequest]:
         return [one for one in self.requests if one.purpose == "write" and one.required]
+
+    @property
+    def led_elsewhere(self) -> bool:
+        return (
+            self.led_to is not None and self.led_to.partition("?")[0] != (self.page or "").partition("?")[0]
+        )
 
     @property
     def proves_commit(self) -> bool:

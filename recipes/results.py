@@ -15,6 +15,7 @@ Cause = Literal[
     "page",  # the page is not as the step needs it in some other way
     "held",  # the page tried to send something other than the demonstrated commit
     "question",  # the page asked something that was not taught
+    "partial",  # of a commit's several requests, only the first went through
     "altered",  # the app saved a value other than the one given
     "refused",  # the app turned a commit down
     "unconfirmed",  # a commit was sent, and its outcome is unknown

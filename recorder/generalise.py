@@ -97,7 +97,9 @@ def generalise(
     )
     keys = dict(zip([*login.gestures, *task], step_keys(recipe).values(), strict=True))
     parameters.recall(math.inf)
-    taught = Taught(dict(zip(task, recipe.steps, strict=True)), parameters.demonstrated(), typed)
+    taught = Taught(
+        dict(zip(task, recipe.steps, strict=True)), parameters.demonstrated(), typed, login.gestures
+    )
     shown = _evidence_of_steps(gestures, taught, parameters, told)
     for gesture, seen in shown.items():
         seen.element, seen.destination = [*writer.fingerprints[gesture], None, None][:2]

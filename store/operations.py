@@ -70,7 +70,7 @@ class Operations:
                     and not (is_overruled or is_doubted)
                     and not (known and known.purpose == "write")
                 ):
-                    kept = one.model_dump(include={"method", "endpoint", "purpose", "named_by", "unprompted"})
+                    kept = one.model_dump(include={"method", "endpoint", "purpose", "naming", "unprompted"})
                     seen[one.signature] = RecordedRequest(**kept, fields=[])
             self._write(sites)
 

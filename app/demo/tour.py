@@ -1,6 +1,5 @@
 """The demo's story: teach once, ask for another change, survive a redesign, stop at an absent product."""
 
-from ...recipes.evidence import Evidence
 import os
 import tempfile
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from unittest.mock import patch
 from playwright.async_api import Page
 
 from ...recipes.errors import ShowonceError
+from ...recipes.evidence import Evidence
 from ...recipes.recipe import Recipe
 from ...recipes.results import RunResult
 from ..api import Showonce

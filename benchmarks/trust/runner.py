@@ -4,7 +4,7 @@ import asyncio
 import shutil
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from playwright.async_api import Playwright
 from showonce.app import Showonce
 
 from .cases import Case, Effect
+from .fields import DATE_FORMATS
 from .host import Host
 from .judge import judge
 from .options import Options
@@ -60,6 +61,12 @@ async def _teach(host: Host, home: Path, playwright: Playwright) -> str | None:
     return None if effect is Effect.STORED else f"The demonstration's effect on the data was: {effect}."
 
 
+def _unambiguous(task: Task, values: Mapping[str, str]) -> dict[str, str]:
+    """Showonce refuses 06/09/2027, which could be either of two days, so a date is given as 2027-06-09."""
+    dates = {field.name: field for field in task.fields if field.kind in DATE_FORMATS}
+    return {name: dates[name].parse(text) if name in dates else text for name, text in values.items()}
+
+
 async def _run(host: Host, case: Case, home: Path, playwright: Playwright) -> Result:
     task = host.task
     values = task.asked | dict(case.asked)
@@ -70,7 +77,7 @@ async def _run(host: Host, case: Case, home: Path, playwright: Playwright) -> Re
             asyncio.timeout(LIMIT_SECONDS) as limit,
             Showonce(home, "none", playwright=playwright) as showonce,
         ):
-            run = await showonce.run(task.name, values, dry_run=case.dry_run)
+            run = await showonce.run(task.name, _unambiguous(task, values), dry_run=case.dry_run)
         status, message = "timeout" if limit.expired() else str(run.status), run.message
     except Exception as error:  # noqa: BLE001  # whatever the product raises is a miss
         status, message = "error", repr(error)

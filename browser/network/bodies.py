@@ -122,6 +122,11 @@ def _named(pairs: Pairs) -> tuple[dict[str, str], str]:
         for path, text in leaves(inner, name) if inner else [(name, value)]:
             fields[path] = f"{fields[path]}\n{text}" if path in fields else text
     operations = [*_take_graphql(fields), *_rpc_methods(fields)]
+    if not operations and (stored := fields.pop("extensions.persistedQuery.sha256Hash", "")):
+        operations.append(
+            f"stored {fields.get('operationName') or '#' + stored[:12]}"
+        )  # GraphQL's, on the server
+        fields.pop("extensions.persistedQuery.version", None)
     if fields.get("_method", "").isalpha():  # a form's way to say PUT or DELETE
         operations.append(fields["_method"].upper())
     writes = [one for one in operations if not one.startswith("query ")]

@@ -4,15 +4,16 @@ import base64
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import Any
 
 from playwright.async_api import CDPSession
 from playwright.async_api import Error as PlaywrightError
 
 from .bodies import as_text, is_opaque, parse_json, read_request
 from .errors import error_in
-from .interceptor import Event
 from .request import SAFE_METHODS, Reply, Request
 
+Event = dict[str, Any]
 Screen = Callable[[Request], Awaitable[bool]]
 SHORT_ANSWER = 300
 

@@ -4,21 +4,22 @@ A context's own routes miss the requests of shared workers, and do not see where
 """
 
 import asyncio
+import json
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from playwright.async_api import Browser, CDPSession
 from playwright.async_api import Error as PlaywrightError
 
+from .holding import Event
 from .request import SAFE_METHODS
+from .workers import WORKERS, Worker
 
 _PAUSED = ("Document", "XHR", "Fetch", "Ping", "Other")
 FRAME_NEWS = 1.0  # seconds for a tab to tell of a new frame that has already sent something
 MAX_SENDERS = 5000  # remembered
-
-Event = dict[str, Any]
 
 
 class Owner(Protocol):
@@ -31,12 +32,16 @@ class Owner(Protocol):
 
     async def paused(self, session: CDPSession, event: Event) -> None: ...
 
+    def worker_for(self, session: CDPSession, target: Event) -> Worker | None: ...
+
 
 class Interceptor:
     def __init__(self, session: CDPSession) -> None:
         self._session = session
         self._owners: list[Owner] = []
         self._senders: dict[str, Owner | None] = {}
+        self._workers: dict[str, Worker] = {}  # by the id of its session
+        self._arming: set[asyncio.Task[None]] = set()
 
     @staticmethod
     async def of(browser: Browser) -> "Interceptor":
@@ -51,10 +56,40 @@ class Interceptor:
         session.on("Fetch.requestPaused", interceptor._paused)
         browser.on("disconnected", _STARTED.__delitem__)
         await session.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in _PAUSED]})
+        session.on("Target.targetCreated", interceptor._created)
+        session.on("Target.receivedMessageFromTarget", interceptor._heard)
+        session.on("Target.detachedFromTarget", interceptor._detached)
+        await session.send(
+            "Target.setDiscoverTargets", {"discover": True, "filter": [{"type": one} for one in WORKERS]}
+        )
         return interceptor
 
+    async def await_workers(self) -> None:
+        """Until the sockets of all that have started are watched."""
+        if self._arming:
+            await asyncio.wait(self._arming)
+
+    def _created(self, event: Event) -> None:
+        target = event["targetInfo"]
+        owner = next((one for one in self._owners if one.owns(target)), None)
+        if owner and (worker := owner.worker_for(self._session, target)):
+            self._arming.add(task := asyncio.create_task(self._arm(worker, target["targetId"])))
+            task.add_done_callback(self._arming.discard)
+
+    async def _arm(self, worker: Worker, target_id: str) -> None:
+        if session_id := await worker.attach(target_id):
+            self._workers[session_id] = worker
+            await worker.arm()
+
+    async def _heard(self, event: Event) -> None:
+        if worker := self._workers.get(event["sessionId"]):
+            await worker.hear(json.loads(event["message"]))
+
+    def _detached(self, event: Event) -> None:
+        self._workers.pop(event["sessionId"], None)
+
     async def targets(self) -> list[Event]:
-        return (await self._session.send("Target.getTargets"))["targetInfos"]
+        return (await self._session.send("Target.getTargets", {"filter": [{"type": "page"}]}))["targetInfos"]
 
     def add(self, owner: Owner) -> Callable[[], None]:
         """Returns what ends it."""

@@ -28,29 +28,35 @@ class Conversation:
 
     def watch(self, socket: WebSocket) -> None:
         socket.on("framesent", lambda payload: self._sent(self._message(payload)))
-        socket.on("framereceived", self._received)
-        socket.on("close", lambda _: self._closed())
+        socket.on("framereceived", self.note_received)
+        socket.on("close", lambda _: self.note_closed())
 
     def guard(self, route: WebSocketRoute, admit: Screen) -> None:
         server, in_order = route.connect_to_server(), asyncio.Lock()
         waiting: set[asyncio.Task[None]] = set()
 
-        async def pass_on(payload: str | bytes) -> None:
+        async def in_turn(payload: str | bytes) -> None:
             async with in_order:
-                if await admit(message := self._message(payload)):
-                    self._sent(message)
+                if await self.pass_on(payload, admit):
                     server.send(payload)
 
         def from_page(payload: str | bytes) -> None:
-            waiting.add(task := asyncio.create_task(pass_on(payload)))
+            waiting.add(task := asyncio.create_task(in_turn(payload)))
             task.add_done_callback(waiting.discard)
 
         def from_server(payload: str | bytes) -> None:
-            self._received(payload)
+            self.note_received(payload)
             route.send(payload)
 
         route.on_message(from_page)
         server.on_message(from_server)
+
+    async def pass_on(self, payload: str | bytes, admit: Screen | None) -> bool:
+        """Whether the message may be sent, as which it is then noted."""
+        message = self._message(payload)
+        if admitted := admit is None or await admit(message):
+            self._sent(message)
+        return admitted
 
     def _message(self, payload: str | bytes) -> Request:
         (fields, operation), now = read_message(payload), time.time()
@@ -60,7 +66,7 @@ class Conversation:
         self._recent = [*self._recent[1 - MAX_AWAITING :], message]
         self._add(message)
 
-    def _received(self, payload: str | bytes) -> None:
+    def note_received(self, payload: str | bytes) -> None:
         parts, now = json_parts(payload), time.time()
         reply = Reply(now, parts[0] if len(parts) == 1 else parts or as_text(payload)[:SHORT_ANSWER])
         self._opening.replies[:] = [*self._opening.replies[1 - MAX_REPLIES :], reply]
@@ -71,6 +77,6 @@ class Conversation:
             self._recent[-1].error = error_in(reply.data, refused=False)
             self._changed(self._recent[-1])
 
-    def _closed(self) -> None:
+    def note_closed(self) -> None:
         for message in self._recent:
             message.failure = "" if message.replies else "the socket closed"

@@ -10,10 +10,11 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Request as BrowserRequest
 
 from .bodies import as_text, read_request
-from .holding import Holding, Screen, read_answer
-from .interceptor import Event, Interceptor
+from .holding import Event, Holding, Screen, read_answer
+from .interceptor import Interceptor
 from .request import SAFE_METHODS, Request
 from .sockets import Conversation
+from .workers import Worker
 
 _FOLLOWED = ("document", "xhr", "fetch", "ping", "script", "other")
 MAX_DATA = 500_000  # bytes of a GET's answer that are read for the ids in it
@@ -32,11 +33,11 @@ class Traffic:
         self.screen: Screen = admit_all
         self.is_guarded = guarded
         self.frames: set[str] = set()
-        self.has_loose_socket = False  # a worker's, whose messages are seen and cannot be held
         self._context, self._context_id, self._page = context, "", None
         self._holding = Holding(self._admit, lambda request: self.on_update(request))
         self._open: dict[BrowserRequest, Request] = {}
-        self._routed: set[str] = set()
+        self._interceptor: Interceptor
+        self._worker_scripts: set[str] = set()  # the end of a shared worker's is never reported
         self._handlers = {
             "request": self._started,
             "response": self._answered,
@@ -51,7 +52,7 @@ class Traffic:
     async def intercept(self, session: CDPSession) -> None:
         """`session` is that of the first page."""
         assert self._context.browser
-        interceptor = await Interceptor.of(self._context.browser)
+        interceptor = self._interceptor = await Interceptor.of(self._context.browser)
         target = (await session.send("Target.getTargetInfo"))["targetInfo"]
         self._context_id = target["browserContextId"]
         if self._foreign:
@@ -72,6 +73,16 @@ class Traffic:
 
     async def paused(self, session: CDPSession, event: Event) -> None:
         await self._holding.paused(session, event)
+
+    def worker_for(self, session: CDPSession, target: Event) -> Worker | None:
+        """Playwright tells of a page's own workers, which is enough where nothing is held."""
+        self._worker_scripts.add(target["url"])
+        if self.is_guarded:
+            return Worker(session, self._conversation, lambda message: self.screen(message))
+        return None if target["type"] == "worker" else Worker(session, self._conversation, None)
+
+    async def await_workers(self) -> None:
+        await self._interceptor.await_workers()
 
     def follow(self, page: Page) -> None:
         self._foreign.discard(page)
@@ -94,6 +105,7 @@ class Traffic:
     def pending(self) -> list[Request]:
         # Playwright knows best when the page that a form's answer brings has arrived.
         seen = [one for one in self._open.values() if one.method in SAFE_METHODS or one.kind == "document"]
+        seen = [one for one in seen if one.url not in self._worker_scripts]
         return [one for one in (*seen, *self._holding.open.values()) if one.finished is None]
 
     async def _admit(self, request: Request) -> bool:
@@ -190,12 +202,10 @@ class Traffic:
         return Conversation(url, self._add, lambda request: self.on_update(request))
 
     def _guard_socket(self, route: WebSocketRoute) -> None:
-        self._routed.add(route.url)
         self._conversation(route.url).guard(route, lambda message: self.screen(message))
 
     def _watch_socket(self, socket: WebSocket) -> None:
-        if socket.url not in self._routed:
-            self.has_loose_socket = self.is_guarded
+        if not self.is_guarded:
             self._conversation(socket.url).watch(socket)
 
 

@@ -41,6 +41,13 @@ def trace(request: Request, sources: Sources, counters: Collection[str] = ()) ->
             fields.append(RecordedField(name=name, source="varies"))
         elif not name.startswith("/") or re.search(r"\d|%", text):
             fields.append(_from_page(name, text, sources, is_action=is_action, knows_record=knows_record))
+    if sources.is_blank_form and request.kind == "document":  # an unticked box is not sent
+        unsent = [
+            key for key in sources.context.choices if key not in parts and not sources.context.form[key]
+        ]
+        fields += [
+            RecordedField(name=key, source="form", key=key, digest=digest(""), sure=False) for key in unsent
+        ]
     return sorted(fields, key=lambda one: one.source != "step")[: max(MAX_TRACED, len(bound))]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from ...recipes.evidence import Purpose, RecordedField, RecordedRequest
 from ...recipes.values import fold
+from ..network.bodies import key_of
 from ..network.request import SAFE_METHODS, Request, endpoint_of, fits_endpoint
 from ..vocabulary import has_sign, words_of
 from .answers import echoes_in, given_texts, own_replies, shape_of
@@ -23,19 +24,24 @@ def record(
         if (one.method, endpoint_of(one.url)) == (request.method, endpoint_of(request.url))
     ]
     fields = trace(request, sources, _counters(request, at_address))
+    for one in fields:  # a number that the reply repeats tells the page whose reply it is
+        text = request.fields.get(one.name, "")
+        is_repeated = any(reply.fields.get(one.name) == text for reply in request.replies)
+        if request.method == "WS" and one.source in ("script", "loaded") and text.isdecimal() and is_repeated:
+            one.source = "varies"
     segments = endpoint_of(request.url).split("/")
     for one in fields:
         if re.fullmatch(r"/\d+", one.name) and one.source in ("step", "varies"):
             segments[int(one.name[1:])] = "*"
     given = given_texts(sources)
     reply = _last_reply(request, sources) if purpose == "write" else None
-    named_by = _naming_field(request, fields, at_address, is_read=purpose != "write")
+    naming = _naming(request, fields, at_address, is_read=purpose != "write")
     return RecordedRequest(
         method=request.method,
         endpoint=f"{'/'.join(segments)} {request.operation}".strip(),
         purpose=purpose,
-        named_by=named_by,
-        fields=[one for one in fields if not named_by or one.name != named_by[0] or one.source == "control"],
+        naming=naming,
+        fields=[one for one in fields if one.name not in naming or one.source == "control"],
         opaque=request.opaque,
         status=request.status,
         redirect=_without_values(endpoint_of(request.redirects[-1]), given) if request.redirects else None,
@@ -58,8 +64,8 @@ def is_operation(request: Request, recorded: RecordedRequest) -> bool:
             is_at(request, recorded)
             and request.operation.split()[: len(operation.split())] == operation.split()
         )
-    name, word = recorded.named_by or ("", None)
-    return is_at(request, recorded) and request.operation == operation and request.fields.get(name) == word
+    is_named = recorded.naming.items() <= request.fields.items()
+    return is_at(request, recorded) and request.operation == operation and is_named
 
 
 def _last_reply(request: Request, sources: Sources) -> object:
@@ -95,28 +101,36 @@ def _counters(request: Request, at_address: Sequence[Request]) -> set[str]:
     return found | {f"{call}id" for call in is_rpc}
 
 
-def _naming_field(
+def _naming(
     request: Request, fields: Sequence[RecordedField], at_address: Sequence[Request], *, is_read: bool
-) -> tuple[str, str] | None:
-    """Where one address serves for several things, a word near the top of the request says which."""
-    if request.operation or (request.method in SAFE_METHODS and is_read):
-        return None
+) -> dict[str, str]:
+    """Where one address serves for several things, words near the top of the request say which."""
+    if request.method in SAFE_METHODS and is_read:
+        return {}
+    is_message = request.method == "WS"
     own = {
         one.name
         for one in fields
         if one.source in ("control", "script")
-        or (one.source in ("form", "derived", "loaded") and not one.sure)
+        or (one.source in ("form", "derived", "loaded") and (is_message or not one.sure))
     }
-    own |= {one.name for one in fields if one.source == "loaded" and request.method == "WS"}
-    words = [
-        (name, text)
+    words = {
+        name: text
         for name, text in request.fields.items()
-        if name in own and name.count(".") < 2 and is_word(text) and text not in ("true", "false")
-    ]
-    kinds = {name: len({one.fields.get(name, text) for one in at_address}) for name, text in words}
-    differing = sorted((pair for pair in words if kinds[pair[0]] > 1), key=lambda pair: -kinds[pair[0]])
-    named = [(name, text) for name, text in words if has_sign("operation_field", " ".join(words_of(name)))]
-    return next(iter(differing + named + (words if is_read or request.method == "WS" else [])), None)
+        if name in own and name.count(".") < 2 and text not in ("true", "false", request.operation)
+        if is_word(text) or (is_message and "." not in name and re.fullmatch(r"\d{1,3}", text))
+    }
+    alike = [one for one in at_address if one.operation == request.operation]
+    naming = {
+        name: text
+        for name, text in words.items()
+        if any(one.fields.get(name, text) != text for one in alike)
+        or (
+            has_sign("operation_field", " ".join(words_of(key_of(name)))) and not name.startswith("variables")
+        )
+    }
+    first = [(name, text) for name, text in words.items() if is_word(text)][:1]
+    return naming or dict(first if (is_read or is_message) and not request.operation else [])
 
 
 def _without_values(endpoint: str, given: Collection[str]) -> str:

@@ -28,6 +28,7 @@ class Context(BaseModel):
     chosen: list[str] = []  # the values of its options, or its own as a checkbox
     form: dict[str, str] = {}
     hidden: list[str] = []
+    choices: list[str] = []  # the form's lists, checkboxes and radio buttons
     submitter: str = ""  # the name under which it is sent, as a button
     words: list[str] = []  # in its attributes
     ids: list[str] = []  # in the markup of its row, and not of the rows beside it
@@ -114,6 +115,23 @@ class Sources:
     def entries(self) -> list[Act]:
         """Those of the recent acts that filled in the form."""
         return [act for act in self.recent if (act.enters or act.is_option) and not self._narrows_list(act)]
+
+    @property
+    def records(self) -> list[str]:
+        """Those that the commit is about: the rows that were ticked, or else the last one chosen."""
+        picks = [act for act in self.acts if act.picks]
+        ticked = [act for act in self.recent if act.in_row and act.ticked]
+        return [act.record or "" for act in ticked or picks[-1:]]
+
+    @property
+    def is_blank_form(self) -> bool:
+        """Whether the steps filled in a form for something new, whose other fields hold only defaults."""
+        typed = [act for act in self.entries if act.kind == "fill"]
+        return (
+            bool(typed)
+            and not any(act.context.held for act in typed)
+            and not any(act.picks for act in self.acts)
+        )
 
     def finds_record(self, act: Act) -> bool:
         """Whether it typed the name of a record that was then chosen, or part of that name."""

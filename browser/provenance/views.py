@@ -29,6 +29,12 @@ def new_cells(before: View, after: View, record: str | None = None) -> list[str]
     return list(Counter(cells_of(new)) - Counter(cells_of(old)))
 
 
+def unmarked_rows(view: View, records: Sequence[str], marks: Sequence[str]) -> list[str]:
+    """Those of the records that have a row without these marks."""
+    rows = {record: row_of(view, record) for record in records}
+    return [record for record, row in rows.items() if row and not set(marks) <= set(marks_of(cells_of(row)))]
+
+
 def button_mark(name: str) -> str:
     return digest(fold(BUTTON + name))
 

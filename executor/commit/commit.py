@@ -55,15 +55,8 @@ async def prepare(turn: Turn) -> None:
         one["text"] for _, page in await turn.tab.call_everywhere("markSeen") for one in page
     }
     turn.commit.asked_to_sign_in = any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
-    if not _can_be_held(turn):  # else the guard claims it, just before it lets the request go
+    if not (turn.evidence and turn.evidence.writes):  # else the guard claims it, as it lets the request go
         await run.claim(turn)
-
-
-def _can_be_held(turn: Turn) -> bool:
-    writes = turn.evidence.writes if turn.evidence else []
-    return bool(writes) and not (
-        turn.run.window.traffic.has_loose_socket and any(one.method == "WS" for one in writes)
-    )
 
 
 async def _require_fields(turn: Turn) -> None:
@@ -91,11 +84,7 @@ async def _require_provable(turn: Turn) -> None:
             f'its control is now "{name}", as it was after the demonstration, so it may be done already',
             "not_found",
         )
-    if (
-        not turn.is_substitute
-        or turn.commit.accepted
-        or (turn.evidence and turn.evidence.proves_commit and _can_be_held(turn))
-    ):
+    if not turn.is_substitute or turn.commit.accepted or (turn.evidence and turn.evidence.proves_commit):
         return
     reason = (
         f'its control seems to be "{name}" now, and no demonstrated request can show that this does the same'
@@ -128,7 +117,7 @@ async def check(turn: Turn) -> None:
     finally:
         commit.is_open = False
     verdict = await _with_read_back(turn, verdict, seen)
-    await run.settle(turn, verdict.outcome)
+    await run.settle(turn, "altered" if verdict.outcome == "partial" else verdict.outcome)
     match verdict.outcome:
         case "refused":
             quoted = verdict.reason.startswith('"')
@@ -140,6 +129,8 @@ async def check(turn: Turn) -> None:
         case "altered":
             commit.confirmed = True
             raise Failed(f"the app stored {verdict.reason}", "altered")
+        case "partial":
+            raise Failed(verdict.reason, "partial")
         case "unknown":
             await run.claim(turn)
             raise Doubt(verdict.reason)
@@ -178,7 +169,7 @@ async def _watch_and_answer(turn: Turn) -> tuple[Verdict, Observed]:
             commit.released.clear()
             raise Stop(f"{_explain(turn)}, so it was held back", "held")
         await turn.run.settle(turn, "altered")
-        raise Failed(f"{_explain(turn)}, so that was held back", "held")
+        raise Failed(f"{_explain(turn)}, so that was held back", "partial")
     return verdict, seen
 
 

@@ -13,7 +13,7 @@ from ..actions.typing import same_text
 from ..errors import Stop
 from ..locate import locate
 from ..run import Run, Turn
-from ..search.query import search
+from ..search.query import search, worlds_for
 from ..state.step import ENTRY_KINDS
 from ..timing import until_page
 from ..verdict.signs import Observed
@@ -87,47 +87,63 @@ def _landing(commit: Turn, seen: Observed, way: list[Turn], has_message: bool) -
 async def _go_over(
     side: Run, way: list[Turn], stored: Stored, fields: dict[Entry, Turn], is_routine: bool
 ) -> None:
-    is_past_pick = False
+    is_records = not stored.pick
     async with aclosing(retrace(side, way)) as turns:
         async for turn, again in turns:
-            if turn.step.kind == "open":
+            is_pick, is_last = turn.act is stored.pick, turn is way[-1]
+            if not turn.step.target and not is_last:
                 continue
-            is_pick = turn.act is stored.pick
-            if is_pick or turn is way[-1] or not is_routine:
+            is_there = await (_is_listed(again) if is_pick else _has_target(again))
+            if is_pick or is_last or not is_routine:
                 await await_settled(again, timing.LIST_QUIET if is_routine else timing.QUIET)
-            if turn is way[-1] and not is_pick and not await _is_at_record(again, turn, stored):
+            if is_last and not is_pick and not await _is_at_record(again, turn, stored):
                 return
+            is_records |= is_pick
             view = await _view(again)
-            stored.note_page(
-                turn.act.context.lines, view, is_records=is_pick or is_past_pick or not stored.pick
-            )
-            is_past_pick |= is_pick
-            if is_pick and not await _is_listed(again):
-                before = set(cells_of(turn.act.context.lines))
-                is_whole = (
-                    all(
-                        (one.final_status or 200) < 400 and not one.failure
-                        for one in side.requests
-                        if one.kind != "script"
-                    )
-                    and not side.guard.held
-                )
-                stored.is_gone = (
-                    is_whole
-                    and not before.isdisjoint(cells_of(view))
-                    and endpoint_of(again.tab.page.url) == endpoint_of(turn.act.address)
-                )
-                return
-            if turn is way[-1]:
+            stored.note_page(turn.act.context.lines, view, is_records=is_records)
+            if is_pick and not is_there:
+                stored.is_gone = _is_same_list(turn, again, view)
+            if is_last:
                 await _read_form(again, fields)
+            if not is_there:
+                return
+
+
+async def _has_target(turn: Turn) -> bool:
+    """Waiting for it is what tells that the page has been drawn."""
+    with suppress(Stop):
+        if turn.step.target:
+            await locate(turn)
+        return True
+    return False
+
+
+def _is_same_list(turn: Turn, again: Turn, view: list[str]) -> bool:
+    """A record is gone only from a list that loaded whole."""
+    side = again.run
+    loaded = [one for one in side.requests if one.kind != "script" and not one.looks_like_telemetry]
+    is_whole = all((one.final_status or 200) < 400 and not one.failure for one in loaded)
+    is_held = any(
+        side.guard.known(request) is None
+        for _, request in side.guard.held
+        if not request.looks_like_telemetry
+    )
+    is_alike = not set(cells_of(turn.act.context.lines)).isdisjoint(cells_of(view))
+    return (
+        is_whole
+        and not is_held
+        and is_alike
+        and endpoint_of(again.tab.page.url) == endpoint_of(turn.act.address)
+    )
 
 
 async def _view(turn: Turn) -> list[str]:
     """Without its notices, which may speak of a value that was refused."""
     pages = await turn.tab.call_everywhere("markSeen")
     notices = {fold(one["text"]) for _, page in pages for one in page if one["notice"] and " " in one["text"]}
-    views = [lines for _, lines in await turn.tab.call_everywhere("viewLines")]
-    return [line for line in next(iter(views), []) if fold(line) not in notices]
+    worlds = await worlds_for(turn, turn.step.target) if turn.step.target else turn.tab.worlds
+    lines = await worlds[0].call("viewLines") if worlds else []
+    return [line for line in lines if fold(line) not in notices]
 
 
 async def _is_listed(turn: Turn) -> bool:

@@ -82,7 +82,7 @@ async def retrace(side: Run, way: list[Turn]) -> AsyncGenerator[tuple[Turn, Turn
         side.turns.append(again)
         again.tab = await await_tab(side, turn.step.tab)
         yield turn, again
-        if turn is not way[-1] and (not turn.step.target or await locate(again)):
+        if turn is not way[-1] and (not turn.step.target or again.element or await locate(again)):
             again.act = replace(turn.act)
             again.begin_action()
             await ACTIONS[turn.step.kind](again)

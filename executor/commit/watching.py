@@ -110,11 +110,13 @@ async def observe(turn: Turn, seen: Observed, said: dict[Message, None]) -> None
     ]
     tabs = [turn.tab] if not turn.tab.page.is_closed() else run.window.tabs[:1]
     is_blocked = run.dialogs.is_asking or any(request.kind == "document" for request in outstanding(run))
-    pages = [] if is_blocked else [page for tab in tabs for _, page in await tab.call_everywhere("messages")]
+    frames = [] if is_blocked else [found for tab in tabs for found in await tab.call_everywhere("messages")]
+    pages = [page for _, page in frames]
+    own = [page for world, page in frames if turn.element and world.frame_id == turn.element.world.frame_id]
     said |= dict.fromkeys(Message(**one) for page in pages for one in page["messages"])
     said |= dict.fromkeys(Message(text, notice=True) for text in run.dialogs.alerts)
     seen.said, seen.loaded = list(said), bool(pages) and pages[0]["parsed"]
-    seen.lines = pages[0]["lines"] if pages else seen.lines
+    seen.lines = (own or pages)[0]["lines"] if pages else seen.lines
     last = seen.sent[-1].request if seen.sent else None
     seen.is_reloaded = last is not None and (
         (last.kind == "document" and bool(last.redirects))

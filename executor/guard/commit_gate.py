@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from ...browser.network.errors import was_turned_away
 from ...browser.network.request import Request
 from ...browser.provenance.answers import given_texts
 from ...browser.provenance.operations import is_at
@@ -43,7 +44,7 @@ def decide(
         attempt = Attempt(request, None, sources, compare(request, None, sources, values))
         is_repeat = any(
             one.request.signature == request.signature
-            and not _was_refused(one.request)
+            and not was_turned_away(one.request)
             and one.request.fields == request.fields
             for one in commit.released
         )
@@ -65,10 +66,12 @@ def _as_taught(
     fitting = [
         one
         for one in attempts
-        if not any(stops(found, sources, is_substitute=is_substitute) for found in one.findings)
+        if not any(_stops(found, sources, turn, is_substitute) for found in one.findings)
     ]
-    # A field that saves itself does so again when it is left, with the same value.
-    may_repeat = turn.step.kind == "fill" and request.method != "POST"
+    # A field that saves itself does so again when it is left. Sealed messages all look alike.
+    may_repeat = (turn.step.kind == "fill" and request.method != "POST") or (
+        request.opaque and request.method == "WS"
+    )
     for attempt in fitting:
         assert attempt.taught
         if (
@@ -96,7 +99,10 @@ def _as_new(
     values: Mapping[str, Value],
     is_repaired: bool,
 ) -> Decision | None:
-    if not due:
+    is_renewal = is_bare(request, sources) and any(
+        was_turned_away(one.request) for one in turn.commit.released[-1:]
+    )
+    if not due or is_renewal:
         return None
     attempts = [
         Attempt(request, one, sources, compare(request, one, sources, values, is_new=True), is_new=True)
@@ -123,7 +129,7 @@ def _as_new(
         turn.commit.accepted and not wrong
     ):
         return "release", attempt
-    word = request.fields.get(taught.named_by[0], "") if taught.named_by else ""
+    word = " ".join(request.fields.get(name, "") for name in taught.naming)
     attempt.findings = [
         Finding("wrong", "operation", taught.signature, f"{request.signature} {word}".strip()),
         *wrong,
@@ -155,7 +161,7 @@ def _may_pass_for_read(
     request: Request, known: RecordedRequest, due: list[RecordedRequest], is_substitute: bool
 ) -> bool:
     """At the commit's own address, a read that no field names cannot be told from another button's write."""
-    is_unnamed = not known.named_by and " " not in known.endpoint and request.may_write
+    is_unnamed = not known.naming and " " not in known.endpoint and request.may_write
     return (
         is_unnamed
         and any(is_at(request, one) for one in due)
@@ -165,12 +171,7 @@ def _may_pass_for_read(
 
 def _is_sent(taught: RecordedRequest, turn: StepState) -> bool:
     """One that was turned away, as for a stale token, may be sent again."""
-    return any(one.taught == taught and not _was_refused(one.request) for one in turn.commit.released)
-
-
-def _was_refused(request: Request) -> bool:
-    status = request.status or 0
-    return 400 <= status < 500 or status == 503 or (status < 400 and bool(request.error))
+    return any(one.taught == taught and not was_turned_away(one.request) for one in turn.commit.released)
 
 
 def _adds_nothing(attempt: Attempt, turn: StepState) -> bool:
@@ -179,3 +180,9 @@ def _adds_nothing(attempt: Attempt, turn: StepState) -> bool:
     return turn.step.kind == "fill" and not any(
         one.step == turn.act.step and one.slot == "text" for one in attempt.taught.origins
     )
+
+
+def _stops(finding: Finding, sources: Sources, turn: StepState, is_substitute: bool) -> bool:
+    if turn.commit.accepted:
+        return finding.grade == "wrong"
+    return stops(finding, sources, is_substitute=is_substitute)

@@ -42,16 +42,14 @@ def compare(
             *_own_fields(request, sources),
             *(_carried(request, taught, values, is_new) if taught else ()),
         ]
-    return list(
-        _Comparison(
-            request, taught.fields, sources, is_new, taught.named_by[0] if taught.named_by else ""
-        ).findings()
-    )
+    return list(_Comparison(request, taught.fields, sources, is_new, taught.naming).findings())
 
 
 def stops(finding: Finding, sources: Sources, *, is_substitute: bool) -> bool:
     is_repaired = any(act.is_repaired for act in sources.turns_of(finding.step))
-    return finding.grade == "wrong" or is_substitute or (finding.grade == "moved" and is_repaired)
+    return (
+        finding.grade in ("wrong", "doubtful") or is_substitute or (finding.grade == "moved" and is_repaired)
+    )
 
 
 def _own_fields(request: Request, sources: Sources) -> Iterator[Finding]:
@@ -95,7 +93,7 @@ class _Comparison:
     fields: list[RecordedField]
     sources: Sources
     is_new: bool
-    naming_field: str
+    naming: Mapping[str, str]
 
     @cached_property
     def parts(self) -> dict[str, str]:
@@ -252,7 +250,7 @@ class _Comparison:
                 yield from self._of_step_field(field, sent, is_as_taught)
             case "control" if not is_as_taught and not (
                 self.is_new
-                and field.name == self.naming_field
+                and field.name in self.naming
                 and field.name not in form
                 and field.name != self.sources.context.submitter
             ):
@@ -333,6 +331,17 @@ class _Comparison:
             field.source == "derived" or not field.sure or is_ours or (not loaded and sources.was_loaded(now))
         )
         expected = now if may_move else loaded
+        is_choice = field.key not in sources.context.hidden and not is_ours and field.source == "form"
+        if (
+            is_choice
+            and sent
+            and not is_as_taught
+            and field.digest
+            and sources.is_blank_form
+            and field.key in sources.context.choices
+        ):
+            yield Finding("doubtful", field.name, AS_TAUGHT, sent)  # the form now starts with another choice
+            return
         if sent is None:
             yield from [Finding("differs", field.name, expected, NOTHING)] * (
                 is_on(expected) and not self.is_new
@@ -364,7 +373,7 @@ class _Comparison:
         known = (
             {one.name for one in self.fields}
             | {name for names in self.places.values() for name in names}
-            | {self.naming_field}
+            | set(self.naming)
         )
         shapes, context = {_shape(name) for name in known}, self.sources.context
         for name, sent in self.request.fields.items():

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from ...browser.network.errors import was_turned_away
 from ...browser.network.request import Request
 from ...browser.provenance.answers import given_texts
 from ...browser.provenance.sources import Sources
@@ -187,6 +188,12 @@ class Guard:
                 or (is_plain and not holds_entry(request, sources))
                 or (not is_rehearsal and len(sources.acts) < 2 and request.method == "PUT")
             )
+        if (
+            bare
+            and turn.commit.is_open
+            and any(was_turned_away(one.request) for one in turn.commit.released[-1:])
+        ):
+            return True  # the page renews its token, to send the commit again
         if is_rehearsal or self._asides or turn.is_substitute:
             return False
         if turn.evidence is None and not turn.step.commit:  # its author says that it does not save
@@ -210,10 +217,8 @@ class Guard:
                     time.time() - max(request.started, *(one.acted_at for one in self._turns[-3:])) > NEEDED
                 )
                 if now.commit.is_open:
-                    last = now.commit.released[-1].request if now.commit.released else None
-                    was_refused = last is not None and (400 <= (last.status or 0) < 500 or bool(last.error))
                     is_needed = (
-                        is_empty(request) and not now.commit.held and (was_refused or (is_stuck and not last))
+                        is_empty(request) and is_stuck and not (now.commit.held or now.commit.released)
                     )
                 else:
                     is_needed = (

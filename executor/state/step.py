@@ -38,8 +38,8 @@ class Entered:
 class Finding:
     """One way in which a request is not the demonstrated one."""
 
-    # A wrong one never leaves. The others stop only a control that was repaired.
-    grade: Literal["wrong", "moved", "differs"]
+    # Wrong never leaves, and doubtful only by a person's word. The others stop a repaired control.
+    grade: Literal["wrong", "doubtful", "moved", "differs"]
     field: str
     expected: str
     sent: str

@@ -12,7 +12,7 @@ from .answers import Reading, read_answer
 from .messages import Values, sounds_bad, without_values
 from .signs import Observed, Signs
 
-Outcome = Literal["done", "unchecked", "refused", "altered", "unknown", "unsent"]
+Outcome = Literal["done", "unchecked", "refused", "partial", "altered", "unknown", "unsent"]
 _WORST_FIRST = ("refused", "lost", "doubted", "altered", "unlike", "differs", "alike")
 _UNLIKE = "the app did not answer as it did in the demonstration"
 
@@ -128,7 +128,11 @@ def _by_bad_answer(answers: list[Reading], signs: Signs) -> Verdict | None:
     said = f'"{signs.error}"' if signs.error else ""
     match worst.likeness:
         case "refused" if is_partial:
-            return Verdict("unknown", f"part of it was taken, and to the rest {worst.reason}")
+            return Verdict("partial", f"the app took the first part, but to the rest {worst.reason}")
+        case "doubted" if is_partial:
+            return Verdict(
+                "partial", f"the app took the first part, but to the rest it said {said or worst.reason}"
+            )
         case "refused":
             is_page = any(one.request.kind == "document" for one in seen.sent)
             words = signs.error or " ".join(
@@ -136,7 +140,7 @@ def _by_bad_answer(answers: list[Reading], signs: Signs) -> Verdict | None:
             )
             status = worst.reason.partition(":")[0]
             return Verdict("refused", f'{status}: "{words}"' if words else worst.reason)
-        case "lost" | "doubted" if is_partial:
+        case "lost" if is_partial:
             return Verdict("unknown", f"part of it was taken, but not the rest ({worst.reason})")
         case "lost":
             is_over = any(one.request.failure for one in seen.sent)
@@ -245,7 +249,7 @@ def _with_nothing_taught(signs: Signs) -> Verdict:
 
 def _done(signs: Signs, message: str, *, final: bool) -> Verdict:
     is_edit = signs.pick is not None or any(act.context.held for act in signs.entries if act.kind == "fill")
-    wants = is_edit and bool(signs.entries) and not signs.is_given_back
+    wants = is_edit and (bool(signs.ticks) or not signs.is_given_back)
     return Verdict("done", message, final, "routine" if wants else "no")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...browser.network.request import Request, fits_endpoint
 from ...browser.provenance.answers import given_texts
 from ...browser.provenance.sources import Act, Sources
-from ...browser.provenance.views import cells_of, marks_of
+from ...browser.provenance.views import cells_of, marks_of, unmarked_rows
 from ...recipes.evidence import StepEvidence
 from ...recipes.values import date_readings, fold, show
 from ..guard.purposes import with_own_slugs
@@ -114,10 +114,9 @@ class Signs:
         cells = [
             fold(one.text) for one in self.seen.said if not one.notice or len(one.text.split()) < 3
         ] + cells_of(self.seen.lines) * self.seen.is_reloaded
+        values = {name: self.values[name] for name in self.shown.echoes if name in self.values}
         texts = {
-            name: show(self.values[name])
-            for name in self.shown.echoes
-            if name in self.values and not isinstance(self.values[name], Path)
+            name: value.stem if isinstance(value, Path) else show(value) for name, value in values.items()
         }
         new = [cell for cell in cells if cell not in self._old_cells]
         return {
@@ -146,9 +145,11 @@ class Signs:
     @cached_property
     def mark_is_missing(self) -> bool:
         """What the demonstration's commit changed on the page has not changed."""
-        pick = self.pick
-        if self.shown.gone and pick and not self.entries:
-            return fold(pick.record or "") in cells_of(self.seen.lines)
+        records, lines = self.seen.sources.records, self.seen.lines
+        if self.shown.gone and records and not self.entries:
+            return any(fold(record) in cells_of(lines) for record in records)
+        if self.shown.row_marks and not self.entries and unmarked_rows(lines, records, self.shown.row_marks):
+            return True
         now = marks_of([*cells_of(self.seen.lines), *(fold(one.text) for one in self.seen.said)])
         return bool(self.shown.marks) and bool(self.seen.lines) and set(self.shown.marks).isdisjoint(now)
 
@@ -163,6 +164,11 @@ class Signs:
     @cached_property
     def entries(self) -> list[Act]:
         return [act for act in self.seen.sources.entries if act.texts.get("text") and act.kind != "upload"]
+
+    @cached_property
+    def ticks(self) -> list[Act]:
+        """The form's checkboxes that a step set."""
+        return [act for act in self.seen.sources.entries if act.ticked is not None and not act.in_row]
 
     @cached_property
     def pick(self) -> Act | None:

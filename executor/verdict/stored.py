@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ...browser.provenance.answers import given_texts
 from ...browser.provenance.sources import Act, Sources
 from ...browser.provenance.spelling import digest
-from ...browser.provenance.views import BUTTON, View, cells_of, marks_of, new_cells, row_of
+from ...browser.provenance.views import BUTTON, View, cells_of, marks_of, new_cells, row_of, unmarked_rows
 from ...recipes.evidence import StepEvidence
 from ...recipes.values import date_readings, fold
 from .judge import ReadBack
@@ -33,7 +33,11 @@ class Stored:
     is_gone: bool = False
     is_marked: bool = False
     is_unchanged: bool = False
+    saw_record: bool = False  # its own page was loaded
     marks: list[str] = field(default_factory=list)
+    left_out: list[str] = field(
+        default_factory=list
+    )  # records whose rows did not change as the demonstrated did
 
     @property
     def pick(self) -> Act | None:
@@ -42,7 +46,8 @@ class Stored:
     def note_page(self, before: View, now: View, *, is_records: bool) -> None:
         """`is_records` if the page is the record's own, or the list from which it was chosen."""
         record = self.pick.record if self.pick else None
-        if not before or not now or (record and not is_records and not row_of(now, record)):
+        is_records |= bool(row_of(before, record))
+        if not before or not now or (record and not is_records):
             return
         new, others = new_cells(before, now, record), given_texts(self.sources)
         for entry in self.entries:
@@ -60,6 +65,20 @@ class Stored:
         )
         self.is_marked |= bool(marks) and set(marks) <= taught
         self.is_unchanged |= not new and is_records
+        self.saw_record |= is_records and not row_of(now, record)
+        if self.shown and is_records:
+            records, listed = self.sources.records, cells_of(now)
+            left = [one for one in records if self.shown.gone and fold(one) in listed]
+            was_listed = all(row_of(before, one) for one in records) and len(records) > 1
+            self.is_gone |= (
+                self.shown.gone
+                and was_listed
+                and not left
+                and len(new_cells(now, before)) < len(cells_of(before))
+            )
+            self.left_out += left or (
+                unmarked_rows(now, records, self.shown.row_marks) if self.shown.row_marks else []
+            )
         self.marks += marks
 
     def note_landing(self, now: View) -> None:
@@ -73,6 +92,10 @@ class Stored:
 
     def conclusion(self) -> ReadBack:
         if not self.entries:
+            if self.left_out:
+                return ReadBack(
+                    "unchanged", f'"{self.left_out[0]}" has not changed as in the demonstration', is_sure=True
+                )
             expects_gone = self.shown is None or self.shown.gone or not self.shown.proves_commit
             if self.is_marked or (self.is_gone and expects_gone):
                 return ReadBack("holds")
@@ -105,6 +128,9 @@ class Stored:
         is_missing = any(
             one.was_echoed and not date_readings(one.act.texts.get("text", [""])[0]) for one in rest
         )
+        if is_missing and self.pick and self.saw_record and self.shown and not self.shown.led_elsewhere:
+            lost = next(one for one in rest if one.was_echoed)
+            return ReadBack("unchanged", f'it does not show "{lost.act.texts["text"][0][:200]}"')
         return ReadBack("holds" if is_new and not is_missing else "unseen")
 
     def _shows_data(self, entry: Entry) -> bool:

@@ -18,10 +18,11 @@ class Taught:
     steps: dict[Gesture, Step]
     values: Mapping[str, Value]
     typed: Mapping[str, str]  # into secret fields, by element id
+    login: Sequence[Gesture] = ()  # its last page may have loaded the records
 
     def __post_init__(self) -> None:
         self.gestures = list(self.steps)
-        self.requests = [request for gesture in self.gestures for request in gesture.requests]
+        self.requests = [request for one in (*self.login, *self.gestures) for request in one.requests]
         self.acts = {one: self._act(one, f"s{number}") for number, one in enumerate(self.gestures, 1)}
 
     def before(self, gesture: Gesture) -> Sequence[Gesture]:

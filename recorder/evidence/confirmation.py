@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...browser.network.request import Request, endpoint_of, holds_value
-from ...browser.provenance.views import BUTTON, cells_of, marks_of, new_cells
+from ...browser.provenance.views import BUTTON, cells_of, marks_of, new_cells, row_of
 from ...browser.vocabulary import has_sign, names_a_write, sounds_like_refusal, sounds_like_success
 from ...recipes.evidence import StepEvidence
 from ...recipes.steps import Expect
@@ -67,6 +67,7 @@ def add_confirmation(
     evidence.usual = [_template(text, parameters, cells) for text in dict.fromkeys(others)][:MAX_USUAL]
     data = [one.text for effect in effects for one in effect.messages if one.text not in messages]
     entered = {mention.name for mention in parameters.mentions if mention.fields}
+    entered |= {name for name, param in parameters.params.items() if param.type == "file"}
     evidence.echoes = [
         name
         for name, value in parameters.demonstrated().items()
@@ -136,7 +137,12 @@ def _template(text: str, parameters: Parameters, cells: Sequence[str]) -> str:
 def _add_changes(evidence: StepEvidence, gesture: Gesture, taught: Taught) -> None:
     """What the page showed in the end, against the same page before."""
     after = next(
-        (effect.lines for effect in reversed(gesture.effects) if effect.lines and not effect.frame), None
+        (
+            effect.lines
+            for effect in reversed(gesture.effects)
+            if effect.lines and effect.frame == gesture.event.frame
+        ),
+        None,
     )
     if after is None:
         return
@@ -156,6 +162,12 @@ def _add_changes(evidence: StepEvidence, gesture: Gesture, taught: Taught) -> No
         if not any(one == text or (len(one) > 2 and one in text) for one in own)
     ]
     evidence.marks = list(dict.fromkeys(marks_of(changed)[:MAX_MARKS] + marks_of(buttons)[:MAX_MARKS]))
+    records = taught.sources(gesture).records
+    if all(row_of(view, one) for one in records for view in (before.context.lines, after)):
+        gained = [set(marks_of(new_cells(before.context.lines, after, one))) for one in records]
+        evidence.row_marks = [
+            mark for mark in evidence.marks if gained and all(mark in found for found in gained)
+        ]
     was_listed = pick is not None and pick in same_page and fold(record or "") in cells_of(pick.context.lines)
     evidence.gone = was_listed and fold(record or "") not in cells_of(after)
 

@@ -16,7 +16,16 @@ def add_setting(evidence: StepEvidence, gesture: Gesture, taught: Taught, parame
         evidence.named_by = {pick.step: slot} if (slot := naming_slot(context, pick.record)) else {}
     if act.enters and context.held:
         evidence.held = digest(context.held)
-    if act.is_commit and context.question:
+    before = taught.before(gesture)[-1:]
+    is_raised = any(
+        len(one.text) > 5 and one.text in context.question
+        for last in before
+        for one in last.messages
+        if not last.led_to
+    )
+    if act.is_commit and not context.name:
+        evidence.drawn = digest(context.look)
+    if act.is_commit and context.question and (is_raised or context.titles.get("dialog")):
         evidence.question = parameters.embedded(context.question)
     if gesture.kind != "click":
         return

@@ -3,10 +3,10 @@
 A request that may write is a write unless there is evidence that it is not. Its name is no sign.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ...browser.network.bodies import MAX_DEPTH
 from ...browser.network.request import CHANGING_METHODS, Request
 from ...browser.provenance.operations import record
 from ...browser.vocabulary import actions_in, names_a_write, sounds_like_success
@@ -44,6 +44,26 @@ class RequestPurposes:
             for request in self.writes_of(gesture):
                 if request.signature not in told:
                     self._place_autosave(request, gesture)
+        if not any(map(self.writes_of, taught.gestures)) and (last := self._last_request()):
+            self.purposes[last] = told.get(last.signature, "write")
+
+    def _last_request(self) -> Request | None:
+        """The button that a demonstration ends with saves, whatever its request calls itself."""
+        last, earlier = self._taught.gestures[-1], self._taught.gestures[:-1]
+        element, known = last.element, {one.signature for gesture in earlier for one in gesture.requests}
+        is_button = (
+            last.kind == "click" and element is not None and element.role == "button" and not element.opens
+        )
+        if not is_button or (element and element.pager) or last.of("download") or self._is_search(last):
+            return None
+        own = [
+            one
+            for one in last.requests
+            if one.kind in ("document", "xhr", "fetch") and one.signature not in known
+            if not one.looks_like_telemetry and one.started - last.event.at < PROMPTLY
+        ]
+        is_results = any(reply.has_list for one in own[:1] for reply in one.replies)
+        return None if is_results and not self._taught.acts[last].picks else next(iter(own), None)
 
     def commits(self) -> list[Gesture]:
         """What a demonstration ends with is one, even in an app that keeps its data in the page."""
@@ -145,7 +165,8 @@ class RequestPurposes:
             if one.may_write and not self.is_unprompted(one) and not self._is_aside(one)
         ]
         is_prompt = request.started - gesture.event.at < PROMPTLY and request.kind != "ping"
-        return is_prompt and not others and (self._carries(request) or not self.is_unprompted(request))
+        is_telling = self._carries(request) or request.opaque or not self.is_unprompted(request)
+        return is_prompt and not others and is_telling
 
     def _agree(self, sent: list[tuple[Gesture, Request]], told: Mapping[str, Purpose]) -> None:
         """An operation is one thing. A search's half-typed requests read, and a loop's first pass writes."""
@@ -182,13 +203,20 @@ class RequestPurposes:
 
     def _carries(self, request: Request) -> bool:
         """That, or the record."""
-        return self._enters(request) or self._names_record(request, depth=MAX_DEPTH)
-
-    def _names_record(self, request: Request, depth: int = 3) -> bool:
-        """Deep in a body, as in a saved layout, it is only mentioned. A socket's address names no record."""
         fields = self._operations[request].fields or [] if request in self._operations else []
-        own = [one for one in fields if not (request.method == "WS" and one.name.startswith("/"))]
-        return any(one.origins and one.name.count(".") < depth for one in own)
+        is_mentioned = request.method != "WS" and any(one.origins for one in fields)
+        return self._enters(request) or self._names_record(request) or is_mentioned
+
+    def _names_record(self, request: Request) -> bool:
+        """A name deep in a body, as in a saved layout, is only a mention. So is a socket's address."""
+        fields = self._operations[request].fields or [] if request in self._operations else []
+        if request.method == "WS":
+            fields = [one for one in fields if one.sure and not one.name.startswith("/")]
+        return any(
+            how.slot != "name" or len(re.findall(r"\.\D", one.name)) < 2
+            for one in fields
+            for how in one.origins
+        )
 
     def _is_aside(self, request: Request) -> bool:
         host = request.url.split("/")[2].rpartition(":")[0] or request.url.split("/")[2]

@@ -39,6 +39,9 @@ def _is_chosen(element: Described) -> bool:
 def _may_be_named_by_value(element: Described) -> bool:
     if not element.labelled or element.is_field or (element.twins > 1 and element.listed):
         return False
+    others = [other.get("role") for other in element.fingerprint.get("others", [])]
+    if element.role in ("checkbox", "switch") and element.role not in others and not element.column:
+        return False  # the only one of its kind is a setting, and no choice among values
     return _is_chosen(element) or element.listed or element.role in ("link", "text", "tab")
 
 

@@ -17,6 +17,7 @@ import { squash } from "../text/strings.js";
 const MAX_FIELDS = 600;
 const MAX_LINES = 1500;
 const MAX_BUTTONS = 100;
+const MAX_QUESTION = 400;
 const MAX_PARTS = 40; // of a row, that are searched for its id
 const LARGE_PAGE = 8000; // elements; reading all its text would hold a step up
 const SENT =
@@ -47,7 +48,8 @@ export function viewLines() {
 /** How a control is drawn. A switch with no markup for its state shows it so. @param {El} el */
 export function lookOf(el) {
   const classes = [...el.classList].filter((name) => !PASSING_CLASS.test(name)).sort();
-  return [...classes, ...iconsOf(el), el.getAttribute("data-state") ?? ""].join(" ").trim();
+  const drawing = [...el.querySelectorAll("svg path")].map((path) => path.getAttribute("d")?.slice(0, 120));
+  return [...classes, ...iconsOf(el), ...drawing, el.getAttribute("data-state") ?? ""].join(" ").trim();
 }
 
 /** @param {El} el */
@@ -74,16 +76,19 @@ function formAround(el, row) {
   const fields = el.form ? all(SENT, el.form) : all(SENT, outer);
   /** @type {Map<string, string[]>} */
   const values = new Map();
-  const shown = new Set();
+  const shown = new Set(),
+    choices = new Set();
   for (const field of fields.slice(0, MAX_FIELDS)) {
     const key = keyOf(field);
     if (!key || field.type === "password") continue;
     values.set(key, [...(values.get(key) ?? []), ...valuesOf(field)]);
     if (field.type !== "hidden") shown.add(key);
+    if (field.matches("select, [type=checkbox], [type=radio]")) choices.add(key);
   }
   return {
     form: Object.fromEntries([...values].map(([key, found]) => [key, found.join("\n")])),
     hidden: [...values.keys()].filter((key) => !shown.has(key)),
+    choices: [...choices],
   };
 }
 
@@ -154,6 +159,16 @@ function headingOf(el) {
   return "";
 }
 
+/** A question may have no markup but a small box round its few buttons. @param {El} el */
+export function boxOfButtons(el) {
+  return (
+    lineage(el, 4).find((outer) => {
+      const count = outer.matches("body, html, main") ? 0 : all("button, [role=button]", outer).length;
+      return count > 1 && count < 4 && (outer.textContent ?? "").length < MAX_QUESTION && !!questionIn(outer);
+    }) ?? null
+  );
+}
+
 /** What a dialog with nothing to fill in says, without its buttons. @param {El | null} dialog */
 function questionIn(dialog) {
   if (!dialog || all(FIELD, dialog).some(isShown)) return "";
@@ -192,7 +207,7 @@ export function contextOf(el, withView) {
         .join("\n"),
     },
     in_popup: inPopup(el),
-    question: questionIn(dialog),
+    question: questionIn(dialog ?? (row ? null : boxOfButtons(el))),
     state: stateOf(el),
     name: nameOf(el),
     look: lookOf(el),

@@ -10,6 +10,7 @@ import { nameOf } from "../dom/names.js";
 import { FIELD, roleOf } from "../dom/roles.js";
 import { all, holds, lineage, textNodes } from "../dom/tree.js";
 import { isBehind, isShown } from "../dom/visibility.js";
+import { boxOfButtons } from "../observe/context.js";
 import { isFresh } from "../observe/messages.js";
 import { actionsIn } from "../text/meaning.js";
 import { squash } from "../text/strings.js";
@@ -71,7 +72,8 @@ export function dismisser(cover, target) {
 
 /** What the page has newly asked in a dialog, and the buttons that answer it. */
 export function newQuestion() {
-  const dialog = all(DIALOG).filter(isShown).at(-1);
+  const fresh = all("button").findLast((el) => isShown(el) && [...textNodes(el)].some(isFresh));
+  const dialog = all(DIALOG).filter(isShown).at(-1) ?? (fresh && boxOfButtons(fresh));
   if (!dialog || ![...textNodes(dialog)].some(isFresh)) return null;
   const buttons = distinct(pressables(dialog).filter((el) => roleOf(el) === "button" && !isBehind(el)));
   const text = squash(textOf(dialog, (child) => child.matches("button, [role=button]")));
