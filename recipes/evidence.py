@@ -36,6 +36,11 @@ class Origin(BaseModel):
     forms: list[tuple[str, str]] = []  # of a date: as entered, and as sent
     rest: str = ""  # digest of what stood round it, or "kept" for the text that it was added to
 
+    @property
+    def is_entry(self) -> bool:
+        """Otherwise the field names the step's record."""
+        return self.slot in ("text", "value")
+
 
 class RecordedField(BaseModel):
     name: str
@@ -73,6 +78,11 @@ class RecordedRequest(BaseModel):
     def is_telling(self) -> bool:
         """Whether its answer is of a kind. A bare 200 is not."""
         return bool(self.redirect or self.answer) or self.status in (201, 204)
+
+    @property
+    def enters(self) -> bool:
+        """Whether it holds something that a step typed or chose."""
+        return bool(self.carries) or any(one.is_entry for one in self.origins)
 
     @property
     def origins(self) -> list[Origin]:

@@ -101,8 +101,8 @@ def _origins(name: str, text: str, sources: Sources) -> list[Origin]:
     found = [origin for act in sources.acts for origin in _of_act(name, text, act, sources, is_own=False)]
     is_old = name in context.hidden and sources.form_as_loaded[name] == text
     recent = {act.step for act in sources.entries}
-    found = [one for one in found if not (is_old and one.step in recent and one.slot in ("text", "value"))]
-    records = [one for one in found if one.slot not in ("text", "value")]
+    found = [one for one in found if not (is_old and one.step in recent and one.is_entry)]
+    records = [one for one in found if not one.is_entry]
     return records if records and name.startswith("/") else found
 
 
@@ -159,15 +159,11 @@ def _best(origins: dict[str, list[Origin]], sources: Sources) -> dict[str, list[
     best: dict[tuple[str, bool], tuple[bool, int]] = {}
     for name, found in origins.items():
         for origin in found:
-            key = origin.step, origin.slot in ("text", "value")
+            key = origin.step, origin.is_entry
             best[key] = min(best.get(key, (True, 99)), rank(name, origin))
     kept: dict[str, list[Origin] | None] = {}
     for name, found in origins.items():
-        own = [
-            one
-            for one in found
-            if one.slot not in ("text", "value") or rank(name, one) == best[one.step, True]
-        ]
+        own = [one for one in found if not one.is_entry or rank(name, one) == best[one.step, True]]
         is_copy = any(
             one.spelling != "boolean"
             and len(sources.turns_of(one.step)[-1].texts.get(one.slot, [""])[0]) >= NO_COINCIDENCE

@@ -1,5 +1,6 @@
 """Loading a commit's pages afresh, to see what was stored."""
 
+import asyncio
 from contextlib import aclosing, suppress
 
 from ...browser.network.request import endpoint_of
@@ -16,16 +17,24 @@ from ..run import Run, Turn
 from ..search.query import search, worlds_for
 from ..state.step import ENTRY_KINDS
 from ..timing import until_page
+from ..verdict.answers import read_answer
 from ..verdict.signs import Observed
 from ..verdict.stored import Entry, Stored
 from ..waits import await_settled, is_settled
 from .side_run import LOST_WAY, open_again, retrace, side_run, way_to
 
+LATE_LIST = 1.0  # seconds for a list that an app fetches only once it has drawn the rest
+
 
 async def read_back(commit: Turn, seen: Observed, *, is_routine: bool, has_message: bool) -> Stored:
     run, way = commit.run, way_to(commit)
     fields = {_entry_of(one, commit): one for one in run.turns if _is_stored(one, commit, seen)}
-    stored = Stored(seen.sources, commit.evidence, list(fields))
+    stored = Stored(
+        seen.sources,
+        commit.evidence,
+        list(fields),
+        was_taken=all(read_answer(one).likeness == "alike" for one in seen.sent),
+    )
     is_last = commit.step is run.spec.recipe.steps[-1] and len(run.window.tabs) == 1
     landing = _landing(commit, seen, way, has_message)
     with suppress(*LOST_WAY):
@@ -105,6 +114,10 @@ async def _go_over(
                 stored.is_gone = _is_same_list(turn, again, view)
             if is_last:
                 await _read_form(again, fields)
+            if is_last and not is_routine and stored.conclusion().finding == "unseen":
+                await asyncio.sleep(LATE_LIST)
+                await await_settled(again)
+                stored.note_page(turn.act.context.lines, await _view(again), is_records=is_records)
             if not is_there:
                 return
 

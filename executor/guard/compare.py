@@ -112,7 +112,7 @@ class _Comparison:
         by_step: dict[tuple[str, bool], list[tuple[RecordedField, Origin]]] = {}
         for field in self.fields:
             for origin in field.origins:
-                by_step.setdefault((origin.step, _is_entry(origin)), []).append((field, origin))
+                by_step.setdefault((origin.step, origin.is_entry), []).append((field, origin))
         for bound in by_step.values():
             yield from self._of_step(bound)
         for field in self.fields:
@@ -177,7 +177,7 @@ class _Comparison:
 
     def _needs_no_field(self, act: Act, origin: Origin, field: RecordedField) -> bool:
         """An app may leave out what is empty, unticked or unchanged."""
-        if self._sent(field) is not None or not _is_entry(origin):
+        if self._sent(field) is not None or not origin.is_entry:
             return False
         if origin.spelling == "boolean":
             return not act.ticked or act.context.form.get(act.context.field, "") != ""
@@ -203,11 +203,15 @@ class _Comparison:
             return ticked == bool(act.ticked) and (
                 not anyhow or sent in ("true", "false", "on", *act.context.chosen)
             )
-        if not _is_entry(origin):
+        if not origin.is_entry:
             if origin.spelling == "within":
                 return fold(act.record or "") in fold(sent).split("/")
             ids = self._ids(origin, act)
-            return any(is_id_of(line, ids) for line in sent.split("\n")) != (act.ticked is False) or not ids
+            return (
+                any(is_id_of(line, ids) for line in sent.split("\n"))
+                != (act.ticked is False and not act.in_row)
+                or not ids
+            )
         texts = [text for slot, found in act.texts.items() if anyhow or slot == origin.slot for text in found]
         if act.adds:
             kept = letters(act.context.held)[:KEPT_TEXT] if origin.rest else ""
@@ -231,7 +235,7 @@ class _Comparison:
     def _expected(self, origin: Origin, act: Act) -> str:
         if origin.spelling == "boolean":
             return "ticked" if act.ticked else "unticked"
-        if _is_entry(origin):
+        if origin.is_entry:
             return next(iter(act.texts.get("text", [])), "")
         ids = [one for one in self._ids(origin, act) if one != act.record][:1]
         return f"{ids[0]} ({act.record})" if ids else act.record or ""
@@ -284,19 +288,19 @@ class _Comparison:
                 yield Finding("differs", field.name, "a value of this run", sent)
         elif held:
             origin, act = held[0]
-            if not _is_entry(origin) and not self._ids(origin, act):
+            if not origin.is_entry and not self._ids(origin, act):
                 yield Finding(
                     "differs", field.name, f"the id of {act.record}, which the page did not show", sent
                 )
             elif (
-                _is_entry(origin)
+                origin.is_entry
                 and not act.adds
                 and not any(has_same_rest(sent, text, origin) for text in act.texts.get(origin.slot, [""]))
             ):
                 yield Finding(
                     "differs", field.name, f"{self._expected(origin, act)}, in the demonstrated text", sent
                 )
-            elif not _is_entry(origin) and act.in_row and act.ticked:
+            elif not origin.is_entry and act.in_row and act.ticked:
                 ids = [id for how, one in given for id in self._ids(how, one)]
                 if strays := [line for line in sent.split("\n") if not is_id_of(line, ids)]:
                     yield Finding(
@@ -307,7 +311,7 @@ class _Comparison:
             and (is_as_taught or self._is_untouched(field.name, sent) or self.sources.was_loaded(sent))
         ):
             origin, act = given[0]
-            is_slug = _is_entry(origin) and any(
+            is_slug = origin.is_entry and any(
                 letters(sent) == letters(text) for text in act.texts.get(origin.slot, [])
             )
             if not is_slug:
@@ -392,10 +396,6 @@ class _Comparison:
             )
             if not (is_in_form or is_data):
                 yield Finding("differs", name, NOTHING, sent)
-
-
-def _is_entry(origin: Origin) -> bool:
-    return origin.slot in ("text", "value")
 
 
 def _is_by_chance(field: RecordedField, origin: Origin) -> bool:

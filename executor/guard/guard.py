@@ -165,8 +165,7 @@ class Guard:
         naming = [
             one
             for one in known.fields or []
-            if one.source == "control"
-            or (one.origins and all(how.slot not in ("text", "value") for how in one.origins))
+            if one.source == "control" or (one.origins and all(not how.is_entry for how in one.origins))
         ]
         findings = compare(request, known.model_copy(update={"fields": naming}), sources, {})
         if admitted := all(one.grade != "wrong" for one in findings):

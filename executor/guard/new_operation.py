@@ -18,7 +18,7 @@ def is_another_task(request: Request, taught: RecordedRequest, sources: Sources)
     is_nameless = request.operation.startswith("stored #")  # nothing at all says what it does
     if is_graver or deletes or is_nameless or _is_of_other_kind(request, path, sources):
         return True
-    if taught.carries or any(one.slot in ("text", "value") for one in taught.origins):
+    if taught.enters:
         return False
     # With no value to show what it does, it must at least keep the word for that.
     last = [segment for segment in path.split("/") if segment not in ("", "*")][-1:]

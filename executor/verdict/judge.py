@@ -181,12 +181,20 @@ def _by_demonstration(answer: Reading, signs: Signs, expect: Expect | None) -> V
     shown, sent = signs.shown, signs.seen.sent
     taught = [one.taught for one in sent if one.taught and one.taught.required]
     unsent = [one for one in shown.writes if one not in taught]
+    if (
+        answer.likeness == "unlike" and len(taught) > 1
+    ):  # stored values would not show what became of the rest
+        return Verdict(
+            "unknown",
+            f"one of its requests got another answer than demonstrated: {answer.reason or 'it led elsewhere'}",
+            read_back="no" if any(not one.enters for one in taught) else "needed",
+        )
     if answer.likeness == "unlike":
         return _doubt(signs, answer.reason or _missing(expect, signs))
-    if unsent and (
-        not signs.message or any(one.slot in ("text", "value") for write in unsent for one in write.origins)
-    ):
-        return _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did")
+    if unsent and (not signs.message or any(one.enters for one in unsent)):
+        doubt = _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did")
+        is_action = any(one.fields is not None and not one.enters for one in unsent)
+        return replace(doubt, read_back="no") if is_action else doubt
     if signs.altered:
         return Verdict("altered", signs.altered, read_back="needed")
     has_data = any((one.answer and not one.redirect) or one.status in (201, 204) for one in taught)

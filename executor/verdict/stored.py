@@ -12,6 +12,8 @@ from ...recipes.values import date_readings, fold
 from .judge import ReadBack
 from .values import Showing, showing
 
+NEW_LINES = 12  # that one new record may add to a page, beside its values
+
 
 @dataclass(eq=False)
 class Entry:
@@ -30,6 +32,7 @@ class Stored:
     sources: Sources
     shown: StepEvidence | None
     entries: Sequence[Entry]
+    was_taken: bool  # the app answered as it did in the demonstration
     is_gone: bool = False
     is_marked: bool = False
     is_unchanged: bool = False
@@ -50,7 +53,9 @@ class Stored:
         if not before or not now or (record and not is_records):
             return
         new, others = new_cells(before, now, record), given_texts(self.sources)
-        for entry in self.entries:
+        # A list that had not yet loaded the first time makes an older record look new.
+        was_whole = record is not None or len(set(now) - set(before)) <= len(self.entries) + NEW_LINES
+        for entry in self.entries if was_whole or self.was_taken else ():
             found = [showing(new, text, others) for text in entry.act.texts.get("text", []) if text.strip()]
             if best := max(filter(None, found), default=None):  # "same" sorts last
                 is_file = entry.act.kind == "upload"  # a list may show it without its extension

@@ -130,7 +130,7 @@ class RequestPurposes:
         if gesture.of("download") or fills_results(request, gesture, taught):
             return "read"
         holds_entry = any(
-            one.slot in ("text", "value") and one.spelling not in ("within", "boolean")
+            one.is_entry and one.spelling not in ("within", "boolean")
             for one in self._operations[request].origins
         )
         if self.is_unprompted(request) and not self._is_only_answer(request, gesture) and not holds_entry:
@@ -198,7 +198,7 @@ class RequestPurposes:
     def _enters(self, request: Request) -> bool:
         """Whether it holds something that was put into a form."""
         origins = self._operations[request].origins if request in self._operations else []
-        is_traced = any(one.slot in ("text", "value") and one.spelling != "boolean" for one in origins)
+        is_traced = any(one.is_entry and one.spelling != "boolean" for one in origins)
         return is_traced or bool(request.carried(self._entered))
 
     def _carries(self, request: Request) -> bool:
@@ -299,4 +299,4 @@ class RequestPurposes:
 
     def _entries_in(self, request: Request) -> set[str]:
         origins = self._operations[request].origins if request in self._operations else []
-        return {one.step for one in origins if one.slot in ("text", "value") and one.spelling != "boolean"}
+        return {one.step for one in origins if one.is_entry and one.spelling != "boolean"}

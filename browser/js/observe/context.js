@@ -18,6 +18,7 @@ const MAX_FIELDS = 600;
 const MAX_LINES = 1500;
 const MAX_BUTTONS = 100;
 const MAX_QUESTION = 400;
+const ROW = "tr, [role=row], li";
 const MAX_PARTS = 40; // of a row, that are searched for its id
 const LARGE_PAGE = 8000; // elements; reading all its text would hold a step up
 const SENT =
@@ -27,14 +28,27 @@ const NO_ID =
 const PASSING_CLASS = /hover|focus|ripple|pressed-anim|loading|busy|pending/i;
 const STATES = ["aria-pressed", "aria-checked", "aria-expanded"];
 
-/** A row of a table is one line, with tabs between its cells. Each button's name follows on a line of its own. */
+function withRowsJoined() {
+  const whole = document.body?.innerText ?? "";
+  let text = "",
+    position = 0;
+  for (const row of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(ROW))) {
+    const own = row.querySelector(ROW) || !row.checkVisibility() ? "" : row.innerText.trim();
+    const start = /[\t\n]/.test(own) ? whole.indexOf(own, position) : -1;
+    if (start < 0) continue;
+    text += whole.slice(position, start) + own.replace(/\s*[\t\n]\s*/g, "\t");
+    position = start + own.length;
+  }
+  return text + whole.slice(position);
+}
+
+/** A row of a table or a list is one line, with tabs between its cells. Each button's name follows on a line of its own. */
 export function viewLines() {
   if (document.getElementsByTagName("*").length > LARGE_PAGE) return [];
-  const text = [document.body?.innerText ?? "", ...[...shadowRoots].map((root) => root.textContent ?? "")];
+  const text = [withRowsJoined(), ...[...shadowRoots].map((root) => root.textContent ?? "")];
   const buttons = all("button, input[type=submit], [role=button]").slice(0, MAX_BUTTONS).filter(isShown);
   return text
     .join("\n")
-    .replace(/\n*\t\n*/g, "\t")
     .split("\n")
     .filter((line) => /\S/.test(line))
     .slice(0, MAX_LINES)
