@@ -42,7 +42,7 @@ def gain_evidence(turn: Turn, seen: Observed, stored: Stored) -> None:
         notices = [one.text for one in signs.untaught if one.notice and one.tone != "error"]
         shown.messages += [_template(text, turn) for text in notices[:MAX_MESSAGES]]
     shown.marks, shown.gone = shown.marks or stored.marks, shown.gone or stored.is_gone
-    shown.reads_back = bool(stored.entries) and all(one.in_form for one in stored.entries)
+    shown.reads_back = bool(stored.entries) and all(one.in_form for one in stored.entries if one.act.enters)
     turn.run.gained.setdefault(turn.report.key, shown)
 
 

@@ -7,6 +7,7 @@ from ...browser.network.request import endpoint_of
 from ...browser.provenance.sources import Context, names_record, naming_slot
 from ...browser.provenance.views import cells_of
 from ...browser.world import Gone
+from ...recipes.evidence import StepEvidence
 from ...recipes.template import literal, placeholders
 from ...recipes.values import fold
 from .. import timing
@@ -29,12 +30,8 @@ LATE_LIST = 1.0  # seconds for a list that an app fetches only once it has drawn
 async def read_back(commit: Turn, seen: Observed, *, is_routine: bool, has_message: bool) -> Stored:
     run, way = commit.run, way_to(commit)
     fields = {_entry_of(one, commit): one for one in run.turns if _is_stored(one, commit, seen)}
-    stored = Stored(
-        seen.sources,
-        commit.evidence,
-        list(fields),
-        was_taken=all(read_answer(one).likeness == "alike" for one in seen.sent),
-    )
+    was_taken = all(read_answer(one).likeness == "alike" for one in seen.sent)
+    stored = Stored(seen.sources, commit.evidence or StepEvidence(), list(fields), was_taken)
     is_last = commit.step is run.spec.recipe.steps[-1] and len(run.window.tabs) == 1
     landing = _landing(commit, seen, way, has_message)
     with suppress(*LOST_WAY):
@@ -55,10 +52,8 @@ async def read_back(commit: Turn, seen: Observed, *, is_routine: bool, has_messa
 
 def _is_stored(turn: Turn, commit: Turn, seen: Observed) -> bool:
     """An entry that the commit took along. A secret is never shown back."""
-    if (
-        turn.act not in seen.sources.entries
-        or not turn.act.enters
-        or turn.step.kind not in (*ENTRY_KINDS, "upload")
+    if turn.act not in seen.sources.entries or not (
+        turn.step.kind in (*ENTRY_KINDS, "upload") or turn.act.is_option
     ):
         return False
     names = [name for text in turn.step.templates() for name in placeholders(text)]
@@ -69,9 +64,7 @@ def _is_stored(turn: Turn, commit: Turn, seen: Observed) -> bool:
 def _entry_of(turn: Turn, commit: Turn) -> Entry:
     names = set(placeholders(str(getattr(turn.step.action, "value", ""))))
     echoed = commit.evidence is not None and not names.isdisjoint(commit.evidence.echoes)
-    return Entry(
-        turn.act, turn.act.context.name or "the field", turn.evidence.held if turn.evidence else "", echoed
-    )
+    return Entry(turn.act, turn.evidence.held if turn.evidence else "", echoed)
 
 
 def _landing(commit: Turn, seen: Observed, way: list[Turn], has_message: bool) -> str | None:
@@ -211,7 +204,7 @@ async def _read_form(again: Turn, fields: dict[Entry, Turn]) -> None:
 
 async def _field(again: Turn, turn: Turn) -> tuple[str, str] | None:
     target, act = turn.step.target, turn.act
-    if not target or turn.step.kind == "upload":
+    if not target or turn.step.kind not in ENTRY_KINDS:
         return None
     repair = turn.run.repairs.kept(turn)
     fingerprint = (repair and repair.element) or (turn.evidence.element if turn.evidence else None)

@@ -186,7 +186,7 @@ def _by_demonstration(answer: Reading, signs: Signs, expect: Expect | None) -> V
     ):  # stored values would not show what became of the rest
         return Verdict(
             "unknown",
-            f"one of its requests got another answer than demonstrated: {answer.reason or 'it led elsewhere'}",
+            f"one of its requests got another answer: {answer.reason or 'it led elsewhere'}",
             read_back="no" if any(not one.enters for one in taught) else "needed",
         )
     if answer.likeness == "unlike":

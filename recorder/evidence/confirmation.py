@@ -153,7 +153,7 @@ def _add_changes(evidence: StepEvidence, gesture: Gesture, taught: Taught) -> No
     before = (pick if pick in same_page else same_page[-1] if same_page else acts[-1]) or acts[-1]
     own = {fold(text) for act in acts for texts in act.texts.values() for text in texts}
     own |= {fold(one.event.value) for one in taught.after(gesture) if one.kind in READS} | {
-        fold(record or "")
+        fold(act.record) for act in acts if act.record
     }
     buttons = [text for text in new_cells(before.context.lines, after) if text.startswith(BUTTON)]
     changed = [
@@ -163,7 +163,8 @@ def _add_changes(evidence: StepEvidence, gesture: Gesture, taught: Taught) -> No
     ]
     evidence.marks = list(dict.fromkeys(marks_of(changed)[:MAX_MARKS] + marks_of(buttons)[:MAX_MARKS]))
     records = taught.sources(gesture).records
-    if all(row_of(view, one) for one in records for view in (before.context.lines, after)):
+    is_action = all(act.in_row and act.ticked for act in taught.sources(gesture).entries)
+    if is_action and all(row_of(view, one) for one in records for view in (before.context.lines, after)):
         gained = [set(marks_of(new_cells(before.context.lines, after, one))) for one in records]
         evidence.row_marks = [
             mark for mark in evidence.marks if gained and all(mark in found for found in gained)
