@@ -107,45 +107,49 @@ def _origins(name: str, text: str, sources: Sources) -> list[Origin]:
 
 
 def _of_act(name: str, text: str, act: Act, sources: Sources, *, is_own: bool) -> list[Origin]:
-    found = []
-    if act.record is not None:
-        lines = text.split("\n") if act.ticked else [text]
-        slots = (
-            slot for slot, ids in sources.ids_of(act).items() if any(is_id_of(line, ids) for line in lines)
-        )
-        # The row's other cells name it only by chance, unless they are as long as a code is.
-        if (slot := next(slots, None)) and (
-            slot != "cell" or (len(text) >= NO_COINCIDENCE and re.search(r"\d", text))
-        ):
-            found.append(Origin(step=act.step, slot=slot))
-        elif (
-            act.record
-            and act.picks
-            and "://" not in text
-            and not text.startswith("/")
-            and len(text) < MAX_PATH
-            and not name.startswith("/")
-            and re.search(rf"(^|/){re.escape(act.record)}(/|$)", text)
-        ):
-            found.append(Origin(step=act.step, slot="name", spelling="within"))  # in a path of folders
-    if act.ticked is not None and (act.record is None or not found):
-        is_flag = fold(text) in ("true", "false") or _agree(name, act.context.field or act.context.name)
-        if is_own or (act in sources.recent and is_flag and is_on(text) == act.ticked):
-            found.append(Origin(step=act.step, spelling="boolean"))
-    for slot, texts in () if sources.finds_record(act) else act.texts.items():
-        for given in texts:
-            if act.adds:
-                old = letters(act.context.held)[:KEPT_TEXT]
-                rest = "kept" if old and old in letters(text) else ""
-                is_there = letters(given) and letters(given) in letters(text)
-                origin = Origin(step=act.step, spelling="within", rest=rest) if is_there else None
-            elif act.kind == "select" and given and sorted(text.split("\n")) == sorted(given.split("\n")):
-                origin = Origin(step=act.step, slot=slot, spelling="items")
-            else:
-                origin = spelling_of(text, given, act.step, slot)
-            if origin or (is_own and not text and not given):
-                return [*found, origin or Origin(step=act.step, slot=slot)]
-    return found
+    as_record = _as_record(name, text, act, sources)
+    as_tick = None if as_record else _as_tick(name, text, act, sources, is_own)
+    as_entry = None if sources.finds_record(act) else _as_entry(text, act, is_own)
+    return [origin for origin in (as_record, as_tick, as_entry) if origin]
+
+
+def _as_record(name: str, text: str, act: Act, sources: Sources) -> Origin | None:
+    if act.record is None:
+        return None
+    lines = text.split("\n") if act.ticked else [text]
+    slots = (slot for slot, ids in sources.ids_of(act).items() if any(is_id_of(line, ids) for line in lines))
+    # The row's other cells name it only by chance, unless they look like a code.
+    is_code = len(text) >= NO_COINCIDENCE and re.search(r"\d", text)
+    if (slot := next(slots, None)) and (slot != "cell" or is_code):
+        return Origin(step=act.step, slot=slot)
+    is_path = (
+        len(text) < MAX_PATH and "://" not in text and not text.startswith("/") and not name.startswith("/")
+    )
+    is_in_path = act.picks and is_path and act.record in filter(None, text.split("/"))
+    return Origin(step=act.step, slot="name", spelling="within") if is_in_path else None
+
+
+def _as_tick(name: str, text: str, act: Act, sources: Sources, is_own: bool) -> Origin | None:
+    is_flag = fold(text) in ("true", "false") or _agree(name, act.context.field or act.context.name)
+    fits = is_own or (act in sources.recent and is_flag and is_on(text) == act.ticked)
+    return Origin(step=act.step, spelling="boolean") if act.ticked is not None and fits else None
+
+
+def _as_entry(text: str, act: Act, is_own: bool) -> Origin | None:
+    for slot, given in ((slot, given) for slot, texts in act.texts.items() for given in texts):
+        if act.adds:
+            old = letters(act.context.held)[:KEPT_TEXT]
+            if letters(given) and letters(given) in letters(text):
+                return Origin(
+                    step=act.step, spelling="within", rest="kept" if old and old in letters(text) else ""
+                )
+        elif act.kind == "select" and given and sorted(text.split("\n")) == sorted(given.split("\n")):
+            return Origin(step=act.step, slot=slot, spelling="items")
+        elif origin := spelling_of(text, given, act.step, slot):
+            return origin
+        if is_own and not text and not given:
+            return Origin(step=act.step, slot=slot)
+    return None
 
 
 def _best(origins: dict[str, list[Origin]], sources: Sources) -> dict[str, list[Origin] | None]:

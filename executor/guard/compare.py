@@ -125,50 +125,34 @@ class _Comparison:
     def _of_step(self, bound: list[tuple[RecordedField, Origin]]) -> Iterator[Finding]:
         """What a step gave must be in at least one of the fields that had it."""
         field, origin = max(bound, key=lambda pair: pair[0].sure)
+        # Another number of the record's data may only have happened to be the same.
+        is_chance = not field.sure and all(_is_by_chance(one, how) for one, how in bound)
         for act in self.sources.turns_of(origin.step):
-            if any(self._holds(self._sent(one), how, act) for one, how in bound) or self._needs_no_field(
-                act, origin, field
-            ):
-                continue
-            others = [
-                name
-                for name, text in self.parts.items()
-                if self._holds(text, origin, act, anyhow=True) and not self._is_taken(name, origin)
-            ]
-            alike = [
-                name for name in others if _shape(name) == _shape(field.name) or name == family_of(field.name)
-            ]
-            sent, is_own = self._sent(field), bool(field.key) and act.context.field in others
-            self.places.setdefault(field.name, set()).update(alike or others)
-            if (
-                alike
-                and (act.in_row or family_of(field.name) != field.name)
-                and (is_own or not act.is_repaired)
-            ):
-                yield from [Finding("differs", field.name, self._expected(origin, act), sent or NOTHING)] * (
-                    not is_own and family_of(field.name) not in alike
-                )
-            elif (
-                others
-                and (
-                    sent is None or (is_own and not act.is_repaired and self._is_untouched(field.name, sent))
-                )
-                and self.sources.context.submitter not in others
-            ):
-                yield Finding(
-                    "moved", field.name, self._expected(origin, act), f"in {others[0]}", origin.step
-                )
-            else:
-                self.places[field.name] = set()
-                # Another number of the record's data may only have happened to be the same.
-                is_chance = not field.sure and all(_is_by_chance(one, how) for one, how in bound)
-                expected = self._expected(origin, act)
-                yield Finding(
-                    "differs" if is_chance else "wrong",
-                    field.name,
-                    expected,
-                    NOTHING if sent is None else sent,
-                )
+            is_there = any(self._holds(self._sent(one), how, act) for one, how in bound)
+            if not is_there and not self._needs_no_field(act, origin, field):
+                yield from self._of_missing(field, origin, act, is_chance)
+
+    def _of_missing(
+        self, field: RecordedField, origin: Origin, act: Act, is_chance: bool
+    ) -> Iterator[Finding]:
+        """It may be in another row's field, or in one that a new release has renamed."""
+        holding = [name for name, text in self.parts.items() if self._holds(text, origin, act, anyhow=True)]
+        others, family = [name for name in holding if not self._is_taken(name, origin)], family_of(field.name)
+        alike = [name for name in others if _shape(name) == _shape(field.name) or name == family]
+        sent, expected = self._sent(field), self._expected(origin, act)
+        is_own = bool(field.key) and act.context.field in others
+        is_left_alone = sent is None or (
+            is_own and not act.is_repaired and self._is_untouched(field.name, sent)
+        )
+        self.places.setdefault(field.name, set()).update(alike or others)
+        if alike and (act.in_row or family != field.name) and (is_own or not act.is_repaired):
+            if not is_own and family not in alike:
+                yield Finding("differs", field.name, expected, sent or NOTHING)
+        elif others and is_left_alone and self.sources.context.submitter not in others:
+            yield Finding("moved", field.name, expected, f"in {others[0]}", origin.step)
+        else:
+            self.places[field.name] = set()
+            yield Finding("differs" if is_chance else "wrong", field.name, expected, _or_nothing(sent))
 
     def _is_untouched(self, name: str, sent: str) -> bool:
         return name in self.sources.form_as_loaded and is_much_the_same(
@@ -263,7 +247,7 @@ class _Comparison:
                     "differs" if is_missing else "wrong",
                     field.name,
                     AS_TAUGHT,
-                    NOTHING if sent is None else sent,
+                    _or_nothing(sent),
                 )
             case "form" | "derived" if field.key in form:
                 yield from self._of_form_field(field, sent, is_as_taught)
@@ -274,7 +258,7 @@ class _Comparison:
             case "script" | "form" | "derived" if (
                 not is_as_taught and not self.is_new and (sent or field.source == "script")
             ):
-                yield Finding("differs", field.name, AS_TAUGHT, NOTHING if sent is None else sent)
+                yield Finding("differs", field.name, AS_TAUGHT, _or_nothing(sent))
 
     def _of_step_field(self, field: RecordedField, sent: str, is_as_taught: bool) -> Iterator[Finding]:
         """Beside the field that proves a step's value, another may have had it by chance, or as a slug."""
@@ -323,55 +307,44 @@ class _Comparison:
                 )
 
     def _of_form_field(self, field: RecordedField, sent: str | None, is_as_taught: bool) -> Iterator[Finding]:
-        sources = self.sources
-        now, loaded = sources.context.form[field.key], sources.form_as_loaded[field.key]
-        is_ours = any(
-            field.key == act.context.field
-            or any(letters(text) == letters(now) != "" for found in act.texts.values() for text in found)
-            for act in sources.entries
-        )
+        sources, context = self.sources, self.sources.context
+        now, loaded = context.form[field.key], sources.form_as_loaded[field.key]
+        entered = [text for act in sources.entries for found in act.texts.values() for text in found]
+        is_ours = field.key in (act.context.field for act in sources.entries) or letters(now) in set(
+            map(letters, entered)
+        ) - {""}
         # What was empty at first may have been filled from an answer that was still on its way.
         may_move = (
             field.source == "derived" or not field.sure or is_ours or (not loaded and sources.was_loaded(now))
         )
-        expected = now if may_move else loaded
-        is_choice = field.key not in sources.context.hidden and not is_ours and field.source == "form"
-        if (
-            is_choice
-            and sent
-            and not is_as_taught
-            and field.digest
+        expected, is_hidden = now if may_move else loaded, field.key in context.hidden
+        is_another = bool(sent and field.digest) and not is_as_taught
+        if sent is None:
+            if is_on(expected) and not self.is_new:
+                yield Finding("differs", field.name, expected, NOTHING)
+        elif (
+            is_another
+            and field.source == "form"
+            and not is_ours
+            and field.key in context.choices
             and sources.is_blank_form
-            and field.key in sources.context.choices
         ):
             yield Finding("doubtful", field.name, AS_TAUGHT, sent)  # the form now starts with another choice
-            return
-        if sent is None:
-            yield from [Finding("differs", field.name, expected, NOTHING)] * (
-                is_on(expected) and not self.is_new
-            )
         elif not (
             sent == expected
             or is_much_the_same(sent, expected)
             or (not field.sure and (is_as_taught or sent == loaded))
         ):
-            if not (is_token(sent) or CREDENTIAL.search(field.name)):
-                yield Finding(
-                    "wrong" if field.sure and field.source == "form" else "differs",
-                    field.name,
-                    expected,
-                    sent,
-                )
-        elif (
-            field.key in sources.context.hidden
-            and is_word(sent)
-            and field.digest
-            and not is_as_taught
-            and not sources.was_loaded(sent)
-        ):
-            yield from [Finding("differs", field.name, AS_TAUGHT, sent)] * (
-                not any(holds_value(line, sent) for line in sources.context.titles.values())
-            )
+            if not ((is_hidden and is_token(sent)) or CREDENTIAL.search(field.name)):
+                grade = "wrong" if field.sure and field.source == "form" else "differs"
+                yield Finding(grade, field.name, expected, sent)
+        elif is_another and is_hidden and is_word(sent) and not self._is_data(sent):
+            yield Finding("differs", field.name, AS_TAUGHT, sent)  # it may say what the form does
+
+    def _is_data(self, word: str) -> bool:
+        return self.sources.was_loaded(word) or any(
+            holds_value(one, word) for one in self.sources.context.titles.values()
+        )
 
     def _of_new_fields(self) -> Iterator[Finding]:
         known = (
@@ -405,3 +378,7 @@ def _is_by_chance(field: RecordedField, origin: Origin) -> bool:
 
 def _shape(name: str) -> str:
     return re.sub(r"\d+", "*", name) if not name.startswith("/") else name
+
+
+def _or_nothing(sent: str | None) -> str:
+    return NOTHING if sent is None else sent

@@ -15,7 +15,7 @@ from .. import timing
 from ..state.spec import RunSpec
 from ..state.step import Attempt, RunValues, StepState
 from ..state.viewer import Handover
-from .commit_gate import decide
+from .commit_gate import Decision, decide
 from .compare import compare
 from .purposes import Purposes, holds_entry, is_bare, is_empty, requests_of
 
@@ -49,12 +49,12 @@ class Guard:
         self.forbidden: set[str] = set()  # addresses that a commit went to, and that a GET could repeat it at
         self._spec, self._values, self._handover, self._claim = spec, values, handover, claim
         self._turns, self._requests = turns, requests
-        self._asides, self._has_ended = 0, False
+        self._asides, self._aside_from, self._has_ended = 0, 0, False
 
     @contextmanager
     def aside(self) -> Iterator[None]:
         """For what is no step of the recipe, and so may only read."""
-        self._asides += 1
+        self._asides, self._aside_from = self._asides + 1, len(self._requests)
         try:
             yield
         finally:
@@ -68,13 +68,19 @@ class Guard:
         self._has_ended = True
 
     def sources(self) -> Sources:
-        """Since the run last started from its first step."""
+        """Since the run last started from its first step, without a loop's passes that are over."""
         turns = self._turns
-        start = max(
-            (at for at, one in enumerate(turns) if one.report.block == "login" or one.report.number == 1),
-            default=0,
-        )
-        acts = [one.act for one in turns[start:] if one.report.block == "steps" and one.act.address]
+        starts = (at for at, one in enumerate(turns) if one.report.block == "login" or one.report.number == 1)
+        taken = [
+            one for one in turns[max(starts, default=0) :] if one.report.block == "steps" and one.act.address
+        ]
+        last_commit = max((at for at, one in enumerate(taken[:-1]) if one.step.commit), default=0)
+        now = turns[-1].iteration if turns else ()
+        acts = [
+            one.act
+            for at, one in enumerate(taken)
+            if at >= last_commit or now[: len(one.iteration)] == one.iteration
+        ]
         return Sources(acts, self._requests, time.time())
 
     def known(self, request: Request, turn: StepState | None = None) -> RecordedRequest | None:
@@ -106,39 +112,44 @@ class Guard:
 
     async def _admits(self, request: Request, turn: StepState) -> bool:
         known = self.known(request, turn)
-        if turn.commit.is_open and not self._asides:
-            sources = self.sources()
-            after_detour = is_astray([one for one in self._turns[:-1] if one.act in sources.recent])
-            is_routine = not request.may_write and any(
-                one.signature == request.signature for one in self._requests[: turn.first_request]
-            )
-            known = known or (
-                RecordedRequest(method="GET", endpoint=request.endpoint, purpose="read")
-                if is_routine
-                else None
-            )
-            if decision := decide(request, turn, sources, self._values, known, after_detour=after_detour):
-                action, attempt = decision
-                turn.commit.held += [attempt] * (action == "hold")
-                return action == "release" and await self._release(attempt, turn)
+        if turn.commit.is_open and not self._asides and (decision := self._for_commit(request, turn, known)):
+            action, attempt = decision
+            if action == "hold":
+                turn.commit.held.append(attempt)
+            return action == "release" and await self._release(attempt, turn)
         if request.kind == "document" and request.url in self.forbidden:
             return False
         if not request.may_write:
-            return (
-                known is None or known.purpose != "write" or turn.step.kind == "open" or turn.commit.claimed
-            )
+            is_write = known is not None and known.purpose == "write"
+            return not is_write or turn.step.kind == "open" or turn.commit.claimed
         if known is None:
             return await self._admits_unknown(request, turn)
-        is_careful = (
-            self._spec.dry_run or bool(self._asides) or (turn.is_substitute and not turn.commit.released)
-        )
-        if known.purpose == "draft" and not self._spec.dry_run and not self._asides:
-            return self._admits_draft(request, known, turn)
-        if known.purpose == "background" and is_careful:
-            return (known.unprompted or self._is_loading(turn)) and is_bare(request, self.sources())
-        if known.purpose == "background" and not known.unprompted and not is_bare(request, self.sources()):
-            self.strangers += [request] * (not request.looks_like_telemetry and request.method != "WS")
-        return known.purpose in ("read", "background")
+        if known.purpose == "draft":
+            return not self._may_only_read and self._admits_draft(request, known, turn)
+        if known.purpose == "background":
+            return self._admits_background(request, known, turn)
+        return known.purpose == "read"
+
+    @property
+    def _may_only_read(self) -> bool:
+        return self._spec.dry_run or self.is_aside
+
+    def _for_commit(
+        self, request: Request, turn: StepState, known: RecordedRequest | None
+    ) -> Decision | None:
+        sources, earlier = self.sources(), self._requests[: turn.first_request]
+        if not known and not request.may_write and any(one.signature == request.signature for one in earlier):
+            known = RecordedRequest(method=request.method, endpoint=request.endpoint, purpose="read")
+        after_detour = is_astray([one for one in self._turns[:-1] if one.act in sources.recent])
+        return decide(request, turn, sources, self._values, known, after_detour=after_detour)
+
+    def _admits_background(self, request: Request, known: RecordedRequest, turn: StepState) -> bool:
+        bare = is_bare(request, self.sources())
+        if self._may_only_read or (turn.is_substitute and not turn.commit.released):
+            return bare and (known.unprompted or self._is_loading(turn))
+        if not (bare or known.unprompted or request.looks_like_telemetry or request.method == "WS"):
+            self.strangers.append(request)
+        return True
 
     async def _release(self, attempt: Attempt, turn: StepState) -> bool:
         request, taught = attempt.request, attempt.taught
@@ -173,59 +184,43 @@ class Guard:
         return admitted
 
     async def _admits_unknown(self, request: Request, turn: StepState) -> bool:
-        sources, is_rehearsal = self.sources(), self._spec.dry_run
-        bare = is_bare(request, sources)
-        if (
-            self._is_loading(turn)
-            and request.kind != "document"
-            and not request.operation.startswith("mutation ")
-        ):
-            # The app sends it unprompted. A rehearsal does not even let it mark the record as seen.
-            is_plain = request.method in ("POST", "WS") and not is_rehearsal and not self._asides
+        sources = self.sources()
+        bare, is_change = (
+            is_bare(request, sources),
+            request.kind == "document" or request.operation.startswith("mutation "),
+        )
+        if self._is_loading(turn) and not is_change:  # the app sends it unprompted
+            if bare or self._may_only_read:  # a rehearsal does not even let it mark the record as seen
+                return bare
+            is_first_page = len(sources.acts) < 2
             return (
-                bare
-                or (is_plain and not holds_entry(request, sources))
-                or (not is_rehearsal and len(sources.acts) < 2 and request.method == "PUT")
+                not holds_entry(request, sources)
+                if request.method in ("POST", "WS")
+                else is_first_page and request.method == "PUT"
             )
-        if (
-            bare
-            and turn.commit.is_open
-            and any(was_turned_away(one.request) for one in turn.commit.released[-1:])
-        ):
+        last_sent = turn.commit.released[-1:] if turn.commit.is_open else []
+        if bare and any(was_turned_away(one.request) for one in last_sent):
             return True  # the page renews its token, to send the commit again
-        if is_rehearsal or self._asides or turn.is_substitute:
+        if self._may_only_read or turn.is_substitute:
             return False
         if turn.evidence is None and not turn.step.commit:  # its author says that it does not save
-            self.writes += [(turn, request)] * (not bare)
+            self.writes += [] if bare else [(turn, request)]
             return True
-        if request.method == "WS":  # later messages would wait behind it
+        if request.method == "WS":  # it cannot wait, since later messages would wait behind it
             is_prompted = time.time() - turn.acted_at < PROMPTLY and turn.step.kind in ("click", "press")
-            return bare and not (
-                is_prompted and self.purposes.shares_address_with_write(request) and len(request.fields) > 1
+            may_be_order = (
+                is_prompted and len(request.fields) > 1 and self.purposes.shares_address_with_write(request)
             )
-        return bare and await self._is_needed(request, turn)
+            return bare and not may_be_order
+        return bare and await self._wait_until_needed(request, turn)
 
-    async def _is_needed(self, request: Request, turn: StepState) -> bool:
-        """A bare request waits for as long as the run gets on without it."""
+    async def _wait_until_needed(self, request: Request, turn: StepState) -> bool:
+        """A bare request waits for as long as the run gets on without it. One of a commit ends with that."""
         self.paused.append(request)
         try:
             in_commit = turn.commit.is_open
             while not self._has_ended and (turn.commit.is_open or not in_commit):
-                now = self._turns[-1]
-                is_stuck = (
-                    time.time() - max(request.started, *(one.acted_at for one in self._turns[-3:])) > NEEDED
-                )
-                if now.commit.is_open:
-                    is_needed = (
-                        is_empty(request) and is_stuck and not (now.commit.held or now.commit.released)
-                    )
-                else:
-                    is_needed = (
-                        now.step.kind in LOOKING
-                        or (is_stuck and not now.step.commit)
-                        or (is_stuck and not now.acted_at)
-                    )
-                if is_needed and request.kind != "ping":
+                if request.kind != "ping" and self._is_needed(request):
                     self.strangers.append(request)
                     return True
                 await asyncio.sleep(timing.POLL)
@@ -233,12 +228,18 @@ class Guard:
         finally:
             self.paused.remove(request)
 
+    def _is_needed(self, request: Request) -> bool:
+        now, last_move = self._turns[-1], max(request.started, *(one.acted_at for one in self._turns[-3:]))
+        is_stuck = time.time() - last_move > NEEDED
+        if now.commit.is_open:
+            return is_stuck and is_empty(request) and not (now.commit.held or now.commit.released)
+        return now.step.kind in LOOKING or (is_stuck and not (now.step.commit and now.acted_at))
+
     def _is_loading(self, turn: StepState) -> bool:
         """Whether the last thing to happen was that a page was opened."""
         acted = next((one for one in reversed(self._turns) if one.acted_at), turn)
-        since = self._requests[acted.first_request :]
-        return (
-            acted.step.kind in ("open", "go")
-            or acted.report.block == "login"
-            or any(one.kind == "document" and one.final_status for one in since)
+        since = self._requests[self._aside_from if self.is_aside else acted.first_request :]
+        was_opened = acted.step.kind in ("open", "go") or acted.report.block == "login"
+        return (was_opened and not self.is_aside) or any(
+            one.kind == "document" and one.final_status for one in since
         )

@@ -15,7 +15,8 @@ from ...recipes.values import fold
 from ..guard.purposes import with_own_slugs
 from ..state.step import Attempt
 
-SMALL_ANSWER = 4  # fields; one with more is a record, whose flags and words are its own
+SMALL_ANSWER = 4  # fields; one with more may be a record
+BARE_ANSWER = 2  # fields; in one with no more, each is a verdict
 _NOT_TAKEN = (501, 503)  # any other 5xx can come after the write
 
 Likeness = Literal[
@@ -83,54 +84,71 @@ def _went_on_alike(request: Request, taught: RecordedRequest, attempt: Attempt) 
 def _of_reply(reply: Any, attempt: Attempt, taught: RecordedRequest | None) -> Reading:
     given = given_texts(attempt.sources)
     now = shape_of(reply, given) if reply is not None else {}
-    then = _taught_shape(taught, now) if taught else {}
     error = error_in(reply, refused=False) if reply is not None else ""
-    changed = {
-        key
-        for key in then.keys() & now.keys()
-        if then[key] not in ("yes", now[key])
-        or (now[key] in ("minus", "4xx") and then[key] != now[key] and len(now) <= 2)
-    }
-    lost, gained = then.keys() - now.keys(), now.keys() - then.keys()
-    if error and (not taught or changed or gained):
-        return Reading("doubted", f'"{error}"')
-    is_record = len(now) > SMALL_ANSWER and any(fold(text) in given for _, text in leaves(reply))
-    flags = [
-        key
-        for key in (changed if taught else now)
-        if now[key] == "false"
-        and (not is_record or (taught and "." not in key and any("." in other for other in now)))
-    ]
-    if flags and (taught or len(now) <= 2):
-        return Reading("doubted", '"{}"'.format(words_in(reply, [f"{flags[0]}: false"])))
     if not taught:
-        return Reading("alike")
+        flags = [key for key, kind in now.items() if kind == "false" and len(now) <= BARE_ANSWER]
+        return _doubted(reply, error, flags) if error or flags else Reading("alike")
+    is_record = len(now) > SMALL_ANSWER and any(fold(text) in given for _, text in leaves(reply))
+    shapes = _Shapes(_taught_shape(taught, now), now, is_record, is_whole=taught.fields is not None)
+    if (error and (shapes.changed or shapes.gained)) or shapes.lowered_flags:
+        return _doubted(reply, error, shapes.lowered_flags)
     if altered := _altered(reply, attempt, taught):
         return altered
-    is_vouched = any(then[key] == now.get(key) == "true" for key in then)
-    strong = [
-        key
-        for key in changed
-        if not (
-            is_record
-            or is_vouched
-            or (then[key] == "zero" and now[key] == "yes" and len(now) > 2 and not gained)
-        )
-    ]
-    went_to_zero = [
-        key
-        for key in then.keys() & now.keys()
-        if then[key] == "yes" and now[key] == "zero" and taught.fields is not None
-    ]
-    is_other_shape = (
-        2 * len(lost) >= len(then) > 0
-        or (not then and bool(now) and taught.fields is not None)
-        or (bool(lost) and bool(gained) and not is_record)
-    )
-    if strong or is_other_shape or (went_to_zero and len(now) <= 2):
+    if shapes.is_unlike:
         return Reading("unlike", f'it answered "{words_in(reply, [])}"' if now else "")
-    is_more = bool(gained) and not is_record and taught.fields is not None
-    return Reading("differs" if changed or went_to_zero or is_more else "alike")
+    return Reading("differs" if shapes.differs else "alike")
+
+
+def _doubted(reply: Any, error: str, flags: list[str]) -> Reading:
+    return Reading("doubted", '"{}"'.format(error or words_in(reply, [f"{flags[0]}: false"])))
+
+
+@dataclass
+class _Shapes:
+    """The demonstrated answer's shape beside this one's."""
+
+    then: dict[str, str]
+    now: dict[str, str]
+    is_record: bool  # the answer is the record, whose flags and words are its own
+    is_whole: bool  # format 1 kept only the top of an answer
+
+    def __post_init__(self) -> None:
+        then, now = self.then, self.now
+        shared = [key for key in then if key in now and then[key] != now[key]]
+        is_bare = len(now) <= BARE_ANSWER
+        self.changed = [
+            key for key in shared if then[key] != "yes" or (is_bare and now[key] in ("minus", "4xx"))
+        ]
+        self.zeroed = [key for key in shared if (then[key], now[key]) == ("yes", "zero") and self.is_whole]
+        self.lost, self.gained = then.keys() - now.keys(), now.keys() - then.keys()
+
+    @property
+    def lowered_flags(self) -> list[str]:
+        """Those of the answer itself, or of the envelope round a record."""
+        has_envelope = any("." in key for key in self.now)
+        own = [key for key in self.changed if not self.is_record or (has_envelope and "." not in key)]
+        return [key for key in own if self.now[key] == "false"]
+
+    @property
+    def is_unlike(self) -> bool:
+        then, now = self.then, self.now
+        is_vouched = self.is_record or any(then[key] == now.get(key) == "true" for key in then)
+        may_count = len(now) > BARE_ANSWER and not self.gained  # a job's number may have been 0
+        words = [key for key in self.changed if not (may_count and (then[key], now[key]) == ("zero", "yes"))]
+        is_other_shape = (
+            2 * len(self.lost) >= len(then) > 0
+            or (not then and bool(now) and self.is_whole)
+            or (bool(self.lost and self.gained) and not self.is_record)
+        )
+        return (
+            is_other_shape
+            or (bool(words) and not is_vouched)
+            or (bool(self.zeroed) and len(now) <= BARE_ANSWER)
+        )
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.changed or self.zeroed or (self.gained and self.is_whole and not self.is_record))
 
 
 def _taught_shape(taught: RecordedRequest, now: dict[str, str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...browser.vocabulary import sounds_like_success
-from ...recipes.evidence import StepEvidence
+from ...recipes.evidence import RecordedRequest, StepEvidence
 from ...recipes.steps import Expect
 from ...recipes.template import render
 from ...recipes.values import fold
@@ -113,7 +113,7 @@ def _with_nothing_sent(signs: Signs, shown: StepEvidence | None, condition: Expe
         )
     if (
         signs.message
-        or (signs.echoes and all(signs.echoes.values()))
+        or signs.is_shown_back
         or (signs.shown.marks and not signs.mark_is_missing and not signs.message_is_missing)
     ):
         return Verdict("done", signs.message, final=bool(signs.message))
@@ -178,57 +178,54 @@ def _by_bad_message(answers: list[Reading], signs: Signs) -> Verdict | None:
 
 
 def _by_demonstration(answer: Reading, signs: Signs, expect: Expect | None) -> Verdict:
-    shown, sent = signs.shown, signs.seen.sent
-    taught = [one.taught for one in sent if one.taught and one.taught.required]
-    unsent = [one for one in shown.writes if one not in taught]
-    if (
-        answer.likeness == "unlike" and len(taught) > 1
-    ):  # stored values would not show what became of the rest
-        return Verdict(
-            "unknown",
-            f"one of its requests got another answer: {answer.reason or 'it led elsewhere'}",
-            read_back="no" if any(not one.enters for one in taught) else "needed",
-        )
+    taught = [one.taught for one in signs.seen.sent if one.taught and one.taught.required]
+    unsent = [one for one in signs.shown.writes if one not in taught]
     if answer.likeness == "unlike":
-        return _doubt(signs, answer.reason or _missing(expect, signs))
+        return _of_parts(
+            _doubt(signs, answer.reason or _missing(expect, signs)), taught if len(taught) > 1 else []
+        )
     if unsent and (not signs.message or any(one.enters for one in unsent)):
-        doubt = _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did")
-        is_action = any(one.fields is not None and not one.enters for one in unsent)
-        return replace(doubt, read_back="no") if is_action else doubt
+        return _of_parts(
+            _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did"), unsent
+        )
     if signs.altered:
         return Verdict("altered", signs.altered, read_back="needed")
     has_data = any((one.answer and not one.redirect) or one.status in (201, 204) for one in taught)
     is_telling = has_data or any(one.redirect for one in taught) or signs.went_on_as_taught
-    is_shown = bool(signs.echoes) and all(signs.echoes.values())
-    if signs.message_is_missing and (
-        shown.is_late or signs.untaught or not (has_data or (is_shown and is_telling))
-    ):
+    if not signs.message and _looks_otherwise(answer, signs, has_data=has_data, is_telling=is_telling):
         return _doubt(signs, _missing(expect, signs))
-    stayed = bool(shown.sent_on_to) and not signs.went_on_as_taught
-    looks_otherwise = bool(signs.untaught) or signs.echo_is_missing or signs.mark_is_missing or stayed
-    if not signs.message and not has_data and looks_otherwise:  # the page is all there is to go by
-        return _doubt(signs, _missing(expect, signs))
-    if not signs.message and signs.echo_is_missing and (answer.likeness == "differs" or signs.untaught):
-        return _doubt(signs, _missing(expect, signs))
-    is_odd = (
+    if (
         answer.likeness == "differs"
-        or bool(signs.untaught or unsent)
+        or signs.untaught
+        or unsent
         or signs.echo_is_missing
         or signs.mark_is_missing
-    )
-    verdict = _done(
-        signs,
-        signs.message,
-        final=not is_odd and not signs.message_is_missing and (bool(signs.message) or is_telling),
-    )
-    is_silent = not (signs.message or is_telling or is_shown or shown.marks)
+    ):
+        return Verdict("done", signs.message, read_back="suspicion")
+    has_sign = bool(signs.message) or is_telling
+    verdict = _done(signs, signs.message, final=has_sign and not signs.message_is_missing)
     return (
-        replace(verdict, read_back="suspicion")
-        if is_odd
+        verdict
+        if has_sign or signs.is_shown_back or signs.shown.marks
         else replace(verdict, read_back="routine")
-        if is_silent
-        else verdict
     )
+
+
+def _looks_otherwise(answer: Reading, signs: Signs, *, has_data: bool, is_telling: bool) -> bool:
+    """With no message, whether the answer and the page fall short of the demonstrated outcome."""
+    shown, is_enough = signs.shown, has_data or (signs.is_shown_back and is_telling)
+    if signs.message_is_missing and (shown.is_late or signs.untaught or not is_enough):
+        return True
+    if has_data:
+        return signs.echo_is_missing and (answer.likeness == "differs" or bool(signs.untaught))
+    stayed = bool(shown.sent_on_to) and not signs.went_on_as_taught
+    return bool(signs.untaught) or signs.echo_is_missing or signs.mark_is_missing or stayed
+
+
+def _of_parts(doubt: Verdict, parts: list[RecordedRequest]) -> Verdict:
+    """Stored values do not show what became of a request that carries none, such as one that publishes."""
+    is_blind = any(one.fields is not None and not one.enters for one in parts)
+    return replace(doubt, read_back="no") if is_blind else doubt
 
 
 def _with_nothing_taught(signs: Signs) -> Verdict:

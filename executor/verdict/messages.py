@@ -36,11 +36,10 @@ def is_message(text: str, template: str, values: Values) -> bool:
     if re.fullmatch(pattern, _as_one(now).replace(" ", "")):
         return True
     new, old = now.split(), " ".join(parts).split()
-    is_other_number = len(new) == len(old) > 3 and {"1", "2"} == {
-        a for a, b in zip(new, old, strict=True) if a != b and a.isdigit()
-    } | {b for a, b in zip(new, old, strict=True) if a != b and b.isdigit()}
-    changed = [(a, b) for a, b in zip(new, old, strict=False) if a != b and not a.isdigit()]
-    return is_other_number and len(changed) <= PLURAL_WORDS and all(a[0] == b[0] for a, b in changed)
+    differing = [pair for pair in zip(new, old, strict=False) if pair[0] != pair[1]]
+    words = [(now, then) for now, then in differing if {now, then} != {"1", "2"}]
+    is_other_number = len(new) == len(old) > 3 and len(words) < len(differing)
+    return is_other_number and len(words) <= PLURAL_WORDS and all(now[0] == then[0] for now, then in words)
 
 
 def asks_the_same(text: str, template: str, values: Values) -> bool:

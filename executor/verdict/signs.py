@@ -126,6 +126,10 @@ class Signs:
             if text.strip() and not isinstance(self.values[name], list | bool) and not date_readings(text)
         }
 
+    @property
+    def is_shown_back(self) -> bool:
+        return bool(self.echoes) and all(self.echoes.values())
+
     @cached_property
     def altered(self) -> str:
         found = [(text, how[1]) for text, how in self.echoes.items() if how and how[0] == "altered"]
