@@ -13,7 +13,6 @@ from .actions import ACTIONS
 from .actions.model_steps import require_model
 from .commit import commit, entries
 from .errors import Missed, Stop
-from .guard.guard import LOOKING
 from .handover import between_steps
 from .locate import locate
 from .login.secrets import fetch_secrets
@@ -48,7 +47,7 @@ async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
 async def _take(turn: Turn) -> None:
     for _ in range(ATTEMPTS):
         try:
-            if turn.step.kind in LOOKING:
+            if turn.step.only_reads:
                 require_page_complete(turn)
             if turn.step.target and not await locate(turn):
                 turn.report.outcome = "skipped"

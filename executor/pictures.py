@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from ..browser.pictures import Picture, take_picture
 from .run import Run, Turn
-from .state.step import ENTRY_KINDS
 
 LAST_PICTURE = 3  # seconds to wait for it
 
@@ -18,7 +17,7 @@ async def picture_step(turn: Turn) -> None:
     is_main = turn.tab.is_main(turn.element.world)
     place = await turn.element.call("placeInView") if is_main else {}
     turn.view, turn.report.outline = (turn.element.world, place.get("view")), place.get("outline")
-    if previous and is_main and previous.view == turn.view and turn.step.kind in ENTRY_KINDS:
+    if previous and is_main and previous.view == turn.view and turn.step.sets_field:
         turn.picture = previous.picture
     else:
         turn.picture = await take_picture(turn.tab, run.redact.secrets)

@@ -24,7 +24,6 @@ from .loop import perform
 from .run import Run, Turn
 from .state.services import Services
 from .state.spec import RunSpec
-from .state.step import ENTRY_KINDS
 
 PATIENCE = 20  # seconds
 
@@ -56,9 +55,7 @@ async def probe(
             try:
                 await perform(run, recipe.steps, "steps")
             except DryRunEnd:
-                entries = [
-                    turn for turn in run.turns if turn.step.kind in ENTRY_KINDS and turn.act.step in steps
-                ]
+                entries = [turn for turn in run.turns if turn.step.sets_field and turn.act.step in steps]
                 shown.reads_back = any(map(_has_changed, entries)) and all(map(_holds_value, entries))
             finally:
                 run.guard.end()

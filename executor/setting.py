@@ -11,7 +11,7 @@ from ..recipes.template import placeholders
 from ..recipes.values import show
 from . import timing
 from .errors import Stop
-from .guard.guard import LOOKING, is_astray
+from .guard.guard import is_astray
 from .run import Turn
 from .search.query import query_for
 from .timing import until_page
@@ -22,7 +22,7 @@ NAMESAKE_PAGES = 10  # of a list in no order
 async def note_setting(turn: Turn) -> None:
     """Before every action."""
     run, step, act = turn.run, turn.step, turn.act
-    if turn.report.block == "login" or step.kind in LOOKING:
+    if turn.report.block == "login" or step.only_reads:
         return
     await run.window.traffic.await_workers()
     saves = any(one.commit for one in run.spec.recipe.all_steps())

@@ -12,7 +12,6 @@ from ..recipes.steps import Expect
 from . import timing
 from .downloads import collect_download
 from .errors import Stop
-from .guard.guard import LOOKING
 from .run import Run, Turn
 from .timing import until, until_page
 
@@ -32,7 +31,7 @@ async def await_tab(run: Run, number: int) -> Tab:
 
 
 def outstanding(run: Run) -> list[Request]:
-    is_looking = bool(run.turns) and run.turns[-1].step.kind in LOOKING  # the guard is about to let those go
+    is_looking = bool(run.turns) and run.turns[-1].step.only_reads  # the guard is about to let those go
     return [
         request
         for request in (*run.window.traffic.pending, *(run.guard.paused if is_looking else ()))

@@ -39,6 +39,9 @@ class Answer(Strict):
 
 class BaseStep(Strict):
     kind: ClassVar[str]
+    only_reads: ClassVar[bool] = False  # it does nothing to the page
+    sets_field: ClassVar[bool] = False  # its value is compared in a commit's request, and read back
+    needs_pointer: ClassVar[bool] = True  # its target must be uncovered
 
     commit: bool = Field(default=False, description="This step changes something in the app.")
     expect: Expect | None = None
@@ -119,26 +122,32 @@ class Hover(BaseStep):
 
 class Fill(BaseStep):
     kind = "fill"
+    sets_field = True
     fill: Typing
 
 
 class Select(BaseStep):
     kind = "select"
+    needs_pointer = False
+    sets_field = True
     select: Selection
 
 
 class Check(BaseStep):
     kind = "check"
+    sets_field = True
     check: Tick
 
 
 class Press(BaseStep):
     kind = "press"
+    needs_pointer = False
     press: Keystroke | str = Field(description="A key such as Enter or Control+s, alone or with a target.")
 
 
 class Upload(BaseStep):
     kind = "upload"
+    needs_pointer = False
     upload: Files
 
 
@@ -162,21 +171,26 @@ class PickDay(BaseStep):
 
 class Read(BaseStep):
     kind = "read"
+    needs_pointer = False
+    only_reads = True
     read: Reading
 
 
 class ReadList(BaseStep):
     kind = "read_list"
+    only_reads = True
     read_list: ListReading
 
 
 class Ask(BaseStep):
     kind = "ask"
+    only_reads = True
     ask: Asking
 
 
 class Extract(BaseStep):
     kind = "extract"
+    only_reads = True
     extract: Extraction
 
     def outputs(self) -> list[str]:
@@ -185,6 +199,7 @@ class Extract(BaseStep):
 
 class ForEach(BaseStep):
     kind = "for_each"
+    only_reads = True
     for_each: str | Rows = Field(description="A list parameter, outputs.TABLE, or the rows that match.")
     item: str = Field(default="item", alias="as")
     collect: OutputName | None = Field(
@@ -229,6 +244,7 @@ class Condition(Strict):
 
 class When(BaseStep):
     kind = "when"
+    only_reads = True
     when: Condition
     steps: list["Step"] = Field(min_length=1)
     otherwise: list["Step"] = []

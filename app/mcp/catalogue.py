@@ -26,7 +26,6 @@ from . import schemas
 Kind = Literal["recipe", "workflow"]
 LONGEST_NAME = 64  # that every client takes
 STEPS_TOLD = 12
-_ONLY_LOOK = ("open", "go", "hover", "read", "read_list", "ask", "extract", "for_each", "when")
 _ACTIONS_THAT_MAY_WRITE = {"write_sheet", "send_mail", "send_slack", "http_request", "run_workflow"}
 _AGENTS = {"data_agent", "control_agent"}  # which may use any recipe that has no commit
 
@@ -129,7 +128,7 @@ def _only_reads(recipe: Recipe, evidence: Evidence) -> bool:
     return not recipe.commits and all(
         all(one.purpose in ("read", "login") or one.unprompted for one in seen.requests)
         if seen
-        else step.kind in _ONLY_LOOK
+        else step.only_reads or step.kind in ("open", "go", "hover")
         for step, seen in shown
     )
 

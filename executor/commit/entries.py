@@ -10,14 +10,13 @@ from ..actions import ACTIONS
 from ..actions.typing import same_text
 from ..errors import Stop
 from ..run import Turn
-from ..state.step import ENTRY_KINDS
 
 
 async def remember(turn: Turn) -> None:
     run = turn.run
     if turn.step.commit or turn.report.block == "login":
         run.position.entries = []
-    elif turn.step.kind in ENTRY_KINDS:
+    elif turn.step.sets_field:
         run.position.entries = [entry for entry in run.position.entries if entry.element != turn.element]
         turn.entered.text, turn.entered.at = await _held(turn), time.time()
         run.position.entries.append(turn)

@@ -16,7 +16,6 @@ from ..errors import Stop
 from ..locate import locate
 from ..run import Run, Turn
 from ..search.query import search, worlds_for
-from ..state.step import ENTRY_KINDS
 from ..timing import until_page
 from ..verdict.answers import read_answer
 from ..verdict.signs import Observed
@@ -53,7 +52,7 @@ async def read_back(commit: Turn, seen: Observed, *, is_routine: bool, has_messa
 def _is_stored(turn: Turn, commit: Turn, seen: Observed) -> bool:
     """An entry that the commit took along. A secret is never shown back."""
     if turn.act not in seen.sources.entries or not (
-        turn.step.kind in (*ENTRY_KINDS, "upload") or turn.act.is_option
+        turn.step.sets_field or turn.step.kind == "upload" or turn.act.is_option
     ):
         return False
     names = [name for text in turn.step.templates() for name in placeholders(text)]
@@ -204,7 +203,7 @@ async def _read_form(again: Turn, fields: dict[Entry, Turn]) -> None:
 
 async def _field(again: Turn, turn: Turn) -> tuple[str, str] | None:
     target, act = turn.step.target, turn.act
-    if not target or turn.step.kind not in ENTRY_KINDS:
+    if not target or not turn.step.sets_field:
         return None
     repair = turn.run.repairs.kept(turn)
     fingerprint = (repair and repair.element) or (turn.evidence.element if turn.evidence else None)

@@ -12,7 +12,6 @@ from ...recipes.steps import Open
 from ...recipes.template import literal
 from ..actions import ACTIONS
 from ..errors import LoginWanted, Missed, Stop
-from ..guard.guard import LOOKING
 from ..locate import locate
 from ..run import Run, Turn
 from ..state.services import Services
@@ -56,7 +55,7 @@ def way_to(commit: Turn) -> list[Turn]:
         one
         for one in run.turns
         if (one.act in sources.acts or one is commit)
-        and one.step.kind not in LOOKING
+        and not one.step.only_reads
         and not one.step.download
         and commit.iteration[: len(one.iteration)] == one.iteration
     ]

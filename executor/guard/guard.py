@@ -21,7 +21,6 @@ from .purposes import Purposes, holds_entry, is_bare, is_empty, requests_of
 
 NEEDED = 1.2  # seconds that a run has stood still, after which it must be waiting for a paused request
 PROMPTLY = 0.5  # seconds within which a socket's message is an action's doing
-LOOKING = ("read", "read_list", "ask", "extract", "for_each", "when")
 
 
 def is_astray(turns: Sequence[StepState]) -> bool:
@@ -233,7 +232,7 @@ class Guard:
         is_stuck = time.time() - last_move > NEEDED
         if now.commit.is_open:
             return is_stuck and is_empty(request) and not (now.commit.held or now.commit.released)
-        return now.step.kind in LOOKING or (is_stuck and not (now.step.commit and now.acted_at))
+        return now.step.only_reads or (is_stuck and not (now.step.commit and now.acted_at))
 
     def _is_loading(self, turn: StepState) -> bool:
         """Whether the last thing to happen was that a page was opened."""

@@ -21,7 +21,6 @@ from .query import error_on_page
 
 MAX_NESTING = 3  # of menus inside menus
 HOVER_DELAY = 0.25
-_NEEDS_NO_POINTER = ("select", "upload", "read", "press")
 
 
 async def point_of(turn: Turn, element: Element) -> tuple[float, float] | None:
@@ -131,7 +130,7 @@ async def make_reachable(turn: Turn, element: Element) -> None:
             aimed = (
                 aimed if cover is None else {"state": "covered", "cover": cover, "by": "", "outside": True}
             )
-        needs_pointer = turn.step.kind not in _NEEDS_NO_POINTER
+        needs_pointer = turn.step.needs_pointer
         if aimed["state"] == "ready" or (aimed["state"] != "disabled" and not needs_pointer):
             return
         if (

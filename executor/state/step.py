@@ -15,8 +15,6 @@ from ...recipes.template import render
 from ...recipes.values import Value
 from ..errors import Stop
 
-ENTRY_KINDS = ("fill", "select", "check")  # the steps that set a field
-
 
 class RunValues(dict[str, Value]):
     """The parameters, then secrets and outputs as they come."""
