@@ -17,6 +17,7 @@ from .handover import between_steps
 from .locate import locate
 from .login.secrets import fetch_secrets
 from .pictures import picture_step
+from .read.way import require_right_way
 from .run import Run, Turn
 from .setting import is_already_so, require_page_complete
 from .waits import await_effects, await_tab
@@ -30,6 +31,7 @@ async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
         require_model(run)
     for step, after in zip(steps, [*steps[1:], None], strict=False):
         await between_steps(run, step)
+        run.guard.raise_if_troubled()
         began, turn = time.time(), _begin(run, step, after, block)
         try:
             turn.tab = await await_tab(run, step.tab)
@@ -52,6 +54,7 @@ async def _take(turn: Turn) -> None:
             if turn.step.target and not await locate(turn):
                 turn.report.outcome = "skipped"
                 return
+            await require_right_way(turn)
             await fetch_secrets(turn)
             await picture_step(turn)
             await commit.prepare(turn)

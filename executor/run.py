@@ -1,6 +1,7 @@
 """One run, and its turn at each step: what every part of the executor is handed."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -14,7 +15,7 @@ from ..recipes.evidence import StepEvidence, step_keys
 from ..recipes.results import StepReport
 from ..recipes.steps import Step
 from ..recipes.values import Value
-from ..store.ledger import Ledger
+from ..store.ledger import DRAFT, Ledger
 from .dialogs import Dialogs
 from .errors import Doubt
 from .guard.guard import Guard
@@ -65,8 +66,8 @@ class Run:
                 self.hide(str(spec.values[name]))
         self.dialogs = Dialogs(self.values, self.handover)
         known = services.home.operations.of(spec.recipe.site)
-        self.guard = Guard(spec, known, self.values, self.turns, self.requests, self.handover, self.claim)
-        self._claiming = asyncio.Lock()
+        self.guard = Guard(spec, known, self.values, self.turns, self.requests, self.handover, self)
+        self._claiming, self._drafts = asyncio.Lock(), itertools.count(1)
         self.repairs = RunRepairs(services.home.repairs, spec, self.redact)
 
     @property
@@ -91,6 +92,12 @@ class Run:
                 if not await asyncio.to_thread(self.ledger.claim, self.id, turn.report.key, _pass(turn)):
                     raise Doubt("an earlier attempt at this run already claimed it")
                 turn.commit.claimed = True
+
+    async def claim_draft(self) -> None:
+        """Each by its number within the run."""
+        number = str(next(self._drafts))
+        if not await asyncio.to_thread(self.ledger.claim, self.id, DRAFT, number):
+            raise Doubt("an earlier attempt at this run already had the app save a draft")
 
     async def settle(self, turn: StepState, outcome: str) -> None:
         async with self._claiming:

@@ -3,7 +3,7 @@
 from ..browser.network.request import endpoint_of
 from ..browser.provenance.operations import is_operation
 from ..browser.provenance.sources import Context, is_option, names_record, naming_slot
-from ..browser.provenance.spelling import digest
+from ..browser.provenance.spelling import digest, letters
 from ..browser.provenance.views import button_mark
 from ..recipes.outputs import Rows
 from ..recipes.steps import Drag, ForEach, walk
@@ -46,6 +46,7 @@ async def note_setting(turn: Turn) -> None:
         act.record = show(run.values[names[-1]])
     await _require_record(turn)
     _require_blank_form(turn)
+    _require_new_record(turn)
     await _note_records_shown(turn)
 
 
@@ -107,6 +108,38 @@ def _require_blank_form(turn: Turn) -> None:
         raise Stop(
             f'a repair led to a form that already holds "{held[:100]}", so it may be another record\'s'
         )
+
+
+def _require_new_record(turn: Turn) -> None:
+    """A name that is typed or opened may exist already, and then brings up that record's form."""
+    run, context, held = turn.run, turn.act.context, turn.act.context.held
+    if not (turn.evidence and turn.evidence.was_blank and held.strip()):
+        return
+    earlier = run.guard.sources().recent
+    if any(act.picks and act.kind != "open" for act in run.guard.sources().acts):
+        return  # it was chosen from a list, so the task is to edit it
+    names = [
+        text for act in earlier for text in act.texts.get("text", [act.record or ""])[:1] if text.strip()
+    ]
+    own = [*names, turn.render(turn.step.action.value)]
+    is_own = any(letters(held) == letters(text) for text in own) or letters(held) in letters("".join(names))
+    first = next((act for act in earlier if act.enters), None)
+    was_there = first is not None and first.context.form.get(context.field) == held
+    if names and not is_own and not was_there and _is_saved(turn):
+        raise Stop(
+            f'"{names[0][:100]}" seems to exist already: the field was blank in the demonstration, '
+            f'and now holds "{held[:100]}"',
+            "exists",
+            "; to replace a text, teach the task on a record that has one",
+        )
+
+
+def _is_saved(turn: Turn) -> bool:
+    """Whether a commit may take the step's value along, as none does a search's."""
+    run = turn.run
+    commits = [run.evidence_for(step) for step in run.spec.recipe.all_steps() if step.commit]
+    origins = [origin for shown in commits if shown for write in shown.writes for origin in write.origins]
+    return any(one.step == turn.act.step for one in origins) or (bool(commits) and not origins)
 
 
 async def _look(turn: Turn) -> None:

@@ -133,6 +133,7 @@ class StepEvidence(BaseModel):
     drawn: str = ""  # digest of how a commit's control looked, if it has no label
     gone: bool = False  # after the commit, the list no longer had the record
     held: str = ""  # digest of what a field held before the step
+    was_blank: bool = False  # so was most of its form, which was for something new
     state: str | None = None  # of a switch or a fold before the step, if the step flipped it
     left_as: tuple[str, str] | None = None  # the name and look that a commit gave its own control
     question: str | None = None  # template of what the dialog round a commit's control asked

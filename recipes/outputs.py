@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import Field, PositiveInt, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from .cells import CellType
 from .target import OutputName, Strict
@@ -42,7 +42,7 @@ class Listing(Strict):
     cards: str | None = Field(default=None, description="CSS selector of each card, if it is no table.")
     section: str | None = Field(default=None, description="Its caption or heading, among several alike.")
     frame: str | None = None
-    pages: Literal["all", "first"] = "all"
+    pages: Literal["all", "first"] | PositiveInt = Field(default="all", description="How many to read.")
     next: str | None = Field(default=None, description="Name of the control that shows more, if unusual.")
     empty: str | None = Field(default=None, description="What the page says in place of an empty list.")
     limit: int = Field(default=MAX_ROWS, ge=1, description="A list with more rows stops the run.")

@@ -13,6 +13,7 @@ Cause = Literal[
     "ambiguous",  # several match, and it must be exactly one
     "login",  # the site wants a login that the run cannot give
     "page",  # the page is not as the step needs it in some other way
+    "exists",  # a task that creates a record met one of that name
     "held",  # the page tried to send something other than the demonstrated commit
     "question",  # the page asked something that was not taught
     "partial",  # of a commit's several requests, only the first went through

@@ -161,6 +161,18 @@ class Typing(Entry):
     at: Literal["start", "end"] | None = Field(
         default=None, description="Add to the text there; do not replace it."
     )
+    replacing: str | None = Field(
+        default=None, min_length=1, description="Replace only this part, which must stand there exactly once."
+    )
+
+    @model_validator(mode="after")
+    def _one_place(self) -> "Typing":
+        if self.at and self.replacing:
+            raise ValueError("at and replacing cannot be used together")
+        return self
+
+    def templates(self) -> list[str]:
+        return [*super().templates(), *filter(None, [self.replacing])]
 
 
 class Selection(Target):

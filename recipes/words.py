@@ -37,6 +37,7 @@ _NOUNS = {
     "cell": "cell under",
 }  # fmt: skip
 _VERBS = {"double_click": "Double-click", "right_click": "Right-click", "hover": "Point at"}
+_PAGES = {"all": "every page", "first": "the first page", 1: "the first page"}
 _MOVES = {"back": "Go back", "forward": "Go forward", "reload": "Reload the page"}
 
 
@@ -77,6 +78,10 @@ def _action(step: Step, values: Values) -> str:
             return _MOVES[step.go]
         case Click():
             return f"Click {target}" + (f" holding {'+'.join(step.holding)}" if step.holding else "")
+        case Fill(fill=typing) if typing.replacing:
+            return (
+                f"Replace {_quote(typing.replacing, values)} with {_quote(typing.value, values)} in {target}"
+            )
         case Fill(fill=typing) if typing.at:
             return f"Type {_quote(typing.value, values)} at the {typing.at} of {target}"
         case Fill(fill=typing):
@@ -100,7 +105,7 @@ def _action(step: Step, values: Values) -> str:
         case Read():
             return f"Read {target} as {step.read.output}"
         case ReadList(read_list=listing):
-            pages = "every page" if listing.pages == "all" else "the first page"
+            pages = _PAGES.get(listing.pages) or f"the first {listing.pages} pages"
             what = f"{pages} of the {'list' if listing.cards else 'table'}"
             return f"Read {what} as {listing.output} ({', '.join(listing.columns)})"
         case Ask(ask=asking):

@@ -96,5 +96,5 @@ class Bar:
 def _what_was_read(event: Event) -> str:
     if not event.listing:
         return f'Read "{clip(event.value, 60)}". Type it somewhere, and a run will type what it reads.'
-    more = " Click its Next once, and a run will read every page." if event.listing.more else ""
+    more = " A run will read every page." if event.listing.more else ""
     return f"Read the columns {clip(', '.join(event.listing.names), 120)}.{more}"

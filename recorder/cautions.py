@@ -56,13 +56,8 @@ def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator
         yield "it sent nothing and the page gave no sign, so runs will be done but not checked."
     if step.target and _is_fixed_record(step.target, step.commit):
         yield "it will always be this record. To vary it, name it in --say or with --param."
-    if step.kind == "read_list" and step.action.pages == "first":
-        yield "the list has more pages. To read them all, click Next once after pointing at it."
     if step.target and step.target.nth and not step.target.counted:
         yield "several controls look the same, so it is known by its position."
-    had, typed = gesture.event.had, gesture.event.value
-    if step.kind == "fill" and not step.action.at and "\n" in had and had[:20] == typed[:20]:
-        yield "you edited the middle of a text, and a run replaces the whole of it."
 
 
 def _is_fixed_record(target: Target, commit: bool) -> bool:

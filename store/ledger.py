@@ -9,6 +9,8 @@ from sqlalchemy import Connection, select, update
 from .database import Database
 from .tables import claims
 
+DRAFT = "draft"  # in place of a step's key, for a write that is no commit's. It is never settled
+
 
 @dataclass(frozen=True)
 class Claim:

@@ -16,7 +16,7 @@ from ..recipes.recipe import Recipe
 from ..recipes.results import NOTHING_SAVED, RunResult
 from ..recipes.steps import walk
 from .files import write_atomic
-from .ledger import Claim
+from .ledger import DRAFT, Claim
 
 
 class Started(BaseModel):
@@ -57,8 +57,11 @@ class Started(BaseModel):
             dry_run=self.dry_run,
         )
         saved = [claim for claim in claims if claim.outcome in ("done", "unchecked", "altered")]
-        unknown = [claim for claim in claims if claim.outcome in (None, "unknown")]
+        unknown = [
+            claim for claim in claims if claim.outcome in (None, "unknown") and claim.step_key != DRAFT
+        ]
         already = f" Already saved: {self._steps(saved)}." if saved else ""
+        already += " The app may have saved a draft." * any(claim.step_key == DRAFT for claim in claims)
         if saved_nothing(claims):
             return result(
                 status="stopped", message=f"{self.recipe} was cut short. {NOTHING_SAVED}", cause="interrupted"

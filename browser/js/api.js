@@ -28,7 +28,7 @@ export { asksForLogin, secretBoxes, storedItems, whereAmI } from "./observe/page
 
 export { aim, coverOfFrame } from "./act/aim.js";
 export { animationsDone, dropPoint, standsBeside, trackOf } from "./act/dragging.js";
-export { assign, blurField, chooseOptions, focusOn, paste, selectWhole } from "./act/fields.js";
+export { assign, blurField, chooseOptions, focusOn, paste, selectPart, selectWhole } from "./act/fields.js";
 export { installClickShield, lowerShield, pointedAt, raiseShield } from "./act/shield.js";
 
 export { leftOpen, openersFor, revealers, waysOnward } from "./repair/detours.js";

@@ -133,6 +133,17 @@ class Sources:
             and not any(act.picks for act in self.acts)
         )
 
+    @property
+    def has_mostly_blank_form(self) -> bool:
+        """Of its fields for text, leaving out those that hold what a step entered."""
+        context, entered = (
+            self.context,
+            {fold(text) for act in self.acts for text in act.texts.get("text", [])},
+        )
+        texts = [text for key, text in context.form.items() if key not in (*context.hidden, *context.choices)]
+        filled = [text for text in texts if text.strip() and fold(text) not in entered]
+        return 2 * len(filled) < max(1, len(texts))
+
     def finds_record(self, act: Act) -> bool:
         """Whether it typed the name of a record that was then chosen, or part of that name."""
         later, typed = self._after(act), fold(next(iter(act.texts.get("text", [])), ""))

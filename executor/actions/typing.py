@@ -10,6 +10,7 @@ from playwright.async_api import Keyboard
 
 from ...browser.world import Element, Gone
 from ...recipes.steps import Fill
+from ...recipes.text_edits import places_of
 from ...recipes.values import bare_amount, date_readings, fold, number_readings, parse_date, time_reading
 from ..errors import Missed, Stop
 from ..run import Turn
@@ -50,6 +51,8 @@ async def fill(turn: Turn) -> None:
         raise Stop("the field cannot be typed into")
     if state["kind"] not in ("textarea", "code", "rich") and "\n" in text:
         raise Stop("the value has several lines, and the field takes one")
+    if turn.step.fill.replacing:
+        return await _replace_part(turn, state, turn.render(turn.step.fill.replacing), text)
     turn.act.texts, turn.act.adds = {"text": [text]}, bool(place)
     wanted = {"end": state["value"] + text, "start": text + state["value"], None: text}[place]
     if state["kind"] in _ASSIGNED:
@@ -71,6 +74,39 @@ async def fill(turn: Turn) -> None:
         if turn.step.commit:
             await element.world.call("blurField")
     return None
+
+
+async def _replace_part(turn: Turn, state: dict[str, Any], old: str, new: str) -> None:
+    """An editor's text is changed in place, which keeps its formatting and the lines that are not drawn."""
+    element, keyboard, held = turn.target_element, turn.tab.page.keyboard, state["value"]
+    if len(places := places_of(old, held)) != 1:
+        times = f"{len(places)} times" if places else "nowhere"
+        raise Stop(f'"{old[:200]}" stands {times} in the field, and must stand there once to be replaced')
+    start = places[0]
+    wanted = held[:start] + new + held[start + len(old) :]
+    turn.act.texts = {"text": [wanted]}
+    await _focus(turn, element)
+    if state["kind"] in ("code", "rich"):
+        if not await element.call("selectPart", held[:start], old):
+            await _select_by_keys(keyboard, start, len(old))
+        await element.world.call("nextFrame")
+        await (_by_lines(keyboard, new) if new else keyboard.press("Backspace"))
+    else:
+        await _type(turn, state, wanted, wanted)
+
+    async def took() -> bool:
+        return (await element.call("fieldState"))["value"].split() == wanted.split()
+
+    if not await until_page(took, EDITOR_REDRAW):
+        raise Stop(f'the field did not take "{new[:200]}" in place of "{old[:200]}"')
+    if turn.step.commit:
+        await element.world.call("blurField")
+
+
+async def _select_by_keys(keyboard: Keyboard, start: int, length: int) -> None:
+    await keyboard.press(_DOCUMENT_EDGE["start"])
+    for key in ["ArrowRight"] * start + ["Shift+ArrowRight"] * length:
+        await keyboard.press(key)
 
 
 def _mismatch(held: str, wanted: str) -> str:

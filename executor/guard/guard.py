@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Protocol
 
 from ...browser.network.errors import was_turned_away
 from ...browser.network.request import Request
@@ -28,6 +29,13 @@ def is_astray(turns: Sequence[StepState]) -> bool:
     return any(one.took_detour or (one.is_substitute and one.step.kind == "click") for one in turns)
 
 
+class Claims(Protocol):
+    """Each raises if its write must not be sent."""
+
+    async def claim(self, turn: StepState) -> None: ...
+    async def claim_draft(self) -> None: ...
+
+
 class Guard:
     def __init__(
         self,
@@ -37,7 +45,7 @@ class Guard:
         turns: Sequence[StepState],
         requests: Sequence[Request],
         handover: Handover,
-        claim: Callable[[StepState], Awaitable[None]],
+        claims: Claims,
     ) -> None:
         """`values`, `turns` and `requests` are the run's own, and grow with it."""
         self.purposes = Purposes(spec.recipe, spec.evidence, site)
@@ -45,8 +53,9 @@ class Guard:
         self.strangers: list[Request] = []  # let out, though not known to be reads or the commit's
         self.held: list[tuple[StepState, Request]] = []
         self.paused: list[Request] = []
+        self._trouble: Exception | None = None  # with a draft's claim
         self.forbidden: set[str] = set()  # addresses that a commit went to, and that a GET could repeat it at
-        self._spec, self._values, self._handover, self._claim = spec, values, handover, claim
+        self._spec, self._values, self._handover, self._claims = spec, values, handover, claims
         self._turns, self._requests = turns, requests
         self._asides, self._aside_from, self._has_ended = 0, 0, False
 
@@ -62,6 +71,10 @@ class Guard:
     @property
     def is_aside(self) -> bool:
         return bool(self._asides)
+
+    def raise_if_troubled(self) -> None:
+        if self._trouble:
+            raise self._trouble
 
     def end(self) -> None:
         self._has_ended = True
@@ -124,7 +137,7 @@ class Guard:
         if known is None:
             return await self._admits_unknown(request, turn)
         if known.purpose == "draft":
-            return not self._may_only_read and self._admits_draft(request, known, turn)
+            return not self._may_only_read and await self._admits_draft(request, known, turn)
         if known.purpose == "background":
             return self._admits_background(request, known, turn)
         return known.purpose == "read"
@@ -160,7 +173,7 @@ class Guard:
         # Listed first, so that a double of it that comes during the claim is known for one.
         turn.commit.released.append(attempt)
         try:
-            await self._claim(turn)
+            await self._claims.claim(turn)
         except Exception as error:  # noqa: BLE001  # the run's own task raises it
             turn.commit.trouble = error
             turn.commit.released.remove(attempt)
@@ -169,7 +182,7 @@ class Guard:
         self.writes.append((turn, request))
         return True
 
-    def _admits_draft(self, request: Request, known: RecordedRequest, turn: StepState) -> bool:
+    async def _admits_draft(self, request: Request, known: RecordedRequest, turn: StepState) -> bool:
         """Its values are not all there yet, but it must be the chosen record's."""
         sources = self.sources()
         naming = [
@@ -178,9 +191,17 @@ class Guard:
             if one.source == "control" or (one.origins and all(not how.is_entry for how in one.origins))
         ]
         findings = compare(request, known.model_copy(update={"fields": naming}), sources, {})
-        if admitted := all(one.grade != "wrong" for one in findings):
-            self.writes.append((turn, request))
-        return admitted
+        return all(one.grade != "wrong" for one in findings) and await self._release_draft(request, turn)
+
+    async def _release_draft(self, request: Request, turn: StepState) -> bool:
+        """It is in the ledger too, so that a run which dies is not repeated blindly."""
+        try:
+            await self._claims.claim_draft()
+        except Exception as error:  # noqa: BLE001  # the run's own task raises it
+            self._trouble = error
+            return False
+        self.writes.append((turn, request))
+        return True
 
     async def _admits_unknown(self, request: Request, turn: StepState) -> bool:
         sources = self.sources()
@@ -203,8 +224,7 @@ class Guard:
         if self._may_only_read or turn.is_substitute:
             return False
         if turn.evidence is None and not turn.step.commit:  # its author says that it does not save
-            self.writes += [] if bare else [(turn, request)]
-            return True
+            return bare or await self._release_draft(request, turn)
         if request.method == "WS":  # it cannot wait, since later messages would wait behind it
             is_prompted = time.time() - turn.acted_at < PROMPTLY and turn.step.kind in ("click", "press")
             may_be_order = (

@@ -38,6 +38,7 @@ class Reader:
     _last: tuple[str, int] = ("", 0)  # the last row's identity, and how far down the list it is
     _identities: set[tuple[object, ...]] = field(default_factory=set)
     _pages: set[int] = field(default_factory=set)
+    _turned: int = 0
 
     async def read(self) -> list[Row]:
         await await_settled(self.turn)
@@ -55,9 +56,29 @@ class Reader:
                 raise Stop(f"the list changed from {total} to {self._view['total']} rows while it was read")
         if self.listing.pages == "all" and total not in (None, len(self.rows)):
             raise Stop(f"the list says that it has {total} rows, but {len(self.rows)} could be read")
-        if self.listing.pages == "first" and self._view["next"] is not None:
-            self.turn.remark("Only the first page of the list was read, and there are more.")
+        if self._has_enough and self._view["next"] is not None:
+            self._note_more()
         return self.rows
+
+    @property
+    def _has_enough(self) -> bool:
+        pages = self.listing.pages
+        return pages != "all" and self._turned + 1 >= (1 if pages == "first" else pages)
+
+    def _note_more(self) -> None:
+        if (
+            self.listing.pages == "first" and self.turn.evidence
+        ):  # the recorder wrote that, and nobody chose it
+            raise Stop(
+                "the list has more pages, and the recipe reads only the first",
+                advice="; in the recipe, delete `pages: first` to read them all, or write `pages: 1`",
+            )
+        read = (
+            f"first {self._turned + 1} pages of the list were"
+            if self._turned
+            else "first page of the list was"
+        )
+        self.turn.remark(f"Only the {read} read, and there are more.")
 
     @property
     def _query(self) -> dict[str, Any]:
@@ -209,7 +230,7 @@ class Reader:
 
     async def _turn_page(self) -> bool:
         turn, since, began = self.turn, len(self.turn.run.requests), time.time()
-        if self.listing.pages == "first" or self._view["next"] is None or not self._world:
+        if self._has_enough or self._view["next"] is None or not self._world:
             return False
         blocked = len(turn.run.guard.held)
         while not await self._click_next():
@@ -226,6 +247,7 @@ class Reader:
         if not view["kept"] and hash(str(view["rows"])) in self._pages:
             return False  # the last page leads round to the first
         self._pages.add(hash(str(view["rows"])))
+        self._turned += 1
         self._add(view, 0, new_page=True)
         turn.run.position.paged_to = None if view["kept"] else turn.tab.page.url
         turn.run.services.progress(f"  {len(self.rows):,} rows")

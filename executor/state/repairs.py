@@ -81,7 +81,7 @@ class RunRepairs:
         identity = hashlib.sha256(
             f"{spec.recipe.name} {spec.site} {key} {action.summary}".encode()
         ).hexdigest()[:10]
-        if any(one.repair.id == identity for one in self._stored):
+        if way != "person" and any(one.repair.id == identity for one in self._stored):
             return
         before = describe_target(turn.step.target) if turn.step.target else turn.report.words
         repair = Repair(

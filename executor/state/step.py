@@ -83,6 +83,7 @@ class StepState:
     act: Act = field(init=False)
     iteration: tuple[int, ...] = ()  # the pass of each loop that it is in
     is_substitute: bool = False  # its element was taken for the target by likeness or by the model
+    is_proven: bool = False  # that substitute has been shown to do what the target did
     took_detour: bool = False  # to another page
     namesake_pages: int = 0  # later pages of its list on which its record could have a namesake
     passed: int = 0  # items on the pages that were turned to count to its target

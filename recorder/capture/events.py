@@ -9,6 +9,7 @@ from ...browser.network.request import Request
 from ...browser.provenance.sources import Context
 from ...browser.vocabulary import sounds_like_refusal
 from ...recipes.evidence import Fingerprint, Profile
+from ...recipes.text_edits import TextEdit, edit_between
 
 
 class _FromPage(BaseModel):
@@ -157,6 +158,7 @@ class Event(_FromPage):
     values: list[str] = []
     before: str = ""  # text that the typing added to
     had: str = ""  # text that the field held at first
+    retyped: bool = False  # all of that was selected or deleted
     key: str = ""
     newline: bool = False  # Enter in a field of several lines
     keyboard: bool = False
@@ -181,6 +183,16 @@ class Event(_FromPage):
     # Kept only in memory. A demonstration that is recovered from its log runs in the weaker mode.
     lines: list[str] | None = Field(default=None, exclude=True)  # of the whole page
     whole_request: Request | None = Field(default=None, exclude=True)
+
+    def continuing(self, earlier: "Event", before: str) -> "Event":
+        """This typing and earlier typing in the same field, as one."""
+        retyped = self.retyped or earlier.retyped
+        return self.model_copy(update={"before": before, "had": earlier.had, "retyped": retyped})
+
+    @property
+    def edit(self) -> TextEdit | None:
+        """The part that was changed, if the rest of the field's text was left standing."""
+        return None if self.retyped else edit_between(self.had, self.value)
 
 
 class Brief(BaseModel):

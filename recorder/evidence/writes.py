@@ -7,11 +7,13 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ...browser.network.request import CHANGING_METHODS, Request
+from ...browser.network.request import CHANGING_METHODS, Request, endpoint_of
 from ...browser.provenance.operations import record
+from ...browser.provenance.spelling import letters
+from ...browser.provenance.views import View, row_of
 from ...browser.vocabulary import actions_in, names_a_write, sounds_like_success
 from ...recipes.evidence import Purpose
-from ...recipes.values import Value
+from ...recipes.values import Value, fold
 from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
 from .reading import fills_results, only_leads_on, opens_view, redraws_form
@@ -48,13 +50,14 @@ class RequestPurposes:
             self.purposes[last] = told.get(last.signature, "write")
 
     def _last_request(self) -> Request | None:
-        """The button that a demonstration ends with saves, whatever its request calls itself."""
+        """What a demonstration ends with saves, whatever its request calls itself."""
         last, earlier = self._taught.gestures[-1], self._taught.gestures[:-1]
         element, known = last.element, {one.signature for gesture in earlier for one in gesture.requests}
         is_button = (
             last.kind == "click" and element is not None and element.role == "button" and not element.opens
         )
-        if not is_button or (element and element.pager) or last.of("download") or self._is_search(last):
+        acts = is_button or self._is_link_on_record(last)
+        if not acts or (element and element.pager) or last.of("download") or self._is_search(last):
             return None
         own = [
             one
@@ -259,7 +262,37 @@ class RequestPurposes:
             asked or request.redirects or (is_announced and (submits or request.kind != "document"))
         ):
             return True
-        return says_saved and (is_named or bool(request.redirects))
+        return (says_saved and (is_named or bool(request.redirects))) or self._changes_record(
+            request, gesture
+        )
+
+    def _is_link_on_record(self, gesture: Gesture) -> bool:
+        """In a chosen record's row or on its page, and not the one that opens it."""
+        element, picks = gesture.element, [act for act in self._taught.sources(gesture).acts if act.picks]
+        is_link = (
+            gesture.kind == "click" and element is not None and element.role == "link" and not element.opens
+        )
+        return is_link and bool(picks) and fold(picks[-1].record or "") not in fold(gesture.label)
+
+    def _changes_record(self, request: Request, gesture: Gesture) -> bool:
+        """It came back to the same page by a redirect, or to the same list with that row changed."""
+        if gesture.kind != "click" or not (
+            self._is_link_on_record(gesture) or self._taught.acts[gesture].in_row
+        ):
+            return False
+        if any(one.kind in ENTRIES for one in self._taught.after(gesture)[:1]):
+            return False  # it opened a form
+        act, view = (
+            self._taught.acts[gesture],
+            next((one.lines for one in reversed(gesture.effects) if one.lines), []),
+        )
+        is_back = endpoint_of(gesture.led_to or gesture.page) == endpoint_of(gesture.page)
+        if request.redirects and is_back:
+            return True
+        row = row_of(act.context.lines, act.record)
+        others = {line for line in act.context.lines if "\t" in line} - set(row)
+        is_same_list = bool(row) and len(others) > 1 and others <= set(view)
+        return is_same_list and _words(row_of(view, act.record)) != _words(row) and not act.context.state
 
     def _place_autosave(self, request: Request, gesture: Gesture) -> None:
         """An autosave is a draft if a later save carries its values; else it is its entry's commit."""
@@ -300,3 +333,8 @@ class RequestPurposes:
     def _entries_in(self, request: Request) -> set[str]:
         origins = self._operations[request].origins if request in self._operations else []
         return {one.step for one in origins if one.is_entry and one.spelling != "boolean"}
+
+
+def _words(view: View) -> str:
+    """Without the arrow of a row that unfolds."""
+    return letters("".join(view))

@@ -154,7 +154,7 @@ def _input(gestures: list[Gesture], event: Event) -> None:
     if previous and continues:
         before = previous.event.before if event.before == event.had or event.had == previous.event.had else ""
         before = before if event.before or not event.had else ""
-        event = event.model_copy(update={"before": before, "had": previous.event.had})
+        event = event.continuing(previous.event, before)
     _replace(gestures, same + continues, "fill", event)
 
 

@@ -191,7 +191,7 @@ def _with_last_values(gestures: list[Gesture]) -> list[Gesture]:
             kept.append(gesture)
             continue
         before = first.event.before if gesture.event.before else ""
-        first.event = gesture.event.model_copy(update={"had": first.event.had, "before": before})
+        first.event = gesture.event.continuing(first.event, before)
         kept[-1].effects += gesture.effects
     return kept
 

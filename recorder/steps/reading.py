@@ -62,7 +62,6 @@ class Readings:
             "cards": listed.cards,
             "section": None if listed.alone else self._parameters.embedded(listed.title),
             "frame": gesture.event.frame,
-            "pages": "first" if listed.more and not pager else "all",
             "next": pager.label if pager and is_unusual else None,
         }
 

@@ -11,6 +11,7 @@ from ...recipes.params import Param
 from ...recipes.recipe import origin_of
 from ...recipes.target import Target
 from ...recipes.template import literal, placeholders
+from ...recipes.text_edits import TextEdit
 from ...recipes.values import fold
 from ..capture.events import Described
 from ..gestures.login import Login, TypedSecret, secrecy
@@ -169,6 +170,8 @@ class StepWriter:
                     record, record.value, element.name if element.role == "combobox" else "name"
                 ),
             }
+        if not place and (edit := self._edit(gesture)):
+            return self._replacing(edit, element)
         if (mention := self._parameters.mention_of(text)) and (
             element.role == "searchbox" or "search" in actions_in(element.name)
         ):
@@ -193,10 +196,28 @@ class StepWriter:
             if value.startswith(before)
             else (value.removesuffix(before), "start")
         )
-        is_addition = self._element(gesture).input_type == "multiline" or self._parameters.mention_within(
-            added[0]
+        is_addition = (
+            self._element(gesture).input_type == "multiline"
+            or self._parameters.mention_within(added[0])
+            or self._edit(gesture)
         )
         return added if is_addition and added[0] != value else (value, None)
+
+    def _edit(self, gesture: Gesture) -> TextEdit | None:
+        """None where each run is given the whole new text."""
+        parameters, element = self._parameters, self._element(gesture)
+        is_required = not parameters.has_sentence and element.input_type != "multiline"
+        is_given = is_required or parameters.mention_of(gesture.event.value)
+        return None if is_given or element.numeric or element.role != "textbox" else gesture.event.edit
+
+    def _replacing(self, edit: TextEdit, element: Described) -> dict[str, Any]:
+        parameters, (before, core, after) = self._parameters, _edges(edit.new)
+        mention = parameters.mention_of(edit.old)
+        old = parameters.hole(mention, edit.old, "old text") if mention else parameters.embedded(edit.old)
+        label = re.fullmatch(r"(\w+) ?[:=] ?", edit.lead)
+        new = before + parameters.entered(core, element, label[1] if label else "new text") + after
+        lead, tail = parameters.embedded(edit.lead), parameters.embedded(edit.tail)
+        return {"replacing": lead + old + tail, "with": lead + new + tail}
 
     def _record_searched_for(self, gesture: Gesture) -> Mention | None:
         typed, at = fold(gesture.event.value), self._gestures.index(gesture)

@@ -7,6 +7,7 @@ from typer import Argument, Context, Option, Typer
 
 from ....recipes.errors import InputError
 from ....store.home import Home
+from ....store.ledger import DRAFT
 from ..options import Json
 from ..terminal.display import show_result, status
 from ..terminal.output import local_time, print_json, say, table
@@ -111,6 +112,7 @@ def show(run_id: RunId, as_json: Json = False) -> None:
             f"claimed {local_time(claim.claimed_at)}: {_CLAIM_WORDS.get(claim.outcome or '', 'no answer')}",
         )
         for claim in queue.home.ledger.claims(run.id)
+        if claim.step_key != DRAFT
     ]
     say()
     table(("", ""), facts)

@@ -12,6 +12,32 @@ export function selectWhole(el) {
   el.select?.();
 }
 
+/**
+ * Selects the part that follows `before` in a rich editor. False if its text is not drawn so.
+ * @param {El} el @param {string} before @param {string} part
+ */
+export function selectPart(el, before, part) {
+  if (el.matches(CODE_EDITOR) || part !== part.trim()) return false;
+  /** @type {[Node, number][]} */
+  const places = [];
+  let text = "";
+  const walker = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    if (node.parentElement?.closest("[contenteditable]")?.getAttribute("contenteditable") === "false")
+      continue;
+    for (const { 0: character, index } of (node.textContent ?? "").matchAll(/[^\s\u200b]/g)) {
+      text += character;
+      places.push([node, index]);
+    }
+  }
+  const [start, wanted] = [before, part].map((one) => one.replace(/\s/g, ""));
+  if (!text.startsWith(start + wanted)) return false;
+  const [last, offset] = places[start.length + wanted.length - 1];
+  getSelection()?.setBaseAndExtent(...places[start.length], last, offset + 1);
+  return true;
+}
+
 /** Focuses the field and says whether the focus stayed. @param {El} el */
 export function focusOn(el) {
   const input = el.matches(CODE_EDITOR) ? el.querySelector(`${RICH_EDITOR}, [role=textbox], textarea`) : el;

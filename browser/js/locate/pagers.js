@@ -20,6 +20,8 @@ import { recordMates } from "./records.js";
 const NEXT_PAGE =
   /^((go to )?(the )?next( page)?|older( \w+)?|(load|show|see|view) more( \w+)?|more results|weiter|nächste( seite)?|suivant|siguiente|下一页|次へ)$/i;
 const STATED_TOTAL = /\b\d[\d,.]* ?(?:[-–—]|to) ?\d[\d,.]* (?:of|von|sur|de) (\d+(?:[,.]\d{3})*)(?![\d+])/i;
+const RANGE = /(\d+) ?[-–—~〜～] ?(\d+)/;
+const PLACE = /^(page|paged|page_?(no|num|number)|offset|start|skip)$/i;
 const BACKWARD = /^((go to )?(the )?(prev(ious)?|first)( page)?|newer( \w+)?|zurück|[‹«<←]+)$/i;
 
 /** Whether a click here only turns a list's page. @param {El} el */
@@ -35,7 +37,20 @@ export function isPager(el) {
       `${markupWords(outer)} ${outer.getAttribute("aria-label")?.toLowerCase()}`,
     ),
   );
+  if (pageStep(el) > 0 || (inPager && /\bnext\b/.test(markupWords(el)))) return true;
   return /^((go to )?page )?\d*$|^prev/i.test(name) && (inPager || /[?&](p|page)=\d/.test(addressOf(el)));
+}
+
+/** How far on a link's address is, if it is this page's but for its place in a list. @param {El} el */
+function pageStep(el) {
+  if (!addressOf(el) || el.localName !== "a") return 0;
+  const [here, there] = [location.href, el.href].map((address) => new URL(address));
+  const [now, then] = [here, there].map((url) => url.searchParams);
+  const [key, ...others] = [...new Set([...now.keys(), ...then.keys()])].filter(
+    (one) => (now.get(one) ?? "") !== (then.get(one) ?? ""),
+  );
+  if (here.pathname !== there.pathname || !key || others.length || !PLACE.test(key)) return 0;
+  return Number(then.get(key)) - Number(now.get(key) ?? Number(/^page/.test(key))) || 0;
 }
 
 /** What leads to the next page of a list. */
@@ -68,7 +83,8 @@ function nextAmong(pagers) {
   const next =
     pagers.find(forward) ??
     (current && numbers.find((el) => +squash(textOf(el)) === +leafText(current) + 1)) ??
-    pagers.find((el) => nameOf(el) === "»");
+    pagers.find((el) => nameOf(el) === "»") ??
+    pagers.filter((el) => pageStep(el) > 0).sort((a, b) => pageStep(a) - pageStep(b))[0];
   return next ? numberOf(next) : null;
 }
 
@@ -147,8 +163,18 @@ function isPagerOrBack(el) {
   return isPager(el) || (BACKWARD.test(nameOf(el)) && el.form?.method !== "post");
 }
 
-/** The number in "1–10 of 37". @param {El} list */
-export function statedTotal(list) {
+/** In any language, the one other number beside a range that is as long as the list. @param {string} text @param {number} count */
+function totalBesideRange(text, count) {
+  const plain = text.replace(/(\d)[,.](?=\d{3}\b)/g, "$1");
+  const [range, first, last] = plain.match(RANGE) ?? [];
+  const others = range ? (plain.replace(range, " ").match(/\d+\+?/g) ?? []) : [];
+  const fits =
+    others.length === 1 && +last - +first + 1 === count && +others[0] >= +last && plain.length < 60;
+  return fits ? others[0] : undefined;
+}
+
+/** The number in "1–10 of 37". @param {El} list @param {number} count of the rows that it shows */
+export function statedTotal(list, count) {
   const isOwn = belongsTo(list);
   for (const outer of lineage(list, 4)) {
     const beside = [
@@ -160,7 +186,7 @@ export function statedTotal(list) {
     for (const el of beside) {
       const text =
         el && (el.textContent ?? "").length < 400 && isShown(el) && isOwn(el) ? squash(wholeText(el)) : "";
-      const total = text.match(STATED_TOTAL)?.[1];
+      const total = text.match(STATED_TOTAL)?.[1] ?? totalBesideRange(text, count);
       if (total) return +total.replace(/\D/g, "");
     }
   }

@@ -128,7 +128,7 @@ export function readList(query, before, scrolled) {
     drawn: drawnOf(rows, rows.length),
     virtual: hasUndrawnRows(list),
     next: nextPageAt(el, query.next),
-    total: statedTotal(el),
+    total: statedTotal(el, rows.length),
   };
 }
 

@@ -18,7 +18,7 @@ const EDITING_KEYS = /^([acvxzy]|Arrow\w+|Home|End|Backspace|Delete|Insert)$/i;
 const PASSIVE_KEYS =
   /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified|F5|F11|F12|PageUp|PageDown)$/;
 
-/** @type {{el: El, element: object, before: string, sent: string, typed: boolean, replaced: boolean, at: number, entered: boolean} | null} */
+/** @type {{el: El, element: object, before: string, sent: string, typed: boolean, replaced: boolean, retyped: boolean, at: number, entered: boolean} | null} */
 let editing = null;
 let editTimer = 0;
 let arrowed = false;
@@ -40,6 +40,7 @@ export function noteEdit(el, typed) {
       sent: before,
       typed: false,
       replaced: false,
+      retyped: false,
       at: 0,
       entered: false,
     };
@@ -56,9 +57,17 @@ export function sendEdit() {
   const value = valueOf(el);
   // Enter that adds no line sent the text, and what is left in the box is the page's doing.
   if (entered && value.split("\n").length <= sent.split("\n").length) return void (editing = null);
+  editing.retyped ||= !value.trim();
   editing.replaced ||= !value.startsWith(before) && !value.endsWith(before);
   if (value !== sent || typed)
-    emit("input", { at, element, value, before: editing.replaced ? "" : before, had: before });
+    emit("input", {
+      at,
+      element,
+      value,
+      before: editing.replaced ? "" : before,
+      had: before,
+      retyped: editing.retyped,
+    });
   Object.assign(editing, { sent: value, typed: false, entered: false });
 }
 
@@ -133,18 +142,22 @@ export function onKeyDown(event) {
   if (newline && editing) Object.assign(editing, { entered: true, at: timestamp() });
 }
 
+/** @param {El} field */
+function isAllSelected(field) {
+  const selected = String(getSelection()).replace(/\s/g, "");
+  return !!selected && selected.length >= valueOf(field).replace(/\s/g, "").length;
+}
+
 /** @param {Event} event */
 export function onInput(event) {
   const hit = hitOf(event),
     field = typedInto(hit);
   if (field) {
     noteEdit(field, event.type === "input" && field === hit);
-    if (
-      event.type === "beforeinput" &&
-      editing &&
-      hit.selectionEnd - hit.selectionStart === editing.before.length
-    )
-      editing.replaced = true;
+    if (event.type === "beforeinput" && editing) {
+      editing.replaced ||= hit.selectionEnd - hit.selectionStart === editing.before.length;
+      editing.retyped ||= isAllSelected(field);
+    }
   } else if (event.type === "beforeinput" && !hit.shadowRoot && !hit.matches(FIELD))
     emit("unreachable", { value: hit.localName });
 }

@@ -66,6 +66,34 @@ async def test_adding_to_a_document_keeps_what_it_holds_today(site, task, widget
     assert site.saved == [{"text": "milk\nbread\neggs\ntea"}]
 
 
+TEXTAREA = """<script>function mountEditor(place, text) {
+  place.innerHTML = '<textarea aria-label=Body style="width: 100%" rows=4></textarea>';
+  place.firstChild.value = text;
+  return () => place.firstChild.value;
+}</script>"""
+
+
+@pytest.mark.parametrize("name", ["textarea", "contenteditable", "prosemirror", "codemirror6", "monaco"])
+async def test_an_edit_inside_a_text_leaves_the_rest_of_another_text(site, task, widget, name):
+    loader = {"textarea": TEXTAREA, "contenteditable": PLAIN}.get(name) or widget(name)
+    site.page("/", editor_page(loader, "Park at the back. Status: draft. Ask."))
+
+    async def show(page):
+        await page.click("#editor")
+        for key in ["ControlOrMeta+End", *["ArrowLeft"] * 6, *["Backspace"] * 5]:
+            await page.keyboard.press(key, delay=20)
+        await page.keyboard.type("final", delay=10)
+        await save(page)
+
+    await task.teach(show, "Set the status to final")
+    site.page("/", editor_page(loader, "Lunch has draft beer. Status: draft. Tell the cook."))
+    await task.finishes(status="agreed")
+    assert site.saved == [{"text": "Lunch has draft beer. Status: agreed. Tell the cook."}]
+    site.forget()
+    site.page("/", editor_page(loader, "Lunch has draft beer."))
+    assert '"Status: draft" stands nowhere' in (await task.stops(status="agreed")).message
+
+
 async def test_ctrl_s(site, task, widget):
     site.page(
         "/",
