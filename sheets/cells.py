@@ -8,15 +8,14 @@ from pathlib import Path
 
 from ..recipes.params import Param
 from ..recipes.values import Value
-from .grid import Cell, is_blank
+from .grid import Amount, Cell, Code, Fault, is_blank
+from .looks import NOT_CALCULATED
 from .spellings import date_reader, number_reader
-from .xlsx_formats import NOT_CALCULATED
 
 _NO_TEXT = '""'
-_FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|#{3,})")
+_FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|#{3,})|Err:5\d\d")
 _SHORTENED = re.compile(r"-?\d([.,]\d+)?E\+(1[1-9]|[2-9]\d+)")  # as Excel saves 12 digits or more
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
-_KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([-+=@].*|0\d+)""", re.DOTALL)  # ="007" and '007
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c"
 
 
@@ -24,7 +23,7 @@ def cell_reader(
     param: Param, column: Sequence[Cell], usual_point: str | None, folder: Path
 ) -> Callable[[Cell], Value]:
     """The function raises ValueError with the cause. `folder` is where the sheet lies."""
-    texts = (_tidied(cell) for cell in column if isinstance(cell, str))
+    texts = (_tidied(cell) for cell in column if isinstance(cell, str) and not isinstance(cell, Code))
     from_text: Callable[[str], object] = str
     if param.type == "number":
         from_text = number_reader(texts, usual_point)
@@ -34,11 +33,15 @@ def cell_reader(
     def read(cell: Cell) -> Value:
         if cell is None:
             raise ValueError("is missing")
+        if isinstance(cell, Code) and param.type == "number":
+            return cell.number
+        if isinstance(cell, Amount) and param.type in ("text", "choice"):
+            return param.parse(cell.shown)
         if not isinstance(cell, str):
             return cell if isinstance(cell, date) and param.type == "date" else param.parse(cell)
         if is_blank(text := _tidied(cell)):
             return _blank(param)
-        _refuse_damage(text, quoted=param.type != "secret")
+        _refuse_damage(text, isinstance(cell, Fault), quoted=param.type != "secret")
         if param.type == "secret":
             return param.parse(cell)
         if param.type == "file":
@@ -53,9 +56,7 @@ def cell_reader(
 
 
 def _tidied(cell: str) -> str:
-    text = cell.strip().strip(_INVISIBLE).strip().replace("\r\n", "\n").replace("\xa0", " ")
-    kept = _KEPT_AS_TEXT.fullmatch(text)
-    return (kept[1] or kept[2] or "") if kept else text
+    return cell.strip().strip(_INVISIBLE).strip().replace("\r\n", "\n").replace("\xa0", " ")
 
 
 def _blank(param: Param) -> Value:
@@ -67,11 +68,13 @@ def _blank(param: Param) -> Value:
     return param.parse("")
 
 
-def _refuse_damage(text: str, quoted: bool) -> None:
+def _refuse_damage(text: str, is_fault: bool, quoted: bool) -> None:
     shown = f'"{text}"' if quoted else "it"
     if text == NOT_CALCULATED:
-        raise ValueError("is a formula that was never calculated; open the workbook and save it")
-    if _FORMULA_ERROR.fullmatch(text):
+        raise ValueError(
+            "is a formula that was never calculated; open the workbook, recalculate it and save it"
+        )
+    if is_fault or _FORMULA_ERROR.fullmatch(text):
         raise ValueError(f"{shown} is a spreadsheet's error, not a value")
     if _SHORTENED.fullmatch(text):
         raise ValueError(

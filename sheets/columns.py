@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from ..recipes.values import fold
+from .escaping import unescaped
 from .grid import HEADER_WITHIN, Cell, Grid, Line, Unreadable, column_letters, is_blank
 
 _ALIKE = 0.75  # "stok" and "stock" are 0.89 alike, "note" and "name" 0.5
@@ -50,7 +51,7 @@ def column_names(header: Sequence[Cell], width: int) -> list[str]:
     names: dict[str, None] = {}
     for index in range(width):
         cell, letters = header[index] if index < len(header) else "", column_letters(index)
-        name = f"column {letters}" if is_blank(cell) else " ".join(str(cell).split())
+        name = f"column {letters}" if is_blank(cell) else " ".join(unescaped(str(cell)).split())
         names[f"{name} ({letters})" if name in names else name] = None
     return list(names)
 

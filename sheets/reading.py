@@ -11,6 +11,7 @@ from ..recipes.params import Param
 from ..recipes.values import Value
 from .cells import cell_reader
 from .columns import Header, column_names, find_header, key_of, match_columns
+from .escaping import unescaped
 from .grid import MAX_CELLS, MAX_MEGABYTES, MAX_ROWS, Cell, Grid, Line, Unreadable, is_blank
 from .text_files import text_grids
 
@@ -49,6 +50,9 @@ def read_rows(
         lines = _lines_below(header)
     except Unreadable as error:
         raise InputError(f"{path.name}: {error}.") from None
+    if header.grid.delimiter:
+        secret = {index for name, index in columns.items() if params[name].type == "secret"}
+        lines = [_unescaped(line, secret) for line in lines]
     notes = []
     if is_total(lines, [index for name, index in columns.items() if params[name].type == "number"]):
         notes.append(f"Row {lines.pop().number} adds up the others, and is left out.")
@@ -94,6 +98,11 @@ def _lines_below(header: Header) -> list[Line]:
     if len(lines) * max(len(line.cells) for line in [header.line, *lines]) > MAX_CELLS:
         raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells; split it")
     return lines
+
+
+def _unescaped(line: Line, verbatim: Collection[int]) -> Line:
+    cells = [cell if index in verbatim else unescaped(str(cell)) for index, cell in enumerate(line.cells)]
+    return Line(line.number, cells)
 
 
 def _written(line: Line) -> list[str]:

@@ -11,7 +11,7 @@ from ..recipes.errors import InputError
 from ..recipes.params import Param
 from ..recipes.values import to_json
 from .cells import cell_reader
-from .grid import Cell, Line, is_blank
+from .grid import Cell, Code, Line, is_blank
 from .reading import is_total, read_rows
 from .spellings import number_reader
 from .text_files import JSON_SUFFIXES
@@ -55,7 +55,12 @@ def _holds_numbers(cells: Sequence[Cell]) -> bool:
     try:
         return bool(filled) and all(
             isinstance(cell, Decimal)
-            or (isinstance(cell, str) and not _CODE.search(cell) and read(cell.strip()) is not None)
+            or (
+                isinstance(cell, str)
+                and not isinstance(cell, Code)
+                and not _CODE.search(cell)
+                and read(cell.strip()) is not None
+            )
             for cell in filled
         )
     except ValueError:

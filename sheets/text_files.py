@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from .columns import key_of
-from .grid import MAX_CELLS, Cell, Grid, Line, Unreadable, is_blank
+from .grid import MAX_CELLS, MAX_MEGABYTES, Cell, Grid, Line, Unreadable, is_blank
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _DELIMITERS = ",;\t|"
@@ -42,6 +42,7 @@ def _decode(data: bytes) -> str:
 
 
 def _split(text: str, delimiter: str) -> Iterator[Line]:
+    csv.field_size_limit(MAX_MEGABYTES * 2**20)
     records = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
     )

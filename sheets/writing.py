@@ -14,14 +14,14 @@ from typing import Any
 from ..recipes.errors import InputError
 from ..recipes.values import show, to_json
 from ..store.files import write_atomic
+from .escaping import escaped
+from .long_texts import spread
 
 Table = Sequence[Mapping[str, object]]
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
-_FORMULA_START = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
-_PLAIN_NUMBER = re.compile(r"-\d[\d.,]*|-")
-_LONGEST_XLSX_TEXT = 32_767
 _MOST_XLSX_ROWS = 1_048_575
+_MOST_XLSX_DIGITS = 15
 
 
 def check_writable(path: Path) -> None:
@@ -135,9 +135,7 @@ def _delimited(rows: Table, columns: Sequence[str], delimiter: str) -> bytes:
 
 
 def _defused(value: object) -> str:
-    text = _cell_text(value)
-    is_safe = not isinstance(value, str) or not _FORMULA_START.match(text) or _PLAIN_NUMBER.fullmatch(text)
-    return text if is_safe else f"'{text}"
+    return escaped(value) if isinstance(value, str) else _cell_text(value)
 
 
 def _xlsx(sheets: Sequence[tuple[str, Table, Sequence[str]]]) -> bytes:
@@ -155,24 +153,37 @@ def _xlsx(sheets: Sequence[tuple[str, Table, Sequence[str]]]) -> bytes:
             sheet = book.add_worksheet(title)
             sheet.set_row(0, None, bold)
             sheet.freeze_panes(1, 0)
-            for row, cells in enumerate(_cells(rows, columns)):
+            table = spread([[*map(_storable, cells)] for cells in _cells(rows, columns)])
+            for row, cells in enumerate(table):
                 for column, value in enumerate(cells):
-                    _write_cell(sheet, row, column, value)
+                    if _write_cell(sheet, row, column, value):
+                        raise InputError(
+                            f"Column {column + 1:,} does not fit in a workbook; write CSV or JSON."
+                        )
             sheet.autofit(500)
     return buffer.getvalue()
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: object) -> None:
+def _storable(value: object) -> object:
+    """The value, if a workbook holds it exactly, and else its text."""
+    if isinstance(value, bool | float) and abs(value) < 10**_MOST_XLSX_DIGITS:
+        return value
+    if isinstance(value, int | Decimal) and abs(value) < 10**_MOST_XLSX_DIGITS:
+        is_exact = len(Decimal(value).normalize().as_tuple().digits) <= _MOST_XLSX_DIGITS
+        return value if is_exact else _cell_text(value)
+    return value if isinstance(value, date) and value.year > 1900 else _encoded(_cell_text(value)).decode()
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: object) -> int:
+    """Not 0 if XlsxWriter cut it or left it out."""
     if isinstance(value, bool):
-        sheet.write_boolean(row, column, value)
-    elif isinstance(value, int | float | Decimal) and abs(value) < 10**15:
-        sheet.write_number(row, column, value)
-    elif isinstance(value, date) and value.year > 1900:
-        sheet.write_datetime(row, column, value)
-    elif text := _encoded(_cell_text(value)).decode():
-        if len(text) > _LONGEST_XLSX_TEXT:
-            text = text[: _LONGEST_XLSX_TEXT - 1] + "…"
-        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for markup
-            sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-        else:
-            sheet.write_string(row, column, text)
+        return sheet.write_boolean(row, column, value)
+    if isinstance(value, int | float | Decimal):
+        return sheet.write_number(row, column, value)
+    if isinstance(value, date):
+        return sheet.write_datetime(row, column, value)
+    if not (text := str(value or "")):
+        return 0
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for markup
+        return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    return sheet.write_string(row, column, text)

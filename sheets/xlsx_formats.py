@@ -1,94 +1,98 @@
-"""What an xlsx file shows that its values do not say: padded zeros, percentages, errors and hidden rows."""
+"""What an xlsx file shows that its values do not say."""
 
-import io
-import re
-import zlib
-from dataclasses import dataclass, field
 from functools import cache, reduce
+from itertools import product
 from typing import IO
 from xml.etree import ElementTree
-from zipfile import BadZipFile, ZipFile
+from xml.etree.ElementTree import Element
+from zipfile import ZipFile
 
-from .grid import MAX_CELLS, MAX_MEGABYTES, Unreadable
+from xlrd.formatting import std_format_strings
 
-NOT_CALCULATED = "#NOT CALCULATED"
-_UNPACKED_MEGABYTES = 10 * MAX_MEGABYTES
-_BUILT_IN_FORMS = {"2": "0.00", "9": "0%", "10": "0.00%"}
-_MEANINGFUL_FORM = re.compile(r"0\.0+|.*%|[A-Za-z]*[- ]?0[-0 ]*0")  # 19.50, 15%, 00123, INV-0042
+from .grid import Fault
+from .looks import NOT_CALCULATED, Looks, Place, check_span
 
-Place = tuple[int, int]  # row and column, from 0
-
-
-@dataclass
-class Looks:
-    forms: dict[Place, str] = field(default_factory=dict)
-    errors: dict[Place, str] = field(default_factory=dict)
-    hidden_rows: set[int] = field(default_factory=set)
+_YES = ("1", "true")
 
 
-def looks_of(data: bytes) -> dict[str, Looks]:
-    """By sheet; empty for other workbooks. It also refuses what would not fit in memory."""
-    if not data.startswith(b"PK"):
-        return {}
-    try:
-        with ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _UNPACKED_MEGABYTES * 2**20:
-                raise Unreadable(f"unpacked, it is larger than the limit of {_UNPACKED_MEGABYTES} MB")
-            if "xl/workbook.xml" not in archive.namelist():
-                return {}
-            forms = _forms_by_style(archive)
-            return {name: _looks(archive.open(part), forms) for name, part in _sheet_parts(archive).items()}
-    except (BadZipFile, zlib.error, KeyError, ValueError, ElementTree.ParseError) as error:
-        raise Unreadable(f"it is not a workbook that can be read ({error})") from None
+def xlsx_looks(archive: ZipFile) -> dict[str, Looks]:
+    """By sheet."""
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    # A program that cannot calculate stores 0 for each formula, and asks whoever opens the file to do it.
+    distrusts_zero = any(
+        one.get("fullCalcOnLoad") in _YES or (one.get("calcMode"), one.get("calcOnSave")) == ("manual", "0")
+        for one in book.iterfind("{*}calcPr")
+    )
+    codes = _codes_by_style(archive)
+    parts = _sheet_parts(archive, book)
+    return {name: _looks(archive.open(part), codes, distrusts_zero) for name, part in parts.items()}
 
 
-def _sheet_parts(archive: ZipFile) -> dict[str, str]:
+def _sheet_parts(archive: ZipFile, book: Element) -> dict[str, str]:
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
     return {
         sheet.attrib["name"]: targets[link][1:] if targets[link].startswith("/") else f"xl/{targets[link]}"
-        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/*")
+        for sheet in book.iterfind("{*}sheets/*")
         for attribute, link in sheet.items()
         if attribute.endswith("}id") and sheet.get("state", "visible") == "visible"
     }
 
 
-def _forms_by_style(archive: ZipFile) -> dict[str, str]:
+def _codes_by_style(archive: ZipFile) -> dict[str, str]:
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    codes = _BUILT_IN_FORMS | {
-        one.attrib["numFmtId"]: re.sub(r'[\\"]|;.*', "", one.attrib["formatCode"])
-        for one in styles.iterfind("{*}numFmts/*")
+    codes = {str(number): code for number, code in std_format_strings.items()} | {
+        one.attrib["numFmtId"]: one.attrib["formatCode"] for one in styles.iterfind("{*}numFmts/*")
     }
-    forms = [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/*")]
-    return {str(index): form for index, form in enumerate(forms) if _MEANINGFUL_FORM.fullmatch(form)}
+    used = [codes.get(style.get("numFmtId", ""), "General") for style in styles.iterfind("{*}cellXfs/*")]
+    return {str(index): code for index, code in enumerate(used) if code != "General"}
 
 
-def _looks(part: IO[bytes], forms: dict[str, str]) -> Looks:
+def _looks(part: IO[bytes], codes: dict[str, str], distrusts_zero: bool) -> Looks:
     looks, number, width = Looks(), 0, 0
     for _, row in ElementTree.iterparse(part):
         if not row.tag.endswith("}row"):
             continue
         number, column = int(row.get("r", number + 1)), -1
-        if row.get("hidden") in ("1", "true"):
+        if row.get("hidden") in _YES:
             looks.hidden_rows.add(number)
         for cell in row:
             letters = cell.get("r", "").rstrip("0123456789")
             column = _column_of(letters) if letters else column + 1
             if not len(cell):
                 continue
-            width = max(width, column + 1)
-            if number * width > MAX_CELLS:
-                raise Unreadable(f"by row {number} it spans more than the limit of {MAX_CELLS:,} cells")
+            check_span(number, width := max(width, column + 1))
+            place = number - 1, column
             if cell.get("t") == "e":
-                looks.errors[number - 1, column] = cell.findtext("{*}v") or "#N/A"
-            elif cell[0].tag.endswith("}f") and cell.get("t") != "str" and not cell.findtext("{*}v"):
-                looks.errors[number - 1, column] = NOT_CALCULATED
-            elif form := forms.get(cell.get("s", "")):
-                looks.forms[number - 1, column] = form
+                looks.cells[place] = Fault(cell.findtext("{*}v") or "#N/A")
+            elif _is_not_calculated(cell, distrusts_zero):
+                looks.cells |= dict.fromkeys(_filled_by(cell[0], place), NOT_CALCULATED)
+            elif cell.get("t", "n") == "n" and (code := codes.get(cell.get("s", "0"))):
+                looks.numbers[place] = code
         row.clear()
     return looks
+
+
+def _is_not_calculated(cell: Element, distrusts_zero: bool) -> bool:
+    if not cell[0].tag.endswith("}f"):
+        return False
+    value = cell.findtext("{*}v")
+    if cell.get("t") == "str":  # its result may be no text
+        return distrusts_zero and value is None
+    return not value or (distrusts_zero and value == "0" and cell.get("t") != "b")
+
+
+def _filled_by(formula: Element, place: Place) -> list[Place]:
+    """An array's formula stands in its first cell only."""
+    last = formula.get("ref", "").partition(":")[2]
+    if formula.get("t") != "array" or not last:
+        return [place]
+    letters = last.rstrip("0123456789")
+    rows, columns = int(last[len(letters) :]), _column_of(letters) + 1
+    check_span(rows, columns)
+    return list(product(range(place[0], rows), range(place[1], columns)))
 
 
 @cache

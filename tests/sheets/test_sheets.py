@@ -217,12 +217,51 @@ def test_no_text_becomes_a_formula(tmp_path):
         assert b"<f" not in archive.read("xl/worksheets/sheet1.xml")
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@pytest.mark.parametrize(
+    ("text", "is_escaped"),
+    [
+        *((text, False) for text in ("+49 30 1234567", "+49 (0)30 1234-56", "+1 (212) 555-1234", "+4930123")),
+        *((text, False) for text in ("-5 °C", "+3.5%", "-$12.50", "---", "'tis", "007")),
+        *((text, True) for text in ("+1-212-555-1234", "+1 - 2", "-A1", "- milk", "+1 2+SUM(A1)", "＝1")),
+        *((text, True) for text in ("'=1", "''+1", "'007", '="007"')),
+    ],
+)
+def test_only_what_would_be_calculated_is_escaped_and_it_reads_back(tmp_path, text, is_escaped):
+    for name in ("out.csv", "out.xlsx", "out.json"):
+        write_table(tmp_path / name, [{"x": text}])
+        assert read_rows(tmp_path / name, {"x": Param()}).rows[0].values == {"x": text}
+    [row] = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert row["x"] == "'" * is_escaped + text
+
+
+@pytest.mark.parametrize("text", ["word " * 15_000 + "end", "😀" * 20_000], ids=["words", "emoji"])
+def test_nothing_is_cut(tmp_path, text):
+    rows = [{"text": text, "n": Decimal("1234567890.123456789")}, {"text": "short", "n": 2}]
+    for name in ("out.csv", "out.xlsx"):
+        write_table(tmp_path / name, rows)
+        read = read_rows(tmp_path / name, {"text": Param(), "n": Param(type="number")})
+        assert ([row.values for row in read.rows], read.columns) == (rows, ["text", "n"])
+    header, first, _ = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
+    assert (header[1], "".join(first[:-1])) == ("text (continued 1)", text)
+    assert max(len(cell.encode("utf-16-le")) // 2 for cell in first) <= 32_767
+
+
+def test_a_very_long_cell_of_a_csv_file_is_copied_whole(tmp_path):
+    write_table(tmp_path / "out.csv", rows := [{"name": "A", "page": "x" * 200_000}])
+    assert [row.cells for row in read_rows(tmp_path / "out.csv").rows] == rows
+
+
+def test_a_table_too_wide_for_a_workbook_is_refused(tmp_path):
+    with pytest.raises(InputError, match="Column 16,385 does not fit"):
+        write_table(tmp_path / "out.xlsx", [], [f"c{index}" for index in range(16_385)])
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
 @given(
     st.lists(
         st.fixed_dictionaries(
             {
-                "text": st.text('ab0é=+-@,;|"\n ', min_size=3).map(lambda text: f"{text.strip()}x"),
+                "text": st.text("ab0é=＝+-@,;|\"'\n ", min_size=3).map(lambda text: f"{text.strip()}x"),
                 "number": st.decimals(-(10**9), 10**9, places=2),
                 "day": st.dates(date(1950, 1, 1), date(2100, 1, 1)),
             }
