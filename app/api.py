@@ -140,6 +140,7 @@ class Showonce:
         *,
         out: str | Path | None = None,
         again: bool = False,
+        once: bool = False,
         parallel: int = 1,
         site: str | None = None,
         dry_run: bool = False,
@@ -150,13 +151,15 @@ class Showonce:
     ) -> "JobResult":
         """One run for each row of the file that is left, with `params` for every row.
 
+        Rows like those saved before run with `again`, are skipped with `once`, and else are asked about.
         Raises InputError before anything runs. Setting `stop` lets the rows under way end.
         """
         from ..jobs.job import Job
         from ..jobs.running import JobRun
+        from ..jobs.start import repeat_of
 
         job = Job(RunSpecs(self.home, name, site, account, dry_run, show), file, params or {})
-        job_run = JobRun(self.home, job, out, again, self._services.progress)
+        job_run = JobRun(self.home, job, out, repeat_of(again, once), self._services.progress)
         return await job_run.run_here(self._runner(show), parallel, on_row, stop or asyncio.Event())
 
     async def queue(

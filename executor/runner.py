@@ -72,6 +72,7 @@ class Runner:
             model_calls=services.model.calls,
             dry_run=spec.dry_run,
             site=spec.site,
+            account=spec.account,
             started_at=started_at,
             seconds=round(time.time() - started_at.timestamp(), 3),
             steps=_reports(run),

@@ -1,8 +1,9 @@
 """Where each row of a job stands, by what was recorded and, after a crash, by the ledger."""
 
-from ..recipes.errors import InputError
+from collections.abc import Mapping
+
 from ..store.home import Home
-from ..store.jobs import RowOutcome
+from ..store.jobs import Attempt, RowOutcome
 from ..store.running import Started, saved_nothing
 from .job import Job, JobRow
 from .results import RowResult
@@ -11,49 +12,56 @@ _NOT_RUN = RowOutcome()
 
 
 class Progress:
-    """Make it while the job is held. A dry run's is never stored."""
+    """Make it while the job is held, or else only to look. A dry run's is never stored."""
 
-    def __init__(self, home: Home, job: Job, *, again: bool) -> None:
-        self._home, self._job, self._dry_run = home, job, job.specs.dry_run
+    def __init__(self, home: Home, job: Job, *, only_look: bool = False) -> None:
+        self._home, self._job, self._dry_run = home, job, job.specs.dry_run or only_look
         self._round = home.jobs.round(job.key)
-        # The same command finishes what is left, even when that command says to start over.
-        self.resumes_restart = again and self._round.restarting
-        self._attempts: dict[str, tuple[int, RowOutcome]] = {}
+        self.attempts = home.jobs.attempts(job.key)
         self._ran: set[str] = set()
-        if again and not self.resumes_restart:
-            self._round = self._round if self._dry_run else home.jobs.start_over(job.key)
-        else:
-            self._attempts = home.jobs.attempts(job.key)
-            self._refuse_other_parameters()
-            self.recover(job.rows)
-            self._ran.clear()
+        self.recover(job.rows)
+        self._ran.clear()
+
+    @property
+    def restarting(self) -> bool:
+        """The job was told to start over, and has been cut short ever since."""
+        return self._round.restarting
+
+    def start_over(self, *, restarting: bool) -> None:
+        if not self._dry_run:
+            self._round = self._home.jobs.start_over(self._job.key, restarting)
+        self.attempts = {}
 
     def outcome(self, row: JobRow) -> RowOutcome:
-        return self._attempts[row.key][1] if row.key in self._attempts else _NOT_RUN
+        return self.attempts[row.key].outcome if row.key in self.attempts else _NOT_RUN
 
     def result(self, row: JobRow) -> RowResult:
         return RowResult(
             **dict(self.outcome(row)),
             row=row.source.number,
             params=self._job.shown(row.values),
-            earlier=row.key in self._attempts and row.key not in self._ran,
+            earlier=self.outcome(row).status != "not_run" and row.key not in self._ran,
         )
 
     def left(self) -> list[JobRow]:
         return [row for row in self._job.rows if self.outcome(row).is_left]
 
     def next_attempt(self, row: JobRow) -> int:
-        return self._attempts[row.key][0] + 1 if row.key in self._attempts else 0
+        return self._next_attempt(row.key)
 
     def next_run_id(self, row: JobRow) -> str:
         return self._job.run_id(row, self.next_attempt(row), self._round.number)
 
     def record(self, row: JobRow, outcome: RowOutcome) -> None:
-        attempt = self.next_attempt(row)
-        if not self._dry_run:
-            self._home.jobs.record(self._job.key, row.key, attempt, outcome)
-        self._attempts[row.key] = attempt, outcome
+        self.take_over({row.key: outcome})
         self._ran.add(row.key)
+
+    def take_over(self, outcomes: Mapping[str, RowOutcome]) -> None:
+        """Give rows, by their keys, the outcomes of runs that this command did not make."""
+        attempts = {key: Attempt(self._next_attempt(key), outcome) for key, outcome in outcomes.items()}
+        if not self._dry_run:
+            self._home.jobs.record(self._job.key, attempts)
+        self.attempts |= attempts
 
     def recover(self, rows: list[JobRow]) -> None:
         """Record the attempts that claimed a commit and were cut short before they could be recorded."""
@@ -72,13 +80,5 @@ class Progress:
         if self._round.restarting and not self._dry_run:
             self._home.jobs.end_restart(self._job.key)
 
-    def _refuse_other_parameters(self) -> None:
-        job = self._job
-        if any(
-            outcome.wrote and not job.could_recognise(key) for key, (_, outcome) in self._attempts.items()
-        ):
-            raise InputError(
-                f"Rows of {job.file.name} were saved when it gave {job.specs.recipe.name} other parameters, "
-                "or other types of them, so they cannot be told from the rest. Nothing ran. "
-                "Take out the rows that are done, and add --again."
-            )
+    def _next_attempt(self, key: str) -> int:
+        return self.attempts[key].number + 1 if key in self.attempts else 0

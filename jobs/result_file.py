@@ -4,9 +4,7 @@ from pathlib import Path
 
 from ..browser.redaction import MASK
 from ..recipes.errors import InputError
-from ..recipes.template import placeholders
 from ..sheets import check_writable, write_table
-from ..sheets.columns import key_of
 from ..sheets.writing import SUFFIXES, is_table
 from ..store.home import Home
 from .job import Job
@@ -37,7 +35,7 @@ class ResultFile:
         outputs = {name: f"{name} (output)" if name in _OWN_COLUMNS else name for name in names}
         added = ["status", "message", *outputs.values(), "run"]
         inputs = _renamed(job.sheet.columns, added)
-        masks = dict.fromkeys(_secret_columns(job), MASK)
+        masks = dict.fromkeys(job.secret_columns, MASK)
         rows: list[dict[str, object]] = []
         tables: dict[str, list[dict[str, object]]] = {}
         for row, result in zip(job.rows, results, strict=True):
@@ -55,7 +53,7 @@ class ResultFile:
 
 
 def refuse_own_results(home: Home, job: Job) -> None:
-    """A result file is another file and so another job, which would repeat every row that was done."""
+    """A result file may spell values in another way than its input did, so its rows might not be known."""
     if not set(_OWN_COLUMNS) <= set(job.sheet.columns):
         return
     ran = [row.source for row in job.rows if row.source.cells["status"] in ("done", "failed", "in_doubt")]
@@ -85,16 +83,3 @@ def _renamed(columns: list[str], added: list[str]) -> dict[str, str]:
             name += " (input)"
         names[column] = name
     return names
-
-
-def _secret_columns(job: Job) -> list[str]:
-    """Also one that only bears the name of a secret of the login."""
-    recipe = job.specs.recipe
-    holes = [name for step in recipe.all_steps() for text in step.templates() for name in placeholders(text)]
-    of_login = {key_of(name.removeprefix("secret.")) for name in holes if name.startswith("secret.")}
-    matched = {column: recipe.params[name] for name, column in job.sheet.matched.items()}
-    return [
-        column
-        for column in job.sheet.columns
-        if (matched[column].type == "secret" if column in matched else key_of(column) in of_login)
-    ]

@@ -1,11 +1,12 @@
 """One command's work on a job, from where it stands to its result file, wherever its rows run."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..executor.state.person import Person
 from ..recipes.errors import InputError, ShowonceError
 from ..recipes.results import RunResult
 from ..scheduler.limits import checked_tries
@@ -18,6 +19,7 @@ from .job import Job, JobRow
 from .progress import Progress
 from .result_file import ResultFile, refuse_own_results
 from .results import JobResult, OnRow, RowResult
+from .start import Repeat, Start
 from .summary import job_result, opening, summary
 
 if TYPE_CHECKING:  # a command that only queues needs no executor
@@ -33,12 +35,13 @@ class JobRun:
     """It and its methods raise InputError before anything runs."""
 
     def __init__(
-        self, home: Home, job: Job, out: str | Path | None, again: bool, say: Callable[[str], None]
+        self, home: Home, job: Job, out: str | Path | None, repeat: Repeat | None, say: Callable[[str], None]
     ) -> None:
-        self._home, self._job, self._again, self._say = home, job, again, say
+        self._home, self._job, self._say = home, job, say
+        self._repeat: Repeat | None = repeat
         self._dry_run, self._queue = job.specs.dry_run, Queue(home)
         self._result_file = ResultFile(job, out)
-        if not again:
+        if repeat != "again":
             refuse_own_results(home, job)
 
     async def run_here(
@@ -50,7 +53,8 @@ class JobRun:
         if not 1 <= parallel <= MOST_PARALLEL:
             raise InputError(f"--parallel takes a number from 1 to {MOST_PARALLEL}.")
         self._refuse_while_queued()
-        with self._begun() as progress:
+        with self._held():
+            progress = await self._begin(runner.services.person)
             pool = RowPool(self._job, progress, runner, stop, on_row)
             try:
                 await pool.work(parallel)
@@ -60,17 +64,18 @@ class JobRun:
                 progress.end()
         return result
 
-    def run_on_workers(self, tries: int, follow: Follow) -> JobResult:
+    def run_on_workers(self, tries: int, follow: Follow, person: Person | None = None) -> JobResult:
         """Queues the rows that are left, unless the workers still have some. They record each outcome."""
         home, job, tries = self._home, self._job, checked_tries(tries)
-        if self._again:
+        if self._repeat == "again":
             self._refuse_while_queued()
         waiting = [] if self._dry_run else self._queue.rows_of(job.key)
-        queued = {} if waiting else self._submit(tries)
+        progress, queued = (None, {}) if waiting else self._submit(tries, person)
         run_ids = waiting or list(queued)
         results = follow(run_ids, bool(waiting)) if run_ids else []
-        with home.jobs.held(job.key, job.file.name):
-            progress = Progress(home, job, again=self._again and self._dry_run)
+        with self._held():
+            if not (progress and self._dry_run):
+                progress = Progress(home, job)
             # Workers record no rehearsal, nor a result that a killed command had already left under that id.
             unrecorded = (
                 queued if self._dry_run else {progress.next_run_id(row): row for row in progress.left()}
@@ -85,14 +90,17 @@ class JobRun:
                 row.outputs = fetch_outputs(home, row.id, row.outputs)
         return self._conclude(rows, "")
 
-    @contextmanager
-    def _begun(self) -> Iterator[Progress]:
+    def _held(self) -> AbstractContextManager[None]:
         """No other command has the job meanwhile."""
-        with self._home.jobs.held(self._job.key, self._job.file.name):
-            progress = Progress(self._home, self._job, again=self._again)
-            for line in opening(self._job, len(progress.left()), progress.resumes_restart):
-                self._say(line)
-            yield progress
+        return self._home.jobs.held(self._job.key, self._job.file.name)
+
+    async def _begin(self, person: Person | None) -> Progress:
+        progress = Progress(self._home, self._job)
+        start = Start(self._home, self._job, progress, self._repeat)
+        notes = start.begin(await start.ask(person))
+        for line in notes + opening(self._job, len(progress.left())):
+            self._say(line)
+        return progress
 
     def _conclude(self, rows: list[RowResult], cut_short: str) -> JobResult:
         file, message = self._result_file, summary(self._job.file.name, rows, cut_short, self._dry_run)
@@ -105,14 +113,15 @@ class JobRun:
             ) from error
         return job_result(self._job, rows, message, file.path)
 
-    def _submit(self, tries: int) -> dict[str, JobRow]:
-        """The rows that were queued, by their runs' ids."""
-        with self._begun() as progress:
+    def _submit(self, tries: int, person: Person | None) -> tuple[Progress, dict[str, JobRow]]:
+        """Also gives the rows that were queued, by their runs' ids."""
+        with self._held():
+            progress = asyncio.run(self._begin(person))
             rows = progress.left()
             payloads = self._pack(progress, rows, tries) if rows else []
             self._queue.submit(payloads)
             progress.end()
-        return {payload.id: row for payload, row in zip(payloads, rows, strict=True)}
+        return progress, {payload.id: row for payload, row in zip(payloads, rows, strict=True)}
 
     def _pack(self, progress: Progress, rows: list[JobRow], tries: int) -> list[Payload]:
         from ..scheduler.queue.packing import Packer  # its encryption is slow to load

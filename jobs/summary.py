@@ -11,13 +11,11 @@ _ROWS_NAMED = 10
 _ORDER = ("done", "stopped", "failed", "in_doubt", "not_run")
 
 
-def opening(job: Job, left: int, resumes_restart: bool) -> list[str]:
+def opening(job: Job, left: int) -> list[str]:
     """What is said before the first row."""
     sheet = job.sheet
     unused = [column for column in sheet.columns if column not in sheet.matched.values()]
     lines = list(sheet.notes)
-    if resumes_restart:
-        lines.append("An earlier --again was cut short, so this finishes it.")
     if left:
         lines.append(f"{job.file.name}: {left:,} of {len(job.rows):,} rows to run on {job.specs.site}.")
         lines += [f"Default used for every row: {name}={value}" for name, value in job.defaults.items()]
@@ -66,14 +64,20 @@ def summary(name: str, rows: list[RowResult], cut_short: str, dry_run: bool) -> 
     if unchecked := sum(row.status == "done" and row.wrote and not row.checked for row in rows):
         sentences.append(f"For {_rows(unchecked)} the app gave no sign of whether it saved.")
     if stuck := [row.row for row in rows if row.status != "done" and row.wrote]:
-        named = ", ".join(map(str, stuck[:_ROWS_NAMED])) + (" and more" if stuck[_ROWS_NAMED:] else "")
-        subject = f"Rows {named}" if stuck[1:] else f"Row {named}"
-        sentences.append(f"{subject} may have saved something and will not be run again: look in the app.")
+        sentences.append(
+            f"{rows_named(stuck)} may have saved something and will not be run again: look in the app."
+        )
     if dry_run:
         sentences.append("This was a rehearsal, and nothing was saved.")
     elif left := sum(row.is_left for row in rows):
         sentences.append(f"The same command runs only the {_rows(left)} left.")
     return " ".join(filter(None, sentences))
+
+
+def rows_named(numbers: list[int]) -> str:
+    named = ", ".join(map(str, numbers[:_ROWS_NAMED]))
+    more = f" and {len(numbers) - _ROWS_NAMED:,} more" if numbers[_ROWS_NAMED:] else ""
+    return f"Rows {named}{more}" if numbers[1:] else f"Row {named}"
 
 
 def _rows(count: int) -> str:

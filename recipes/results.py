@@ -78,6 +78,7 @@ class RunResult(BaseModel):
     wrote: bool = False  # something was, or may have been, saved
     dry_run: bool = False
     site: str
+    account: str | None = None  # whose login it used, where that is known
     started_at: datetime
     seconds: float = 0
     steps: list[StepReport] = []

@@ -54,6 +54,7 @@ class Renderer:
 
     def display(self, number: Decimal, code: str) -> Display:
         section, has_sign = _section_for(number, code)
+        section = re.sub(_LITERAL, lambda found: "" if found[0][0] == "*" else found[0], section)  # a filler
         section = re.sub("(?i)general", f"{0:.{_decimals(number)}f}", section)
         self._book.update_cell_with_number(0, 1, 1, float(abs(number) if has_sign else number))
         self._style["num_fmt"] = section

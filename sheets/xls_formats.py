@@ -4,6 +4,7 @@ import io
 import struct
 
 import xlrd
+from xlrd.biffh import XLRDError
 from xlrd.compdoc import CompDocError
 
 from .grid import Fault, Unreadable
@@ -18,7 +19,7 @@ def xls_looks(data: bytes) -> dict[str, Looks]:
         ) as book:
             codes = [book.format_map[style.format_key].format_str or "General" for style in book.xf_list]
             return {sheet.name: _looks(sheet, codes) for sheet in book.sheets()}
-    except (xlrd.XLRDError, CompDocError, struct.error, AssertionError, LookupError, ValueError) as error:
+    except (XLRDError, CompDocError, struct.error, AssertionError, LookupError, ValueError) as error:
         if "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in data:
             raise Unreadable("it has a password; save a copy without one") from None
         raise Unreadable(f"it is not a workbook that can be read ({error})") from None

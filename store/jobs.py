@@ -1,11 +1,12 @@
-"""How far each job has come: the last attempt at each of its rows."""
+"""How far each job has come: what its file held, and the last attempt at each of its rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from filelock import Timeout
 from pydantic import BaseModel
@@ -15,7 +16,7 @@ from ..recipes.errors import InputError
 from ..recipes.results import Cause, Repair, RunResult, Status
 from .database import Database
 from .files import lock
-from .tables import claims, job_rows, jobs
+from .tables import claims, job_rows, job_sheets, jobs
 
 _IDS_PER_QUERY = 500
 RowStatus = Status | Literal["not_run"]
@@ -44,6 +45,24 @@ class RowOutcome(BaseModel):
         return self.status != "done" and not self.wrote
 
 
+class Attempt(NamedTuple):
+    number: int
+    outcome: RowOutcome
+    ended_at: float | None = None
+
+
+class Listing(BaseModel):
+    """What a job's file held when a command took it up. It has digests, and no values."""
+
+    file: str  # its name
+    account: str | None
+    stamp: str  # changes when the file is written, even with the same cells
+    rows: dict[str, str]  # by each row's key, a digest of its cells that are only copied
+    listed_at: float
+    begun_at: float  # when the job took up this file, of which the present one may be a mended copy
+    repeats: bool = False  # the person chose to save again whatever was saved before `begun_at`
+
+
 @dataclass(frozen=True)
 class Round:
     number: int = 0  # how often the job was started over
@@ -69,14 +88,40 @@ class Jobs:
         finally:
             holder.release()
 
+    def is_held(self, key: str) -> bool:
+        try:
+            with self.held(key, key):
+                return False
+        except InputError:
+            return True
+
+    def listing(self, key: str) -> Listing | None:
+        with self._database.transaction() as connection:
+            found = connection.scalar(select(job_sheets.c.listing).filter_by(job_key=key))
+        return Listing.model_validate_json(found) if found else None
+
+    def listings(self, recipe: str, site: str, since: float) -> dict[str, Listing]:
+        """By their jobs' keys."""
+        query = select(job_sheets).filter_by(recipe=recipe, site=site).where(job_sheets.c.used_at >= since)
+        with self._database.transaction() as connection:
+            return {
+                row.job_key: Listing.model_validate_json(row.listing) for row in connection.execute(query)
+            }
+
+    def keep_listing(self, key: str, recipe: str, site: str, listing: Listing) -> None:
+        row = {"used_at": listing.listed_at, "listing": listing.model_dump_json()}
+        insert = self._database.insert(job_sheets).values(job_key=key, recipe=recipe, site=site, **row)
+        with self._database.transaction() as connection:
+            connection.execute(insert.on_conflict_do_update(index_elements=["job_key"], set_=row))
+
     def round(self, key: str) -> Round:
         with self._database.transaction() as connection:
             found = connection.execute(select(jobs.c.round, jobs.c.restarting).filter_by(key=key)).first()
         return Round(*found) if found else Round()
 
-    def start_over(self, key: str) -> Round:
-        fresh = Round(self.round(key).number + 1, restarting=True)
-        row = {"round": fresh.number, "restarting": True}
+    def start_over(self, key: str, restarting: bool) -> Round:
+        fresh = Round(self.round(key).number + 1, restarting)
+        row = {"round": fresh.number, "restarting": restarting}
         insert = self._database.insert(jobs).values(key=key, **row)
         with self._database.transaction() as connection:
             connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_=row))
@@ -87,23 +132,35 @@ class Jobs:
         with self._database.transaction() as connection:
             connection.execute(update(jobs).filter_by(key=key).values(restarting=False))
 
-    def attempts(self, key: str) -> dict[str, tuple[int, RowOutcome]]:
-        """The number and the outcome of the last attempt, by row."""
+    def attempts(self, key: str) -> dict[str, Attempt]:
+        """The last one, by row."""
         with self._database.transaction() as connection:
-            rows = connection.execute(select(job_rows).filter_by(job_key=key))
-            return {row.row_key: (row.attempt, RowOutcome.model_validate_json(row.outcome)) for row in rows}
+            return {
+                row.row_key: Attempt(row.attempt, RowOutcome.model_validate_json(row.outcome), row.ended_at)
+                for row in connection.execute(select(job_rows).filter_by(job_key=key))
+            }
 
-    def record(self, key: str, row_key: str, attempt: int, outcome: RowOutcome) -> None:
-        with self._database.transaction() as connection:
-            self.write(connection, key, row_key, attempt, outcome)
+    def record(self, key: str, attempts: Mapping[str, Attempt]) -> None:
+        """All of them or none."""
+        if attempts:
+            with self._database.transaction() as connection:
+                self._upsert(connection, key, attempts)
 
     def write(
         self, connection: Connection, key: str, row_key: str, attempt: int, outcome: RowOutcome
     ) -> None:
-        """`record`, within the caller's transaction."""
-        row = {"attempt": attempt, "outcome": outcome.model_dump_json(exclude_defaults=True)}
-        insert = self._database.insert(job_rows).values(job_key=key, row_key=row_key, **row)
-        connection.execute(insert.on_conflict_do_update(index_elements=["job_key", "row_key"], set_=row))
+        """One row's attempt, within the caller's transaction."""
+        self._upsert(connection, key, {row_key: Attempt(attempt, outcome)})
+
+    def _upsert(self, connection: Connection, key: str, attempts: Mapping[str, Attempt]) -> None:
+        rows = [
+            {"row_key": row_key, "attempt": number, "outcome": outcome.model_dump_json(exclude_defaults=True)}
+            for row_key, (number, outcome, _) in attempts.items()
+        ]
+        insert = self._database.insert(job_rows).values(job_key=key, ended_at=time.time())
+        replacing = {name: insert.excluded[name] for name in ("attempt", "outcome", "ended_at")}
+        upsert = insert.on_conflict_do_update(index_elements=["job_key", "row_key"], set_=replacing)
+        connection.execute(upsert, rows)
 
     def amend(self, connection: Connection, outcome: RowOutcome) -> None:
         """Replace what is kept of that run, if it is a row's."""

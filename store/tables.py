@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()  # a `key` is the name in code of a column that is stored under an older one
 
@@ -76,6 +76,18 @@ job_rows = Table(
     Column("row_key", Text, primary_key=True),
     Column("attempt", Integer, nullable=False),
     Column("outcome", Text, nullable=False),
+    Column("ended_at", Double),
+)
+
+# What each job's file held when it was last run.
+job_sheets = Table(
+    "job_sheets",
+    metadata,
+    Column("job_key", Text, primary_key=True),
+    Column("recipe", Text, nullable=False),
+    Column("site", Text, nullable=False),
+    Column("used_at", Double, nullable=False),
+    Column("listing", Text, nullable=False),
 )
 
 # A run that waits for a worker, or is in one's hands. It leaves as its result enters `runs`.

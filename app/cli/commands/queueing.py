@@ -13,11 +13,12 @@ from ....scheduler.limits import Limits
 from ....store.home import Home
 from ..options import QueueOptions
 from ..terminal.display import log_progress, show_progress, status
-from ..terminal.keyboard import on_interrupt
+from ..terminal.keyboard import on_interrupt, person
 from ..terminal.output import note, print_json, say, text
 
 if TYPE_CHECKING:
     from ....jobs.results import JobResult
+    from ....jobs.start import Repeat
 
 commands = Typer()
 
@@ -75,7 +76,7 @@ def run_rows_on_workers(
     file: Path,
     params: dict[str, str],
     out: Path | None,
-    again: bool,
+    repeat: "Repeat | None",
     how: QueueOptions,
     **where: Any,
 ) -> "JobResult":
@@ -94,7 +95,7 @@ def run_rows_on_workers(
             message += " With --wait, the same command writes the result file."
         return follow(home, run_ids, message, how.wait, how.as_json)
 
-    return JobRun(home, job, out, again, show_progress).run_on_workers(how.tries, wait_for)
+    return JobRun(home, job, out, repeat, show_progress).run_on_workers(how.tries, wait_for, person())
 
 
 def follow(home: Home, run_ids: Sequence[str], message: str, wait: bool, as_json: bool) -> list[RunResult]:

@@ -40,6 +40,9 @@ def run(
         Option(metavar="FILE", help="Write the outputs, or each row's result, as CSV, TSV, xlsx or JSON."),
     ] = None,
     again: Annotated[bool, Option("--again", help="Start over, with the rows that were done.")] = False,
+    once: Annotated[
+        bool, Option("--once", help="Skip the rows that were saved before, from any file, without asking.")
+    ] = False,
     parallel: Annotated[int, Option(metavar="N", help="Run this many rows at once.")] = 1,
     site: Site = None,
     account: Account = None,
@@ -59,15 +62,19 @@ def run(
         from .queueing import run_rows_on_workers
 
         if queued:
-            job = run_rows_on_workers(name, rows, params, out, again, queued, **options)
+            from ....jobs.start import repeat_of
+
+            job = run_rows_on_workers(name, rows, params, out, repeat_of(again, once), queued, **options)
         else:
             job = asyncio.run(
-                _run_rows(name, rows, params, out=out, again=again, parallel=parallel, **options)
+                _run_rows(name, rows, params, out=out, again=again, once=once, parallel=parallel, **options)
             )
         print_json(job.model_dump(mode="json")) if as_json else show_job(job)
         raise Exit(job.exit_code)
-    if again or parallel != 1:
-        raise InputError(f"{'--again' if again else '--parallel'} goes with --rows FILE.")
+    if again or once or parallel != 1:
+        raise InputError(
+            f"{'--again' if again else '--once' if once else '--parallel'} goes with --rows FILE."
+        )
     headers = _prepare_outputs(name, out) if out else {}
     if queued:
         from .queueing import run_on_workers

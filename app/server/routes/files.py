@@ -13,14 +13,16 @@ from pydantic import BaseModel, Field
 
 from ....executor.specs import RunSpecs
 from ....jobs.job import Job
+from ....jobs.progress import Progress
 from ....jobs.results import JobResult, RowResult
+from ....jobs.start import Start, repeat_of
 from ....recipes.errors import InputError
 from ....store.files import write_atomic
 from ....store.home import Home
 from ...api import Showonce
 from ..bodies import Body, Params, attachment, check_params
 from ..console import Here
-from ..errors import blaming, finding
+from ..errors import FieldErrors, blaming, finding
 from ..live import Summary
 
 router = APIRouter(prefix="/api", tags=["files"])
@@ -37,7 +39,8 @@ class Working(Body):
     recipe: str
     file: str = Field(description="The `path` of an upload.")
     params: Params = {}
-    again: bool = False
+    again: bool = Field(False, description="Run every row, also those that were saved before.")
+    once: bool = Field(False, description="Skip the rows that were saved before, from any file.")
     dry_run: bool = False
 
 
@@ -62,7 +65,10 @@ async def upload(here: Here, name: str, request: Request) -> Upload:
 
 @router.post("/jobs", status_code=202)
 async def start_job(here: Here, body: Working) -> Summary:
-    """One run for each row that is left. Files of one name are one job, so no row is repeated."""
+    """One run for each row that is left.
+
+    If rows may or may not be meant again, it answers 422 with the question under the field `once`.
+    """
     sheet = await asyncio.to_thread(_checked_sheet, here.home, body)
 
     stop, ended = asyncio.Event(), count(1)
@@ -75,7 +81,7 @@ async def start_job(here: Here, body: Working) -> Summary:
             stop.set()
 
     async def work(showonce: Showonce) -> JobResult:
-        how = {"again": body.again, "dry_run": body.dry_run, "on_row": tell, "stop": stop}
+        how = {"again": body.again, "once": body.once, "dry_run": body.dry_run, "on_row": tell, "stop": stop}
         job = await showonce.run_rows(body.recipe, sheet, body.params, **how)
         return job.model_copy(
             update={"rows": [row for row in job.rows if row.status != "done"][:ROWS_LISTED]}
@@ -116,12 +122,15 @@ def uploaded(home: Home, path: str) -> Path:
 def _checked_sheet(home: Home, body: Working) -> Path:
     """A job is known by its file's path, so each name has one place."""
     with blaming("recipe"):
-        orders = RunSpecs(home, body.recipe)
+        orders = RunSpecs(home, body.recipe, dry_run=body.dry_run)
     check_params(orders.recipe, body.params, complete=False)
     with blaming("file"):
         file = uploaded(home, body.file)
         write_atomic(sheet := _sheets(home, body.recipe) / file.name / file.name, file.read_bytes())
-        Job(orders, sheet, body.params)
+        job = Job(orders, sheet, body.params)
+        start = Start(home, job, Progress(home, job, only_look=True), repeat_of(body.again, body.once))
+    if question := start.question:
+        raise FieldErrors({"once": question})
     return sheet
 
 

@@ -123,6 +123,16 @@ def test_a_spreadsheet_is_run_and_its_results_are_downloaded(page, visit, shop):
     assert "Watering Can,8,done" in download.value.path().read_text()
     assert shop.prices()["Watering Can"] == "8.00"
 
+    shop.execute("UPDATE products SET price = '1.00' WHERE name = 'Watering Can'")
+    visit("recipes/change-price/sheet")
+    copy = {"name": "copy.csv", "buffer": sheet["buffer"] + b"\nLinen Apron,9"}
+    page.get_by_label("Drop a spreadsheet").set_input_files(sheet | copy)
+    press(page, "Run each row")
+    expect(page.get_by_role("dialog")).to_contain_text("Row 2 of copy.csv has the same values")
+    press(page, "Skip them and run the rest")
+    page.get_by_role("button", name="Download the results").wait_for()
+    assert (shop.prices()["Watering Can"], shop.prices()["Linen Apron"]) == ("1.00", "9.00")
+
 
 def test_the_inbox_settles_a_doubt_a_repair_and_an_approval(page, visit, server, shop, repaired):
     server.add_run("doubted", status="in_doubt", message="The answer was lost.", wrote=True)

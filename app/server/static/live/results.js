@@ -101,7 +101,7 @@ function job(result) {
       "p",
       "prose",
       result.message
-        .replace("The same command", "A file of this name")
+        .replace("The same command", "The same file")
         .replace("Add --again to start over", "To repeat them, tick Start over"),
     ),
     rows.length > 0 && table("Rows that are not done", ["Row", "Status", "What happened"], rows),

@@ -1,10 +1,10 @@
 // Running a recipe for each row of a spreadsheet, and the result files of earlier times.
 
-import { blaming, button, field, form, input, submit, tick } from "../components/forms.js";
+import { blaming, button, dialog, field, form, input, submit, tick } from "../components/forms.js";
 import { paramFields, upload } from "../components/params.js";
 import { card, empty, save, shown, table, time } from "../components/parts.js";
 import { startSession } from "../components/sessions.js";
-import { api, url } from "../lib/api.js";
+import { ApiError, api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
 
 /** @import { Submit } from "../components/forms.js" */
@@ -31,11 +31,17 @@ export async function sheetTab(recipe) {
       file: await blaming("file", upload(chosen)),
       params: await constants.read(),
     };
-    await startSession(
-      "/api/jobs",
-      { ...job, again: "again" in values, dry_run: pressed === "rehearse" },
-      { recipe: recipe.name },
-    );
+    /** @param {{again?: boolean, once?: boolean}} repeat */
+    const run = (repeat) =>
+      startSession(
+        "/api/jobs",
+        { ...job, ...repeat, dry_run: pressed === "rehearse" },
+        { recipe: recipe.name },
+      );
+    await run({ again: "again" in values }).catch((error) => {
+      if (!(error instanceof ApiError && error.fields.once)) throw error;
+      askAboutRepeats(error.fields.once, run);
+    });
   }
   const fields = [
     field(
@@ -44,7 +50,7 @@ export async function sheetTab(recipe) {
       "CSV or Excel. Every row is checked before any runs.",
     ),
     h("details", "", h("summary", "", "Use one value for every row"), h("div", "stack", constants.elements)),
-    tick("Start over", "again", false, "Otherwise a file of the same name runs only the rows that are left."),
+    tick("Start over", "again", false, "Runs every row, also those that were saved before."),
   ];
   const buttons = [submit([icon("runs"), "Run each row"]), submit("Rehearse", "rehearse", "")];
   const example = [params.map(([, param]) => shown(param.example ?? param.default ?? "…"))];
@@ -60,6 +66,14 @@ export async function sheetTab(recipe) {
   );
   const side = h("div", "page-part", layout, await earlierResults(recipe.name));
   return h("div", "columns", card("One run for each row", form(start, fields, buttons)), side);
+}
+
+/** @param {string} question @param {(repeat: {again?: boolean, once?: boolean}) => Promise<void>} run */
+function askAboutRepeats(question, run) {
+  dialog("Save these rows again?", (_, pressed) => run({ [pressed]: true }), h("p", "prose", question), [
+    submit("Skip them and run the rest", "once"),
+    submit("Run every row again", "again", ""),
+  ]);
 }
 
 /** @param {string} recipe */
