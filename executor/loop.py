@@ -11,13 +11,14 @@ from ..recipes.words import describe_step
 from . import flow
 from .actions import ACTIONS
 from .actions.model_steps import require_model
-from .commit import commit, entries
+from .commit import commit, entries, undeclared
 from .errors import Missed, Stop
 from .handover import between_steps
 from .locate import locate
 from .login.secrets import fetch_secrets
 from .pictures import picture_step
 from .run import Run, Turn
+from .search.windows import place_step
 from .setting import is_already_so, require_page_complete
 from .waits import await_effects, await_tab
 
@@ -32,6 +33,11 @@ async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
         await between_steps(run, step)
         began, turn = time.time(), _begin(run, step, after, block)
         try:
+            if step is run.position.echo:
+                run.position.echo = None
+                turn.report.outcome, turn.report.note = "skipped", "the click on its label did that"
+                continue
+            await place_step(run, step)
             turn.tab = await await_tab(run, step.tab)
             if isinstance(step, ForEach | When):
                 async for branch in flow.branches(turn):
@@ -54,6 +60,7 @@ async def _take(turn: Turn) -> None:
                 return
             await fetch_secrets(turn)
             await picture_step(turn)
+            await undeclared.prepare(turn)
             await commit.prepare(turn)
             if is_already_so(turn):
                 turn.report.outcome, turn.checked = "skipped", turn.step.commit
@@ -66,10 +73,11 @@ async def _take(turn: Turn) -> None:
         except Missed:
             turn.acted_at, turn.commit.is_open = 0, False
         except Gone:
-            if turn.acted_at and turn.step.commit:
+            if turn.acted_at and (turn.step.commit or turn.commit.is_undeclared):
                 break  # its own commit may be what took the page away
     else:
         raise Stop("the page kept changing under its target")
+    await undeclared.await_decision(turn)
     if not (turn.acted_at or turn.step.commit or turn.step.expect):
         return  # it only looked
     await (commit.check(turn) if turn.step.commit else await_effects(turn))

@@ -35,6 +35,7 @@ class Position:
     start_at: str | None = None  # a shortcut's address, opened in place of the first step's
     records_shown: set[str] = field(default_factory=set)
     paged_to: str | None = None  # the address at which reading left a list on a later page
+    echo: Step | None = None  # an imported click that the click before it causes by itself
 
     def start_over(self) -> None:
         self.entries, self.iteration, self.picked_record, self.start_at = [], (), False, None
@@ -96,6 +97,12 @@ class Run:
         async with self._claiming:
             if turn.commit.claimed:
                 await asyncio.to_thread(self.ledger.settle, self.id, turn.report.key, _pass(turn), outcome)
+
+    async def withdraw(self, turn: StepState) -> None:
+        """For a step that turned out to be no commit."""
+        async with self._claiming:
+            await asyncio.to_thread(self.ledger.withdraw, self.id, turn.report.key, _pass(turn))
+            turn.commit.claimed = False
 
     def hide(self, secret: str) -> None:
         # One that stands in the recipe anyway ("admin") would only give itself away by being masked.

@@ -14,6 +14,7 @@ from playwright.async_api import Error as PlaywrightError
 from ..browser.browsers import GetBrowser
 from ..browser.world import Gone, PageCodeError
 from ..recipes.errors import ShowonceError
+from ..recipes.evidence import with_known_commits
 from ..recipes.results import RunResult, StepReport
 from ..store.history import History
 from ..store.ledger import Ledger
@@ -56,6 +57,8 @@ class Runner:
 
     async def _run(self, spec: RunSpec, context: RunContext, run_id: str, started_at: datetime) -> RunResult:
         services = replace(self.services, model=self.services.model.metered())
+        # The run writes into its own copy what it finds out about an imported step.
+        spec = replace(spec, recipe=with_known_commits(spec.recipe, spec.evidence))
         run = Run(run_id, spec, services, self.ledger)
         ending = await _attempt(run, context)
         summary = summarise(run, ending)

@@ -25,7 +25,7 @@ async def note_setting(turn: Turn) -> None:
     if turn.report.block == "login" or step.only_reads:
         return
     await run.window.traffic.await_workers()
-    saves = any(one.commit for one in run.spec.recipe.all_steps())
+    saves = run.spec.recipe.commits or any(one.commit for one in run.spec.recipe.all_steps())
     if turn.element and (saves or (turn.evidence and turn.evidence.state)):
         await _look(turn)
     if turn.evidence and turn.evidence.drawn and not act.context.name and not turn.commit.accepted:

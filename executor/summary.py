@@ -56,6 +56,9 @@ def _other_requests(run: Run, ending: Stop) -> tuple[str, str]:
     held, strangers = _held(run), _listed(run.guard.strangers)
     said = f" The page also sent {strangers}, which is not known to save anything." * bool(strangers)
     said += f" Held back: {_listed(held)}." * bool(held)
+    if isinstance(ending, Doubt) and (found_by := run.turns[-1].commit.found_by):
+        command = f'showonce operations read {run.spec.recipe.site} "{found_by}"'
+        return said, f" If {found_by} only reads, say so with `{command}`."
     unknown = [one for one in held if one.may_write and not run.guard.known(one)]
     if not unknown or ending.advice or ending.cause not in ("not_found", "page", "held"):
         return said, ""

@@ -186,6 +186,15 @@ def step_keys(recipe: Recipe) -> dict[int, str]:
     return keys
 
 
+def with_known_commits(recipe: Recipe, evidence: Evidence) -> Recipe:
+    """A copy, in which each imported step that a run has seen to save is a commit."""
+    recipe = recipe.model_copy(deep=True)
+    keys = step_keys(recipe)
+    for step in filter(recipe.may_commit, recipe.all_steps()):
+        step.commit = bool((shown := evidence.steps.get(keys[id(step)])) and shown.writes)
+    return recipe
+
+
 def _digest(step: Step) -> str:
     action = step.model_dump(mode="json", include={step.kind}, exclude_defaults=True)
     return hashlib.sha256(json.dumps(action, sort_keys=True).encode()).hexdigest()[:12]

@@ -66,6 +66,12 @@ class UnknownReference(ValueError):
         self.path = path
 
 
+class Import(Strict):
+    """Nobody has said which of the steps save, so any that acts may."""
+
+    pages: list[str] = Field(default=[], description="Those that the recording arrived at.")
+
+
 class Recipe(Strict):
     format: Annotated[Literal[1], BeforeValidator(_known_format)]
     name: Annotated[str, AfterValidator(check_name)]
@@ -80,6 +86,7 @@ class Recipe(Strict):
     secret_sites: dict[str, Origin] = Field(
         default={}, description="Secrets typed elsewhere than on the site."
     )
+    imported: Import | None = None
     params: dict[Annotated[str, AfterValidator(check_param_name)], Param] = {}
     login: list[Step] = Field(default=[], description="Runs only when the site asks for it.")
     steps: list[Step] = Field(min_length=1)
@@ -96,7 +103,11 @@ class Recipe(Strict):
 
     @property
     def commits(self) -> bool:
-        return any(step.commit for step in walk(self.steps))
+        return any(step.commit or self.may_commit(step) for step in walk(self.steps))
+
+    def may_commit(self, step: Step) -> bool:
+        """Whether only a run can tell if the step saves."""
+        return bool(self.imported) and not (step.commit or step.only_reads or step.kind in ("open", "go"))
 
     def all_steps(self) -> Iterator[Step]:
         return walk([*self.login, *self.steps])

@@ -37,6 +37,15 @@ class Answer(Strict):
     asks: str | None = Field(default=None, description="The question. A different one stops the run.")
 
 
+class Window(Strict):
+    """The tab or frame of an imported step, as the DevTools Recorder knows it."""
+
+    address: str | None = Field(default=None, description="Of another tab, or of a frame of another site.")
+    frames: list[Annotated[int, Field(ge=0)]] = Field(
+        default=[], description="The way into its frames: the place of each among its siblings, from 0."
+    )
+
+
 class BaseStep(Strict):
     kind: ClassVar[str]
     only_reads: ClassVar[bool] = False  # it does nothing to the page
@@ -47,6 +56,7 @@ class BaseStep(Strict):
     expect: Expect | None = None
     optional: bool = Field(default=False, description="Skip the step when its target is absent.")
     tab: int = Field(default=1, ge=1, description="Which of the open tabs, oldest first.")
+    window: Window | None = Field(default=None, description="In place of tab and frame.")
     dialogs: list[Answer] = []
     download: str | None = Field(
         default=None, description="Name of the output for the file this step downloads."

@@ -37,6 +37,11 @@ class Ledger:
         with self._database.transaction() as connection:
             connection.execute(claim.values(outcome=outcome))
 
+    def withdraw(self, run_id: str, step_key: str, iteration: str) -> None:
+        claim = claims.delete().filter_by(run_id=run_id, step_key=step_key, iteration=iteration)
+        with self._database.transaction() as connection:
+            connection.execute(claim)
+
     def claims(self, run_id: str) -> list[Claim]:
         """The run's claims, oldest first."""
         with self._database.transaction() as connection:

@@ -29,6 +29,7 @@ export { asksForLogin, secretBoxes, storedItems, whereAmI } from "./observe/page
 export { aim, coverOfFrame } from "./act/aim.js";
 export { animationsDone, dropPoint, standsBeside, trackOf } from "./act/dragging.js";
 export { assign, blurField, chooseOptions, focusOn, paste, selectWhole } from "./act/fields.js";
+export { hasField, passesClickTo } from "./act/labels.js";
 export { installClickShield, lowerShield, pointedAt, raiseShield } from "./act/shield.js";
 
 export { leftOpen, openersFor, revealers, waysOnward } from "./repair/detours.js";

@@ -32,12 +32,15 @@ async def choose_labels(turn: Turn, labels: list[str]) -> None:
     state = await element.call("fieldState")
     if state["kind"] != "select":
         raise Stop("it is no longer a plain list; teach this step again")
-    if not all(_matching(state["options"], label) for label in labels):  # it may depend on another field
+    by_value = turn.step.kind == "fill" and bool(turn.run.spec.recipe.imported)  # as the Recorder logs it
+    matching = _with_value if by_value else _matching
+    if not all(matching(state["options"], label) for label in labels):  # it may depend on another field
         await await_settled(turn)
         state = await element.call("fieldState")
     indexes = []
     for label in labels:
-        found = _matching(state["options"], label)
+        found = matching(state["options"], label) or _matching(state["options"], label)
+        _require_one_reading(turn, state["options"], label, by_value=by_value)
         if len({state["options"][index][1] for index in found}) > 1:
             raise Stop(f'{len(found)} options are called "{label}", and it must be exactly one', "ambiguous")
         if not found:
@@ -52,8 +55,25 @@ async def choose_labels(turn: Turn, labels: list[str]) -> None:
     await element.call("chooseOptions", indexes)
 
 
+def _require_one_reading(turn: Turn, options: list[list[str]], text: str, *, by_value: bool) -> None:
+    """The text may be one option's value and another's label."""
+    valued, labelled = _with_value(options, text), _matching(options, text)
+    if not valued or not labelled or set(valued) & set(labelled):
+        return
+    shown = options[valued[0]][0]
+    if by_value:
+        turn.remark(f'"{text}" was taken as an option\'s value, which the list shows as "{shown}".')
+    elif turn.step.kind == "fill" and turn.evidence is None:  # nothing says which its author meant
+        reason = f'"{text}" is the label of one option, and the value of "{shown}"'
+        raise Stop(reason, "ambiguous", "; make it a select step, or import the recording again")
+
+
+def _with_value(options: list[list[str]], wanted: str) -> list[int]:
+    return [index for index, (_, value) in enumerate(options) if value == wanted]
+
+
 def _matching(options: list[list[str]], label: str) -> list[int]:
-    """By label, then but for case and spacing. An imported step names an option by its value."""
+    """By label, then but for case and spacing, then by a value that is no mere number."""
     tests = (
         lambda text, _: text == label,
         lambda text, _: fold(text) == fold(label),

@@ -56,6 +56,7 @@ def _own_fields(request: Request, sources: Sources) -> Iterator[Finding]:
     """With no demonstration, a field that a step filled must still hold what it was given."""
     for act in {act.context.field: act for act in sources.entries if act.kind == "fill"}.values():
         sent, texts = request.fields.get(act.context.field), act.texts.get("text", [""])
+        texts = [*texts, *act.texts.get("value", [])]  # a list sends its option's value
         if (
             sent is not None
             and not act.adds

@@ -18,6 +18,7 @@ from ..state.viewer import Handover
 from .commit_gate import Decision, decide
 from .compare import compare
 from .purposes import Purposes, holds_entry, is_bare, is_empty, requests_of
+from .undeclared import is_unseen_link, may_save
 
 NEEDED = 1.2  # seconds that a run has stood still, after which it must be waiting for a paused request
 PROMPTLY = 0.5  # seconds within which a socket's message is an action's doing
@@ -26,6 +27,10 @@ PROMPTLY = 0.5  # seconds within which a socket's message is an action's doing
 def is_astray(turns: Sequence[StepState]) -> bool:
     """Whether a repair may have led to another page than the demonstrated one."""
     return any(one.took_detour or (one.is_substitute and one.step.kind == "click") for one in turns)
+
+
+def _is_change(request: Request) -> bool:
+    return request.kind == "document" or request.operation.startswith("mutation ")
 
 
 class Guard:
@@ -45,6 +50,7 @@ class Guard:
         self.strangers: list[Request] = []  # let out, though not known to be reads or the commit's
         self.held: list[tuple[StepState, Request]] = []
         self.paused: list[Request] = []
+        self.withheld: list[Request] = []  # of an imported recipe: held, where no step could be its commit
         self.forbidden: set[str] = set()  # addresses that a commit went to, and that a GET could repeat it at
         self._spec, self._values, self._handover, self._claim = spec, values, handover, claim
         self._turns, self._requests = turns, requests
@@ -111,6 +117,8 @@ class Guard:
 
     async def _admits(self, request: Request, turn: StepState) -> bool:
         known = self.known(request, turn)
+        if (admitted := await self._admits_imported(request, turn, known)) is not None:
+            return admitted
         if turn.commit.is_open and not self._asides and (decision := self._for_commit(request, turn, known)):
             action, attempt = decision
             if action == "hold":
@@ -128,6 +136,37 @@ class Guard:
         if known.purpose == "background":
             return self._admits_background(request, known, turn)
         return known.purpose == "read"
+
+    async def _admits_imported(
+        self, request: Request, turn: StepState, known: RecordedRequest | None
+    ) -> bool | None:
+        """Makes the step a commit if the request may save. None leaves the request to the usual rules."""
+        imported, commit = self._spec.recipe.imported, turn.commit
+        if not imported or commit.is_open or self.is_aside:
+            return None
+        is_acting = commit.is_undeclared and bool(turn.acted_at)
+        is_first_page = request.kind == "document" and is_acting and not commit.has_left
+        commit.has_left |= is_first_page
+        is_link = is_first_page and not known and is_unseen_link(request, turn, imported.pages)
+        saves = may_save(request, known, self.sources(), [one for _, one in self.writes])
+        is_unprompted = self._is_loading(turn) and not (known or _is_change(request))
+        if not is_link and (not saves or is_unprompted or turn.step.kind == "open"):
+            return None
+        is_late = not (is_acting or self._spec.dry_run)  # so the next step answers for it
+        if is_late and await timing.until(self._acting_turn, timing.GRACE):
+            return await self._admits(request, self._acting_turn() or turn)
+        if self._spec.dry_run or not is_acting or (turn.is_substitute and not is_link):
+            self.withheld.append(request)
+            return False
+        if not is_link:  # only a link's answer will show whether it wrote
+            turn.become_commit(request.signature)
+        if request.may_write:
+            return None
+        return await self._release(Attempt(request, None, self.sources()), turn)
+
+    def _acting_turn(self) -> StepState | None:
+        turn = self._turns[-1]
+        return turn if turn.acted_at and (turn.commit.is_undeclared or turn.commit.is_open) else None
 
     @property
     def _may_only_read(self) -> bool:
@@ -184,11 +223,8 @@ class Guard:
 
     async def _admits_unknown(self, request: Request, turn: StepState) -> bool:
         sources = self.sources()
-        bare, is_change = (
-            is_bare(request, sources),
-            request.kind == "document" or request.operation.startswith("mutation "),
-        )
-        if self._is_loading(turn) and not is_change:  # the app sends it unprompted
+        bare = is_bare(request, sources)
+        if self._is_loading(turn) and not _is_change(request):  # the app sends it unprompted
             if bare or self._may_only_read:  # a rehearsal does not even let it mark the record as seen
                 return bare
             is_first_page = len(sources.acts) < 2
@@ -202,7 +238,8 @@ class Guard:
             return True  # the page renews its token, to send the commit again
         if self._may_only_read or turn.is_substitute:
             return False
-        if turn.evidence is None and not turn.step.commit:  # its author says that it does not save
+        is_by_hand = turn.evidence is None and not self._spec.recipe.imported
+        if is_by_hand and not turn.step.commit:  # its author says that it does not save
             self.writes += [] if bare else [(turn, request)]
             return True
         if request.method == "WS":  # it cannot wait, since later messages would wait behind it

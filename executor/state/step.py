@@ -60,6 +60,9 @@ class Attempt:
 class CommitState:
     messages_before: set[str] = field(default_factory=set)  # the page's texts before it
     asked_to_sign_in: bool = False  # the page did so before it
+    is_undeclared: bool = False  # its step is imported, and is a commit if it now sends what may save
+    found_by: str = ""  # the operation that made it one
+    has_left: bool = False  # until then, the step had opened a page
     is_open: bool = False  # its request may come now
     released: list[Attempt] = field(default_factory=list)
     held: list[Attempt] = field(default_factory=list)
@@ -104,6 +107,10 @@ class StepState:
     def target_element(self) -> Element:
         assert self.element, "only a step with a target has an element"
         return self.element
+
+    def become_commit(self, found_by: str) -> None:
+        self.step.commit = self.act.is_commit = self.commit.is_open = True
+        self.commit.found_by = found_by
 
     def render(self, template: str) -> str:
         return render(template, self.values)

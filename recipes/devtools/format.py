@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from ..errors import InputError
 from ..target import ROLES
@@ -21,6 +21,8 @@ _SCOPES = {
     "navigation": "navigation",
     "menu": "menu",
 }
+_FIELDS = {"input", "textarea", "select"}
+_IN_BRACKETS = re.compile(r"\[[^\]]*\]")
 _POSITION = re.compile(r":(nth|first|last)-")
 
 
@@ -32,7 +34,7 @@ class RecordedStep(BaseModel):
     type: str
     selectors: list[str | list[str]] = []  # alternatives; a list leads from an ancestor to the element
     target: str = "main"
-    frame: list[int] = []
+    frame: list[NonNegativeInt] = []
     assertedEvents: list[Navigation] = []
     url: str | None = None
     value: str | None = None
@@ -47,6 +49,24 @@ class RecordedStep(BaseModel):
     @property
     def chains(self) -> list[list[str]]:
         return [[chain] if isinstance(chain, str) else chain for chain in self.selectors if chain]
+
+    @property
+    def texts(self) -> list[str]:
+        return [text[5:] for text in self._single if text.startswith("text/") and text[5:]]
+
+    @property
+    def css(self) -> list[str]:
+        found = [text for text in self._single if not text.startswith(("aria/", "text/", "xpath/"))]
+        return [selector for text in found if (selector := text.removeprefix("pierce/"))]
+
+    @property
+    def identity(self) -> str:
+        """The same for each step on one element. A field's text selector is not, and is left out."""
+        return " ".join(part for chain in self.chains for part in chain if not part.startswith("text/"))
+
+    @property
+    def _single(self) -> list[str]:
+        return [chain[0] for chain in self.chains if len(chain) == 1]
 
 
 class Recording(BaseModel):
@@ -73,22 +93,27 @@ def parse(data: bytes, source: str) -> Recording:
 
 def target_of(step: RecordedStep, unknown_role: str) -> dict[str, Any] | None:
     """The selector that says most about meaning, as a target. None if there is only XPath."""
-    chains = step.chains
-    if named := next(filter(None, (_aria_target(chain, unknown_role) for chain in chains)), None):
+    if named := next(filter(None, (_aria_target(chain, unknown_role) for chain in step.chains)), None):
         return named
-    single = [chain[0] for chain in chains if len(chain) == 1]
     # A field's text is its value, not its name.
-    texts = [text[5:] for text in single if text.startswith("text/") and unknown_role == "text"]
-    css = [
-        text.removeprefix("pierce/") for text in single if not text.startswith(("aria/", "text/", "xpath/"))
-    ]
+    texts = step.texts if unknown_role == "text" and not _may_be_field(step) else []
     choices = [
-        *({"text": literal(text)} for text in texts if 0 < len(text) < _SHORTEST_CUT),
-        *({"css": selector} for selector in css if selector and not by_position(selector)),
-        *({"text": literal(text) + "{*}"} for text in texts if text),
-        *({"css": selector} for selector in css if selector),
+        *({"text": literal(text)} for text in texts if len(text) < _SHORTEST_CUT),
+        *({"css": selector} for selector in step.css if not by_position(selector)),
+        *({"text": literal(text) + "{*}"} for text in texts),
+        *({"css": selector} for selector in step.css),
     ]
     return choices[0] if choices else None
+
+
+def _may_be_field(step: RecordedStep) -> bool:
+    """A path to the element ends in its tag, unless the element has an id or a test attribute."""
+    if step.type == "waitForElement":  # a person wrote its selectors
+        return False
+    paths = [chain[-1] for chain in step.chains if not chain[-1].startswith(("aria/", "text/"))]
+    ends = [re.split(r"[/>\s]+", _IN_BRACKETS.sub("", path).strip())[-1] for path in paths]
+    tags = {tag[0].lower() for end in ends if (tag := re.match(r"[A-Za-z][\w-]*", end))}
+    return bool(tags & _FIELDS) or (bool(step.css) and not tags)
 
 
 def by_position(css: str) -> bool:

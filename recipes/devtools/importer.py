@@ -1,11 +1,13 @@
 """A Chrome DevTools Recorder export as a Recipe.
 
-A recording has no requests and no field types, so secrets, the login and commits are told from names.
+A recording has no requests and no field types, so secrets and the login are told from names.
+Which steps save is left to the guard, which sees what each one sends.
 """
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from ..errors import InputError
@@ -14,17 +16,13 @@ from ..recipe import FORMAT, Recipe, check_name
 from ..template import render
 from ..values import fold
 from .format import parse
+from .passwords import names_secret, without_passwords
 from .steps import Action, Translation
 
-_SECRET = re.compile(
-    r"pass(word|wd|wort|code|phrase)|pwd|secret|token|api.?key|kennwort|contraseña|mot de passe|wachtwoord"
-    r"|пароль|密码|密碼|パスワード|비밀번호|(?<![a-z])(pass|pw|pin|otp|cvv|cvc|senha)(?![a-z])"
+_SIGNS_IN = re.compile(
+    r"(log|sign)[ _-]?[io]n|\b(o?auth\w*|sso|sessions?)\b|anmeld|einloggen|inloggen|connexion"
+    r"|connecter|sesión|acceder|accedi|entrar|zaloguj|войти|вход|登录|登入|ログイン|로그인"
 )
-_WRITES = re.compile(
-    r"\b(save|submit|delete|remove|confirm|publish|send|pay|buy|update|approve|archive|place order)\b"
-)
-_WRITES_A_FORM = re.compile(r"\b(add|create|ok|yes|apply|done|post|book|order|register|sign up|finish)\b")
-_SEARCHES = re.compile(r"search|filter|\bfind\b|\bquery\b")
 _CREATES_ACCOUNT = re.compile(r"\b(add|create|new|save|register|sign ?up|change|update|reset|confirm)\b")
 
 
@@ -51,7 +49,7 @@ def convert(
 ) -> Imported:
     """Raises InputError naming each step that a recipe cannot do, unless told to skip those."""
     recording = parse(data, source)
-    translation = Translation(recording)
+    translation = Translation(without_passwords(recording, secret_fields))
     if translation.unsupported and not skip_unsupported:
         raise InputError(
             f"{source} has steps that a recipe cannot do: {'; '.join(translation.unsupported)}. "
@@ -75,6 +73,7 @@ def _name(given: str | None, title: str) -> str:
 class _Builder:
     def __init__(self, translation: Translation, secret_fields: Collection[str]) -> None:
         self._actions, self._site = translation.actions, translation.site
+        self._pages = translation.pages
         self._secret_fields = {fold(label) for label in secret_fields}
         self._params: dict[str, Any] = {}
         self.secrets: list[FoundSecret] = []
@@ -88,7 +87,6 @@ class _Builder:
         for action in before:  # a "Sign in" link is gone once signed in
             action.extra["optional"] = action.kind != "open"
         account = next((one for one in login if one.kind == "fill" and not self._is_secret(one)), None)
-        _mark_commits(after)
         blocks = {"login": self._steps(login, account), "steps": self._steps([*before, *after], None)}
         return Recipe.model_validate(
             {
@@ -98,6 +96,7 @@ class _Builder:
                 "site": self._site,
                 "account": account.value if account else None,
                 "secret_sites": {one.name: one.origin for one in self.secrets if one.origin != self._site},
+                "imported": {"pages": self._pages},
                 "params": self._params,
                 **blocks,
             }
@@ -105,10 +104,14 @@ class _Builder:
 
     def _is_secret(self, action: Action) -> bool:
         named = fold(action.label) in self._secret_fields
-        return action.kind == "fill" and (named or bool(_SECRET.search(fold(action.selectors))))
+        return action.kind == "fill" and (named or names_secret(action.selectors))
 
     def _login_span(self) -> tuple[int, int]:
-        """A leading form with one password, up to what sends it, if more steps follow."""
+        """A leading form with one password, up to what sends it, if more steps follow.
+
+        The guard lets a login's requests out even in a dry run. So a form that does not say that it signs in
+        stays among the steps, since it may create an account.
+        """
         actions = self._actions
         fills = [index for index, action in enumerate(actions) if action.kind == "fill"]
         password = next((index for index in fills[:2] if self._is_secret(actions[index])), None)
@@ -120,7 +123,8 @@ class _Builder:
         if end >= len(actions) - 1 or not _sends(actions[end]):
             return 0, 0
         creates = any(_CREATES_ACCOUNT.search(fold(action.label)) for action in actions[: end + 1])
-        return (0, 0) if creates else (fills[0], end + 1)
+        words = " ".join(f"{action.operand} {action.selectors}" for action in actions[: end + 1])
+        return (fills[0], end + 1) if _SIGNS_IN.search(fold(words)) and not creates else (0, 0)
 
     def _steps(self, actions: list[Action], account: Action | None) -> list[dict[str, Any]]:
         steps: list[dict[str, Any]] = []
@@ -133,12 +137,19 @@ class _Builder:
             elif action.kind == "read":
                 if following and following[0].selectors == action.selectors != "":
                     continue  # every step waits for its own target
-                if steps and steps[-1].get("commit") and "text" in operand:
+                is_outcome = index and actions[index - 1].kind in ("click", "press") and "text" in operand
+                if is_outcome and action.extra == {} and "expect" not in steps[-1]:
                     steps[-1]["expect"] = {"text": action.label.removesuffix("{*}")}
                     continue
                 operand = {**operand, "as": f"shown_{len(steps) + 1}"}
             steps.append({action.kind: operand, **action.extra})
         return steps
+
+    def _may_be_password(self, action: Action) -> bool:
+        """The second of a leading form's two fields may be one, under a name that is not known."""
+        form = list(takewhile(lambda one: one.kind == "open" or not one.navigates, self._actions))
+        fills = [one for one in form if one.kind == "fill"]
+        return len(fills) == 2 and action is fills[1] and len(self._actions) > len(form) + 1
 
     def _hole(self, action: Action) -> str:
         if not action.value:
@@ -151,7 +162,7 @@ class _Builder:
         stem = re.sub(r"^(?=\d|$)", "value_", "_".join(words[:4])).rstrip("_")
         if not self._is_secret(action):
             name = unused_name(stem, self._params)
-            self._params[name] = {"example": action.value, "default": action.value}
+            self._params[name] = {} if self._may_be_password(action) else {"example": action.value}
             return f"{{{name}}}"
         origin = action.origin or self._site
         secret = next(
@@ -168,22 +179,3 @@ def _sends(action: Action) -> bool:
         return action.operand.endswith("Enter")
     remembers = re.search(r"remember|keep me|stay |show", fold(action.label)) or "checkbox" in action.operand
     return action.kind == "click" and (action.navigates or not remembers)
-
-
-def _mark_commits(actions: list[Action]) -> None:
-    """A click named like a write is a commit, and so is whatever sends a form that is not a search."""
-    acting = [action for action in actions if action.kind != "read"]
-    unsent = searching = False
-    for action in acting:
-        label = re.sub(r"[\W_]+", " ", fold(action.label))
-        if action.kind == "fill":
-            searching = bool(_SEARCHES.search(fold(action.selectors)))
-            unsent |= not searching
-        elif action.kind in ("click", "press"):
-            last = action is acting[-1]
-            sends = action.navigates or last or _WRITES_A_FORM.search(label)
-            writes = _WRITES.search(label) or action.operand == "ControlOrMeta+s"
-            if (writes and (last or not searching)) or (unsent and sends) or (last and not action.navigates):
-                action.extra["commit"] = True
-                unsent = False
-            searching = False

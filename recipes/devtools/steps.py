@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from ..recipe import origin_of
 from ..template import literal
@@ -48,7 +48,8 @@ class Translation:
         self.warnings: list[str] = []
         self.unsupported: list[str] = []
         self.site = ""
-        self._origins = {"main": ""}  # by tab, oldest first
+        self.pages: list[str] = []  # that it arrived at
+        self._origin = ""  # of the first tab's page
         self._held: list[str] = []
         for number, step in enumerate(recording.steps, 1):
             self._name = f"step {number} ({step.type})"
@@ -80,9 +81,23 @@ class Translation:
             case _:
                 raise Unsupported("a recipe has no such step")
         for event in step.assertedEvents:
-            self._origins[step.target] = _origin(event.url) or self._origins.get(step.target, "")
+            self._arrive(step, event.url)
             if self.actions:
                 self.actions[-1].navigates = True
+
+    def _arrive(self, step: RecordedStep, url: str | None) -> None:
+        if not url or not _origin(url):
+            return
+        if step.target == "main" and not step.frame:
+            self._origin = _origin(url)
+        self._note_page(url)
+
+    def _note_page(self, url: str) -> None:
+        """Without the values in its query, which may be tokens."""
+        parts = urlsplit(url)
+        names = urlencode(dict.fromkeys(parse_qs(parts.query, keep_blank_values=True), ""))
+        if (page := (parts.path or "/") + f"?{names}" * bool(names)) not in self.pages:
+            self.pages.append(page)
 
     def _navigate(self, step: RecordedStep) -> None:
         origin = _origin(step.url)
@@ -91,7 +106,7 @@ class Translation:
         if not origin:
             raise Unsupported("only http and https addresses can be opened")
         self.site = self.site or origin
-        self._origins[step.target] = origin
+        self._arrive(step, step.url)
         parts = urlsplit(step.url or "")
         if parts.password:
             self._warn("had a password in its address, which was left out")
@@ -115,9 +130,19 @@ class Translation:
         for _ in range(2 if kind == "double_click" else 0):  # its two clicks are recorded as well
             if self._last("click", step):
                 self.actions.pop()
+        if kind == "click" and self._last("click") and self._is_namesake(step, target):
+            if not step.css:
+                return  # the label's click, logged once more as its field's
+            target = {"css": step.css[0]}  # so that a run can tell a label from its field
         self._add(step, kind, target)
         if kind == "click" and self._held:
             self.actions[-1].extra["holding"] = list(self._held)
+
+    def _is_namesake(self, step: RecordedStep, target: dict[str, Any]) -> bool:
+        """Whether it is another element than the last step's, with the same target."""
+        last = self.actions[-1]
+        is_known = bool(step.css) or "aria/" not in last.selectors
+        return last.operand == target and last.selectors != step.identity and is_known
 
     def _change(self, step: RecordedStep) -> None:
         if step.value is None:
@@ -156,28 +181,35 @@ class Translation:
             raise Unsupported("it has no ARIA, text or CSS selector")
         if by_position(target.get("css", "")):
             self._warn("finds its target by position. If that is a row, name it: in: {row: TEXT}")
-        if step.frame:
-            self._warn("is inside a frame that the recording does not name. Add frame: TITLE to its target")
         return target
 
     def _add(self, step: RecordedStep, kind: str, operand: Any) -> None:
-        origin = self._origins.setdefault(step.target, _origin(step.target))
-        tab = list(self._origins).index(step.target) + 1
-        self.actions.append(Action(kind, operand, origin, _identity(step), extra={"tab": tab}))
+        origin = _origin(step.target) or self._origin
+        self.actions.append(Action(kind, operand, origin, step.identity))
+        if window := self._window(step, kind):
+            self.actions[-1].extra["window"] = window
+
+    def _window(self, step: RecordedStep, kind: str) -> dict[str, Any]:
+        """A step's `target` is the address that its tab, or its frame of another site, had at that moment."""
+        if step.target == "main":
+            return {"frames": step.frame} if step.frame else {}
+        if kind == "open":  # the address is not open yet
+            earlier = (action.extra.get("window", {}) for action in reversed(self.actions))
+            return next(({"address": one["address"]} for one in earlier if "address" in one), {})
+        if not (origin := _origin(step.target)):
+            return {"address": step.target, "frames": step.frame}
+        self._note_page(step.target)
+        path = urlsplit(step.target).path or "/"
+        return {"address": path if origin == self.site else origin + path, "frames": step.frame}
 
     def _last(self, kind: str, same_as: RecordedStep | None = None) -> bool:
         """Whether the last action is of this kind, stayed on its page, and had that step's element."""
         if not self.actions or self.actions[-1].kind != kind or self.actions[-1].navigates:
             return False
-        return same_as is None or self.actions[-1].selectors == _identity(same_as)
+        return same_as is None or self.actions[-1].selectors == same_as.identity
 
     def _warn(self, text: str) -> None:
         self.warnings.append(f"Recorded {self._name} {text}.")
-
-
-def _identity(step: RecordedStep) -> str:
-    # Not text selectors: a field's changes with its value.
-    return " ".join(part for chain in step.chains for part in chain if not part.startswith("text/"))
 
 
 def _origin(url: str | None) -> str:

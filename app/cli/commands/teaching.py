@@ -76,8 +76,7 @@ def import_(
     from ...importing import import_recording
 
     recipe, warnings = import_recording(Home(), file, name, secret or (), skip_unsupported)
-    advice = "Commits were told from the controls' names. Check that each step that writes is marked."
-    _announce(recipe.name, [*warnings, advice], as_json, reviewed=False)
+    _announce(recipe.name, warnings, as_json, reviewed=False)
 
 
 def _announce(name: str, warnings: list[str], as_json: bool, reviewed: bool) -> None:

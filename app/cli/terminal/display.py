@@ -7,7 +7,7 @@ from datetime import datetime
 
 from rich.text import Text
 
-from ....recipes.evidence import Evidence, step_keys
+from ....recipes.evidence import Evidence, step_keys, with_known_commits
 from ....recipes.params import Param
 from ....recipes.recipe import Recipe
 from ....recipes.results import Repair, RunResult
@@ -21,6 +21,7 @@ _TABLE_ROWS_SHOWN = 30
 
 
 def show_recipe(recipe: Recipe, evidence: Evidence, stderr: bool = False) -> None:
+    recipe = with_known_commits(recipe, evidence)
     keys = step_keys(recipe)
     sends = {
         id(step): describe_sending(step, evidence.steps.get(keys[id(step)])) for step in walk(recipe.steps)

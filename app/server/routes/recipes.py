@@ -12,7 +12,7 @@ from ....recipes.editing.edits import Block
 from ....recipes.editing.forms import Edit, Part, parts_of
 from ....recipes.editing.repeats import repeats
 from ....recipes.errors import InputError
-from ....recipes.evidence import Evidence, step_keys
+from ....recipes.evidence import Evidence, step_keys, with_known_commits
 from ....recipes.params import Param
 from ....recipes.recipe import Recipe
 from ....recipes.results import Status
@@ -199,6 +199,7 @@ def summary_of(home: Home, name: str, recipe: Recipe | InputError) -> RecipeSumm
 
 
 def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepView]:
+    recipe = with_known_commits(recipe, evidence)
     keys, pictures = step_keys(recipe), taught_pictures(recipe.name, evidence)
     others = {
         id(step.otherwise[0]) for step in recipe.all_steps() if isinstance(step, When) and step.otherwise

@@ -85,6 +85,7 @@ def test_an_imported_recording_runs_with_a_new_value(cli, shop, site, tmp_path):
     file = tmp_path / "lamp.json"
     file.write_text(json.dumps({"title": "lamp", "steps": steps}))
     assert cli("import", file).code == 0
-    assert cli("run", "lamp", "price=6", "--json").json["status"] == "done"
+    assert cli("run", "lamp", "price=6").code == 2
+    assert cli("run", "lamp", "price=6", "category=Garden", "--json").json["status"] == "done"
     [lamp] = [product for product in shop.products() if product.name == "Desk Lamp"]
     assert (lamp.category, lamp.price) == ("Garden", "6.00")

@@ -52,8 +52,9 @@ def test_the_login_is_split_off_and_its_password_is_in_no_recipe():
     assert result.secrets == [FoundSecret(SITE, "password", "Hunter-2")]
     assert dumps(result.recipe).partition("account: ")[2] == (
         "admin\n"
+        'imported: {pages: ["/admin?a="]}\n'
         "params:\n"
-        '  item_code: {type: text, example: "007", default: "007"}\n'
+        '  item_code: {type: text, example: "007"}\n'
         "login:\n"
         '  - fill: {textbox: Username, with: "{login.account}"}\n'
         '  - fill: {textbox: Password, with: "{secret.password}"}\n'
@@ -64,16 +65,16 @@ def test_the_login_is_split_off_and_its_password_is_in_no_recipe():
         "  - click: {text: Add product}\n"
         '  - fill: {textbox: "Item code:", with: "{item_code}"}\n'
         "  - click: {button: Save}\n"
-        "    commit: true\n"
         "    expect: {text: was added}\n"
     )
 
 
-def test_creating_a_user_is_no_login():
+@pytest.mark.parametrize("button", ["Create user", "Benutzer anlegen"])
+def test_creating_a_user_is_no_login(button):
     result = imported(
-        *LOGIN[:-2], on("click", "aria/Create user", **LEAVES), on("click", "aria/Users", **LEAVES)
+        *LOGIN[:-2], on("click", f"aria/{button}", **LEAVES), on("click", "aria/Users", **LEAVES)
     )
-    assert (result.recipe.login, [step.commit for step in result.recipe.steps[-2:]]) == ([], [True, False])
+    assert result.recipe.login == []
     assert "Hunter-2" not in dumps(result.recipe)
 
 
@@ -90,14 +91,35 @@ def test_the_user_can_name_a_secret_field():
         imported(step, secret_fields=["license"])
 
 
-def test_enter_commits_a_form_but_not_a_search():
-    assert lines(on("change", "aria/Search", value="x"), {**keys("Enter")[0], **LEAVES})[1:] == [
-        "press: {textbox: Search, key: Enter}"
-    ]
-    assert lines(on("change", "#note", value="x"), *keys("Enter"))[1:] == [
-        'press: {css: "#note", key: Enter}',
-        "commit: true",
-    ]
+def test_no_step_is_said_to_save_or_not_to():
+    steps = on("change", "#note", value="x"), *keys("Enter"), on("click", "aria/Delete")
+    assert lines(*steps)[1:] == ['press: {css: "#note", key: Enter}', "click: {text: Delete}"]
+    assert imported(*steps).recipe.commits
+    assert not imported(on("waitForElement", "#total")).recipe.commits
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [on("click", "#a", "text/Hunter-2")],  # the browser had filled it in
+        [on("click", "form > input:nth-of-type(2)", "xpath///form/input[2]", "text/Hunter-2")],
+        [on("click", "label:nth-of-type(2)", "text/PasswordHunter-2")],
+        [on("change", "#pw", value="Hunter-2"), on("click", "div:nth-of-type(2)", "text/YoursHunter-2")],
+        [on("change", "#pw", value="Hunter-2-long"), on("hover", "p:nth-of-type(2)", "text/YoursHunter-2")],
+        [on("change", "#pw", value="Hunter-2"), on("doubleClick", "#pw", "text/Hunter-2")],
+        [
+            on("change", "aria/Nazwa", value="ann"),
+            on("change", "aria/Hasło", value="Hunter-2"),
+            on("click", "aria/Dalej", **LEAVES),
+            on("click", "aria/Lista"),
+        ],
+    ],
+    ids=range(7),
+)
+def test_what_a_password_field_held_is_in_no_recipe(steps):
+    result = imported(*steps)
+    assert "Hunter" not in dumps(result.recipe) + str(result.warnings)
+    assert len(result.recipe.steps) == len(steps) + 1
 
 
 @pytest.mark.parametrize(
