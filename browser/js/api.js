@@ -16,6 +16,7 @@ export { earlierPage, nextPage } from "./locate/pagers.js";
 export { countPlaces } from "./locate/places.js";
 export { foldsOfList, listState, optionsAllHold, pagesForNamesakes, scrollList } from "./locate/scrolling.js";
 
+export { beyondRows, showsNoRows } from "./read/extracted.js";
 export { missingList, readList, scrollRows } from "./read/lists.js";
 export { pageOutline } from "./read/outline.js";
 export { pageLines, readValue } from "./read/values.js";

@@ -1,4 +1,4 @@
-"""The steps that ask a model about the page. What it extracts must be on the page."""
+"""The steps that ask a model about the page. What it extracts must be on the page, and a table whole."""
 
 import re
 import textwrap
@@ -8,12 +8,13 @@ from typing import Any
 from pydantic import Field, create_model
 
 from ...browser.vocabulary import words_of
+from ...browser.world import World
 from ...models.chat.gateway import LOCAL
 from ...models.chat.question import Question, Reply, one_of
 from ...models.errors import HOW_TO_GET_ONE
 from ...models.quoting import quote
 from ...recipes.cells import infer
-from ...recipes.outputs import Column, Consulting
+from ...recipes.outputs import Column, Consulting, Extraction
 from ...recipes.steps import Ask, Extract
 from ...recipes.target import Target
 from ...recipes.template import render_parts
@@ -23,7 +24,7 @@ from ..login.detect import raise_if_asked
 from ..read.outputs import keep_table, keep_value
 from ..run import Run, Turn
 from ..search.query import worlds_for
-from ..waits import await_settled
+from ..waits import await_reaction, await_settled
 
 # Characters of the page. The local model reads about 80 a second.
 LOCAL_PAGE, REMOTE_PAGE = 2_000, 24_000
@@ -87,12 +88,38 @@ async def extract(turn: Turn) -> None:
         name: _with_form(one, [row[at] for row in rows]) for at, (name, one) in enumerate(columns.items())
     }
     if extraction.output:
+        rows = [row for row in rows if any(row)]
+        await _require_whole(turn, extraction, rows)
         keep_table(turn, extraction.output, rows, columns)
         return
     for text, (name, column) in zip(rows[0], columns.items(), strict=True):
         if not text:
             raise Stop(f"the model found no {name} on the page")
         keep_value(turn, name, text, column)
+
+
+async def _require_whole(turn: Turn, extraction: Extraction, rows: list[list[str]]) -> None:
+    """Each row must be one of a list's own, and the list must have no others."""
+    world, section = await _scope(turn, extraction)
+    if not rows:
+        if not await world.call("showsNoRows", section, words_of(extraction.output or "")):
+            raise Stop("the model found no rows, and the page does not show that there are none")
+        return
+    await world.call("beyondRows", section, rows)
+    await await_reaction(turn)  # to being scrolled to its end
+    beyond = await world.call("beyondRows", section, rows)
+    if beyond is None:
+        raise Stop(
+            f"the model's {len(rows)} rows are not those of a list on the page, so some may be missing"
+        )
+    if missing := beyond["missing"]:
+        count = len(rows) + len(missing)
+        raise Stop(f'the model gave {len(rows)} of the list\'s {count} rows, and not "{missing[0][:100]}"')
+    if beyond["skipped"]:
+        raise Stop(f'the model left a cell blank where the page has "{beyond["skipped"][:100]}"')
+    if beyond["goesOn"] or beyond["total"] not in (None, len(rows)):
+        reason = f"the list goes on after the {len(rows)} rows that the model was shown"
+        raise Stop(reason, "page", "; a read_list step reads every page")
 
 
 def _on_page(said: str, name: str, column: Column, page: str) -> str:
@@ -119,14 +146,21 @@ def _with_form(column: Column, texts: list[str]) -> Column:
     return Column(type=kind, form=form) if kind == column.type and not column.form else column
 
 
+async def _scope(turn: Turn, step: Consulting) -> tuple[World, list[str] | None]:
+    """The step's frame, and its section as a pattern."""
+    worlds = await worlds_for(turn, Target(role="text", name="", frame=step.frame))
+    if not worlds:
+        raise Stop(f'there is no frame "{step.frame}"' if step.frame else "the page has no text")
+    return worlds[0], render_parts(step.section, turn.run.values) if step.section else None
+
+
 async def _page(turn: Turn, step: Consulting, about: str, *, whole: bool) -> str:
     """The page's text or, if that is too long, the lines that have most to do with `about`."""
     run, turn.acted_at = turn.run, 0
     await await_settled(turn)
     await raise_if_asked(turn, lost=True)
-    section = render_parts(step.section, run.values) if step.section else None
-    worlds = await worlds_for(turn, Target(role="text", name="", frame=step.frame))
-    lines: list[str] | None = run.redact(await worlds[0].call("pageLines", section)) if worlds else None
+    world, section = await _scope(turn, step)
+    lines: list[str] | None = run.redact(await world.call("pageLines", section))
     if not lines:
         raise Stop(
             f'there is no section "{turn.render(step.section)}"' if step.section else "the page has no text"

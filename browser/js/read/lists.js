@@ -87,7 +87,7 @@ function scrollerOf(el) {
 }
 
 /** Whether room is kept for rows that are not drawn. @param {List} list */
-function hasUndrawnRows({ el, rows }) {
+export function hasUndrawnRows({ el, rows }) {
   const last = rows.at(-1)?.getBoundingClientRect();
   if (!last) return false;
   const scroller = scrollerOf(rows[0]),

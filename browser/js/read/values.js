@@ -20,9 +20,14 @@ export function readValue(el, query) {
   return query.role === "beside" ? (findPlace(query).text ?? null) : shownText(el);
 }
 
+/** The open dialog, or else the main part of the page. */
+export function frontPart() {
+  return all(DIALOG).findLast(isShown) ?? all("main, [role=main]").find(isShown) ?? null;
+}
+
 /** The lines that a model is shown. @param {Pattern | null} section @returns {string[] | null} */
 export function pageLines(section) {
-  const front = all(DIALOG).findLast(isShown) ?? all("main, [role=main]").find(isShown) ?? null;
+  const front = frontPart();
   const wanted = section ? [{ kind: "section", name: section }] : [];
   /** @type {Map<El, string>} */
   const lines = new Map();

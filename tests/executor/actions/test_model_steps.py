@@ -3,7 +3,7 @@
 import pytest
 from showonce.app import Showonce
 from showonce.executor.actions.model_steps import excerpt
-from support.scrap_site import Site, form
+from support.scrap_site import Site, form, table
 from support.scripted_model import ScriptedModel
 
 LETTER = """<main><h1>Ticket</h1>
@@ -65,6 +65,52 @@ async def test_with_no_model_nothing_is_opened(site, tmp_path):
         result = await so.run("triage")
     assert (result.status, site.requests) == ("stopped", [])
     assert "showonce model install" in result.message
+
+
+LINES = [["Mug", "2"], ["Mug rack", "2"], ["Wok", "5"]]
+TABLE = table(["Item", "Count"], LINES)
+CARDS = [f"<div class=card><h3>{item}</h3><p>{count} in stock</p></div>" for item, count in LINES]
+GROWING = """<div style="height: 3000px"></div><ul id=l>%s</ul><script>
+onscroll = () => byId('l').insertAdjacentHTML('beforeend', '<li>Pan 9</li>')</script>"""
+TABLES = [
+    (TABLE, LINES, ""),
+    (TABLE.replace("</tbody>", "<tr><td colspan=2>Sum<td>9</tbody>"), LINES, ""),
+    ("".join(CARDS), LINES, ""),
+    (table(["Item", "Count"], LINES[:1]), LINES[:1], ""),
+    (table(["Item", "Count"], []), [], ""),
+    (TABLE, LINES[:2], 'gave 2 of the list\'s 3 rows, and not "Wok 5"'),
+    (TABLE, LINES[:1], "gave 1 of the list's 3 rows"),
+    (TABLE, [], "found no rows"),
+    (TABLE, [*LINES[:2], ["", ""]], "gave 2 of"),
+    (TABLE, [*LINES, LINES[2]], "not those of a list"),
+    (TABLE, [["Mug", "5"], LINES[1], ["Wok", "2"]], "not those of a list"),
+    (TABLE, [*LINES[:2], ["Wok", ""]], 'blank where the page has "5"'),
+    (TABLE + '<a rel="next" href="/?page=2">2</a>', LINES, "goes on after the 3 rows"),
+    (TABLE + "<p>1–3 of 40</p>", LINES, "goes on after the 3 rows"),
+    (f"<section>{CARDS[0]}{CARDS[1]}</section><section>{CARDS[2]}</section>", LINES[:2], "gave 2 of"),
+    (GROWING % "".join(f"<li>{item} {count}</li>" for item, count in LINES), LINES, '"Pan 9"'),
+    ("<p>We need Mug 2, Mug rack 2 and Wok 5.</p>", LINES[:2], "not those of a list"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.asyncio
+async def test_an_extracted_table_has_all_the_pages_rows_or_the_run_stops(site, tmp_path, monkeypatch):
+    steps = "  - extract: {as: lines, fields: {item: text, count: text}}"
+    (tmp_path / "recipes/triage/recipe.yaml").write_text(
+        (RECIPE % site.url).partition("  - extract")[0] + steps
+    )
+    with ScriptedModel() as model:
+        model.use(monkeypatch)
+        async with Showonce(home=tmp_path) as so:
+            for page, given, reason in TABLES:
+                site.page("/", f"<main><h1>Order</h1>{page}</main>")
+                rows = [{"item": item, "count": count} for item, count in given]
+                model.replies = [{"rows": rows}]
+                result = await so.run("triage")
+                expected = ("stopped", {}) if reason else ("done", {"lines": rows})
+                assert (result.status, result.outputs) == expected, (page, result.message)
+                assert reason in result.message, page
 
 
 def test_a_long_page_is_cut_to_what_the_question_is_about():
