@@ -206,11 +206,15 @@ class Showonce:
         return await plan_request(text, self._catalogues.current(), self.home, self._services.model, after)
 
     async def run_plan(
-        self, plan: "Plan", *, site: str | None = None, dry_run: bool = False
+        self, plan: "Plan", *, site: str | None = None, dry_run: bool = False, confirmed: bool = False
     ) -> list[RunResult]:
-        """Ends at the first call that is not done. The wording of each call that is done is learned."""
-        from .asking import run_calls
+        """Ends at the first call that is not done. The wording of each call that is done is learned.
 
+        A plan that `needs_confirming` runs only if `confirmed` says that a person has seen it.
+        """
+        from .asking import require_confirmed, run_calls
+
+        require_confirmed(plan, confirmed=confirmed, dry_run=dry_run)
         return await run_calls(plan, self.home, partial(self.run, site=site, dry_run=dry_run), site, dry_run)
 
     async def agent(

@@ -62,6 +62,12 @@ async def plan_request(
     return await plan_spoken(text.transcripts, catalogue, known, by_code, in_full)
 
 
+def require_confirmed(plan: Plan, *, confirmed: bool, dry_run: bool) -> None:
+    if plan.status == "planned" and plan.needs_confirming and not (confirmed or dry_run):
+        why = plan.unsure or "It was worked out from a reply to an earlier plan."
+        raise InputError(f"{why} Nothing ran: show a person the plan, and then run it with confirmed set.")
+
+
 async def run_calls(plan: Plan, home: Home, run: Run, site: str | None, dry_run: bool) -> list[RunResult]:
     """Ends at the first call that is not done. Raises InputError only before anything has run."""
     if plan.status != "planned":

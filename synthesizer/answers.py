@@ -28,6 +28,7 @@ _SENTENCES = {  # English, Chinese, Japanese
         "结果不明：{task}。{why}",
         "結果は不明です：{task}。{why}",
     ),
+    "read": ("From {recipe}:", "根据{recipe}：", "{recipe}によると、"),
     "left": ("Later calls not run: {count}.", "其余{count}项未执行。", "残りの{count}件は実行していません。"),
     "value": ("The {name} is {value}.", "{name}是{value}。", "{name}は{value}です。"),
     "value of": (
@@ -66,6 +67,8 @@ def answer(examples: Sequence[str], results: Sequence[RunResult], language: Lang
                     why=result.message,
                 )
             )
+        else:  # nothing else says which question this answers
+            said.append(say("read", recipe=result.recipe))
         subject = next((values[name] for name in placeholders(example) if name in values), None)
         for output, value in result.outputs.items() if result.status == "done" else ():
             name = output.replace("_", " ")

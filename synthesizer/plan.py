@@ -29,6 +29,8 @@ class PlannedRun(BaseModel):
     problems: dict[str, str] = Field(default={}, exclude=True)  # why each missing value is missing
     secrets: dict[str, str] = Field(default={}, exclude=True, repr=False)
     sentence: str = Field(default="", exclude=True)  # the recipe's first example
+    guess: str = Field(default="", exclude=True)  # why its recipe may not be the one that is meant
+    rivals: list["PlannedRun"] = Field(default=[], exclude=True)  # what else may be
     wording: Learned | None = Field(
         default=None, exclude=True
     )  # to learn once the call is confirmed and done
@@ -53,6 +55,11 @@ class Plan(BaseModel):
     language: Language = Field(default="en", exclude=True)
     guessed: bool = Field(default=False, exclude=True)  # from a few words, so only a person can confirm it
     fits_nothing: bool = Field(default=False, exclude=True)  # no recipe is like it, as against a refusal
+
+    @property
+    def needs_confirming(self) -> bool:
+        """Whether a person must see it before it runs, whatever was agreed beforehand."""
+        return self.guessed or bool(self.unsure)
 
     def answer(self, results: Sequence[RunResult]) -> str:
         """What came of running the plan, as sentences in the language of the request."""
@@ -82,3 +89,12 @@ def asking_back(options: Sequence[Plan], reason: str) -> Plan:
         options=list(options),
         message="\n".join([f"{reason} Which do you mean?", *lines]),
     )
+
+
+def offering_guesses(plan: Plan) -> Plan:
+    """A plan that rests on a guess is offered, beside what else a single call may have meant."""
+    guess = next((call for call in plan.calls if call.guess), None)
+    if guess is None or plan.options:
+        return plan
+    rivals = guess.rivals if len(plan.calls) == 1 else []
+    return asking_back([plan, *(plan_of([call]) for call in rivals)], guess.guess)

@@ -15,7 +15,7 @@ from .index.catalogue import Catalogue
 from .match.by_example import ONE_VALUE, by_example
 from .match.by_model import by_model, or_offer
 from .match.by_words import Outcome, by_words
-from .plan import NO_RECIPE, Plan, PlannedRun, asking_back, plan_of
+from .plan import NO_RECIPE, Plan, PlannedRun, asking_back, offering_guesses, plan_of
 from .text import wording
 from .text.clauses import clauses
 from .values import doubts
@@ -48,7 +48,7 @@ async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | No
     if after and (revised := planner.as_a_reply(text.strip(), request, after)):
         unsure = "" if revised.guessed else after.unsure  # a correction gets confirmed anyway
         return revised.model_copy(update={"language": after.language, "unsure": unsure})
-    result = await planner.plan(request)
+    result = offering_guesses(await planner.plan(request))
     if result.status == "no_match":
         result = _explained(result.message, request, catalogue, model)
     result.guessed = bool(after and after.missing)  # it may have been meant as the value that was asked for

@@ -18,6 +18,7 @@ from huggingface_hub import hf_hub_download
 from showonce.app import Plan
 from showonce.app.cli.terminal.microphone import Listener
 from showonce.models.speech.transcription import Heard, Transcript
+from showonce.synthesizer.speech.voting import SPOKEN_WRITE
 
 from .libraries import library
 from .sampling import sample
@@ -61,7 +62,8 @@ def _verdict(plan: Plan, typed: Plan) -> str:
     if _gist(plan) != _gist(typed) and plan.status != "planned":
         return "not planned"
     verdict = "same" if _gist(plan) == _gist(typed) else "another plan"
-    return f"{verdict}, to confirm" if plan.unsure and plan.status == "planned" else verdict
+    is_doubted = plan.unsure not in ("", SPOKEN_WRITE)
+    return f"{verdict}, doubted" if is_doubted and plan.status == "planned" else verdict
 
 
 def recording(folder: Path, voice: str, text: str) -> Path:

@@ -1,7 +1,7 @@
 """Planning with the LLM: it chooses, copies out values and confirms, and code checks each answer."""
 
 from ...models.chat.gateway import Gateway
-from ..index.catalogue import Catalogue, Near
+from ..index.catalogue import WORDS_SHARE, Catalogue, Near
 from ..plan import NO_RECIPE, Plan, asking_back, plan_of
 from ..profile import Profile
 from ..text import wording
@@ -13,6 +13,7 @@ from .by_example import ONE_VALUE
 from .by_words import NEAR_SIMILARITY, Outcome
 from .judging import opposed
 from .learning import wording_of
+from .rivals import is_faint, rivals_of
 
 SHORTLIST = 5
 FAR_BELOW = 0.15  # in similarity; such a recipe would only lengthen the prompt
@@ -39,9 +40,22 @@ async def by_model(request: str, catalogue: Catalogue, model: Gateway, alike: Pr
         return _refused(_UNCONFIRMED.format(recipe.name))
     call = to_planned_run(recipe, found.said, found.unclear, catalogue.meaning)
     call.wording = wording_of(request, found.said)
+    call.guess = (
+        "" if _is_borne_out(profile, request, catalogue) else "Only the model takes it for this recipe."
+    )
     if not (profile.reads or call.problems) and (day := doubts.day_to_come(found.rest)):
         return asking_back([plan_of([call])], f'{recipe.name} runs at once, and has no place for "{day}".')
     return plan_of([call])
+
+
+def _is_borne_out(profile: Profile, request: str, catalogue: Catalogue) -> bool:
+    """Whether code too finds the request more like that recipe than like any other that reads, or writes."""
+    nearest, by_meaning = catalogue.nearest(request, SHORTLIST), catalogue.meaning.covers(request)
+    if by_meaning and profile.reads:
+        return not (rivals_of(profile, nearest) or is_faint(profile, nearest))
+    alike = [near for near in nearest if near.profile.reads == profile.reads]
+    least = max([WORDS_SHARE if by_meaning else 0, *(near.similarity for near in alike[1:])])
+    return bool(alike) and alike[0].profile is profile and alike[0].similarity > least
 
 
 def or_offer(plan: Plan, by_code: Outcome) -> Plan:

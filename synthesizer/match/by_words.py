@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from ..index.catalogue import WORDS_SHARE, Catalogue, Near
 from ..plan import NO_RECIPE, Plan, asking_back, plan_of
@@ -10,6 +11,7 @@ from ..values.arguments import to_planned_run
 from .filling import by_learned
 from .judging import Judgement, judge
 from .learning import wording_of
+from .rivals import CLEAR_LEAD, LEAD_WITH_WORDS, is_faint, rivals_of
 
 SHORTLIST = 8
 MOST_OPTIONS = 3
@@ -17,6 +19,7 @@ MOST_OPTIONS = 3
 SURE_SIMILARITY, SURE_LEAD, NEAR_SIMILARITY = 0.37, 0.005, 0.34
 CLOSE = 0.03  # to the most similar recipe
 NARROW_MARGIN = 0.2  # further similarity that a recipe with few examples needs
+SEVERAL_FIT, UNLIKE = "More than one recipe fits.", "It is not worded like any example."
 _TWO_NAMES = re.compile(r" [A-Z]\S* [A-Z]\S*['’]s ")  # "send Ann Bob's file" may lack no value after all
 
 
@@ -29,9 +32,9 @@ class Outcome:
 
 
 def by_words(request: str, catalogue: Catalogue) -> Outcome:
-    nearest = catalogue.nearest(request, SHORTLIST)
+    ranked = catalogue.nearest(request, SHORTLIST)
     # Among its many words, a recipe with many examples has some that fit a request for another.
-    nearest = [near for near in nearest if not _is_outshone(near, nearest[0])]
+    nearest = [near for near in ranked if not _is_outshone(near, ranked[0])]
     judged = [judge(request, near.profile, catalogue) for near in nearest]
     filling = None if judged[0].clean else by_learned(request, judged[0].profile, catalogue)
     if filling:
@@ -42,20 +45,33 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
         call.wording = wording_of(request, one.found.said)
         return plan_of([call])
 
+    def weighed(one: Judgement, lead: float) -> Plan:
+        """Planned, but as a guess if another reading recipe is nearly as like the request."""
+        others = (judge(request, rival, catalogue) for rival in rivals_of(one.profile, ranked, lead))
+        rivals = (rival for rival in others if not (rival.objection or _is_another_task(rival)))
+        [call] = planned(one).calls
+        call.rivals = [planned(rival).calls[0] for rival in islice(rivals, MOST_OPTIONS - 1)]
+        call.guess = SEVERAL_FIT if call.rivals else ""
+        return plan_of([call])
+
     fitting = [one for one in judged if one.says_it_all and one.weight and not one.objection]
     # A recipe that has more of the words goes first, even if a further word keeps it from being sure.
     most = max((one.weight for one in fitting if not one.other_action and not one.doubt), default=0)
     best = [one for one in fitting if one.weight >= most and one.clean]
     if len(best) == 1:
-        plan = planned(best[0])
+        # Many examples have many words, so a request for another recipe may well use only those.
+        is_broad = best[0].profile.reads and best[0].profile.is_broad
+        plan = weighed(best[0], LEAD_WITH_WORDS) if is_broad else planned(best[0])
         is_unclear = best[0].found.unclear or (plan.missing and _TWO_NAMES.search(request))
         return Outcome(plan, sure=not is_unclear)
     first, is_alike = judged[0], _reads_alike(judged[0], nearest)
     if is_alike and not first.doubt:
-        return Outcome(planned(first), not first.found.unclear, first.profile)
+        plan = weighed(first, CLEAR_LEAD)
+        plan.calls[0].guess = plan.calls[0].guess or UNLIKE * is_faint(first.profile, ranked)
+        return Outcome(plan, not first.found.unclear, first.profile)
     if best:
         options = [*map(planned, best[:MOST_OPTIONS])]
-        return Outcome(asking_back(options, "More than one recipe fits."), sure=True)
+        return Outcome(asking_back(options, SEVERAL_FIT), sure=True)
     if is_alike:
         return Outcome(
             asking_back([planned(first)], _why_unsure(first)), alike=first.profile, tagged=bool(filling)
@@ -120,7 +136,7 @@ def _why_unsure(one: Judgement) -> str:
     if one.left_over and one.says_it_all:
         words = ", ".join(f'"{token.text}"' for token in one.left_over[:5])
         return f"{one.profile.name} has no place for {words}."
-    return f"{one.doubt[0].upper()}{one.doubt[1:]}." if one.doubt else "It is not worded like any example."
+    return f"{one.doubt[0].upper()}{one.doubt[1:]}." if one.doubt else UNLIKE
 
 
 def _why_not(judged: list[Judgement]) -> str:

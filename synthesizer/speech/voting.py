@@ -1,4 +1,4 @@
-"""Planning a spoken request. Each way of hearing it votes for its plan, and a narrow vote needs a person."""
+"""Planning a spoken request. Each hearing votes for its plan. A narrow vote, or a write, needs a person."""
 
 import math
 import re
@@ -22,6 +22,7 @@ WORTH_OFFERING = 0.05  # the share for which a plan is preferred to a likelier h
 KNOWN_ODDS = 3  # how much likelier a hearing is for each value that was seen before
 FAMILIAR = 8  # the log odds for a value that is the very kind of thing as the example
 SOUNDS_ALIKE, SPELT_ALIKE = 75, 60  # out of 100
+SPOKEN_WRITE = "It was spoken, so check each value before it is saved."
 _PLAIN_NAME = re.compile(r"[a-z]+(?: [a-z]+){0,2}")
 Planner = Callable[[str], Awaitable[Plan]]
 
@@ -52,8 +53,13 @@ async def plan_spoken(
     if plan.calls and not is_clear:
         rival = max((vote for vote in votes if vote is not chosen), key=lambda vote: vote.weight)
         doubts.insert(0, f'It was not heard clearly, and may have been "{rival.text}"')
+    called = [call.recipe for one in (plan, *plan.options) for call in one.calls]
+    if not doubts and not all(catalogue.profiles[name].reads for name in called):
+        doubts.append(SPOKEN_WRITE)  # a speech model can be sure and wrong, and an endpoint always is sure
     message = plan_of(plan.calls).message if plan.status == "planned" else plan.message
-    return plan.model_copy(update={"message": message, "heard": chosen.text, "unsure": " ".join(doubts)})
+    return plan.model_copy(
+        update={"message": message, "heard": chosen.text, "unsure": " ".join(doubts) or plan.unsure}
+    )
 
 
 async def _votes(transcripts: Sequence[Transcript], known: Known, by_code: Planner) -> list[_Vote]:

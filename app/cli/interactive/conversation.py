@@ -9,7 +9,6 @@ from ....recipes.errors import ShowonceError
 from ....recipes.results import EXIT_CODES, RunResult
 from ....synthesizer.conversation.replies import NO, YES
 from ....synthesizer.plan import Plan
-from ....synthesizer.text.wording import only_reads
 from ...api import Showonce
 from ..terminal.display import show_run
 from ..terminal.keyboard import answer_to, cancelled_on_interrupt, has_terminal
@@ -69,7 +68,9 @@ class Conversation:
         results = []
         if agreed:
             with cancelled_on_interrupt():
-                results = await self.showonce.run_plan(plan, site=self.site, dry_run=self.dry_run)
+                results = await self.showonce.run_plan(
+                    plan, site=self.site, dry_run=self.dry_run, confirmed=True
+                )
         return self._report(plan, results)
 
     async def _settled(self, plan: Plan) -> tuple[Plan, bool]:
@@ -79,8 +80,8 @@ class Conversation:
             self._show(plan)
             if self.plan_only or plan.status == "no_match":
                 return plan, False
-            if not has_terminal() and plan.status == "planned" and self._may_be_misheard(plan):
-                note("Nothing ran. Say it again, type it, or confirm it at a terminal.")
+            if not has_terminal() and plan.status == "planned" and plan.needs_confirming and not self.dry_run:
+                note("Nothing ran. Type it, or confirm it at a terminal.")
                 return plan.model_copy(update={"status": "needs_input", "message": plan.unsure}), False
             if not has_terminal():
                 return plan, plan.status == "planned" and self._may_run_unasked(plan)
@@ -98,15 +99,10 @@ class Conversation:
     def _commits(self, plan: Plan) -> bool:
         return any(self.showonce.recipe(name).commits for name in {call.recipe for call in plan.calls})
 
-    def _may_be_misheard(self, plan: Plan) -> bool:
-        """A wrong reading does no harm, and its answer names the value that was heard."""
-        acts = (not only_reads(self.showonce.recipe(call.recipe)) for call in plan.calls)
-        return bool(plan.unsure) and not self.dry_run and any(acts)
-
     def _needs_a_yes(self, plan: Plan) -> bool:
         is_new = any(call.wording for call in plan.calls)  # it will be learned
         is_weighty = not self.yes and (is_new or self._commits(plan))
-        return not self.dry_run and (plan.guessed or is_weighty or self._may_be_misheard(plan))
+        return not self.dry_run and (is_weighty or plan.needs_confirming)
 
     def _may_run_unasked(self, plan: Plan) -> bool:
         if self.yes or self.dry_run:

@@ -13,6 +13,7 @@ from ....recipes.errors import InputError
 from ....recipes.results import RunResult
 from ....synthesizer.plan import Plan
 from ...api import Showonce
+from ...asking import require_confirmed
 from ..bodies import Body
 from ..console import Console, Here
 from ..errors import blaming
@@ -36,10 +37,12 @@ class Planned(BaseModel):
     problems: list[dict[str, str]] = Field(description="For each call, why each missing value is missing.")
     heard: str | None
     unsure: str = Field(description="Why it may have been misheard.")
+    needs_confirming: bool = Field(description="It runs only with `confirmed`.")
 
 
 class Confirming(Body):
     dry_run: bool = False
+    confirmed: bool = Field(default=False, description="A person has seen the plan, and agreed to it.")
 
 
 class Answered(BaseModel):
@@ -62,11 +65,12 @@ async def run_plan(here: Here, plan_id: str, body: Confirming) -> Summary:
     plan = _kept(here, plan_id)
     if plan.status != "planned":
         raise InputError(plan.message)
+    require_confirmed(plan, confirmed=body.confirmed, dry_run=body.dry_run)
     if plan_id in here.plans_run:
         raise HTTPException(409, "That plan has already been run. Ask again to repeat it.")
 
     async def work(showonce: Showonce) -> Answered:
-        runs = await showonce.run_plan(plan, dry_run=body.dry_run)
+        runs = await showonce.run_plan(plan, dry_run=body.dry_run, confirmed=body.confirmed)
         return Answered(answer=plan.answer(runs), runs=runs)
 
     names = ", ".join(dict.fromkeys(call.recipe for call in plan.calls))
@@ -103,6 +107,7 @@ def _keep(here: Console, plan: Plan) -> Planned:
         problems=[call.problems for call in plan.calls],
         heard=plan.heard,
         unsure=plan.unsure,
+        needs_confirming=plan.needs_confirming,
     )
 
 

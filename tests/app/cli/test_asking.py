@@ -83,7 +83,9 @@ def test_an_output_feeds_the_next_run_and_the_plan_ends_where_it_cannot(cli, pri
         "19",
     )
     answer = outcome.json["answer"]
-    assert answer.startswith("The price of Lamp is $30.50. Done: Change the price of Red Kettle to 30.5.")
+    assert answer.startswith(
+        "From get-price: The price of Lamp is $30.50. Done: Change the price of Red Kettle to 30.5."
+    )
     assert '"on request" is not a number' in answer
 
 
@@ -107,8 +109,9 @@ def test_a_confirmed_request_needs_no_model_next_time(cli, prices, monkeypatch):
     replies = [{"recipe": "change-price"}, {"product": "Lamp", "price": "8"}, {"wanted": "yes"}]
     with ScriptedModel(*replies, *replies) as endpoint:
         endpoint.use(monkeypatch)
-        assert cli("ask", "Lamp sells at 8", "--json").json["model_calls"] == 3  # not confirmed
-        assert cli("ask", "Lamp sells at 8", "--yes", "--json").json["model_calls"] == 3
+        guess = cli("ask", "Lamp sells at 8", "--yes", "--json").json  # the model's word alone
+        assert (guess["status"], guess["model_calls"], prices["Lamp"]) == ("needs_input", 3, "$30.50")
+        assert (cli("ask", "Lamp sells at 8", typed="y\n").code, prices["Lamp"]) == (0, "8")
         plan = cli("ask", "Red Kettle sells at 9", "--plan", "--json").json
     assert (plan["calls"][0]["params"], plan["model_calls"]) == ({"product": "Red Kettle", "price": 9}, 0)
     pairs = [json.loads(line)["messages"] for line in cli("dataset").out.splitlines()]

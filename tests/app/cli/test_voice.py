@@ -10,8 +10,10 @@ from types import SimpleNamespace
 import av
 import numpy as np
 import pytest
+from showonce.app import Showonce
 from showonce.models.speech import audio
 from showonce.models.speech.transcription import Heard, Speech, Transcript
+from showonce.recipes.errors import InputError
 from showonce.recipes.recipe import Recipe
 
 SPOKEN = Path(__file__).with_name("change-the-price.ogg")
@@ -71,6 +73,21 @@ def test_what_was_not_heard_clearly_does_not_run_on_yes_alone(cli, home, uploads
     outcome = cli("ask", "--audio", SPOKEN, "--yes", "--json", typed=typed)
     assert (outcome.code, outcome.json["status"], home.history.list()) == (3, status, [])
     assert "Desk Lamp to 30" in outcome.json["unsure"]
+
+
+@pytest.mark.parametrize(("typed", "status"), [(None, "needs_input"), ("n\n", "planned")])
+def test_a_write_that_the_endpoint_heard_is_shown_first_even_with_yes(cli, home, uploads, typed, status):
+    outcome = cli("ask", "--audio", SPOKEN, "--yes", "--json", typed=typed)
+    assert (outcome.code, outcome.json["status"], home.history.list()) == (3, status, [])
+    assert "price=31" in outcome.err
+
+
+async def test_a_spoken_write_does_not_run_from_python_unconfirmed(home):
+    async with Showonce() as showonce:
+        plan = await showonce.plan(Heard([Transcript("Change the price of Desk Lamp to 31.", 1)]))
+        with pytest.raises(InputError, match="It was spoken"):
+            await showonce.run_plan(plan)
+    assert home.history.list() == []
 
 
 def test_a_long_recording_is_cut_into_windows_that_lose_no_speech():

@@ -166,6 +166,18 @@ def test_a_plan_runs_only_once_and_only_when_whole(server, shop):
     assert shop.prices()["Blue Kettle XL"] == "41.00"
 
 
+def test_a_corrected_plan_runs_only_once_it_is_confirmed(server, shop):
+    server.copy("relabel", "Relabel {product} at {price}")
+    before = shop.prices()["Linen Apron"]
+    asked = server.api("POST", "plans", text="Relabel Linen Apron at 7")
+    corrected = server.api("POST", "plans", text="no, 17", after=asked["id"])
+    address = f"/api/plans/{corrected['id']}/run"
+    assert (corrected["needs_confirming"], server.http.post(address, json={}).status_code) == (True, 422)
+    assert shop.prices()["Linen Apron"] == before
+    server.ended(server.http.post(address, json={"confirmed": True}).json())
+    assert shop.prices()["Linen Apron"] == "17.00"
+
+
 def test_a_webhook_takes_only_its_own_key_and_a_repeated_delivery_is_one_run(server):
     server.api("PUT", "workflows/echo", source="async def main(trigger):\n    return trigger\n")
 

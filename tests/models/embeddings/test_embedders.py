@@ -7,6 +7,7 @@ import pytest
 from showonce.app import Showonce
 from showonce.models.embeddings.bert import distance_buckets
 from showonce.models.embeddings.embedders import SOURCES, Embedder, Embedders
+from showonce.recipes.errors import InputError
 from showonce.recipes.recipe import Recipe
 from showonce.recipes.template import placeholders
 from showonce.store.home import Home
@@ -41,7 +42,8 @@ def home(tmp_path_factory):
 @pytest.mark.slow
 async def test_similarity_plans_a_reading_and_only_offers_a_commit(home):
     expected = {
-        "is it going to be sunny": ("planned", ["forecast"]),
+        "is it going to be sunny": ("needs_input", ["forecast"]),  # only faintly like its examples
+        "is it going to rain today": ("planned", ["forecast"]),
         "how rich am I": ("planned", ["balance"]),
         "我的银行余额还有多少钱": ("planned", ["balance"]),
         "雨は降りますか": ("planned", ["forecast"]),
@@ -53,6 +55,24 @@ async def test_similarity_plans_a_reading_and_only_offers_a_commit(home):
     async with Showonce(home.path, "none") as showonce:
         plans = {text: await showonce.plan(text) for text in expected}
     assert {text: (plan.status, [*map(str, plan.calls)]) for text, plan in plans.items()} == expected
+
+
+@pytest.mark.slow
+async def test_a_request_between_two_readings_is_offered_and_does_not_run(home, tmp_path):
+    (tmp_path / "models").symlink_to(home.models)
+    spending = (READ, "how much money did I spend", "what are my expenses", "show my bank transactions")
+    async with Showonce(tmp_path, "none") as showonce:
+        for name, (step, *examples) in (EXAMPLES | {"spending": spending}).items():
+            fields = {"format": 1, "site": "http://example.com", "examples": examples, "steps": [step]}
+            showonce.home.library.save(Recipe.model_validate(fields | {"name": name}))
+        plan = await showonce.plan("tell me about the money in my bank account lately")
+        assert {option.calls[0].recipe for option in plan.options} == {"balance", "spending"}
+        with pytest.raises(InputError, match="More than one recipe fits"):
+            await showonce.run_plan(plan)
+        chosen = await showonce.plan("spending", after=plan)
+        assert (chosen.status, chosen.calls[0].recipe) == ("planned", "spending")
+        both = await showonce.plan("will it rain, and then tell me about the money in my bank account lately")
+        assert (both.status, len(both.options[0].calls)) == ("needs_input", 2)
 
 
 @pytest.mark.slow

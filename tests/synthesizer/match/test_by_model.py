@@ -182,6 +182,15 @@ def test_a_model_may_only_agree_with_values_that_learned_examples_found(city, st
     assert (result.status, result.calls[0].params) == (status, {"city": "Benton"})
 
 
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [("the price of Mug has gone up, it is 4", "planned"), ("Mug, 4, pronto", "needs_input")],
+)
+async def test_a_recipe_that_only_the_model_sees_in_the_request_is_offered(ask, text, status):
+    result = await ask(text, "change-price", {"product": "Mug", "price": "4"}, whole_planner=True)
+    assert (result.status, result.model_calls, result.calls[0].params["price"]) == (status, 3, 4)
+
+
 async def test_a_plan_that_the_model_does_not_confirm_is_dropped(ask):
     assert (await ask("dust Mug", "delete-product", {"product": "Mug"}, wanted="no")).status == "no_match"
 

@@ -8,7 +8,7 @@ from showonce.recipes.results import RunResult
 from showonce.synthesizer.index.catalogue import Catalogue
 from showonce.synthesizer.profile import Profile
 from showonce.synthesizer.speech.hints import known_values
-from showonce.synthesizer.speech.voting import plan_spoken
+from showonce.synthesizer.speech.voting import SPOKEN_WRITE, plan_spoken
 from support.sample_recipes import SHOP, plan
 
 CATALOGUE = Catalogue(map(Profile, SHOP))
@@ -60,7 +60,13 @@ def hear(no_model):
 async def test_a_narrow_vote_is_planned_with_its_doubt(hear, heard, call, doubt):
     result = await hear(heard)
     assert (result.status, result.message.partition(" ")[2]) == ("planned", call)
-    assert doubt in result.unsure if doubt else not result.unsure
+    assert doubt in result.unsure if doubt else result.unsure == SPOKEN_WRITE
+
+
+async def test_a_reading_needs_a_person_only_if_it_was_not_heard_clearly(hear):
+    clear = await hear({"Look up the price of Mug": 1})
+    unclear = await hear({"Look up the price of Mug": 0.5, "Look up the price of Rug": 0.4})
+    assert (clear.status, clear.needs_confirming, unclear.needs_confirming) == ("planned", False, True)
 
 
 async def test_a_refusal_is_not_outvoted_by_a_less_likely_hearing(hear):

@@ -54,7 +54,7 @@ export async function askPage(visit) {
 
   /** @param {string} id @param {boolean} dry_run @param {HTMLElement} choices */
   async function run(id, dry_run, choices) {
-    const session = await api(url`/api/plans/${id}/run`, "POST", { dry_run });
+    const session = await api(url`/api/plans/${id}/run`, "POST", { dry_run, confirmed: true });
     choices.remove();
     open = dry_run ? open : undefined;
     const view = watch(session.id, visit, () => {
