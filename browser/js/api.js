@@ -16,6 +16,7 @@ export { earlierPage, nextPage } from "./locate/pagers.js";
 export { countPlaces } from "./locate/places.js";
 export { foldsOfList, listState, optionsAllHold, pagesForNamesakes, scrollList } from "./locate/scrolling.js";
 
+export { beyondRows, showsNoRows } from "./read/extracted.js";
 export { missingList, readList, scrollRows } from "./read/lists.js";
 export { pageOutline } from "./read/outline.js";
 export { pageLines, readValue } from "./read/values.js";
@@ -29,6 +30,7 @@ export { asksForLogin, secretBoxes, storedItems, whereAmI } from "./observe/page
 export { aim, coverOfFrame } from "./act/aim.js";
 export { animationsDone, dropPoint, standsBeside, trackOf } from "./act/dragging.js";
 export { assign, blurField, chooseOptions, focusOn, paste, selectPart, selectWhole } from "./act/fields.js";
+export { hasField, passesClickTo } from "./act/labels.js";
 export { installClickShield, lowerShield, pointedAt, raiseShield } from "./act/shield.js";
 
 export { leftOpen, openersFor, revealers, waysOnward } from "./repair/detours.js";
