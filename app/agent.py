@@ -15,9 +15,10 @@ from ..models.errors import HOW_TO_GET_ONE, NoModel
 from ..recipes.errors import InputError
 from ..recipes.recipe import origin_of
 from ..workflows.action import Action, ActionCall, ActionFailed
+from ..workflows.actions.web import PlainRequest
 from ..workflows.agents.goal import Goal, Pursuit
 from ..workflows.agents.results import AgentResult
-from ..workflows.grants import Grants, checked_host
+from ..workflows.grants import VERBS, Grants, checked_host
 from .workflows.api import Workflows
 
 MOST_STEPS = 200
@@ -27,19 +28,24 @@ class _AgentGrants(Grants):
     def _require(self, allows: Callable[[Grants], bool], kind: str, what: str) -> None:
         if not allows(self):
             option = f"--allow-{kind} {shlex.quote(what)}"
-            raise ActionFailed("stopped", f"The agent may not use {what}. To allow it, pass {option}.")
+            raise ActionFailed(
+                "stopped", f"The agent may not {VERBS[kind]} {what}. To allow it, pass {option}."
+            )
 
 
 async def pursue(
     goal: Goal,
     files: Iterable[str | Path],
+    writes: Iterable[str | Path],
     hosts: Iterable[str],
     services: Services,
     browsers: Browsers,
     workflows: Workflows,
 ) -> AgentResult:
     _check(goal)
-    grants = _AgentGrants(files=tuple(map(str, files)), hosts=tuple(map(checked_host, hosts)))
+    grants = _AgentGrants(
+        files=tuple(map(str, files)), writes=tuple(map(str, writes)), hosts=tuple(map(checked_host, hosts))
+    )
     if not services.model.available:
         raise NoModel(f"The agent needs a model. {HOW_TO_GET_ONE}")
     async with AsyncExitStack() as stack:
@@ -78,7 +84,7 @@ def _usable(goal: Goal, workflows: Workflows, grants: Grants, services: Services
     downloads = any(step.download for one in services.home.library.load_all()[0] for step in one.all_steps())
     usable = {
         "read_sheet": grants.files or grants.hosts or downloads,
-        "write_sheet": grants.files,
+        "write_sheet": grants.writes,
         "http_request": grants.hosts,
         "send_mail": settings.smtp_url,
         "send_slack": settings.slack_url,
@@ -87,11 +93,13 @@ def _usable(goal: Goal, workflows: Workflows, grants: Grants, services: Services
         "data_agent": False,  # it makes these judgements itself
         "control_agent": False,
     }
-    return [
-        _running(action, workflows) if action.name == "run_workflow" else action
-        for action in actions
-        if usable.get(action.name, True)
-    ]
+    return [_adapted(action, workflows) for action in actions if usable.get(action.name, True)]
+
+
+def _adapted(action: Action, workflows: Workflows) -> Action:
+    if action.name == "http_request":  # no model says which redirect counts as a success
+        return replace(action, inputs=PlainRequest)
+    return _running(action, workflows) if action.name == "run_workflow" else action
 
 
 def _running(action: Action, workflows: Workflows) -> Action:

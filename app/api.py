@@ -222,6 +222,7 @@ class Showonce:
         site: str | None = None,
         steps: int = 20,
         files: Iterable[str | Path] = (),
+        writes: Iterable[str | Path] = (),
         hosts: Iterable[str] = (),
         yes: bool = False,
     ) -> "AgentResult":
@@ -233,7 +234,7 @@ class Showonce:
         from .agent import pursue
 
         wanted = Goal(goal, manual, input, site, steps, yes)
-        return await pursue(wanted, files, hosts, self._services, self._browsers, self.workflows)
+        return await pursue(wanted, files, writes, hosts, self._services, self._browsers, self.workflows)
 
     @property
     def gateway(self) -> Gateway:

@@ -35,6 +35,8 @@ class ActionCall:
     """The runs of recipes that wrote within a workflow that the agent ran."""
     claim: Callable[[], None] = lambda: None
     """To be called just before something is sent that must not be sent twice. It blocks."""
+    release: Callable[[], None] = lambda: None
+    """Takes the claim back, once the server has turned the request away. It blocks."""
     dry_run: bool = False
     """An action that commits checks what it can, sends nothing, and gives a sample result."""
     wrote: bool | None = None

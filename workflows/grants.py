@@ -1,4 +1,4 @@
-"""The files and hosts that a workflow may reach."""
+"""The files that a workflow may read, those that it may write, and the hosts that it may reach."""
 
 import re
 import shlex
@@ -14,28 +14,45 @@ _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
 _PORTS = {"http": 80, "https": 443}
 # No grant reaches these in the home folder: they hold secrets, or decide what runs and what it may do.
 _PRIVATE = re.compile(
-    r"(secrets|model)\.json|queue\.key|showonce\.db.*|logins|recipes|workflows|drafts|models", re.I
+    r"(secrets|model|operations|parsed-recipes)\.json|queue\.key|showonce\.db.*"
+    r"|logins|recipes|workflows|drafts|models|mcp",
+    re.I,
 )
+VERBS = {"file": "read", "write": "write", "host": "reach"}  # by the KIND in --allow-KIND
 
 
 @dataclass(frozen=True)
 class Grants:
     workflow: str = "NAME"
-    files: tuple[str, ...] = ()  # files and folders
+    files: tuple[str, ...] = ()  # files and folders to read
     hosts: tuple[str, ...] = ()
     folder: Path = field(default_factory=Path.cwd)  # where relative paths start
     caller: "Grants | None" = None  # a sub-workflow reaches only what its caller may reach too
     home: Path | None = None
     own_file: Callable[[str], Path | None] = lambda _: None  # finds a download or attachment of this run
+    writes: tuple[str, ...] = ()  # files and folders to write
+    written: set[Path] = field(default_factory=set)  # by this run, which may read them back
 
     def within(self, caller: "Grants") -> "Grants":
-        return replace(self, caller=caller, home=caller.home, own_file=caller.own_file)
+        return replace(
+            self, caller=caller, home=caller.home, own_file=caller.own_file, written=caller.written
+        )
 
     def readable(self, path: str) -> Path:
         """The file, with every link followed. Raises ActionFailed."""
-        return self.own_file(path) or self.writable(path)
+        if own := self.own_file(path):
+            return own
+        if (file := self._resolved(path)) not in self.written:
+            self._require(lambda grants: grants._covers(grants.files, file), "file", str(file))
+        return file
 
     def writable(self, path: str) -> Path:
+        """The file, with every link followed. Raises ActionFailed."""
+        file = self._resolved(path)
+        self._require(lambda grants: grants._covers(grants.writes, file), "write", str(file))
+        return file
+
+    def _resolved(self, path: str) -> Path:
         try:
             file = (self.folder / Path(path).expanduser()).resolve()
         except (OSError, ValueError, RuntimeError):
@@ -45,7 +62,6 @@ class Grants:
         )
         if inside_home and _PRIVATE.fullmatch(inside_home[0]):
             raise ActionFailed("stopped", f"{file} is Showonce's own, and no workflow may use it.")
-        self._require(lambda grants: grants._covers(file), "file", str(file))
         return file
 
     def reach(self, url: str) -> None:
@@ -61,15 +77,15 @@ class Grants:
             _joined(host, parts.port),
         )
 
-    def _covers(self, file: Path) -> bool:
-        return any(
-            file.is_relative_to((self.folder / Path(one).expanduser()).resolve()) for one in self.files
-        )
+    def _covers(self, granted: tuple[str, ...], file: Path) -> bool:
+        return any(file.is_relative_to((self.folder / Path(one).expanduser()).resolve()) for one in granted)
 
     def _require(self, allows: Callable[["Grants"], bool], kind: str, what: str) -> None:
         if not allows(self):
             command = f"showonce workflow grant {self.workflow} --allow-{kind} {shlex.quote(what)}"
-            raise ActionFailed("stopped", f"{self.workflow} may not use {what}. To allow it: `{command}`.")
+            raise ActionFailed(
+                "stopped", f"{self.workflow} may not {VERBS[kind]} {what}. To allow it: `{command}`."
+            )
         if self.caller:
             self.caller._require(allows, kind, what)
 

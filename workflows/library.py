@@ -5,8 +5,9 @@ import shutil
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
 
 from ..recipes.errors import InputError
@@ -14,9 +15,11 @@ from ..recipes.recipe import check_name
 from ..store.files import lock, write_atomic
 from ..store.home import Home
 from .grants import Grants, checked_host
+from .old_grants import writes_of
 
-FORMAT = 1
+FORMAT = 2
 CODE, SETTINGS = "workflow.py", "workflow.yaml"
+Paths = Iterable[str | Path]
 
 
 class Workflow(BaseModel):
@@ -27,11 +30,23 @@ class Workflow(BaseModel):
     folder: str
     """Where its relative paths start."""
     files: list[str] = []
+    """Those that it may read."""
+    writes: list[str]
+    """Those that it may write. It has no default, so that a payload holds it even when it is empty."""
     hosts: list[str] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "writes" not in data:
+            return data | {"writes": writes_of(data["source"], data["folder"], data.get("files", []))}
+        return data
 
     @property
     def grants(self) -> Grants:
-        return Grants(self.name, tuple(self.files), tuple(self.hosts), Path(self.folder))
+        return Grants(
+            self.name, tuple(self.files), tuple(self.hosts), Path(self.folder), writes=tuple(self.writes)
+        )
 
 
 class _Settings(BaseModel):
@@ -40,6 +55,7 @@ class _Settings(BaseModel):
     format: int
     folder: str
     files: list[str] = []
+    writes: list[str] = []
     hosts: list[str] = []
 
 
@@ -62,41 +78,33 @@ class WorkflowLibrary:
 
     def load(self, name: str) -> Workflow:
         folder = self.folder(name)
-        settings = _read_settings(folder / SETTINGS).model_dump(exclude={"format"})
+        settings = _read_settings(folder).model_dump(exclude={"format"})
         return Workflow(name=name, source=read_source(folder / CODE), **settings)
 
-    def save(self, name: str, source: str, files: Iterable[str | Path], hosts: Iterable[str]) -> Workflow:
+    def save(self, name: str, source: str, files: Paths, writes: Paths, hosts: Iterable[str]) -> Workflow:
         """Earlier code becomes a numbered version, and earlier grants stay."""
         try:
             folder = self._root / check_name(name, "workflow")
         except ValueError as error:
             raise InputError(f"{error}.") from None
-        files, hosts = _absolute(files), [*map(checked_host, hosts)]
+        given = _checked(files, writes, hosts)
         self._root.mkdir(mode=0o700, exist_ok=True)
         with lock(folder):
             exists = (folder / SETTINGS).exists()
-            settings = _read_settings(folder / SETTINGS) if exists else _Settings(format=FORMAT, folder="")
+            settings = _read_settings(folder) if exists else _Settings(format=FORMAT, folder="")
             settings.folder = settings.folder or str(Path.cwd())
-            _write_settings(folder, settings, [*settings.files, *files], [*settings.hosts, *hosts])
+            _write_settings(folder, _with(settings, given))
             if (folder / CODE).exists() and (earlier := (folder / CODE).read_bytes()) != source.encode():
                 number = max((int(file.stem) for file in self.versions(name)), default=0) + 1
                 write_atomic(folder / "versions" / f"{number}.py", earlier)
             write_atomic(folder / CODE, source)
         return self.load(name)
 
-    def grant(self, name: str, files: Iterable[str | Path], hosts: Iterable[str], revoke: bool) -> Workflow:
-        folder, files, hosts = self.folder(name), _absolute(files), [*map(checked_host, hosts)]
+    def grant(self, name: str, files: Paths, writes: Paths, hosts: Iterable[str], revoke: bool) -> Workflow:
+        folder, given = self.folder(name), _checked(files, writes, hosts)
         with lock(folder):
-            settings = _read_settings(folder / SETTINGS)
-            if not revoke:
-                _write_settings(folder, settings, [*settings.files, *files], [*settings.hosts, *hosts])
-            elif unknown := {*files, *hosts} - {*settings.files, *settings.hosts}:
-                raise InputError(f"{name} has no grant {min(unknown)}, so nothing was changed.")
-            else:
-                kept_files = [file for file in settings.files if file not in files]
-                _write_settings(
-                    folder, settings, kept_files, [one for one in settings.hosts if one not in hosts]
-                )
+            settings = _read_settings(folder)
+            _write_settings(folder, _without(settings, given, name) if revoke else _with(settings, given))
         return self.load(name)
 
     def versions(self, name: str) -> list[Path]:
@@ -119,7 +127,29 @@ def read_source(file: Path) -> str:
         raise InputError(f"{file} is not UTF-8 text; save it as that.") from None
 
 
-def _absolute(files: Iterable[str | Path]) -> list[str]:
+def _checked(files: Paths, writes: Paths, hosts: Iterable[str]) -> dict[str, list[str]]:
+    return {
+        "files": absolute_paths(files),
+        "writes": absolute_paths(writes),
+        "hosts": [*map(checked_host, hosts)],
+    }
+
+
+def _with(settings: _Settings, given: dict[str, list[str]]) -> _Settings:
+    joined = {kind: [*dict.fromkeys([*getattr(settings, kind), *more])] for kind, more in given.items()}
+    return settings.model_copy(update=joined)
+
+
+def _without(settings: _Settings, given: dict[str, list[str]], name: str) -> _Settings:
+    kept = {}
+    for kind, revoked in given.items():
+        if unknown := set(revoked) - set(held := getattr(settings, kind)):
+            raise InputError(f"{name} has no such grant for {min(unknown)}, so nothing was changed.")
+        kept[kind] = [one for one in held if one not in revoked]
+    return settings.model_copy(update=kept)
+
+
+def absolute_paths(files: Paths) -> list[str]:
     paths = []
     for file in files:
         if not str(file).strip():  # it would grant the whole working folder
@@ -131,10 +161,11 @@ def _absolute(files: Iterable[str | Path]) -> list[str]:
     return paths
 
 
-def _read_settings(file: Path) -> _Settings:
+def _read_settings(folder: Path) -> _Settings:
+    file = folder / SETTINGS
     try:
         data = YAML(typ="safe").load(read_source(file))
-        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+        if isinstance(data, dict) and data.get("format", FORMAT) not in (1, FORMAT):
             raise InputError(
                 f"{file} has format {data['format']}, and this Showonce reads {FORMAT}; upgrade it."
             )
@@ -144,12 +175,13 @@ def _read_settings(file: Path) -> _Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{file}: {'.'.join(map(str, fault['loc'])) or 'all'}: {fault['msg']}.") from None
-    return settings.model_copy(update={"hosts": [*map(checked_host, settings.hosts)]})
+    if settings.format == 1 and (folder / CODE).exists():
+        settings.writes += writes_of(read_source(folder / CODE), settings.folder, settings.files)
+    return settings.model_copy(update={"format": FORMAT, "hosts": [*map(checked_host, settings.hosts)]})
 
 
-def _write_settings(folder: Path, settings: _Settings, files: list[str], hosts: list[str]) -> None:
-    text, grants = io.StringIO(), {"files": [*dict.fromkeys(files)], "hosts": [*dict.fromkeys(hosts)]}
-    yaml = YAML()
+def _write_settings(folder: Path, settings: _Settings) -> None:
+    text, yaml = io.StringIO(), YAML()
     yaml.width = 10_000
-    yaml.dump(settings.model_dump() | grants, text)
+    yaml.dump(settings.model_dump(), text)
     write_atomic(folder / SETTINGS, text.getvalue())

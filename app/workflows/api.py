@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ...browser.browsers import GetBrowser
@@ -21,7 +20,7 @@ from ...scheduler.worker.command import Command
 from ...workflows.action import Action, ActionCall, ActionFailed
 from ...workflows.actions.steering import approval_action, sub_workflow_action
 from ...workflows.grants import Grants
-from ...workflows.library import Workflow, WorkflowLibrary
+from ...workflows.library import Paths, Workflow, WorkflowLibrary
 from ...workflows.results import Approval, WorkflowResult
 from .attempt import approver, play
 from .packing import pack, require_sound
@@ -48,16 +47,22 @@ class Workflows:
         return self._library.load(name)
 
     def add(
-        self, name: str, source: str, *, files: Iterable[str | Path] = (), hosts: Iterable[str] = ()
+        self, name: str, source: str, *, files: Paths = (), writes: Paths = (), hosts: Iterable[str] = ()
     ) -> Workflow:
         """Check the code and keep it. Earlier code of that name becomes a version, and its grants stay."""
         require_sound(self._home, source, f"The code of {name}", "it was not added")
-        return self._library.save(name, source, files, hosts)
+        return self._library.save(name, source, files, writes, hosts)
 
     def grant(
-        self, name: str, *, files: Iterable[str | Path] = (), hosts: Iterable[str] = (), revoke: bool = False
+        self,
+        name: str,
+        *,
+        files: Paths = (),
+        writes: Paths = (),
+        hosts: Iterable[str] = (),
+        revoke: bool = False,
     ) -> Workflow:
-        return self._library.grant(name, files, hosts, revoke)
+        return self._library.grant(name, files, writes, hosts, revoke)
 
     def remove(self, name: str) -> None:
         """With its versions, its webhook and its watch on mail. Its runs stay."""

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, zip_longest
 from pathlib import Path
@@ -27,7 +27,7 @@ from ...workflows.builder.samples import Rows, Samples, sheets_named
 from ...workflows.builder.workbench import Workbench, slug
 from ...workflows.chart.diagram import as_text
 from ...workflows.grants import Grants, checked_host
-from ...workflows.library import Workflow
+from ...workflows.library import Workflow, absolute_paths
 from .api import Workflows
 
 if TYPE_CHECKING:
@@ -52,17 +52,25 @@ class Builder:
         name: str | None = None,
         input: Any = None,
         files: Files = (),
+        writes: Files = (),
         hosts: Iterable[str] = (),
     ) -> Draft:
-        """`input` is a sample of the trigger. `files` and `hosts` are what the user grants."""
+        """`input` is a sample of the trigger. The user grants `files` to read, `writes` and `hosts`."""
         name = "" if name is None else self._free(name)
-        granted = _joined(Access(), files, hosts)
+        granted = _joined(Access(), files, writes, hosts)
         return await self._built(
             Draft(name=name, description=_words(text), input=_json(input), granted=granted)
         )
 
     async def change(
-        self, name: str, text: str, *, input: Any = None, files: Files = (), hosts: Iterable[str] = ()
+        self,
+        name: str,
+        text: str,
+        *,
+        input: Any = None,
+        files: Files = (),
+        writes: Files = (),
+        hosts: Iterable[str] = (),
     ) -> Draft:
         """A draft of a saved workflow, changed. The default sample is the input of its last run."""
         saved = self._workflows.get(name)
@@ -75,7 +83,7 @@ class Builder:
             input=_json(input),
             replaces=saved.source,
             source=saved.source,
-            granted=_joined(Access(), files, hosts),
+            granted=_joined(Access(), files, writes, hosts),
         )
         return await self._built(draft)
 
@@ -90,12 +98,18 @@ class Builder:
         return await self._built(Draft(description=words[0], changes=words[1:], **kept))
 
     async def accept(
-        self, draft: Draft, *, name: str | None = None, files: Files = (), hosts: Iterable[str] = ()
+        self,
+        draft: Draft,
+        *,
+        name: str | None = None,
+        files: Files = (),
+        writes: Files = (),
+        hosts: Iterable[str] = (),
     ) -> Workflow:
         """Save it, with what was granted before and these. What it wants beyond them stays refused."""
         if draft.status != "ready":
             raise InputError(f"This draft is not ready, so it cannot be saved. {draft.message}")
-        name, granted = name or draft.name, _joined(draft.granted, files, hosts)
+        name, granted = name or draft.name, _joined(draft.granted, files, writes, hosts)
         if draft.replaces is None or name != draft.name:
             self._free(name)
         elif self._workflows.get(name).source != draft.replaces:
@@ -113,7 +127,9 @@ class Builder:
             ],
             hosts=[source for source in sources if URL.match(source)],
         )
-        return _lacking(named, self._grants(Draft(description=text, granted=_joined(Access(), files, hosts))))
+        return _lacking(
+            named, self._grants(Draft(description=text, granted=_joined(Access(), files, (), hosts)))
+        )
 
     async def _built(self, draft: Draft) -> Draft:
         model, grants = self._services.model.metered(), self._grants(draft)
@@ -124,7 +140,13 @@ class Builder:
         words = "\n".join([*said, earlier])
         facts = await samples.look(words, grants.files)
         examiner = Examiner(
-            actions, samples, said[-1], words, grants.files, earlier, is_small=model.name == LOCAL
+            actions,
+            samples,
+            said[-1],
+            words,
+            [*dict.fromkeys([*grants.files, *grants.writes])],
+            earlier,
+            is_small=model.name == LOCAL,
         )
         shortlist = self._shortlist(list(actions), f"{said[-1]}\n{earlier}", room_of(model).tools)
         bench = Workbench(examiner, draft, self._services.progress)
@@ -154,9 +176,13 @@ class Builder:
 
     def _grants(self, draft: Draft) -> Grants:
         start = Grants(draft.name) if draft.replaces is None else self._workflows.get(draft.name).grants
-        granted = _joined(draft.granted, start.files, start.hosts)
+        granted = _joined(draft.granted, start.files, start.writes, start.hosts)
         return replace(
-            start, files=tuple(granted.files), hosts=tuple(granted.hosts), home=self._services.home.path
+            start,
+            files=tuple(granted.files),
+            writes=tuple(granted.writes),
+            hosts=tuple(granted.hosts),
+            home=self._services.home.path,
         )
 
     async def _read(self, read_sheet: Action, source: str, grants: Grants) -> Rows | None:
@@ -224,24 +250,27 @@ def _json(value: Any) -> Any:
         raise InputError(f"The sample input is not JSON: {error}.") from None
 
 
-def _joined(access: Access, files: Files, hosts: Iterable[str]) -> Access:
-    paths = [str(Path(file).expanduser().resolve()) for file in files]
+def _joined(access: Access, files: Files, writes: Files, hosts: Iterable[str]) -> Access:
     return Access(
-        files=[*dict.fromkeys([*access.files, *paths])],
+        files=[*dict.fromkeys([*access.files, *absolute_paths(files)])],
+        writes=[*dict.fromkeys([*access.writes, *absolute_paths(writes)])],
         hosts=[*dict.fromkeys([*access.hosts, *map(checked_host, hosts)])],
     )
 
 
 def _lacking(uses: Access, grants: Grants) -> Access:
-    files, hosts = [], []
-    for path in uses.files:
+    files, writes = _refused(uses.files, grants.readable), _refused(uses.writes, grants.writable)
+    return _joined(
+        Access(),
+        [grants.folder / Path(path).expanduser() for path in files],
+        [grants.folder / Path(path).expanduser() for path in writes],
+        _refused(uses.hosts, grants.reach),
+    )
+
+
+def _refused(targets: Iterable[str], use: Callable[[str], object]) -> Iterator[str]:
+    for target in targets:
         try:
-            grants.writable(path)
+            use(target)
         except ActionFailed:
-            files.append(grants.folder / Path(path).expanduser())
-    for address in uses.hosts:
-        try:
-            grants.reach(address)
-        except ActionFailed:
-            hosts.append(address)
-    return _joined(Access(), files, hosts)
+            yield target

@@ -55,7 +55,11 @@ class World:
 
     def __post_init__(self) -> None:
         self._stocked, self._laid = self.shop.products(), {}
-        self.grants: dict[str, Any] = {"files": [self.folder], "hosts": [self.http.host]}
+        self.grants: dict[str, Any] = {
+            "files": [self.folder],
+            "writes": [self.folder],
+            "hosts": [self.http.host],
+        }
 
     def cases(self, part: str) -> list[dict[str, Any]]:
         text = Template((HERE / f"{part}.yaml").read_text()).substitute(dir=self.folder, api=self.http.url)

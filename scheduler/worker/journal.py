@@ -3,11 +3,11 @@
 import asyncio
 import uuid
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection, delete, update
 
 from ...recipes.results import RunResult
 from ...store.home import Home
-from ...store.tables import queued_runs
+from ...store.tables import claims, queued_runs
 from ...workflows.action import ActionFailed
 from ...workflows.results import CallRecord
 from ...workflows.runtime.journal import MAIN, call_key, read_entries, write_entry
@@ -42,6 +42,11 @@ class LeasedJournal:
     def claim_send(self, key: str) -> None:
         if not self._lease.claim(key, SEND, ""):
             raise ActionFailed("in_doubt", "An earlier attempt may have sent it.")
+
+    def release_send(self, key: str) -> None:
+        claim = delete(claims).filter_by(run_id=key, step_key=SEND)
+        self._lease.write(lambda connection: connection.execute(claim), even_if_cancelled=True)
+        self._lease.has_claimed = False
 
     def has_claimed_send(self, key: str) -> bool:
         return any(claim.step_key == SEND for claim in self._lease.claims(key))

@@ -64,7 +64,8 @@ def act(home, folder):
     """Performs one action of a workflow that may use its folder."""
 
     async def act(name, *arguments, hosts=(), files=(folder,), call=None):
-        grants = Grants("flow", tuple(map(str, files)), tuple(hosts), folder, home=home.path)
+        paths = tuple(map(str, files))
+        grants = Grants("flow", paths, tuple(hosts), folder, home=home.path, writes=paths)
         action = next(one for one in built_in_actions(Home(), grants) if one.name == name)
         return await action.perform(action.bind(arguments, {}), call or ActionCall("key"))
 

@@ -40,7 +40,7 @@ def test_recipes_run_in_a_loop_over_their_own_download(cli, add, home, site):
     assert (code, len(rehearsal["calls"]), site.saved) == (3, 5, [])
     code, result = run(cli, *given)
     assert (code, site.saved) == (4, [{"payee": "1001"}, {"payee": "1002"}])
-    assert "line 5: flow may not use" in result["message"]
+    assert "line 5: flow may not read" in result["message"]
     assert "Already done: pay_out(payee=1001); pay_out(payee=1002)." in result["message"]
     assert home.history.get(result["calls"][2]["run_id"]).params == {"payee": "1001"}
 
@@ -68,8 +68,8 @@ def test_bad_input_runs_nothing_and_an_edit_is_checked(cli, add, home, web):
     refused = cli("workflow", "run", "flow")
     assert (refused.code, web.requests) == (2, [])
     assert "line 3:" in refused.err
-    file.with_suffix(".yaml").write_text("format: 2\n")
-    assert "format 2" in cli("workflow", "show", "flow").err
+    file.with_suffix(".yaml").write_text("format: 3\n")
+    assert "format 3" in cli("workflow", "show", "flow").err
 
 
 def test_adding_again_keeps_the_earlier_code_and_the_grants(cli, add, folder):
@@ -96,7 +96,7 @@ def test_a_dry_run_reads_back_what_it_would_write_and_sends_nothing(cli, add, we
             await http_request("{web.url}", "DELETE")
         return await read_sheet(path)
         """,
-        *("--allow-file", ".", "--allow-host", web.host),
+        *("--allow-write", ".", "--allow-host", web.host),
     )
     code, result = run(cli, "--dry-run")
     assert (code, result["outputs"], result["wrote"], len(result["calls"])) == (0, [{"a": 1}], False, 6)

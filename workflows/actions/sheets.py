@@ -14,7 +14,7 @@ from ...sheets import check_writable, write_table
 from ...sheets.records import read_records
 from ..action import Action, ActionCall, ActionFailed
 from ..grants import Grants
-from .web import HOW_TO_PUBLISH, Web
+from .web import HOW_TO_PUBLISH, Answer, Web
 
 
 class _Source(BaseModel):
@@ -29,15 +29,9 @@ class _Table(BaseModel):
 def sheet_actions(grants: Grants, web: Web) -> list[Action]:
     unwritten: dict[Path, Any] = {}  # what a dry run would have written, for it to read back
 
-    def read(source: str, call: ActionCall) -> list[dict[str, Any]]:
-        if source.lower().startswith(("http://", "https://")):
-            rows, notes = _download(web, source, call)
-        elif (file := grants.readable(source)) in unwritten:
-            return unwritten[file]
-        else:
-            rows, notes = read_records(file)
-        call.reasons += notes
-        return rows
+    def read(path: str) -> tuple[list[dict[str, Any]], list[str]]:
+        file = grants.readable(path)
+        return (unwritten[file], []) if file in unwritten else read_records(file)
 
     def write(path: str, rows: Any, call: ActionCall) -> str:
         """Writing it twice gives the same file, so it needs no claim."""
@@ -46,11 +40,18 @@ def sheet_actions(grants: Grants, web: Web) -> list[Action]:
             unwritten[file] = rows
         else:
             write_table(file, rows)
+        grants.written.add(file)
         return str(file)
 
     async def perform_read(arguments: dict[str, Any], call: ActionCall) -> list[dict[str, Any]]:
+        source = arguments["source"]
         with _stopping():
-            return await asyncio.to_thread(read, arguments["source"], call)
+            if source.lower().startswith(("http://", "https://")):
+                rows, notes = await asyncio.to_thread(_rows_in, await web.read("GET", source, call), source)
+            else:
+                rows, notes = await asyncio.to_thread(read, source)
+        call.reasons += notes
+        return rows
 
     async def perform_write(arguments: dict[str, Any], call: ActionCall) -> str:
         writing = asyncio.create_task(asyncio.to_thread(write, arguments["path"], arguments["rows"], call))
@@ -90,8 +91,7 @@ def _stopping() -> Iterator[None]:
         raise ActionFailed("stopped", str(error)) from None
 
 
-def _download(web: Web, url: str, call: ActionCall) -> tuple[list[dict[str, Any]], list[str]]:
-    answer = web.request("GET", url, None, call)
+def _rows_in(answer: Answer, url: str) -> tuple[list[dict[str, Any]], list[str]]:
     if answer.status != 200 or answer.content.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
         instead = "a web page" if answer.status == 200 else f"HTTP {answer.status}"
         raise InputError(f"{url} answered with {instead}, not with a sheet. {HOW_TO_PUBLISH}")

@@ -5,10 +5,13 @@ import html
 import json
 import re
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin, urlsplit
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, field_validator, model_serializer
 
 from ...browser.redaction import MASK
 from ...models.quoting import clip
@@ -18,7 +21,9 @@ from ...store.secrets import Secrets
 from ...store.settings import Settings
 from .. import limits
 from ..action import Action, ActionCall, ActionFailed
+from ..charsets import decoded
 from ..grants import Grants
+from .rate_limits import pause_for
 
 if TYPE_CHECKING:
     from httpx2 import URL, Client, Request
@@ -29,7 +34,6 @@ _READS = ("GET", "HEAD")
 _METHODS = (*_READS, "POST", "PUT", "PATCH", "DELETE")
 _HEADER = re.compile(r"([\w-]+): *([ -~]+)", re.ASCII)
 _SHORTEST_SECRET = 6  # masking a header such as "X-Org: 7" would garble every answer
-_PASSWORD_FIELD = re.compile(rb"type=[\"']?password", re.IGNORECASE)
 _GOOGLE_SHEET = "https://docs.google.com/spreadsheets/"
 HOW_TO_PUBLISH = "For a Google Sheet, use the CSV address from File > Share > Publish to web."
 _LOOK_FIRST = "It may or may not have arrived: look before sending it again."
@@ -39,57 +43,75 @@ _LOOK_FIRST = "It may or may not have arrived: look before sending it again."
 class Answer:
     status: int
     content: bytes
-    encoding: str
-    next: "Request | None"
+    charset: str | None = None
+    next: "Request | None" = None  # where it redirects to
+    retry_after: str | None = None
 
     @property
     def text(self) -> str:
-        return self.content.decode(self.encoding, errors="replace")
+        return decoded(self.content, self.charset)
 
 
 class Web:
+    """Every address on the way needs a grant, and gets no secret but its own."""
+
     def __init__(self, grants: Grants, secrets: Secrets) -> None:
         self._grants, self._secrets = grants, secrets
 
-    def request(self, method: str, url: str, body: Any, call: ActionCall) -> Answer:
-        """Blocks. Every address on the way needs a grant, and gets no secret but its own."""
+    async def read(self, method: str, url: str, call: ActionCall) -> Answer:
+        def send() -> Answer:
+            with _client() as client:
+                request = self._built(client, method, url, None)
+                return self._follow(
+                    client, request, _recorded(client, request, self._credentials(request.url))
+                )
+
+        call.wrote = False
+        return await _patiently(send, call)
+
+    async def write(self, method: str, url: str, body: Any, redirect: str | None, call: ActionCall) -> Answer:
+        """Raises unless the answer shows that it was taken: a 2xx, or the `redirect` that was named."""
+
+        def send() -> Answer:
+            with _client() as client:
+                request = self._built(client, method, url, body)
+                return Answer(200, b"{}") if call.dry_run else self._send_write(client, request, call)
+
+        answer, host = await _patiently(send, call), urlsplit(url).hostname or ""
+        if answer.status < 300:
+            return answer
+        if answer.next is None:
+            raise _not_taken(host, f"the {method}", answer, call)
+        target = str(answer.next.url)
+        place = re.split(r"[?#]", target)[0]  # the rest may hold a token
+        if redirect and answer.status in (302, 303) and fnmatchcase(place, urljoin(url, redirect)):
+            return Answer(answer.status, target.encode())
+        cause = f"{host} answered the {method} with a redirect ({answer.status}) to {clip(place, 200)}."
+        hint = " If that is how it says yes, name that address as `redirect`." * (answer.status in (302, 303))
+        raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}{hint}")
+
+    def _built(self, client: "Client", method: str, url: str, body: Any) -> "Request":
         from httpx2 import InvalidURL
 
-        with _client() as client:
-            try:
-                request = client.build_request(method, url, json=body)
-            except (InvalidURL, UnicodeError):
-                raise ActionFailed("stopped", f'"{url[:200]}" is not an http or https address.') from None
-            self._admit(request.url)
-            if method not in _READS and call.dry_run:
-                return Answer(200, b"{}", "utf-8", None)
+        try:
+            request = client.build_request(method, url, json=body)
+        except (InvalidURL, UnicodeError):
+            raise ActionFailed("stopped", f'"{url[:200]}" is not an http or https address.') from None
+        self._admit(request.url)
+        return request
+
+    def _send_write(self, client: "Client", request: "Request", call: ActionCall) -> Answer:
+        for _ in range(MOST_REDIRECTS):
             secrets = self._credentials(request.url)
-            if method not in _READS:
-                call.claim()
+            call.claim()
             answer = _recorded(client, request, secrets)
-            call.wrote = method not in _READS
-            if not call.wrote:
-                return self._follow(client, request, answer)
-            host = request.url.host
-            if answer.status >= 400:
-                raise _not_taken(host, f"the {method}", answer, call)
-            if answer.status == 301 and answer.next and answer.next.method != method:
-                cause = f"{host} answered that the address has moved (301) for good, so use its new one."
-                raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}")
-            if answer.next is None:
+            if answer.status == 429:
+                call.release()
+            if not (answer.next and _has_only_moved(request, answer.next, answer.status)):
                 return answer
-            try:
-                answer = self._follow(client, request, answer)
-            except ActionFailed as failure:
-                if failure.status == "in_doubt":
-                    raise
-                message = f"{host} took the {method} and redirected it. {failure.message}"
-                raise ActionFailed("failed", message) from None
-            if answer.status >= 400 or _PASSWORD_FIELD.search(answer.content):
-                end = f"an answer of {answer.status}" if answer.status >= 400 else "a sign-in page"
-                cause = f"{host} redirected the {method} to {end}."
-                raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}")
-            return answer
+            call.release()
+            self._admit((request := answer.next).url)
+        raise ActionFailed("stopped", f"{request.url.host} redirected more than {MOST_REDIRECTS} times.")
 
     def _follow(self, client: "Client", request: "Request", answer: Answer) -> Answer:
         for _ in range(MOST_REDIRECTS):
@@ -126,6 +148,26 @@ class Web:
         return headers
 
 
+async def _patiently(send: Callable[[], Answer], call: ActionCall) -> Answer:
+    """A 429 says that nothing was done, so the request is sent again when the server allows."""
+    waited = 0.0
+    while True:
+        answer = await asyncio.to_thread(send)
+        if answer.status != 429 or (pause := pause_for(answer.retry_after, waited)) is None:
+            if waited:
+                call.note(f"It waited {waited:.0f} s for the server's rate limit.")
+            return answer
+        await asyncio.sleep(pause)  # not in the thread, which would go on to send for a cancelled run
+        waited += pause
+
+
+def _has_only_moved(request: "Request", onward: "Request", status: int) -> bool:
+    """To another scheme or host, or by a final slash. A 307 to another path may be to a sign-in page."""
+    is_downgrade = (request.url.scheme, onward.url.scheme) == ("https", "http")
+    is_same_path = request.url.path.rstrip("/") == onward.url.path.rstrip("/")
+    return status in (307, 308) and is_same_path and not is_downgrade
+
+
 def is_googles_own_redirect(source: str, target: str) -> bool:
     """A published sheet's address leads on to a host whose name changes from one request to the next."""
     return source.startswith(_GOOGLE_SHEET) and bool(
@@ -135,7 +177,7 @@ def is_googles_own_redirect(source: str, target: str) -> bool:
 
 def _not_taken(who: str, what: str, answer: Answer, call: ActionCall) -> ActionFailed:
     """Code that never looks at the status must not end as done."""
-    if answer.status >= 500:
+    if not 400 <= answer.status < 500:
         return ActionFailed("in_doubt", f"{who} answered {answer.status}. {_LOOK_FIRST}")
     call.wrote = False
     return ActionFailed(
@@ -175,10 +217,16 @@ def _recorded(client: "Client", request: "Request", secret_headers: dict[str, st
             content = content.replace(secret.encode(), MASK.encode())  # some servers echo it
         if response.next_request:
             response.next_request.headers.pop(name, None)
-    return Answer(response.status_code, bytes(content), response.encoding or "utf-8", response.next_request)
+    return Answer(
+        response.status_code,
+        bytes(content),
+        response.charset_encoding,
+        response.next_request,
+        response.headers.get("Retry-After"),
+    )
 
 
-class _Request(BaseModel):
+class PlainRequest(BaseModel):
     url: str
     method: str = "GET"
     body: Any = Field(default=None, alias="json")
@@ -191,12 +239,24 @@ class _Request(BaseModel):
         return method.upper()
 
 
+class _Request(PlainRequest):
+    redirect: str | None = None
+
+    @model_serializer(mode="wrap")
+    def _only_if_given(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A replay compares a call's arguments with the journal's, which may be older than this one."""
+        return {name: value for name, value in dump(self).items() if name != "redirect" or value}
+
+
 def http_action(web: Web) -> Action:
     async def perform(arguments: dict[str, Any], call: ActionCall) -> dict[str, Any]:
         method, url, body = arguments["method"], arguments["url"], arguments["json"]
         if method in _READS and body is not None:
             raise ActionFailed("stopped", f'A {method} request carries no json; add method="POST".')
-        answer = await asyncio.to_thread(web.request, method, url, body, call)
+        if method in _READS:
+            answer = await web.read(method, url, call)
+        else:
+            answer = await web.write(method, url, body, arguments.get("redirect"), call)
         if answer.status >= 400:
             call.note(f"The answer was HTTP {answer.status}.")
         try:
@@ -221,7 +281,17 @@ class _Message(BaseModel):
 
 
 def slack_action(settings: Settings) -> Action:
-    def send(text: str, call: ActionCall) -> None:
+    def send(url: str, text: str, call: ActionCall) -> Answer:
+        with _client() as client:
+            # Escaped, so that a cell or a mail cannot become a mention or a disguised link.
+            request = client.build_request("POST", url, json={"text": html.escape(text, quote=False)})
+            call.claim()
+            answer = _recorded(client, request, {})
+        if answer.status == 429:
+            call.release()
+        return answer
+
+    async def perform(arguments: dict[str, Any], call: ActionCall) -> None:
         try:
             origin_of(url := (settings.slack_url or "").strip())
         except ValueError:
@@ -230,15 +300,8 @@ def slack_action(settings: Settings) -> Action:
             ) from None
         if call.dry_run:
             return
-        with _client() as client:
-            # Escaped, so that a cell or a mail cannot become a mention or a disguised link.
-            request = client.build_request("POST", url, json={"text": html.escape(text, quote=False)})
-            call.claim()
-            answer = _recorded(client, request, {})
+        answer = await _patiently(lambda: send(url, arguments["text"], call), call)
         if answer.status >= 300:
             raise _not_taken("Slack", "the message", answer, call)
-
-    async def perform(arguments: dict[str, Any], call: ActionCall) -> None:
-        await asyncio.to_thread(send, arguments["text"], call)
 
     return Action("send_slack", "Post a message to Slack.", _Message, "None", True, perform, lambda _: None)

@@ -8,11 +8,17 @@ from ...recipes.results import EXIT_CODES
 
 
 class Access(BaseModel):
-    files: list[str] = []
+    files: list[str] = []  # to read
+    writes: list[str] = []
     hosts: list[str] = []
 
     def __bool__(self) -> bool:
-        return bool(self.files or self.hosts)
+        return bool(self.files or self.writes or self.hosts)
+
+    def words(self) -> list[str]:
+        """Such as `read prices.csv`."""
+        kinds = {"read": self.files, "write": self.writes, "reach": self.hosts}
+        return [f"{verb} {one}" for verb, granted in kinds.items() for one in granted]
 
 
 class Lack(BaseModel):

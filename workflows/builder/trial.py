@@ -123,7 +123,7 @@ class Trial:
                 if arguments["path"] in written:
                     self._doubt("each call replaces the whole file. Collect the rows, and write them once.")
                 written[arguments["path"]] = arguments["rows"]
-                self._note_use(arguments["path"])
+                self._note_use(arguments["path"], to_write=True)
             case "send_mail":
                 self._check_addresses(arguments["to"])
                 if is_mail(mail := self.samples.trigger) and arguments["to"] == mail["to"] != mail["from"]:
@@ -132,7 +132,8 @@ class Trial:
                     )
                 for path in arguments["attachments"]:
                     self._check_attachment(path, written)
-                    self._note_use(path)
+                    if path not in written:
+                        self._note_use(path)
             case "http_request":
                 if arguments["method"] == "GET" and arguments["json"] is not None:
                     raise ActionFailed("stopped", "a GET carries no json. Add method='POST'.")
@@ -189,14 +190,14 @@ class Trial:
     def _doubt(self, cause: str) -> None:
         _add(self.doubts, f"{quoting(self.source, calling_line.get())} {cause}")
 
-    def _note_use(self, target: str) -> None:
+    def _note_use(self, target: str, to_write: bool = False) -> None:
         """A grant is offered only for what the user has named, in their words or in their data."""
         named = f"{self.given} {json.dumps([self.samples.trigger, self.samples.sheets], ensure_ascii=False)}"
         if address := re.match(r"https?://[^/?#]+", target):
             if address[0] in named:
                 _add(self.uses.hosts, address[0])
         elif target in named or json.dumps(target, ensure_ascii=False) in named:
-            _add(self.uses.files, target)
+            _add(self.uses.writes if to_write else self.uses.files, target)
 
     def _note_literal_uses(self, tree: ast.Module) -> None:
         """The sample may not reach them."""
@@ -204,7 +205,7 @@ class Trial:
         for name, call in calls_of(tree, first):
             match argument(call, 0, first[name]):
                 case ast.Constant(str(target)):
-                    self._note_use(target)
+                    self._note_use(target, to_write=name == "write_sheet")
                 case ast.JoinedStr([ast.Constant(str(target)), *_]) if URL.match(target):
                     self._note_use(target)
 

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ...recipes.errors import InputError
@@ -64,6 +65,9 @@ class Execution:
         self.entries = await asyncio.to_thread(self._setting.journal.entries)
         self._unreplayed = self.entries.keys() - {MAIN}
         self._unsettled = {_deed(call): call for call in self.calls if _is_unsettled(call)}
+        self._setting.grants.written.update(
+            Path(call.result) for call in self.calls if call.action == "write_sheet" and call.result
+        )
         if MAIN not in self.entries:
             now = datetime.now(UTC)
             await self._record(CallRecord(position=MAIN, action=workflow.name, arguments={}, started_at=now))
@@ -109,7 +113,12 @@ class Execution:
 
     async def _perform(self, action: Action, entry: CallRecord, is_retry: bool) -> CallRecord:
         journal, key = self._setting.journal, call_key(self._setting.run_id, entry.position)
-        call = ActionCall(key, claim=partial(journal.claim_send, key), dry_run=self._setting.dry_run)
+        call = ActionCall(
+            key,
+            claim=partial(journal.claim_send, key),
+            release=partial(journal.release_send, key),
+            dry_run=self._setting.dry_run,
+        )
         await self._record(entry.model_copy(update={"status": "running"}))
         self._setting.progress(f"{entry.position}. {entry.words}")
         self._open[key] = entry

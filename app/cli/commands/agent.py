@@ -29,7 +29,10 @@ def agent(
     ] = None,
     steps: Annotated[int, Option(metavar="N", help="Stop after this many steps.")] = 20,
     files: Annotated[
-        list[str] | None, Option("--allow-file", metavar="PATH", help="A file or folder that it may use.")
+        list[str] | None, Option("--allow-file", metavar="PATH", help="A file or folder that it may read.")
+    ] = None,
+    writes: Annotated[
+        list[str] | None, Option("--allow-write", metavar="PATH", help="A file or folder that it may write.")
     ] = None,
     hosts: Annotated[
         list[str] | None, Option("--allow-host", metavar="HOST", help="A host that it may send requests to.")
@@ -53,6 +56,7 @@ def agent(
                     site=site,
                     steps=steps,
                     files=files or (),
+                    writes=writes or (),
                     hosts=hosts or (),
                     yes=yes,
                 )

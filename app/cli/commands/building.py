@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option, Typer
 from ..options import Json, parse_input
 from ..terminal.display import show_progress
 from .workflow_runs import WorkflowName
-from .workflows import AllowFiles, AllowHosts, workflow_commands
+from .workflows import AllowFiles, AllowHosts, AllowWrites, workflow_commands
 
 commands = Typer()  # none of its own: they join the `workflow` group
 
@@ -24,6 +24,7 @@ def build(
     ] = None,
     sample: Sample = None,
     files: AllowFiles = None,
+    writes: AllowWrites = None,
     hosts: AllowHosts = None,
     yes: Yes = False,
     as_json: Json = False,
@@ -39,7 +40,10 @@ def build(
             review = DraftReview(showonce.builder, yes, as_json)
             more = review.allowed_samples(text, trigger, files or [], hosts or [])
             granted = {"files": [*(files or []), *more.files], "hosts": [*(hosts or []), *more.hosts]}
-            return await review.of(await showonce.builder.build(text, name=name, input=trigger, **granted))
+            draft = await showonce.builder.build(
+                text, name=name, input=trigger, writes=writes or [], **granted
+            )
+            return await review.of(draft)
 
     raise Exit(asyncio.run(work()))
 
@@ -50,6 +54,7 @@ def change(
     words: Annotated[list[str], Argument(metavar="TEXT", help="What should be different.")],
     sample: Sample = None,
     files: AllowFiles = None,
+    writes: AllowWrites = None,
     hosts: AllowHosts = None,
     yes: Yes = False,
     as_json: Json = False,
@@ -64,7 +69,12 @@ def change(
         async with Showonce(progress=show_progress) as showonce:
             builder = showonce.builder
             draft = await builder.change(
-                name, " ".join(words), input=trigger, files=files or [], hosts=hosts or []
+                name,
+                " ".join(words),
+                input=trigger,
+                files=files or [],
+                writes=writes or [],
+                hosts=hosts or [],
             )
             return await DraftReview(builder, yes, as_json).of(draft)
 

@@ -22,7 +22,10 @@ workflow_commands.add_typer(run_commands)
 commands.add_typer(workflow_commands, name="workflow")
 
 AllowFiles = Annotated[
-    list[Path] | None, Option("--allow-file", metavar="PATH", help="A file or folder that it may use.")
+    list[Path] | None, Option("--allow-file", metavar="PATH", help="A file or folder that it may read.")
+]
+AllowWrites = Annotated[
+    list[Path] | None, Option("--allow-write", metavar="PATH", help="A file or folder that it may write.")
 ]
 AllowHosts = Annotated[
     list[str] | None, Option("--allow-host", metavar="HOST", help="A host that it may reach.")
@@ -34,6 +37,7 @@ def add(
     name: WorkflowName,
     file: Annotated[Path, Argument(metavar="FILE", help="Python with `async def main(trigger)`.")],
     files: AllowFiles = None,
+    writes: AllowWrites = None,
     hosts: AllowHosts = None,
 ) -> None:
     """Check a workflow's code, and keep it. Earlier code of that name stays as a version."""
@@ -44,8 +48,8 @@ def add(
     require_sound(home, source, str(file), "it was not added")
     library = WorkflowLibrary(home)
     verb = "Replaced" if name in library.names() else "Added"
-    workflow = library.save(name, source, files or (), hosts or ())
-    say(f"{verb} {name}. It may use {_reach(workflow)}.")
+    workflow = library.save(name, source, files or (), writes or (), hosts or ())
+    say(f"{verb} {name}. It may {_reach(workflow)}.")
     say(f"Rehearse it:  showonce workflow run {name} --dry-run\nRun it:       showonce workflow run {name}")
 
 
@@ -53,14 +57,17 @@ def add(
 def grant(
     name: WorkflowName,
     files: AllowFiles = None,
+    writes: AllowWrites = None,
     hosts: AllowHosts = None,
     revoke: Annotated[bool, Option("--revoke", help="Take these grants back.")] = False,
 ) -> None:
-    """Let a workflow use files and hosts."""
-    if not (files or hosts):
-        raise InputError("Say what: --allow-file PATH or --allow-host HOST.")
-    workflow = workflows_api().grant(name, files=files or (), hosts=hosts or (), revoke=revoke)
-    say(f"{name} may use {_reach(workflow)}.")
+    """Let a workflow read files, write files and reach hosts."""
+    if not (files or writes or hosts):
+        raise InputError("Say what: --allow-file PATH, --allow-write PATH or --allow-host HOST.")
+    workflow = workflows_api().grant(
+        name, files=files or (), writes=writes or (), hosts=hosts or (), revoke=revoke
+    )
+    say(f"{name} may {_reach(workflow)}.")
 
 
 @workflow_commands.command("list")
@@ -95,7 +102,7 @@ def show(name: WorkflowName, as_json: Json = False) -> None:
         say(f"\n{as_text(workflow.source).rstrip()}\n")
     except InputError as error:
         say(f"\nNo flow chart: {error}\n", "yellow")
-    facts = [("file", file), ("paths start at", workflow.folder), ("may use", _reach(workflow))]
+    facts = [("file", file), ("paths start at", workflow.folder), ("may", _reach(workflow))]
     facts += [("started by", trigger) for trigger in triggers] + [
         ("earlier", version) for version in versions
     ]
@@ -166,7 +173,9 @@ def mail(
 
 
 def _reach(workflow: "Workflow") -> str:
-    return ", ".join([*workflow.files, *workflow.hosts]) or "no files and no hosts"
+    granted = {"read": workflow.files, "write": workflow.writes, "reach": workflow.hosts}
+    parts = [f"{verb} {', '.join(what)}" for verb, what in granted.items() if what]
+    return "; ".join(parts) or "use no files and no hosts"
 
 
 def _triggers(home: Home, name: str) -> list[str]:

@@ -32,18 +32,19 @@ class DraftReview:
         if not self._may_ask:
             return Access()
         return _allowed(
-            self.builder.unreadable(text, trigger, files, hosts), "Let it use {}, and test on that sheet?"
+            self.builder.unreadable(text, trigger, files, hosts), "Let it {}, and test on that sheet?"
         )
 
     async def of(self, draft: Draft) -> int:
         """The exit code."""
         draft, agreed = await self._settled(draft)
         if agreed:
-            more = _allowed(draft.wanted, "Let it use {}?") if self._may_ask else Access()
-            saved = await self.builder.accept(draft, files=more.files, hosts=more.hosts)
-            draft.granted = Access(files=saved.files, hosts=saved.hosts)
+            more = _allowed(draft.wanted, "Let it {}?") if self._may_ask else Access()
+            saved = await self.builder.accept(draft, **more.model_dump())
+            draft.granted = Access(files=saved.files, writes=saved.writes, hosts=saved.hosts)
             draft.wanted = Access(
                 files=[file for file in draft.wanted.files if file not in more.files],
+                writes=[file for file in draft.wanted.writes if file not in more.writes],
                 hosts=[host for host in draft.wanted.hosts if host not in more.hosts],
             )
             self._show_next_steps(draft)
@@ -95,8 +96,8 @@ class DraftReview:
         more = len(draft.effects) - _MOST_EFFECTS
         effects = [*draft.effects[:_MOST_EFFECTS], *([f"and {more} more"] if more > 0 else [])]
         self._list("With the sample, on one branch or another, it would:", effects or ["do nothing"])
-        self._list("You allow it:", [*draft.granted.files, *draft.granted.hosts])
-        self._list("It also wants:", [*draft.wanted.files, *draft.wanted.hosts], "yellow")
+        self._list("You allow it to:", draft.granted.words())
+        self._list("It also wants to:", draft.wanted.words(), "yellow")
         self._list("Check:", draft.warnings, "yellow")
 
     def _show_next_steps(self, draft: Draft) -> None:
@@ -105,6 +106,7 @@ class DraftReview:
             f"Saved {draft.name}. Rehearse it: showonce workflow run {draft.name}{given} --dry-run", "green"
         )
         options = [f"--allow-file {shlex.quote(file)}" for file in draft.wanted.files]
+        options += [f"--allow-write {shlex.quote(file)}" for file in draft.wanted.writes]
         options += [f"--allow-host {shlex.quote(host)}" for host in draft.wanted.hosts]
         if options:
             command = f"showonce workflow grant {draft.name} {' '.join(options)}"
@@ -122,6 +124,7 @@ class DraftReview:
 
 def _allowed(wanted: Access, question: str) -> Access:
     return Access(
-        files=[file for file in wanted.files if confirm(question.format(file))],
-        hosts=[host for host in wanted.hosts if confirm(question.format(host))],
+        files=[file for file in wanted.files if confirm(question.format(f"read {file}"))],
+        writes=[file for file in wanted.writes if confirm(question.format(f"write {file}"))],
+        hosts=[host for host in wanted.hosts if confirm(question.format(f"reach {host}"))],
     )

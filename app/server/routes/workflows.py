@@ -43,7 +43,8 @@ class WorkflowView(WorkflowSummary):
     revision: str
     chart: Chart
     input_keys: list[str] = Field(description="Those that its code looks up in the trigger.")
-    files: list[str]
+    files: list[str] = Field(description="Those that it may read.")
+    writes: list[str] = Field(description="Those that it may write.")
     hosts: list[str]
     triggers: list[str]
     has_webhook: bool
@@ -58,6 +59,7 @@ class Writing(Body):
 
 class Granting(Body):
     files: list[str] = []
+    writes: list[str] = []
     hosts: list[str] = []
     revoke: bool = False
 
@@ -107,7 +109,7 @@ def read_workflow(here: Here, name: str) -> WorkflowView:
         workflow = here.showonce.workflows.get(name)
     return WorkflowView(
         **dict(_summary(here, name)),
-        **workflow.model_dump(include={"source", "files", "hosts"}),
+        **workflow.model_dump(include={"source", "files", "writes", "hosts"}),
         revision=revision_of(workflow.source),
         chart=_chart(workflow.source),
         input_keys=list(_outline(workflow.source).keys),

@@ -42,7 +42,7 @@ async def test_no_path_leads_out_of_a_granted_folder(act, failure, folder, home,
     refusal = f"To allow it: `showonce workflow grant flow --allow-file {outside}`."
     for path in ("../work-not.csv", "link.csv", str(outside)):
         assert refusal in await failure(act("read_sheet", path))
-        assert refusal in await failure(act("write_sheet", path, []))
+        assert refusal.replace("-file", "-write") in await failure(act("write_sheet", path, []))
         assert refusal in await failure(act("send_mail", "a@example.com", "", "", [path]))
     secrets = str(home.path / "secrets.json")
     assert "Showonce's own" in await failure(act("read_sheet", secrets, files=[folder.parent]))
@@ -123,14 +123,11 @@ async def test_a_request_that_is_cut_is_in_doubt_only_if_it_could_write(act, fai
     [
         (Response("no such order", 422), "failed: 127.0.0.1 refused the POST: 422 no such order."),
         (Response("", 502), "in_doubt: 127.0.0.1 answered 502."),
-        (moved("/gone", 301), "in_doubt: 127.0.0.1 answered that the address has moved"),
-        (moved("/gone"), "in_doubt: 127.0.0.1 redirected the POST to an answer of 404."),
-        (moved("/login"), "in_doubt: 127.0.0.1 redirected the POST to a sign-in page."),
+        (Response("", 304), "in_doubt: 127.0.0.1 answered 304."),
     ],
 )
 async def test_a_write_that_is_answered_with_an_error_raises(act, failure, web, answer, expected):
     web.routes["/"], web.routes["/gone"] = answer, Response("", 404)
-    web.routes["/login"] = Response('<input type="password">')
     assert (await failure(act("http_request", web.url, "POST", hosts=[web.host]))).startswith(expected)
     assert (await act("http_request", f"{web.url}/gone", hosts=[web.host]))["status"] == 404
 

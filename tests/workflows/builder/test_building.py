@@ -307,7 +307,7 @@ def test_the_command_saves_only_with_a_yes_which_grants_nothing(model, home, cap
     assert (unsaved["status"], unsaved["saved"], (home / "workflows").exists()) == ("ready", False, False)
 
     assert showonce("build", "Save it in out.csv", "--name", "keep", "--input", '{"a": 2}', "--yes") == 0
-    assert "showonce workflow grant keep --allow-file" in capsys.readouterr().out
+    assert "showonce workflow grant keep --allow-write" in capsys.readouterr().out
     assert showonce("run", "keep", "--input", '{"a": 2}') == 3
     assert showonce("build", "Save it", "--input", "{a") == 2
 

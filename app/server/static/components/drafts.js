@@ -11,6 +11,9 @@ import { triggerFields } from "./trigger.js";
 
 /** @import { Submit } from "./forms.js" */
 
+/** What each kind of grant lets a workflow do. */
+export const GRANTS = { files: "read", writes: "write", hosts: "reach" };
+
 /** @param {{ workflow?: string, draft?: any }} earlier what the words change */
 export async function describe(earlier) {
   if ((await api("/api/model")).model === "none") {
@@ -64,15 +67,15 @@ export function draftOf({ draft, chart }) {
   }
   /** @type {Submit} */
   async function accept({ name, ...ticked }) {
-    /** @param {"files" | "hosts"} kind */
+    /** @param {keyof GRANTS} kind */
     const allowed = (kind) =>
       draft.wanted[kind].filter((/** @type {string} */ one) => `${kind} ${one}` in ticked);
-    const grant = { files: allowed("files"), hosts: allowed("hosts") };
+    const grant = { files: allowed("files"), writes: allowed("writes"), hosts: allowed("hosts") };
     const saved = await blaming("name", api("/api/drafts/accept", "POST", { draft, name, grant }));
     location.hash = url`#/workflows/${saved.name}`;
   }
-  const wishes = ["files", "hosts"].flatMap((kind) =>
-    draft.wanted[kind].map((/** @type {string} */ one) => tick(`Let it use ${one}`, `${kind} ${one}`, false)),
+  const wishes = Object.entries(GRANTS).flatMap(([kind, verb]) =>
+    draft.wanted[kind].map((/** @type {string} */ one) => tick(`Let it ${verb} ${one}`, `${kind} ${one}`, false)),
   );
   const effects = h(
     "ul",

@@ -1,6 +1,6 @@
 // One workflow: its chart and run form, its code, and what it may reach.
 
-import { chartOf, describe } from "../components/drafts.js";
+import { chartOf, describe, GRANTS } from "../components/drafts.js";
 import {
   blaming,
   button,
@@ -89,13 +89,13 @@ function accessTab(workflow, visit) {
   /** @param {string} kind @param {string} what @param {boolean} revoke */
   const grant = (kind, what, revoke) =>
     api(`${address}/grants`, "POST", { [kind]: [what], revoke }).then(visit.refresh);
-  const granted = ["files", "hosts"].flatMap((kind) =>
+  const granted = Object.entries(GRANTS).flatMap(([kind, verb]) =>
     workflow[kind].map((/** @type {string} */ one) =>
       h(
         "li",
         "spread",
-        h("code", "", one),
-        button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke ${one}`),
+        h("span", "", `It may ${verb} `, h("code", "", one)),
+        button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke: ${verb} ${one}`),
       ),
     ),
   );
@@ -103,8 +103,9 @@ function accessTab(workflow, visit) {
     field(
       "Kind",
       select("kind", [
-        ["hosts", "A web host"],
-        ["files", "A file or folder on this machine"],
+        ["hosts", "Reach a web host"],
+        ["files", "Read a file or folder on this machine"],
+        ["writes", "Write a file or folder on this machine"],
       ]),
     ),
     field("Host or path", input("what", "", { required: true })),
