@@ -63,6 +63,7 @@ class ImapServer:
     """pymap, in a process of its own. Watch `url` with `password`, and `deliver` mail to it."""
 
     user, password = "orders", "imap-demo-password"
+    checker = "mx.example.com"  # the name under which a receiving server would vouch for senders
 
     def __init__(self) -> None:
         self.port = free_port()

@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0002"
+REVISION = "0005"
 
 metadata = MetaData()  # a `key` is the name in code of a column that is stored under an older one
 
@@ -166,6 +166,7 @@ mailboxes = Table(
     Column("trouble", Text),
     Column("parcel", Text, key="payload"),  # where workers cannot read the home folder
     Column("sealed", Text),  # and the password, for them
+    Column("senders", Text),  # whose mail counts
 )
 
 seen_mail = Table(

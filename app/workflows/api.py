@@ -21,12 +21,13 @@ from ...workflows.action import Action, ActionCall, ActionFailed
 from ...workflows.actions.steering import approval_action, sub_workflow_action
 from ...workflows.grants import Grants
 from ...workflows.library import Paths, Workflow, WorkflowLibrary
+from ...workflows.mail.senders import Senders
 from ...workflows.results import Approval, WorkflowResult
 from .attempt import approver, play
 from .packing import pack, require_sound
 from .states import state_of
 from .toolkit import Toolkit, library_recipes
-from .triggers import Webhooks, id_of_delivery, mailboxes_of, schedules_running
+from .triggers import Webhooks, id_of_delivery, mailboxes_of, renew_copies, schedules_running
 
 
 class Workflows:
@@ -51,7 +52,9 @@ class Workflows:
     ) -> Workflow:
         """Check the code and keep it. Earlier code of that name becomes a version, and its grants stay."""
         require_sound(self._home, source, f"The code of {name}", "it was not added")
-        return self._library.save(name, source, files, writes, hosts)
+        workflow = self._library.save(name, source, files, writes, hosts)
+        renew_copies(self._home, name)
+        return workflow
 
     def grant(
         self,
@@ -62,7 +65,9 @@ class Workflows:
         hosts: Iterable[str] = (),
         revoke: bool = False,
     ) -> Workflow:
-        return self._library.grant(name, files, writes, hosts, revoke)
+        workflow = self._library.grant(name, files, writes, hosts, revoke)
+        renew_copies(self._home, name)
+        return workflow
 
     def remove(self, name: str) -> None:
         """With its versions, its webhook and its watch on mail. Its runs stay."""
@@ -146,10 +151,23 @@ class Workflows:
         )
 
     def watch_mail(
-        self, name: str, address: str, password: str | None = None, *, every: int = 30, existing: bool = False
+        self,
+        name: str,
+        address: str,
+        password: str | None = None,
+        *,
+        senders: Iterable[str] = (),
+        checked_by: str | None = None,
+        automatic: bool = False,
+        every: int = 30,
+        existing: bool = False,
     ) -> int:
-        """Have workers run it for each new mail at imaps://USER@HOST/FOLDER. Gives the number there now."""
-        return mailboxes_of(self._home).watch(name, address, password, max(every, 1), existing)
+        """Have workers run it for each new mail of the `senders` at imaps://USER@HOST/FOLDER.
+
+        Gives the number of messages that are there now.
+        """
+        allowed = Senders.named(senders, checked_by, automatic)
+        return mailboxes_of(self._home).watch(name, address, password, allowed, max(every, 1), existing)
 
     def unwatch_mail(self, name: str) -> None:
         if not mailboxes_of(self._home).unwatch(name):

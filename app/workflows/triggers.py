@@ -55,6 +55,12 @@ def mailboxes_of(home: Home) -> Mailboxes:
     return Mailboxes(Queue(home), partial(pack, home))
 
 
+def renew_copies(home: Home, name: str) -> None:
+    """With a shared database, a watched folder holds a copy of its workflow for the workers."""
+    if home.settings.database_url:
+        mailboxes_of(home).refresh(name)
+
+
 def schedules_running(home: Home, name: str) -> list[Schedule]:
     schedules = (entry.schedule for entry in stored_schedules(home.database))
     return [one for one in schedules if any(task.is_workflow and task.recipe == name for task in one.tasks)]
@@ -65,5 +71,6 @@ def triggers_of(home: Home, name: str) -> list[str]:
     triggers = [f"the schedule {one.name} ({one.when})" for one in schedules_running(home, name)]
     triggers += [f"the webhook /hooks/{name}"] * Webhooks(home).is_open(name)
     if mailbox := mailboxes_of(home).get(name):
-        triggers.append(f"mail in {mailbox.address}" + (f" ({mailbox.trouble})" if mailbox.trouble else ""))
+        trouble = f" ({mailbox.trouble})" if mailbox.trouble else ""
+        triggers.append(f"mail in {mailbox.address} {mailbox.senders.words}{trouble}")
     return triggers

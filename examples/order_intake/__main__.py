@@ -26,6 +26,7 @@ class Order:
 
     def as_mail(self) -> EmailMessage:
         mail = EmailMessage()
+        mail["Authentication-Results"] = f"{ImapServer.checker}; dmarc=pass header.from=example.com"
         mail["From"], mail["To"] = "buyer@example.com", "orders@example.com"
         mail["Subject"] = f"Order {self.name}"
         mail.set_content(self.text)
@@ -47,7 +48,14 @@ async def main(orders: Sequence[Order] = ORDERS) -> bool:
             await teach_all(shop_url, f"{supplier_url}/supplier")
             async with Showonce(progress=partial(print, flush=True)) as showonce:
                 showonce.workflows.add("read-order", (HERE / "workflow.py").read_text(encoding="utf-8"))
-                showonce.workflows.watch_mail("read-order", imap.url, imap.password, every=1)
+                showonce.workflows.watch_mail(
+                    "read-order",
+                    imap.url,
+                    imap.password,
+                    senders=["buyer@example.com"],
+                    checked_by=imap.checker,
+                    every=1,
+                )
                 with showonce_serve() as (_, server):
                     checks = []
                     for count, order in enumerate(orders, 1):

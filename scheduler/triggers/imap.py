@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from email.message import Message
+from imaplib import IMAP4
 from typing import Any
 
 from ...recipes.errors import InputError
-from ...workflows.mail.parsing import IDENTIFYING, identity
+from ...workflows.mail.parsing import IDENTIFYING, identity, parsed
 from ...workflows.mail.servers import MailServer, cause_of, tls_context
 
 TIMEOUT_SECONDS = 30
@@ -19,6 +21,7 @@ class Listed:
     size: int
     key: str  # the same under any uid
     has_id: bool
+    is_deleted: bool  # it stays in the folder until a mail program expunges it
 
 
 class Folder:
@@ -32,12 +35,18 @@ class Folder:
 
     def listed(self, uids: list[int]) -> Iterator[Listed]:
         """Those that are still there, in order."""
-        wanted = ["RFC822.SIZE", f"BODY.PEEK[HEADER.FIELDS ({' '.join(IDENTIFYING)})]"]
+        wanted = ["FLAGS", "RFC822.SIZE", f"BODY.PEEK[HEADER.FIELDS ({' '.join(IDENTIFYING)})]"]
         for start in range(0, len(uids), _BATCH):
             for uid, items in sorted(self._client.fetch(uids[start : start + _BATCH], wanted).items()):
                 headers = next((value for name, value in items.items() if name.startswith(b"BODY[")), None)
                 size = items.get(b"RFC822.SIZE", 0)
-                yield Listed(uid, size, *identity(headers or b"", size))
+                flags = [flag.lower() for flag in items.get(b"FLAGS", ())]
+                yield Listed(uid, size, *identity(headers or b"", size), rb"\deleted" in flags)
+
+    def headers(self, uids: list[int]) -> list[Message]:
+        """Of those that are still there."""
+        found = self._client.fetch(uids, ["BODY.PEEK[HEADER]"]).values()
+        return [parsed(items[b"BODY[HEADER]"] or b"") for items in found if b"BODY[HEADER]" in items]
 
     def content(self, uid: int) -> bytes | None:
         return self._client.fetch([uid], ["BODY.PEEK[]"]).get(uid, {}).get(b"BODY[]")
@@ -63,8 +72,8 @@ def opened(server: MailServer, password: str) -> Iterator[Folder]:
         (client.login if f"{server.user}{password}".isascii() else client.plain_login)(server.user, password)
         yield Folder(client, server.folder or "INBOX")
         client.logout()
-    except LoginError:
-        raise InputError(f"{server.origin} refused the password of {server.user}.") from None
+    except LoginError as error:
+        raise InputError(_why_no_login(server, password, error)) from None
     except (IMAPClientError, OSError) as error:
         cause = cause_of(error)
         raise InputError(f"{server.folder or 'INBOX'} at {server.origin} cannot be read: {cause}.") from None
@@ -72,3 +81,16 @@ def opened(server: MailServer, password: str) -> Iterator[Folder]:
         if client:
             with suppress(OSError):
                 client.shutdown()
+
+
+def _why_no_login(server: MailServer, password: str, error: Exception) -> str:
+    """Only the code AUTHENTICATIONFAILED blames the password (RFC 5530). Any other is no sign of it."""
+    cause = error.__context__ or error  # the library raises every failure of a login as the same error
+    said = cause.args[0] if cause.args else ""
+    said = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
+    said = " ".join(said.replace(password, "…").split())[:300].rstrip(".")
+    if isinstance(cause, IMAP4.abort):
+        return f"{server.origin} broke off while {server.user} was signing in ({said})."
+    if "[AUTHENTICATIONFAILED]" in said.upper():
+        return f"{server.origin} refused the password of {server.user}: {said}."
+    return f"{server.origin} did not let {server.user} sign in: {said}."

@@ -7,7 +7,7 @@ second worker can repeat or lose one. In a renumbered folder, messages are known
 import hashlib
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, select, update
@@ -16,7 +16,9 @@ from ...recipes.errors import InputError, ShowonceError
 from ...store.database import Unavailable
 from ...store.files import write_atomic
 from ...store.tables import mailboxes, seen_mail
-from ...workflows.mail.parsing import read_letter
+from ...workflows.mail.authentication import usual_checker
+from ...workflows.mail.parsing import Mail, TooMuch, read_letter
+from ...workflows.mail.senders import NOBODY, Senders
 from ...workflows.mail.servers import MailServer
 from ..queue import notices
 from ..queue.encryption import decrypt, encrypt
@@ -29,8 +31,11 @@ PASSWORD = "imap_password"  # not `password`, whose environment variable stands 
 LARGEST_MAIL = 35_000_000  # 25 MB of attachments, as they travel
 MOST_AT_ONCE = 100  # so that one full folder holds up no other
 TROUBLE_SECONDS = 10  # at least, between tries at a folder that could not be read
+LATEST = 20  # messages, from which the name that the server checks senders under is learned
+_PASSED_OVER = "passed over "  # before the key of a message that started no run
 
 Prepare = Callable[[str], Payload]  # a workflow's payload, from the library as it is now
+Write = Callable[[Connection], None]
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class Mailbox:
     workflow: str
     address: str
     every: int
+    senders: Senders
     trouble: str | None  # at the last look
 
 
@@ -56,7 +62,9 @@ class Mailboxes:
         self._queue, self._prepare, self._home = queue, prepare, queue.home
         self._database = queue.home.database
 
-    def watch(self, workflow: str, address: str, password: str | None, every: int, existing: bool) -> int:
+    def watch(
+        self, workflow: str, address: str, password: str | None, senders: Senders, every: int, existing: bool
+    ) -> int:
         """Returns how many messages the folder holds. Watching the same folder again keeps its place."""
         server, secrets = server_at(address), self._home.secrets
         settings: dict[str, Any] = {
@@ -71,6 +79,17 @@ class Mailboxes:
             raise InputError(f"No password for {server.user} at {server.origin} was given or is stored.")
         with imap.opened(server, secret) as folder:
             there = list(folder.listed(folder.uids_after(0)))
+            checker = senders.checker or _checker_in(folder)
+        if not checker and server.folder:
+            with imap.opened(replace(server, folder=""), secret) as inbox:
+                checker = _checker_in(inbox)
+        if not checker:
+            raise InputError(
+                f"The mail at {server.host} does not show how that server checks senders, so nothing is "
+                "watched. Pass --checked-by with the name that starts the Authentication-Results of a mail "
+                f"that it received, or `--checked-by {NOBODY}` if no stranger can send mail to it."
+            )
+        settings["senders"] = senders.model_copy(update={"checker": checker}).model_dump_json()
         if password:
             secrets.set(server.origin, server.user, PASSWORD, password)
         if self._database.is_shared:
@@ -86,7 +105,7 @@ class Mailboxes:
                     mailboxes.insert().values(workflow=workflow, address=address, **place, **settings)
                 )
                 self._remember(connection, workflow, () if existing else (message.key for message in there))
-        return len(there)
+        return sum(not message.is_deleted for message in there)
 
     def unwatch(self, workflow: str) -> bool:
         """What it has seen is kept, so that watching again repeats nothing."""
@@ -94,10 +113,27 @@ class Mailboxes:
             gone = delete(mailboxes).filter_by(workflow=workflow).returning(mailboxes.c.workflow)
             return bool(connection.scalar(gone))
 
+    def refresh(self, workflow: str) -> None:
+        """Renew the copies that hold this workflow, so that changed code and revoked grants reach them."""
+        with self._database.transaction() as connection:
+            rows = connection.execute(select(mailboxes).where(mailboxes.c.payload.is_not(None))).all()
+        for row in rows:
+            if workflow in Payload.model_validate_json(row.payload).workflows:
+                try:
+                    payload = self._prepare(row.workflow).model_dump_json(exclude_defaults=True)
+                except InputError as error:
+                    raise InputError(
+                        f"{workflow} was changed, but mail still starts the earlier {row.workflow}. {error}"
+                    ) from None
+                with self._database.transaction() as connection:
+                    connection.execute(
+                        update(mailboxes).filter_by(workflow=row.workflow).values(payload=payload)
+                    )
+
     def get(self, workflow: str) -> Mailbox | None:
         with self._database.transaction() as connection:
             row = connection.execute(select(mailboxes).filter_by(workflow=workflow)).first()
-        return Mailbox(row.workflow, row.address, row.every, row.trouble) if row else None
+        return Mailbox(row.workflow, row.address, row.every, _senders(row), row.trouble) if row else None
 
     def poll_due(self, report: Callable[[str], None]) -> int:
         """Look at each folder whose time has come, and return how many runs were queued."""
@@ -111,7 +147,7 @@ class Mailboxes:
         for row in due:
             trouble = None
             try:
-                queued += self._poll(row)
+                queued += self._poll(row, report)
             except Unavailable:
                 raise
             except ShowonceError as error:
@@ -120,7 +156,7 @@ class Mailboxes:
                 self._note_trouble(row, trouble, report)
         return queued
 
-    def _poll(self, row: Row[Any]) -> int:
+    def _poll(self, row: Row[Any], report: Callable[[str], None]) -> int:
         server, queued = server_at(row.address), 0
         password = self._home.secrets.get(server.origin, server.user, PASSWORD)
         if not (password := password or (row.sealed and decrypt(self._home, row.sealed))):
@@ -133,37 +169,69 @@ class Mailboxes:
                 with self._database.transaction() as connection:
                     if not _move(connection, row, row.validity, row.last_uid, anew):
                         return 0
-            for message in folder.listed(folder.uids_after(last)):
-                is_known = (message.has_id or message.uid <= renumbered_to) and self._has_seen(row, message)
-                run = None if is_known else self._run_for(row, folder, message)
+            uids = folder.uids_after(last)
+            senders = self._with_checker(row, folder) if uids else _senders(row)
+            for message in folder.listed(uids):
+                write, is_run = None, False
+                if not (message.is_deleted or self._is_known(row, message, message.uid <= renumbered_to)):
+                    write, is_run = self._outcome(row, folder, message, senders, report)
                 with self._queue.dispatching() as connection:
                     if not _move(connection, row, folder.validity, last, {"last_uid": message.uid}):
                         break  # another worker was first
-                    self._remember(connection, row.workflow, [message.key])
-                    if run:
-                        run(connection)
-                last, queued = message.uid, queued + bool(run)
+                    self._remember(connection, row.workflow, [_PASSED_OVER * (not is_run) + message.key])
+                    if write:
+                        write(connection)
+                last, queued = message.uid, queued + is_run
                 if queued == MOST_AT_ONCE:
                     break
         return queued
 
-    def _run_for(
-        self, row: Row[Any], folder: imap.Folder, message: imap.Listed
-    ) -> Callable[[Connection], None] | None:
-        """What queues the message's run; None if it calls for none."""
+    def _with_checker(self, row: Row[Any], folder: imap.Folder) -> Senders:
+        """A watch that an earlier release set up learns its server's name once the mail shows it."""
+        senders = _senders(row)
+        if senders.checker is None and (checker := _checker_in(folder)):
+            senders.checker = checker
+            unchanged = update(mailboxes).filter_by(workflow=row.workflow, senders=None)
+            with self._database.transaction() as connection:
+                connection.execute(unchanged.values(senders=senders.model_dump_json()))
+        return senders
+
+    def _outcome(
+        self,
+        row: Row[Any],
+        folder: imap.Folder,
+        message: imap.Listed,
+        senders: Senders,
+        report: Callable[[str], None],
+    ) -> tuple[Write | None, bool]:
+        """What is to be stored for the message, and whether that is a run."""
+        if not (headers := folder.headers([message.uid])):
+            return None, False
+        try:
+            refusal = senders.refusal(headers[0])
+            if refusal and not refusal.is_alarming:
+                report(f"{row.workflow}: the mail with UID {message.uid} {refusal.cause}. Nothing ran.")
+                return None, False
+            if refusal:
+                fault = refusal.cause
+            elif message.size > LARGEST_MAIL:
+                fault = f"is over the limit of {LARGEST_MAIL // 10**6} MB"
+            elif (content := folder.content(message.uid)) is None:
+                return None, False
+            else:
+                return self._run(self._payload(row, folder, message), read_letter(content)), True
+        except TooMuch as error:
+            fault = str(error)
+        except (ValueError, IndexError, AttributeError, RecursionError):  # of the parser, on broken MIME
+            fault = "is too malformed to be read"
+        return self._refusal(self._payload(row, folder, message), message, fault), False
+
+    def _payload(self, row: Row[Any], folder: imap.Folder, message: imap.Listed) -> Payload:
         run_id = hashlib.sha256(f"{row.workflow} {folder.validity} {message.uid} {message.key}".encode())
         payload = Payload.model_validate_json(row.payload) if row.payload else self._prepare(row.workflow)
-        payload = payload.model_copy(update={"id": run_id.hexdigest()[:12]})
-        if message.size > LARGEST_MAIL:
-            return self._refusal(payload, message, f"is over the limit of {LARGEST_MAIL // 10**6} MB")
-        if (content := folder.content(message.uid)) is None:
-            return None
-        try:
-            letter = read_letter(content)
-        except (ValueError, IndexError, AttributeError, RecursionError):  # of the parser, on broken MIME
-            return self._refusal(payload, message, "is too malformed to be read")
-        if letter.is_automatic:
-            return None
+        return payload.model_copy(update={"id": run_id.hexdigest()[:12]})
+
+    def _run(self, payload: Payload, letter: Mail) -> Write:
         files = {f"attachments/{name}": data for name, data in letter.attachments.items()}
         for path, data in files.items():
             write_atomic(self._home.run_folder(payload.id) / path, data)
@@ -176,7 +244,7 @@ class Mailboxes:
 
         return queue
 
-    def _refusal(self, payload: Payload, message: imap.Listed, fault: str) -> Callable[[Connection], None]:
+    def _refusal(self, payload: Payload, message: imap.Listed, fault: str) -> Write:
         result = payload.ended(
             "stopped", f"{payload.recipe}: the mail with UID {message.uid} {fault}. Nothing ran.", "setup"
         )
@@ -187,11 +255,12 @@ class Mailboxes:
 
         return refuse
 
-    def _has_seen(self, row: Row[Any], message: imap.Listed) -> bool:
+    def _is_known(self, row: Row[Any], message: imap.Listed, may_be_old: bool) -> bool:
+        """A message that started no run does not stand in the way of a new copy: it may have been forged."""
+        keys = [message.key] * (message.has_id or may_be_old) + [_PASSED_OVER + message.key] * may_be_old
+        seen = select(seen_mail.c.key).filter_by(workflow=row.workflow).where(seen_mail.c.key.in_(keys))
         with self._database.transaction() as connection:
-            return bool(
-                connection.scalar(select(seen_mail.c.key).filter_by(workflow=row.workflow, key=message.key))
-            )
+            return bool(connection.scalar(seen.limit(1)))
 
     def _remember(self, connection: Connection, workflow: str, keys: Iterable[str]) -> None:
         if rows := [{"workflow": workflow, "key": key} for key in keys]:
@@ -210,6 +279,14 @@ class Mailboxes:
                 notices.store(self._home, connection, f"mail {row.workflow}", text)
         if trouble != row.trouble:
             report(f"The mail for {row.workflow}: {trouble or 'it can be read again.'}")
+
+
+def _senders(row: Row[Any]) -> Senders:
+    return Senders.model_validate_json(row.senders or "{}")
+
+
+def _checker_in(folder: imap.Folder) -> str | None:
+    return usual_checker(folder.headers(folder.uids_after(0)[-LATEST:]))
 
 
 def _move(connection: Connection, row: Row[Any], validity: int, last_uid: int, to: dict[str, int]) -> bool:

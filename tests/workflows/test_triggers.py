@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from email.message import EmailMessage
 
@@ -11,13 +12,18 @@ from showonce.app.workflows.triggers import WrongKey, mailboxes_of
 from showonce.recipes.errors import InputError
 from showonce.scheduler.queue.queue import Queue
 from showonce.store.tables import mailboxes
-from showonce.workflows.mail.parsing import read_letter
+from showonce.workflows.mail.senders import Senders
 from sqlalchemy import update
 
 from benchmarks.chaos.process import WorkerProcess
 from examples.servers import HOST, ImapServer
 
 _folders = itertools.count()
+FROM_ANN = {
+    "Authentication_Results": "mx.example.com; dmarc=pass header.from=example.com",
+    "From": "Ann <ann@example.com>",
+}
+ANN = ("--from", "ann@example.com", "--checked-by", "mx.example.com")
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +42,9 @@ def box(imap):
 
 def mail(subject, **headers):
     message = EmailMessage()
-    for name, value in {"From": "Ann <ann@example.com>", "Subject": subject, **headers}.items():
-        message[name.replace("_", "-")] = value
+    for name, value in (FROM_ANN | {"Subject": subject, **headers}).items():
+        if value:
+            message[name.replace("_", "-")] = value
     message.set_content("Hello")
     return message
 
@@ -96,8 +103,10 @@ async def test_a_webhook_needs_its_own_key_and_queues_a_delivery_once(flow):
 def test_each_new_mail_is_queued_once_by_several_workers_and_after_a_renumbering(cli, flow, home, imap, box):
     old, first = mail("old", Message_ID="<0@example.com>"), mail("first", Message_ID="<1@example.com>")
     imap.deliver(old, box)
-    assert cli("workflow", "mail", "flow", imap.url_of(box), piped=f"\ufeff{imap.password}\r\n").code == 0
-    new = [first, first, mail("no id"), mail("no id"), mail("away", Auto_Submitted="auto-replied")]
+    assert (
+        cli("workflow", "mail", "flow", imap.url_of(box), *ANN, piped=f"\ufeff{imap.password}\r\n").code == 0
+    )
+    new = [first, first, mail("no id"), mail("no id")]
     deliver(imap, box, new)
     with ThreadPoolExecutor(3) as workers:
         assert list(workers.map(poll, [home] * 3)) == [[]] * 3
@@ -123,9 +132,9 @@ def test_a_worker_elsewhere_reads_the_mail_and_its_attachment(
 ):
     monkeypatch.setenv("SHOWONCE_QUEUE_KEY", key := "k" * 20)
     add('await ask_approval(trigger["from"])\nreturn await read_sheet(trigger["attachments"][0])')
-    refused = cli("workflow", "mail", "flow", imap.url_of(box), piped="wrong")
+    refused = cli("workflow", "mail", "flow", imap.url_of(box), *ANN, piped="wrong")
     assert (refused.code, "refused the password" in refused.err, home.secrets.list()) == (2, True, [])
-    cli("workflow", "mail", "flow", imap.url_of(box), "--every", "1", piped=imap.password)
+    cli("workflow", "mail", "flow", imap.url_of(box), *ANN, "--every", "1", piped=imap.password)
     order = mail("Order")
     order.add_attachment(b"part,count\nA,2\n", maintype="text", subtype="csv", filename="../order.csv")
     imap.deliver(order, box)
@@ -155,67 +164,104 @@ async def test_a_folder_is_read_over_tls_and_only_from_a_trusted_server(
     imap.deliver(mail("there"), box)
     async with await asyncio.start_server(relay, HOST, ssl=tls) as front:
         address = f"imaps://{imap.user}@localhost:{front.sockets[0].getsockname()[1]}/{box}"
-        watching = (mailboxes_of(home).watch, "flow", address, imap.password, 30, False)
+        watching = (mailboxes_of(home).watch, "flow", address, imap.password, Senders(), 30, False)
         assert await asyncio.to_thread(*watching) == 1
         monkeypatch.delenv("SSL_CERT_FILE")
         with pytest.raises(InputError, match="its certificate is not trusted"):
             await asyncio.to_thread(*watching)
 
 
-OUTLOOK = b"""From: =?iso-8859-1?Q?M=FCller=2C_J=FCrgen?= <j@example.de>
-To: undisclosed-recipients:;, "Orders" <orders@example.com>
-Subject: =?utf-8?B?QmVzdGVsbHVuZyDigqw=?=
- Nr. 7
-Message-ID: <>
-Date: yesterday
-Content-Type: multipart/mixed; boundary=outer
-
---outer
-Content-Type: multipart/related; boundary=inner
-
---inner
-Content-Type: text/html; charset=windows-1252
-Content-Transfer-Encoding: quoted-printable
-
-<head><style>p {margin: 0}</style></head><![if !supportLists]><p>Gr=FC=DFe &amp;
- Dank</p><![endif]><table><tr><td><p>A-1</p></td><td><p>2</p></td></tr><tr><td>B</td><td>3</td></tr></table>
---inner
-Content-Type: image/png; name=image001.png
-Content-ID: <logo>
-
-logo
---inner--
---outer
-Content-Type: application/octet-stream; name="=?utf-8?Q?Gr=C3=B6=C3=9Fe.csv?="
-
-one
---outer
-Content-Type: message/rfc822
-
-Content-Type: multipart/mixed; boundary=forwarded
-
---forwarded
-Content-Type: text/csv
-Content-Disposition: attachment; filename*=utf-8''C%3A%5CUsers%5CGr%C3%B6%C3%9Fe.csv
-
-two
---forwarded--
---outer--
-"""
+@pytest.mark.slow
+def test_only_the_proven_mail_of_a_named_sender_starts_a_run(cli, flow, home, imap, box):
+    watch = ("workflow", "mail", "flow", imap.url_of(box))
+    assert "--from" in cli(*watch, piped=imap.password).err
+    assert "--checked-by" in cli(*watch, "--from", "@example.com", piped=imap.password).err
+    deliver(imap, box, [mail("old")])
+    assert "checked by mx.example.com" in cli(*watch, "--from", "@example.com", piped=imap.password).out
+    failed = "mx.example.com; spf=pass smtp.mailfrom=example.net; dmarc=fail header.from=example.com"
+    proven = "mx.example.com; dmarc=pass header.from=example.net"
+    with imap.client() as client:
+        client.append(box, bytes(mail("deleted")), flags=[rb"\Deleted"])
+    new = [
+        mail("order", Message_ID="<1@example.com>", Authentication_Results=failed),
+        mail("unchecked", Authentication_Results=None),
+        mail("stranger", From="bob@example.net", Authentication_Results=proven),
+        mail("away", Auto_Submitted="auto-generated"),
+        mail("order", Message_ID="<1@example.com>"),
+    ]
+    deliver(imap, box, new)
+    stranger, away = poll(home)
+    assert "bob@example.net is not from one of its senders" in stranger and "--automatic" in away
+    assert subjects(home) == ["order"]
+    stops = [run["message"] for run in cli("runs", "--json").json if run["status"] == "stopped"]
+    assert sorted(("dmarc=fail" in one, "did not check" in one) for one in stops) == [(0, 1), (1, 0)]
 
 
-def test_mail_is_read_as_people_send_it():
-    letter = read_letter(OUTLOOK)
-    assert letter.fields == {
-        "from": "j@example.de",
-        "name": "Müller, Jürgen",
-        "to": "orders@example.com",
-        "subject": "Bestellung € Nr. 7",
-        "date": "",
-        "text": "Grüße & Dank\nA-1\t2\nB\t3",
-    }
-    assert letter.attachments == {"Größe.csv": b"one", "Größe (2).csv": b"two"}
-    raw = read_letter(
-        "Subject: Grüße\nContent-Type: text/plain; charset=none; format=flowed\n\n5 € \neach".encode()
+@pytest.mark.slow
+def test_a_watch_of_an_earlier_release_goes_on_and_checks_senders_once_it_can(cli, flow, home, imap, box):
+    cli("workflow", "mail", "flow", imap.url_of(box), *ANN, piped=imap.password)
+    with home.database.transaction() as connection:
+        connection.execute(update(mailboxes).values(senders=None))
+    deliver(imap, box, [mail("a", Authentication_Results=None, From="bob@example.net")])
+    poll(home)
+    assert "from anyone, checked by nobody" in cli("workflow", "show", "flow", "--json").json["triggers"][-1]
+    deliver(imap, box, [mail("b"), mail("c"), mail("forged", From="bob@example.net")])
+    poll(home)
+    assert subjects(home) == ["a", "b", "c"]
+
+
+@pytest.mark.slow
+def test_a_workflow_that_replies_is_not_started_by_its_own_mail(cli, add, home, imap, box, smtp):
+    add('await send_mail("orders@example.com", "Thanks", "")')
+    unguarded = ("--from", "anyone", "--checked-by", "nobody", "--automatic")
+    cli("workflow", "mail", "flow", imap.url_of(box), *unguarded, piped=imap.password)
+    cli("workflow", "run", "flow")
+    deliver(imap, box, [*smtp.messages, mail("from the shop", Auto_Submitted="auto-generated")])
+    assert "a workflow's own" in poll(home)[0]
+    assert subjects(home) == ["from the shop"]
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_a_revoked_grant_reaches_the_copy_that_workers_run(cli, add, home, imap, box):
+    add("return 1", "--allow-host", "example.com")
+    cli("workflow", "mail", "flow", imap.url_of(box), *ANN, piped=imap.password)
+    cli("workflow", "grant", "flow", "--revoke", "--allow-host", "example.com")
+    add("return 2")
+    deliver(imap, box, [mail("a")])
+    poll(home)
+    [run] = Queue(home).waiting()
+    assert (run.payload.workflows["flow"].hosts, "return 2" in run.payload.workflows["flow"].source) == (
+        [],
+        True,
     )
-    assert (raw.fields["subject"], raw.fields["text"], raw.fields["from"]) == ("Grüße", "5 € each", "")
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (b"NO [UNAVAILABLE] Backend is down", "did not let ann sign in: [UNAVAILABLE] Backend is down."),
+        (
+            b"NO [AUTHENTICATIONFAILED] Not s3cret",
+            "refused the password of ann: [AUTHENTICATIONFAILED] Not ….",
+        ),
+        (None, "broke off while ann was signing in"),
+    ],
+)
+def test_a_login_that_fails_is_told_in_the_servers_words(cli, flow, answer, expected):
+    def serve(listener):
+        with listener.accept()[0] as connection, connection.makefile("rb") as lines:
+            connection.sendall(b"* OK ready\r\n")
+            for line in lines:
+                tag, command = line.split()[:2]
+                if command == b"LOGIN":
+                    return answer and connection.sendall(b"%s %s\r\n" % (tag, answer))
+                connection.sendall(b"* CAPABILITY IMAP4rev1\r\n%s OK done\r\n" % tag)
+        return None
+
+    with socket.create_server((HOST, 0)) as listener, ThreadPoolExecutor(1) as server:
+        listener.settimeout(30)
+        server.submit(serve, listener)
+        address = f"imap://ann@{HOST}:{listener.getsockname()[1]}"
+        assert expected in " ".join(
+            cli("workflow", "mail", "flow", address, *ANN, piped="s3cret").err.split()
+        )

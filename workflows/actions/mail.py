@@ -2,10 +2,11 @@
 
 import asyncio
 import mimetypes
+import re
 import smtplib
 from base64 import b64encode
 from contextlib import closing, suppress
-from email.errors import MessageError
+from email.errors import MessageError, ObsoleteHeaderDefect
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate
@@ -16,6 +17,7 @@ from pydantic import BaseModel
 from ...store.settings import Settings
 from ..action import Action, ActionCall, ActionFailed
 from ..grants import Grants
+from ..mail.senders import MAILER
 from ..mail.servers import MailServer, cause_of, tls_context
 
 TIMEOUT_SECONDS = 60
@@ -56,12 +58,15 @@ def _compose(mail: _Mail, sender: str, key: str) -> EmailMessage:
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     if not _set_addresses(message, "From", sender):
         raise ActionFailed("stopped", "Set SHOWONCE_MAIL_FROM to the address that mail is sent from.")
-    if not _set_addresses(message, "To", mail.to.strip().replace(";", ",").rstrip(",")):
+    recipients = re.sub(r'("[^"]*")|;', lambda found: found[1] or ",", mail.to.strip()).rstrip(",")
+    if not _set_addresses(message, "To", recipients):
         raise ActionFailed("stopped", f"{mail.to[:200]!r} is not a mail address, or several between commas.")
     message["Subject"] = " ".join(mail.subject.split())
     message["Date"] = formatdate(localtime=True)
     message["Message-ID"] = f"<{key}@{message['From'].addresses[0].domain}>"
     message["Auto-Submitted"] = "auto-generated"  # so that no absence notice answers it
+    message["X-Auto-Response-Suppress"] = "OOF, AutoReply"  # the same, for Exchange
+    message["X-Mailer"] = MAILER
     message.set_content(mail.body)
     return message
 
@@ -70,11 +75,14 @@ def _set_addresses(message: EmailMessage, header: str, text: str) -> bool:
     """Whether it is nothing but whole addresses."""
     try:
         message[header] = text
+        addresses = message[header].addresses
+        # A full stop in a name is of the older syntax, which people still write. It is sent in quotes.
+        if any(not isinstance(defect, ObsoleteHeaderDefect) for defect in message[header].defects):
+            return False
+        message.replace_header(header, addresses)
     except (ValueError, IndexError, AttributeError, MessageError):  # the parser has all of these
         return False
-    addresses = message[header].addresses
-    is_whole = all(address.username and address.domain for address in addresses)
-    return bool(addresses) and is_whole and not message[header].defects
+    return bool(addresses) and all(address.username and address.domain for address in addresses)
 
 
 def _attach(message: EmailMessage, paths: list[str], grants: Grants, dry_run: bool) -> None:
@@ -137,7 +145,7 @@ def _connect(server: MailServer) -> smtplib.SMTP:
         if smtp:
             smtp.close()
         cause = _cause(error)
-        if isinstance(error, smtplib.SMTPAuthenticationError):
+        if isinstance(error, smtplib.SMTPAuthenticationError) and error.smtp_code == 535:
             cause = f"it refused the password of {server.user} ({cause})"
         raise ActionFailed("stopped", f"The mail server {server.origin} cannot be used: {cause}.") from None
     return smtp

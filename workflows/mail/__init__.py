@@ -1,1 +1,1 @@
-"""Mail servers' addresses, and reading a mail as a workflow's trigger."""
+"""Mail servers' addresses, whose mail counts, and reading a mail as a workflow's trigger."""

@@ -43,12 +43,14 @@ def add(
     """Check a workflow's code, and keep it. Earlier code of that name stays as a version."""
     from ....workflows.library import WorkflowLibrary, read_source
     from ...workflows.packing import require_sound
+    from ...workflows.triggers import renew_copies
 
     home, source = Home(), read_source(file)
     require_sound(home, source, str(file), "it was not added")
     library = WorkflowLibrary(home)
     verb = "Replaced" if name in library.names() else "Added"
     workflow = library.save(name, source, files or (), writes or (), hosts or ())
+    renew_copies(home, name)
     say(f"{verb} {name}. It may {_reach(workflow)}.")
     say(f"Rehearse it:  showonce workflow run {name} --dry-run\nRun it:       showonce workflow run {name}")
 
@@ -148,12 +150,26 @@ def webhook(
 def mail(
     name: WorkflowName,
     address: Annotated[str | None, Argument(metavar="FOLDER", help="As imaps://USER@HOST/FOLDER.")] = None,
+    senders: Annotated[
+        list[str] | None,
+        Option(
+            "--from", metavar="SENDER", help="Whose mail counts: ann@example.com, @example.com or anyone."
+        ),
+    ] = None,
+    checked_by: Annotated[
+        str | None,
+        Option(metavar="SERVER", help="The name in its Authentication-Results. Default: as its mail shows."),
+    ] = None,
+    automatic: Annotated[
+        bool, Option("--automatic", help="Also run it for mail that a program wrote, unless it is a reply.")
+    ] = False,
     every: Annotated[int, Option(min=1, max=86_400, metavar="SECONDS", help="How often to look.")] = 30,
     existing: Annotated[bool, Option("--existing", help="Also run it for the mail that is there.")] = False,
     off: Annotated[bool, Option("--off", help="Stop watching.")] = False,
 ) -> None:
     """Run a workflow for each new mail in an IMAP folder. The password is typed, or piped to stdin."""
     from ....scheduler.triggers.mailboxes import server_at
+    from ....workflows.mail.senders import Senders
 
     workflows = workflows_api()
     if off == bool(address):
@@ -162,13 +178,23 @@ def mail(
         workflows.unwatch_mail(name)
         return say(f"{name} no longer watches mail.")
     server = server_at(address)
-    workflows.get(name)  # before a password is asked for
+    workflows.get(name)  # these checks come before a password is asked for
+    Senders.named(senders or (), checked_by, automatic)
     question = f"Password of {server.user} at {server.host} (Enter for the stored one):"
     if (password := read_secret(question)) is None:
         raise Abort
-    count = workflows.watch_mail(name, address, password or None, every=every, existing=existing)
+    count = workflows.watch_mail(
+        name,
+        address,
+        password or None,
+        senders=senders or (),
+        checked_by=checked_by,
+        automatic=automatic,
+        every=every,
+        existing=existing,
+    )
     there = f" The {count:,} already there {'will be run' if existing else 'are left alone'}." * bool(count)
-    say(f"{name} runs for each new mail in {server.folder or 'INBOX'}, looked at every {every} s.{there}")
+    say(f"{name} runs for each new {_triggers(Home(), name)[-1]}. It looks every {every} s.{there}")
     return warn_if_no_worker(Home())
 
 

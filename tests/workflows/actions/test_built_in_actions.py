@@ -188,3 +188,17 @@ async def test_mail_that_cannot_go_says_why(act, failure, smtp, monkeypatch):
     monkeypatch.setenv("SHOWONCE_SMTP_URL", f"smtp://me:s3cret@127.0.0.1:{free_port()}")
     unreachable = await failure(act("send_mail", "a@example.com", "", ""))
     assert unreachable.startswith("stopped") and "s3cret" not in unreachable
+
+
+@pytest.mark.parametrize(
+    "name", ["Dr. Anna Roth", "Acme Ltd.", "J. R. Müller", "Acme Co., Ltd.", "R&D; Sales"]
+)
+async def test_a_name_may_hold_a_full_stop(act, smtp, name):
+    written = f'"{name}"' if {",", ";"} & set(name) else name
+    await act("send_mail", f"{written} <a@example.com>; b@example.com", "", "")
+    to = smtp.messages[0]["To"]
+    assert [(one.display_name, one.addr_spec) for one in to.addresses] == [
+        (name, "a@example.com"),
+        ("", "b@example.com"),
+    ]
+    assert not to.defects
