@@ -15,6 +15,7 @@ from ..executor.specs import RunSpecs, checked_id, earlier_write
 from ..executor.state.person import Person
 from ..executor.state.services import Services, silent
 from ..models.chat.gateway import Gateway
+from ..recipes.errors import InputError
 from ..recipes.recipe import Recipe
 from ..recipes.results import RunResult
 from ..scheduler.limits import TRIES, Limits
@@ -118,6 +119,7 @@ class Showonce:
         show: bool = False,
         account: str | None = None,
         id: str | None = None,
+        read_only: bool = False,
     ) -> RunResult:
         """Raises InputError before anything runs; every later outcome is the result's status.
 
@@ -127,6 +129,9 @@ class Showonce:
         spec = replace(
             RunSpecs(self.home, name, site, account, dry_run, show).of(params or {}), id=checked_id(id)
         )
+        if read_only and spec.recipe.commits:
+            raise InputError(f"{name} has a commit, so it cannot run as read-only.")
+        spec = replace(spec, read_only=read_only)
         if spec.id and not dry_run and (earlier := earlier_write(self.home, spec)):
             return earlier
         await self._start_browser(show)

@@ -23,6 +23,8 @@ class Summary(NamedTuple):
 
 
 def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
+    if run.spec.read_only and not ending and _unproven(run):  # what it read may be of a page that missed them
+        ending = Stop("it may only read, and the page sent a request that may write", "held")
     spec, written = run.spec, _what_was_written(run, ending)
     if not isinstance(ending, Stop):
         checked = not spec.dry_run and _is_checked(run)
@@ -51,12 +53,19 @@ def _held(run: Run) -> list[Request]:
     ]
 
 
+def _unproven(run: Run) -> list[Request]:
+    """Those that a read-only run held back, other than the app's own routine."""
+    held = ((one, run.guard.known(one)) for one in _held(run))
+    return [one for one, known in held if not (known and known.purpose == "background")]
+
+
 def _other_requests(run: Run, ending: Stop) -> tuple[str, str]:
     """What else the guard let out and held back, and what to do if the run needed the latter."""
     held, strangers = _held(run), _listed(run.guard.strangers)
     said = f" The page also sent {strangers}, which is not known to save anything." * bool(strangers)
     said += f" Held back: {_listed(held)}." * bool(held)
     unknown = [one for one in held if one.may_write and not run.guard.known(one)]
+    unknown = _unproven(run) if run.spec.read_only else unknown
     if not unknown or ending.advice or ending.cause not in ("not_found", "page", "held"):
         return said, ""
     command = f'showonce operations read {run.spec.recipe.site} "{unknown[-1].signature}"'

@@ -39,6 +39,12 @@ class ActionCall:
     """Takes the claim back, once the server has turned the request away. It blocks."""
     dry_run: bool = False
     """An action that commits checks what it can, sends nothing, and gives a sample result."""
+    read_only: bool = False
+    """The caller has promised that it changes nothing, so a recipe runs with every write held back."""
+    own_words: list[str] = field(default_factory=list)
+    """The texts in its result that a model wrote, and did not copy."""
+    sends_own_words: bool = False
+    """Its arguments hold such a text, which no person has seen. A mail or a message then says so."""
     wrote: bool | None = None
     """Set where it does not follow from `commits` and the status."""
 

@@ -18,6 +18,7 @@ class CallRecord(BaseModel):
     result: Any = None
     message: str = ""  # why it is not done
     reason: str = ""  # for an agent's decision
+    own_words: list[str] = []  # the texts in its result that a model wrote, and did not copy
     run_id: str | None = None  # of a recipe's run
     wrote: bool = False  # something was, or may have been, saved or sent
     model_calls: int = 0

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,32 +15,84 @@ from ...scheduler.queue.packing import file_params
 from ...store.home import Home
 from ...workflows.results import WorkflowResult
 from ..api import Showonce
-from .catalogue import Offer
+from .catalogue import RESULT_TOOL, Offer
 
 _TOLD = {"status", "message", "id", "wrote", "outputs", "checked", "defaults_used"}
 _IN_DOUBT = "Do not retry: it may have been saved. A person must look in the app first."
 _WROTE = "Do not retry without asking the user: part of it was saved."
 _WAITING = "Do not call it again: this run goes on once a person has answered, in `showonce serve`."
+_RUNNING = f"Do not call it again: call {RESULT_TOOL} with its id."
+_ADVICE = {"in_doubt": _IN_DOUBT, "waiting": _WAITING, "queued": _RUNNING, "running": _RUNNING}
+_REPEAT = (
+    "This is the run of an earlier call with the same arguments, whose result had not been collected. "
+    "Nothing was done twice."
+)
 
 
 async def call(
-    showonce: Showonce, offer: Offer, arguments: Mapping[str, Any], folders: Sequence[Path]
+    showonce: Showonce, offer: Offer, arguments: Mapping[str, Any], folders: Sequence[Path], run_id: str
 ) -> CallToolResult:
+    """With the id of an earlier call, that run goes on or gives its result, and repeats no write."""
     try:
         if offer.kind == "recipe":
             values = _permitted(showonce.home, offer.name, arguments, folders)
-            return _answer(await showonce.run(offer.name, values))
+            return _answer(await showonce.run(offer.name, values, id=run_id, read_only=offer.read_only))
         if unknown := arguments.keys() - {"input"}:
             raise InputError(f'{offer.name} takes only "input", so "{min(unknown)}" belongs inside that.')
-        return _answer(await showonce.workflows.run(offer.name, arguments.get("input")))
+        if earlier := await _taken_up(showonce, run_id):
+            return _answer(earlier)
+        trigger = offer.trigger.fit(arguments.get("input"))
+        return _answer(
+            await showonce.workflows.run(offer.name, trigger, id=run_id, read_only=offer.read_only)
+        )
     except InputError as error:
-        return _refusal(f"{error} Nothing ran.")
+        return refusal(f"{error} Nothing ran.")
     except ShowonceError as error:
-        return _refusal(str(error))
+        return refusal(str(error))
 
 
-def _refusal(message: str) -> CallToolResult:
+def stored_result(showonce: Showonce, run_id: str) -> CallToolResult:
+    """Of a run that is not in this process's hands."""
+    with suppress(InputError):
+        return _answer(showonce.workflows.result(run_id))
+    try:
+        return _answer(showonce.home.history.get(run_id))
+    except ShowonceError as error:
+        return refusal(str(error))
+
+
+def still_running(offer: Offer, run_id: str) -> CallToolResult:
+    data = {"id": run_id, "status": "running", "wrote": not offer.read_only, "outputs": {}}
+    data |= {"checked": False, "defaults_used": []} if offer.kind == "recipe" else {}
+    return _unfinished(
+        data | {"message": f"{offer.name} takes long, and goes on as run {run_id}. {_RUNNING}"}
+    )
+
+
+def as_repeat(result: CallToolResult) -> CallToolResult:
+    """Or a caller that meant to do it twice would take the one run for two."""
+    return result.model_copy(update={"content": [*result.content, TextContent(text=_REPEAT)]})
+
+
+def has_ended(result: CallToolResult) -> bool:
+    return (result.structured_content or {}).get("status") not in ("queued", "running", "waiting")
+
+
+def refusal(message: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(text=message)], is_error=True)
+
+
+async def _taken_up(showonce: Showonce, run_id: str) -> WorkflowResult | None:
+    """The workflow's run of that id, resumed if a cancellation or a crash cut it short. None if it is new."""
+    workflows = showonce.workflows
+    try:
+        earlier = workflows.result(run_id)
+    except InputError:
+        return None
+    if earlier.cause == "interrupted" or earlier.status in ("queued", "running"):
+        with suppress(InputError):  # it is in doubt, or a worker has it
+            return await workflows.resume(run_id)
+    return earlier
 
 
 def _answer(result: RunResult | WorkflowResult) -> CallToolResult:
@@ -48,9 +101,12 @@ def _answer(result: RunResult | WorkflowResult) -> CallToolResult:
         return CallToolResult(
             content=[TextContent(text=json.dumps(data, ensure_ascii=False))], structured_content=data
         )
-    advice = {"in_doubt": _IN_DOUBT, "waiting": _WAITING}.get(result.status, _WROTE * result.wrote)
-    data["message"] = f"{result.message} {advice}".strip()
-    text = TextContent(text=f"{result.status}: {data['message']}")
+    advice = _ADVICE.get(result.status, _WROTE * result.wrote)
+    return _unfinished(data | {"message": f"{result.message} {advice}".strip()})
+
+
+def _unfinished(data: dict[str, Any]) -> CallToolResult:
+    text = TextContent(text=f"{data['status']} (run {data['id']}): {data['message']}")
     return CallToolResult(content=[text], structured_content=data, is_error=True)
 
 

@@ -2,13 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from mcp.types import Tool, ToolAnnotations
 
+from ...executor.guard.purposes import is_proven_read
 from ...recipes.errors import InputError
 from ...recipes.evidence import Evidence, step_keys
 from ...recipes.recipe import Recipe
@@ -21,13 +22,14 @@ from ...workflows.actions.recipes import function_names
 from ...workflows.library import WorkflowLibrary
 from ...workflows.runtime.checking import mentioned
 from ..workflows.outline import outline_of
+from ..workflows.shapes import Shape
 from . import schemas
 
 Kind = Literal["recipe", "workflow"]
 LONGEST_NAME = 64  # that every client takes
 STEPS_TOLD = 12
 _ACTIONS_THAT_MAY_WRITE = {"write_sheet", "send_mail", "send_slack", "http_request", "run_workflow"}
-_AGENTS = {"data_agent", "control_agent"}  # which may use any recipe that has no commit
+RESULT_TOOL = "run-result"
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Offer:
     kind: Kind
     name: str
     tool: Tool
-    commits: bool = False
+    read_only: bool
+    trigger: Shape = field(default_factory=Shape, compare=False)  # of a workflow
 
 
 class Catalogue:
@@ -49,7 +52,8 @@ class Catalogue:
     def offers(self) -> dict[str, Offer]:
         """By tool name. Only files that have changed are read again."""
         library = self._home.library
-        recipes = {name: _stamp(library.root / name) for name in library.names()}
+        said = _stamp_of(self._home.path / "operations.json")  # what reads, by the user's word
+        recipes = {name: (_stamp(library.root / name), said) for name in library.names()}
         workflows = {name: _stamp(self._home.path / "workflows" / name) for name in self._workflows.names()}
         if self._current[0] != (recipes, workflows):
             self._recipes = {name: self._kept_or_read(name, stamp) for name, stamp in recipes.items()}
@@ -77,7 +81,9 @@ class Catalogue:
             raise InputError(
                 "a value is part of a host name in it, so a caller could move it to another site."
             )
-        reads = _only_reads(recipe, self._home.library.evidence(name))
+        reads = _only_reads(
+            recipe, self._home.library.evidence(name), self._home.operations.told(recipe.site)
+        )
         tool = Tool(
             name=_tool_name(name),
             title=name,
@@ -86,26 +92,25 @@ class Catalogue:
             output_schema=schemas.recipe_output(recipe),
             annotations=_annotations(reads),
         )
-        return Offer("recipe", name, tool, recipe.commits)
+        return Offer("recipe", name, tool, reads)
 
     def _workflow(self, name: str) -> Offer:
         source = self._workflows.load(name).source
-        outline = outline_of(source)
+        outline, reads = outline_of(self._home, source), self._calls_only_readers(mentioned(source))
         tool = Tool(
             name=_tool_name(f"{name}-workflow" if name in self._recipes else name),
             title=name,
             description=outline.description or f"Run the workflow {name}.",
-            input_schema=schemas.workflow_input(outline.keys),
+            input_schema=schemas.workflow_input(outline.trigger),
             output_schema=schemas.workflow_output(),
-            annotations=_annotations(self._calls_only_readers(mentioned(source))),
+            annotations=_annotations(reads),
         )
-        return Offer("workflow", name, tool)
+        return Offer("workflow", name, tool, reads, outline.trigger)
 
     def _calls_only_readers(self, names: set[str]) -> bool:
         for recipe, function in function_names(self._recipes).items():
             offer = self._recipes[recipe][1]
-            reads = offer and offer.tool.annotations and offer.tool.annotations.read_only_hint
-            if not reads and (function in names or (names & _AGENTS and offer and not offer.commits)):
+            if function in names and not (offer and offer.read_only):
                 return False
         return names.isdisjoint(_ACTIONS_THAT_MAY_WRITE)
 
@@ -117,19 +122,35 @@ def _stamp(folder: Path) -> object:
         return object()
 
 
+def _stamp_of(file: Path) -> object:
+    try:
+        return (stat := file.stat()).st_mtime_ns, stat.st_size
+    except OSError:
+        return None
+
+
 def _has_open_host(address: str) -> bool:
     return not address.startswith("/") and bool(placeholders(re.split(r"[/?#]", address)[2]))
 
 
-def _only_reads(recipe: Recipe, evidence: Evidence) -> bool:
-    """A step that acts counts only if the demonstration saw it write nothing."""
+def _only_reads(recipe: Recipe, evidence: Evidence, told: Mapping[str, str]) -> bool:
+    """A step that acts counts only if all that it sent in the demonstration is proven to read."""
     keys = step_keys(recipe)
     shown = [(step, evidence.steps.get(keys[id(step)])) for step in walk(recipe.steps)]
     return not recipe.commits and all(
-        all(one.purpose in ("read", "login") or one.unprompted for one in seen.requests)
+        all(one.purpose == "login" or is_proven_read(one, told) for one in seen.requests)
         if seen
         else step.only_reads or step.kind in ("open", "go", "hover")
         for step, seen in shown
+    )
+
+
+def result_tool() -> Tool:
+    return Tool(
+        name=RESULT_TOOL,
+        description="Wait for the result of a call that answered with the status running. It starts nothing.",
+        input_schema=schemas.result_input(),
+        annotations=_annotations(reads=True),
     )
 
 
@@ -153,7 +174,7 @@ def _description(recipe: Recipe, reads: bool) -> str:
 
 def _tool_name(name: str) -> str:
     """A name with other letters, or a longer one, keeps what fits and ends in a digest."""
-    if re.fullmatch(rf"[\w-]{{1,{LONGEST_NAME}}}", name, re.ASCII):
+    if re.fullmatch(rf"[\w-]{{1,{LONGEST_NAME}}}", name, re.ASCII) and name != RESULT_TOOL:
         return name
     kept = re.sub(r"[^\w-]", "", name, flags=re.ASCII).strip("-_") or "tool"
     return f"{kept[: LONGEST_NAME - 9]}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"

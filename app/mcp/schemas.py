@@ -9,6 +9,7 @@ from ...recipes.params import Param
 from ...recipes.recipe import Recipe
 from ...recipes.steps import Ask, Extract, ForEach, Read, ReadList, Step
 from ...recipes.values import to_json
+from ..workflows.shapes import Shape
 
 Schema = dict[str, Any]
 
@@ -48,15 +49,16 @@ def recipe_output(recipe: Recipe) -> Schema:
     )
 
 
-def workflow_input(keys: Sequence[str]) -> Schema:
-    """Its trigger. Code declares no types, but the keys that it looks up are a guide."""
-    reads = f" It reads the keys {', '.join(keys)}." if keys else ""
-    trigger = {"description": f"JSON, which the workflow gets as its trigger.{reads}"}
-    typed = _object({key: {} for key in keys}) if keys else {}
-    return _object({"input": typed | trigger}) | {
-        "required": ["input"] * bool(keys),
+def workflow_input(trigger: Shape) -> Schema:
+    described = trigger.schema() | {"description": "JSON, which the workflow gets as its trigger."}
+    return _object({"input": described}) | {
+        "required": ["input"] * bool(trigger.fields),
         "additionalProperties": False,
     }
+
+
+def result_input() -> Schema:
+    return _object({"id": _TEXT}) | {"required": ["id"], "additionalProperties": False}
 
 
 def workflow_output() -> Schema:
@@ -65,7 +67,8 @@ def workflow_output() -> Schema:
 
 def _result(outputs: Schema, **more: Schema) -> Schema:
     common = {
-        "status": _TEXT | {"description": "done, or with an error: stopped, failed, in_doubt or waiting."},
+        "status": _TEXT
+        | {"description": "done, or with an error: stopped, failed, in_doubt, waiting or running."},
         "message": _TEXT,
         "id": _TEXT | {"description": "Of the run."},
         "wrote": {"type": "boolean", "description": "Something was, or may have been, saved or sent."},

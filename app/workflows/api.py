@@ -24,7 +24,7 @@ from ...workflows.library import Paths, Workflow, WorkflowLibrary
 from ...workflows.mail.senders import Senders
 from ...workflows.results import Approval, WorkflowResult
 from .attempt import approver, play
-from .packing import pack, require_sound
+from .packing import checked_trigger, pack, require_sound
 from .states import state_of
 from .toolkit import Toolkit, library_recipes
 from .triggers import Webhooks, id_of_delivery, mailboxes_of, renew_copies, schedules_running
@@ -79,14 +79,20 @@ class Workflows:
         self._library.remove(name)
 
     async def run(
-        self, name: str, input: Any = None, *, dry_run: bool = False, id: str | None = None
+        self,
+        name: str,
+        input: Any = None,
+        *,
+        dry_run: bool = False,
+        id: str | None = None,
+        read_only: bool = False,
     ) -> WorkflowResult:
         """Run it in this process, until it ends or waits for an approval that no `person` is there to give.
 
         With an `id` that is known, that run goes on, or gives its result again.
         """
         payload = await asyncio.to_thread(pack, self._home, name, input, dry_run, checked_id(id))
-        return await self._run_here(payload.id, payload)
+        return await self._run_here(payload.id, payload.model_copy(update={"read_only": read_only}))
 
     async def resume(self, run_id: str) -> WorkflowResult:
         """Go on, in this process, with a run that is in nobody's hands, or that ended before main returned.
@@ -146,9 +152,14 @@ class Workflows:
     ) -> str:
         """Check the key and queue a run. Deliveries with the same `idempotency_key` are one run."""
         self.check_key(name, key)
-        return await self.queue(
-            name, input, id=id_of_delivery(name, idempotency_key) if idempotency_key else None
-        )
+        if not idempotency_key:
+            return await self.queue(name, input)
+        run_id = await self.queue(name, input, id=id_of_delivery(name, idempotency_key))
+        if (await asyncio.to_thread(self.result, run_id)).input != checked_trigger(input):
+            raise InputError(
+                f"Run {run_id} has that idempotency key and another input, so nothing was queued."
+            )
+        return run_id
 
     def watch_mail(
         self,

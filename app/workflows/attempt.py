@@ -54,6 +54,7 @@ async def play(services: Services, browser: GetBrowser, lease: Lease, payload: P
             sub_workflow,
             person.confirm if person else None,
             progress,
+            payload.read_only,
         )
     )
     try:

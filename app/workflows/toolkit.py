@@ -114,7 +114,9 @@ class Toolkit:
                 raise
             except ShowonceError as error:
                 raise ActionFailed("stopped", str(error)) from None
-            return await self._runner().run(replace(spec, id=call.key, dry_run=call.dry_run))
+            return await self._runner().run(
+                replace(spec, id=call.key, dry_run=call.dry_run, read_only=call.read_only)
+            )
 
     def _runner(self) -> "Runner":
         from ...executor.runner import Runner  # many workflows need no executor

@@ -13,7 +13,8 @@ async def main(trigger):
             await send_slack(f"The profit of {name} is {profit}.")
         else:
             report = await data_agent(
-                "Write two short sentences for the manager: how this business line did, and one suggestion.",
+                "Write two short sentences for the manager, in words and with no figures: "
+                "how this business line did, and one suggestion.",
                 {"line": name, "description": line["description"], "sales": line["sales"], "profit": profit},
                 {"analysis": "string"},
             )

@@ -17,7 +17,7 @@ from ..state.step import Attempt, RunValues, StepState
 from ..state.viewer import Handover
 from .commit_gate import Decision, decide
 from .compare import compare
-from .purposes import Purposes, holds_entry, is_bare, is_empty, requests_of
+from .purposes import Purposes, holds_entry, is_bare, is_empty, is_proven_read, requests_of
 
 NEEDED = 1.2  # seconds that a run has stood still, after which it must be waiting for a paused request
 PROMPTLY = 0.5  # seconds within which a socket's message is an action's doing
@@ -111,6 +111,8 @@ class Guard:
 
     async def _admits(self, request: Request, turn: StepState) -> bool:
         known = self.known(request, turn)
+        if self._spec.read_only and known and not is_proven_read(known, self.purposes.told):
+            return False
         if turn.commit.is_open and not self._asides and (decision := self._for_commit(request, turn, known)):
             action, attempt = decision
             if action == "hold":
@@ -131,7 +133,7 @@ class Guard:
 
     @property
     def _may_only_read(self) -> bool:
-        return self._spec.dry_run or self.is_aside
+        return self._spec.dry_run or self._spec.read_only or self.is_aside
 
     def _for_commit(
         self, request: Request, turn: StepState, known: RecordedRequest | None

@@ -1,8 +1,8 @@
 """What a request is for, by the demonstration, the site's other recipes and the user's word."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from ...browser.network.request import CREDENTIAL, Request, endpoint_of, holds_value
+from ...browser.network.request import CREDENTIAL, SAFE_METHODS, Request, endpoint_of, holds_value
 from ...browser.provenance.answers import given_texts
 from ...browser.provenance.operations import is_at, is_operation
 from ...browser.provenance.sources import Sources
@@ -33,6 +33,15 @@ def requests_of(step: Step, shown: StepEvidence | None) -> list[RecordedRequest]
         else one
         for one in requests
     ]
+
+
+def is_proven_read(recorded: RecordedRequest, told: Mapping[str, str]) -> bool:
+    """By the user's word, by protocol, or as the app sends it by itself. A write can look like a search."""
+    if word := told.get(f"{recorded.method} {recorded.endpoint}"):
+        return word == "read"
+    if recorded.purpose in ("write", "draft"):
+        return False
+    return recorded.method in SAFE_METHODS or " query " in recorded.endpoint or recorded.unprompted
 
 
 class Purposes:

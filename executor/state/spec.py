@@ -33,6 +33,7 @@ class RunSpec:
     id: str | None = None  # of the run, and so its key in the ledger
     pictures: bool = True  # of each step; a stop always takes one
     secrets: Secrets | None = field(default=None, repr=False)  # if not those of the home folder
+    read_only: bool = False  # nothing leaves that is not proven to read
 
     @property
     def shown(self) -> dict[str, object]:

@@ -41,6 +41,7 @@ class Payload(BaseModel):
     workflows: dict[str, Workflow] = {}  # in a workflow's run: the one named `recipe`, and those it runs
     recipes: "dict[str, Payload]" = {}  # and their recipes, with no values, by their functions' names
     zone: str | None = None  # of a workflow's clock
+    read_only: bool = False  # a workflow's run that may write nothing
 
     @property
     def trigger(self) -> Any:

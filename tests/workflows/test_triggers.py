@@ -92,6 +92,8 @@ async def test_a_webhook_needs_its_own_key_and_queues_a_delivery_once(flow):
         assert (ids[0] == ids[1], len(workflows.history())) == (True, 3)
         assert (await workflows.resume(ids[0])).outputs == {"n": 1}
         assert await workflows.hook("flow", flow, {"n": 1}, idempotency_key="a") == ids[0]
+        with pytest.raises(InputError, match="another input"):
+            await workflows.hook("flow", flow, {"n": 2}, idempotency_key="a")
         assert len(Queue(showonce.home).waiting()) == 2
         assert workflows.webhook_key("flow") == flow != workflows.webhook_key("flow", new=True)
         with pytest.raises(WrongKey):

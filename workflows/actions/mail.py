@@ -19,6 +19,7 @@ from ..action import Action, ActionCall, ActionFailed
 from ..grants import Grants
 from ..mail.senders import MAILER
 from ..mail.servers import MailServer, cause_of, tls_context
+from ..own_words import marked
 
 TIMEOUT_SECONDS = 60
 ATTACHED_BYTES = 25_000_000
@@ -33,7 +34,7 @@ class _Mail(BaseModel):
 
 def mail_action(settings: Settings, grants: Grants) -> Action:
     def send(mail: _Mail, call: ActionCall) -> None:
-        server = _server(settings)
+        server, mail.body = _server(settings), marked(mail.body, call.sends_own_words)
         message = _compose(mail, settings.mail_from or server.user, call.key)
         _attach(message, mail.attachments, grants, call.dry_run)
         if not call.dry_run:

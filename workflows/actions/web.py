@@ -23,6 +23,7 @@ from .. import limits
 from ..action import Action, ActionCall, ActionFailed
 from ..charsets import decoded
 from ..grants import Grants
+from ..own_words import marked
 from .rate_limits import pause_for
 
 if TYPE_CHECKING:
@@ -300,7 +301,8 @@ def slack_action(settings: Settings) -> Action:
             ) from None
         if call.dry_run:
             return
-        answer = await _patiently(lambda: send(url, arguments["text"], call), call)
+        text = marked(arguments["text"], call.sends_own_words)
+        answer = await _patiently(lambda: send(url, text, call), call)
         if answer.status >= 300:
             raise _not_taken("Slack", "the message", answer, call)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...models.tools.loop import Rejected, Tool, taking
 from ...models.tools.schemas import LOCAL_ONLY
+from .grounds import Grounds
 
 MAX_LENGTH = 2_000
 LARGEST = Decimal(10) ** 18
@@ -41,7 +42,7 @@ def evaluate(formula: str) -> int | float | bool:
     if len(formula) > MAX_LENGTH:
         raise ValueError(f"is longer than {MAX_LENGTH:,} characters")
     try:
-        value = _value(ast.parse(formula.translate(_SIGNS).strip(), mode="eval").body)
+        value = _value(_parsed(formula))
     except ZeroDivisionError:
         raise ValueError("divides by zero") from None
     except (SyntaxError, KeyError, TypeError, ArithmeticError, RecursionError, MemoryError, AttributeError):
@@ -53,9 +54,13 @@ def evaluate(formula: str) -> int | float | bool:
     return int(value) if value == int(value) else float(value)
 
 
+def _parsed(formula: str) -> ast.expr:
+    return ast.parse(formula.translate(_SIGNS).strip(), mode="eval").body
+
+
 def _value(node: ast.expr) -> Any:
     match node:
-        case ast.Constant(value=int() | float() as number):
+        case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
             return Decimal(str(number))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
             return _OPERATORS[type(op)](_value(left), _value(right))
@@ -66,23 +71,32 @@ def _value(node: ast.expr) -> Any:
     raise SyntaxError
 
 
-async def _calculate(arguments: dict[str, Any]) -> list[str]:
-    match arguments:
-        case {"sums": [_, *_] as sums} if all(isinstance(one, dict) and "formula" in one for one in sums):
-            return [_worked_out(str(one.get("name", "")), str(one["formula"])) for one in sums]
-    raise Rejected('Give sums, such as [{"name": "total", "formula": "3 * 12.5"}].')
+def calculator(grounds: Grounds) -> Tool:
+    """It takes only numbers that have grounds, and its results are grounds in turn."""
+
+    async def calculate(arguments: dict[str, Any]) -> list[str]:
+        match arguments:
+            case {"sums": [_, *_] as sums} if all(isinstance(one, dict) and "formula" in one for one in sums):
+                return [_worked_out(str(one.get("name", "")), str(one["formula"]), grounds) for one in sums]
+        raise Rejected('Give sums, such as [{"name": "total", "formula": "3 * 12.5"}].')
+
+    return Tool(
+        "calculate",
+        'Do arithmetic, never in your head. sums is like [{"name": "total", "formula": "3 * 12 - 4"}]',
+        taking(
+            sums={"type": "array", "minItems": 1, "items": taking(name={"type": "string"}, formula=_FORMULA)}
+        ),
+        calculate,
+    )
 
 
-def _worked_out(name: str, formula: str) -> str:
+def _worked_out(name: str, formula: str, grounds: Grounds) -> str:
     try:
-        return f"{name or formula} = {evaluate(formula)}"
+        result = evaluate(formula)
     except ValueError as error:
         raise Rejected(f"{formula[:100]} {error}.") from None
-
-
-CALCULATE = Tool(
-    "calculate",
-    'Do arithmetic, never in your head. sums is like [{"name": "total", "formula": "3 * 12 - 4"}]',
-    taking(sums={"type": "array", "minItems": 1, "items": taking(name={"type": "string"}, formula=_FORMULA)}),
-    _calculate,
-)
+    constants = (node for node in ast.walk(_parsed(formula)) if isinstance(node, ast.Constant))
+    grounds.require_operands([Decimal(str(one.value)) for one in constants])
+    if not isinstance(result, bool):
+        grounds.note_result(Decimal(str(result)))
+    return f"{name or formula} = {result}"

@@ -1,21 +1,18 @@
 """What an agent has written: each commit is confirmed first, claimed, sent once and accounted for."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, Literal
 
 from ...executor.state.services import Services
-from ...models.tools.loop import Rejected, Unwanted
+from ...models.tools.loop import Unwanted
 from ...recipes.results import NOTHING_SAVED, Status
-from ...recipes.values import number_readings
 from ..action import ActionFailed
+from .grounds import Grounds
 
 # `asked` led only to "Are you sure?".
 Outcome = Literal["done", "unchecked", "asked", "refused", "unsent"]
 GO_ON = "If nothing else is left to do, finish."
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 @dataclass(eq=False)
@@ -33,24 +30,11 @@ class Commits:
         self.made: list[Commit] = []
         self.wrote = False  # an action that failed may have written a part
         self._services, self._yes, self._on_claim = services, yes, on_claim
-        self._numbers: set[Decimal] = {Decimal(0), Decimal(1)}
-
-    def note_numbers(self, text: str) -> None:
-        """Those that the model was shown, and so may write."""
-        for number in set(_NUMBER.findall(text)):
-            self._numbers.update(
-                one for part in (number, *number.split(",")) for one in number_readings(part)
-            )
+        self.grounds = Grounds()
 
     def require_given(self, value: Any) -> None:
-        """A number that stands nowhere was guessed, or worked out in the model's head."""
-        if isinstance(value, dict | list):
-            for item in value.values() if isinstance(value, dict) else value:
-                self.require_given(item)
-        elif _NUMBER.fullmatch(digits := str(value).strip().removeprefix("-")):
-            readings = number_readings(digits)
-            if readings and self._numbers.isdisjoint(readings):
-                raise Rejected(f"{value} is in neither the goal nor a result. Work it out with calculate.")
+        """A number that stands nowhere was guessed. So was an address, which matters if no person sees it."""
+        self.grounds.require(value, "Work it out with calculate, or leave it out.", addresses=self._yes)
 
     def require_new(self, identity: object) -> None:
         if any(one.identity == identity and one.outcome != "asked" for one in self.made):

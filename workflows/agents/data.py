@@ -11,8 +11,9 @@ from ...models.quoting import clip
 from ...models.tools.context_window import room_of
 from ...models.tools.loop import VARIES, Final, Loop, Rejected, Tool, taking
 from ..action import Action, ActionCall, ActionFailed
-from .arithmetic import CALCULATE
+from .arithmetic import calculator
 from .briefing import briefing, deciding
+from .grounds import Grounds
 from .toolbox import GIVE_UP, Toolbox, senses_of
 
 if TYPE_CHECKING:
@@ -39,11 +40,14 @@ class _Inputs(BaseModel):
 def data_action(model: Gateway, tools: Sequence[Action]) -> Action:
     async def perform(arguments: dict[str, Any], call: ActionCall) -> Any:
         wanted, task = _wanted(arguments), arguments["task"]
+        grounds, is_small = Grounds(), model.name == LOCAL
+        may_calculate = not is_small or bool(_ARITHMETIC.search(task))
 
         async def look_up(action: Action, given: dict[str, Any]) -> Any:
-            inner = ActionCall(f"{call.key}-{len(loop.steps)}")
+            inner = ActionCall(f"{call.key}-{len(loop.steps)}", read_only=True)
             try:
-                return await action.perform(given, inner)
+                grounds.note(result := await action.perform(given, inner))
+                return result
             except ActionFailed as failure:
                 if failure.status == "stopped":
                     raise Rejected(failure.message) from None
@@ -56,15 +60,19 @@ def data_action(model: Gateway, tools: Sequence[Action]) -> Action:
                 raise Rejected("finish needs an answer.")
             if fault := wanted.fault_in(given["answer"]):
                 raise Rejected(f"The answer does not fit its schema: {fault}.")
+            stated = wanted.stated(given["answer"])
+            grounds.require(stated, f"Leave that out{', or work it out with calculate' * may_calculate}.")
+            call.own_words = grounds.own_words(stated)
             return Final(given["answer"])
 
         ending = Tool("finish", "Give the answer.", taking(answer=wanted.shape | {VARIES: True}), finish)
         with deciding("data_agent", task, model, call) as metered:
             parts = {"Task": task, "Schema of the answer": wanted.given, "Input": arguments["input"]}
             opening = briefing(model, parts)
-            is_small = model.name == LOCAL
+            for part in (task, arguments["input"]):
+                grounds.note(part)
             useful = _called_for(tools, task, opening) if is_small else tools
-            own = [*([CALCULATE] if not is_small or _ARITHMETIC.search(task) else []), ending, GIVE_UP]
+            own = [*([calculator(grounds)] if may_calculate else []), ending, GIVE_UP]
             box = Toolbox(useful, task, room_of(model).tools, look_up, lambda: own)
             loop = Loop(metered, _INSTRUCTIONS, box.tools, STEPS)
             try:

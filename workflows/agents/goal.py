@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -19,7 +20,7 @@ from ...recipes.recipe import origin_of
 from ...recipes.results import Status, StepReport
 from ...recipes.values import number_readings
 from ..action import Action, ActionCall, ActionFailed
-from .arithmetic import CALCULATE
+from .arithmetic import calculator
 from .briefing import briefing
 from .commits import GO_ON, Commits
 from .intent import wants_change
@@ -63,7 +64,8 @@ class Pursuit:
         given = {name: part for name, part in parts.items() if part is not None}
         self._commits = Commits(self._id, services, goal.yes, self._keep_in_case)
         asked = "\n".join([goal.text, goal.manual or "", json.dumps(goal.input, ensure_ascii=False)])
-        self._commits.note_numbers(asked)
+        for part in (*given.values(), goal.site):
+            self._commits.grounds.note(part)
         self._page_tools = (
             PageTools(goal.site, services, context, self._commits, asked) if goal.site else None
         )
@@ -105,14 +107,21 @@ class Pursuit:
 
     def _own_tools(self) -> list[Tool]:
         finish = Tool("finish", "End, with the answer or what was done.", taking(answer=TEXT), self._finish)
-        return [*(self._page_tools.tools() if self._page_tools else []), CALCULATE, finish, GIVE_UP]
+        return [
+            *(self._page_tools.tools() if self._page_tools else []),
+            calculator(self._commits.grounds),
+            finish,
+            GIVE_UP,
+        ]
 
     def _watched(self, tool: Tool) -> Tool:
         async def use(arguments: dict[str, Any]) -> Any:
             result = await tool.use(arguments)
             if isinstance(result, Final):
                 return result
-            self._note(result)
+            if tool.name != "calculate":  # whose result repeats the model's own words
+                self._note(result)
+            self._has_looked = True
             return self._redact(result)
 
         return replace(tool, use=use)
@@ -120,7 +129,7 @@ class Pursuit:
     def _note(self, result: object) -> None:
         if result is not None:
             self._has_looked = True
-            self._commits.note_numbers(json.dumps(result, ensure_ascii=False))
+            self._commits.grounds.note(result)
 
     async def _perform(self, action: Action, arguments: dict[str, Any]) -> Any:
         """A commit that does not go through ends the run: a model would try the nearest name instead."""
@@ -129,7 +138,9 @@ class Pursuit:
         if action.commits and not (is_request and arguments["method"] in ("GET", "HEAD")):
             given, identity = self._loop.steps[-1].arguments, [action.name, _as_texts(arguments)]
             self._commits.require_new(identity)
-            self._commits.require_given(given)
+            stated = [_path_of(one) if is_request and name == "url" else one for name, one in given.items()]
+            self._commits.require_given(stated)
+            call.sends_own_words = self._goal.yes and bool(self._commits.grounds.own_words(stated))
             await self._conditions.require(action.name, given, self._loop)
             shown = {name: value for name, value in arguments.items() if value not in (None, [])}
             commit = await self._commits.begin(identity, Step("", action.name, shown).call())
@@ -158,6 +169,8 @@ class Pursuit:
                 self._objections.add(objection)
                 raise Rejected(f"{objection[0].upper()}{objection[1:]}. Go on, or give up.")
             raise Stuck(f'the model calls it finished ("{clip(str(answer), 300)}"), but {objection}')
+        if not self._commits.saved:  # the answer is then all that the run gives
+            self._commits.require_given(answer)
         return Final(answer)
 
     async def _objection(self) -> str | None:
@@ -219,6 +232,11 @@ class Pursuit:
             steps=reports,
             trace=trace,
         )
+
+
+def _path_of(url: object) -> str:
+    """The grants vouch for its host, and a model may well put an address together."""
+    return re.sub(r"^\w+://[^/?]*", "", str(url))
 
 
 def _as_texts(arguments: dict[str, Any]) -> dict[str, object]:

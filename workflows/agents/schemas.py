@@ -13,6 +13,7 @@ from ...models.quoting import clip
 from ...models.tools.schemas import Schema, branches, inlined, resolve, types_of
 
 MAX_DEPTH = 30
+WIDEST_SCALE = 10  # a number between bounds this close is a judgement, as a rating from 1 to 5 is
 _TYPE_WORDS = {
     **{kind: kind for kind in ("string", "number", "integer", "boolean", "array", "object")},
     **{"str": "string", "text": "string", "float": "number", "int": "integer", "bool": "boolean"},
@@ -62,6 +63,10 @@ class Wanted:
         error = best_match(self._validator.iter_errors(answer))
         return error and f"at {error.json_path}, {clip(error.message, 300)}"
 
+    def stated(self, answer: Any) -> list[Any]:
+        """The values in an answer that fits, without those that were chosen among options or on a scale."""
+        return list(_stated(answer, self.shape))
+
     def sample(self) -> Any:
         return _sample(self.shape)
 
@@ -73,6 +78,30 @@ def _nodes(value: Any, depth: int) -> Iterator[dict[str, Any]]:
         yield value
     for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         yield from _nodes(inner, depth + 1)
+
+
+def _stated(value: Any, schema: Any) -> Iterator[Any]:
+    options = (
+        [one for one in (branches(schema) or [schema]) if isinstance(one, dict)]
+        if isinstance(schema, dict)
+        else []
+    )
+    if isinstance(value, dict):
+        known = {name: inner for one in options for name, inner in one.get("properties", {}).items()}
+        for name, item in value.items():
+            yield from [name] * (name not in known)
+            yield from _stated(item, known.get(name))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _stated(item, next((one["items"] for one in options if "items" in one), None))
+    elif not any(_is_choice(value, one) for one in options):
+        yield value
+
+
+def _is_choice(value: Any, schema: Schema) -> bool:
+    span = schema.get("maximum", math.inf) - schema.get("minimum", -math.inf)
+    is_rating = isinstance(value, int | float) and span <= WIDEST_SCALE
+    return is_rating or value in schema.get("enum", []) or ("const" in schema and value == schema["const"])
 
 
 def _require_local(schema: Schema, reference: str) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,12 +17,15 @@ from ..action import Action, ActionCall, ActionFailed
 from ..actions.steering import approval_action, sub_workflow_action
 from ..grants import Grants
 from ..library import Workflow
+from ..own_words import OwnWords
 from ..results import CallRecord
 from ..values import as_json
 from .journal import MAIN, Journal, call_key
 from .sandbox import Surroundings, calling_line, execute
 
 _CUT = "It was cut short while it was being sent, and may or may not have arrived."
+# These say that a model wrote their text, or keep it on this machine. Any other commit needs a person's yes.
+_MAY_CARRY_OWN_WORDS = {"send_mail", "send_slack", "write_sheet", "run_workflow"}
 
 
 class Halt(Exception):
@@ -46,6 +50,7 @@ class Setting:
     workflow: Callable[[str], Workflow]  # raises InputError
     confirm: Callable[[str], Awaitable[bool]] | None
     progress: Callable[[str], None]
+    read_only: bool = False
 
 
 class Execution:
@@ -53,8 +58,10 @@ class Execution:
         self.entries: dict[str, CallRecord] = {}
         self._setting = setting
         self._unreplayed: set[str] = set()
+        self._inner: dict[str, list[str]] = {}  # by a journaled call's position, those of the calls within it
         self._unsettled: dict[str, CallRecord] = {}  # by deed, the calls that wrote and are not done
         self._open: dict[str, CallRecord] = {}  # the calls under way, by key
+        self._own_words = OwnWords()
 
     @property
     def calls(self) -> list[CallRecord]:
@@ -64,6 +71,9 @@ class Execution:
         """What main returned. Raises ActionFailed, Halt or AwaitsApproval."""
         self.entries = await asyncio.to_thread(self._setting.journal.entries)
         self._unreplayed = self.entries.keys() - {MAIN}
+        for position in self.entries:
+            for dot in re.finditer(r"\.", position):
+                self._inner.setdefault(position[: dot.start()], []).append(position)
         self._unsettled = {_deed(call): call for call in self.calls if _is_unsettled(call)}
         self._setting.grants.written.update(
             Path(call.result) for call in self.calls if call.action == "write_sheet" and call.result
@@ -104,8 +114,12 @@ class Execution:
         self._unreplayed.discard(position)
         if entry.status in ("running", "waiting"):
             entry = await self._perform(action, entry, is_retry=entry is not fresh)
-        elif action.name == "run_workflow":
-            self._unreplayed -= {one for one in self._unreplayed if one.startswith(f"{position}.")}
+            self._follow_own_words(entry)
+        else:
+            inner = [one for one in self._inner.get(position, ()) if one in self._unreplayed]
+            self._unreplayed.difference_update(inner)
+            for one in (*inner, position):
+                self._follow_own_words(self.entries[one])
         if entry.status == "done":
             return entry.result
         assert entry.status not in ("running", "waiting")
@@ -118,11 +132,14 @@ class Execution:
             claim=partial(journal.claim_send, key),
             release=partial(journal.release_send, key),
             dry_run=self._setting.dry_run,
+            read_only=self._setting.read_only,
+            sends_own_words=action.commits and self._own_words.are_in(entry.arguments),
         )
         await self._record(entry.model_copy(update={"status": "running"}))
         self._setting.progress(f"{entry.position}. {entry.words}")
         self._open[key] = entry
         try:
+            await self._require_leave(action, entry, call)
             if is_retry and await asyncio.to_thread(journal.has_claimed_send, key):
                 raise ActionFailed("in_doubt", f"{action.name}: {_CUT}")
             if earlier := self._unsettled.get(_deed(entry)):  # a loop that tries again would do it twice
@@ -137,6 +154,7 @@ class Execution:
         wrote = action.commits and ending["status"] != "stopped" if call.wrote is None else call.wrote
         ending |= {
             "reason": " ".join(call.reasons),
+            "own_words": call.own_words,
             "run_id": call.run_id,
             "wrote": (wrote or (call.wrote is None and ending["status"] == "in_doubt")) and not call.dry_run,
             "model_calls": call.model_calls,
@@ -153,6 +171,27 @@ class Execution:
         if _is_unsettled(entry):
             self._unsettled[_deed(entry)] = entry
         return entry
+
+    async def _require_leave(self, action: Action, entry: CallRecord, call: ActionCall) -> None:
+        """Raises ActionFailed or AwaitsApproval unless the call may be made."""
+        if action.commits and call.read_only:
+            raise ActionFailed("stopped", f"This run may only read, and {action.name} may write.")
+        if not call.sends_own_words or action.name in _MAY_CARRY_OWN_WORDS:
+            return
+        if entry.arguments.get("method") in ("GET", "HEAD") and action.name == "http_request":
+            return
+        shown = json.dumps(entry.arguments, ensure_ascii=False)
+        asking = {"question": f"A model wrote part of this. Go ahead with {action.name} {shown}?"}
+        if not await self._call(f"{entry.position}.1", approval_action(self._ask), asking):
+            raise ActionFailed("stopped", f"A person declined what a model wrote for {action.name}.")
+
+    def _follow_own_words(self, entry: CallRecord) -> None:
+        for text in entry.own_words:
+            self._own_words.add(text)
+        if entry.action == "ask_approval" and entry.result is True:
+            self._own_words.approve(entry.arguments["question"].replace("\\n", " "))  # it may quote JSON
+        if entry.action == "write_sheet" and entry.result and self._own_words.are_in(entry.arguments["rows"]):
+            self._own_words.add(Path(str(entry.result)).name)  # the file may be attached or uploaded next
 
     async def _record(self, entry: CallRecord) -> None:
         await asyncio.to_thread(self._setting.journal.record, entry)

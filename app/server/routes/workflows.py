@@ -43,6 +43,9 @@ class WorkflowView(WorkflowSummary):
     revision: str
     chart: Chart
     input_keys: list[str] = Field(description="Those that its code looks up in the trigger.")
+    input_types: dict[str, list[str]] = Field(
+        description="By key, the JSON types that its code expects, if known."
+    )
     files: list[str] = Field(description="Those that it may read.")
     writes: list[str] = Field(description="Those that it may write.")
     hosts: list[str]
@@ -107,12 +110,17 @@ def list_workflows(here: Here) -> list[WorkflowSummary]:
 def read_workflow(here: Here, name: str) -> WorkflowView:
     with finding():
         workflow = here.showonce.workflows.get(name)
+    fields = _outline(here, workflow.source).trigger.fields
     return WorkflowView(
         **dict(_summary(here, name)),
         **workflow.model_dump(include={"source", "files", "writes", "hosts"}),
         revision=revision_of(workflow.source),
         chart=_chart(workflow.source),
-        input_keys=list(_outline(workflow.source).keys),
+        input_keys=list(fields),
+        input_types={
+            key: shape.types or ["boolean", "number", "string"] * shape.is_tested
+            for key, shape in fields.items()
+        },
         triggers=triggers_of(here.home, name),
         has_webhook=here.showonce.workflows.has_webhook(name),
     )
@@ -217,16 +225,16 @@ def _existing(here: Console, name: str) -> str:
 
 def _summary(here: Console, name: str) -> WorkflowSummary:
     try:
-        description = _outline(here.showonce.workflows.get(name).source).description
+        description = _outline(here, here.showonce.workflows.get(name).source).description
     except InputError as error:
         return WorkflowSummary(name=name, error=str(error))
     last = here.home.history.list(name, limit=1, workflows=True)
     return WorkflowSummary(name=name, description=description, last_status=last[0].status if last else None)
 
 
-def _outline(source: str) -> Outline:
+def _outline(here: Console, source: str) -> Outline:
     with suppress(InputError):
-        return outline_of(source)
+        return outline_of(here.home, source)
     return Outline()
 
 

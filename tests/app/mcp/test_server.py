@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import threading
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -12,6 +13,8 @@ from showonce.app.demo.shop import Shop
 from showonce.app.demo.site import serve
 from showonce.app.demo.tour import demonstrate
 from support.scrap_site import Site, field, form, html
+
+from examples.servers import HttpServer, Response
 
 PATIENCE = 60
 READ_PRICES = """steps:
@@ -33,8 +36,9 @@ async def main(trigger):
 '''
 
 
-def client(*flags, **options):
-    command = ["-c", "from showonce.app.cli import main; main()", "mcp", *map(str, flags)]
+def client(*flags, answer_seconds=PATIENCE, **options):
+    hurried = f"from showonce.app.mcp import calls; calls.ANSWER_SECONDS = {answer_seconds}"
+    command = ["-c", f"{hurried}; from showonce.app.cli import main; main()", "mcp", *map(str, flags)]
     return Client(
         StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ)), **options
     )
@@ -48,7 +52,7 @@ def write_recipe(home, name, site, rest):
 
 
 async def tools_of(connected):
-    return {tool.name: tool for tool in (await connected.list_tools()).tools}
+    return {tool.name: tool for tool in (await connected.list_tools()).tools if tool.name != "run-result"}
 
 
 @pytest.mark.slow
@@ -141,3 +145,109 @@ async def test_an_earlier_client_gets_no_secret_no_other_file_and_is_told_not_to
 def test_a_folder_that_is_not_there_is_refused(cli, tmp_path):
     outcome = cli("mcp", "--allow-folder", tmp_path / "none")
     assert (outcome.code, outcome.out) == (2, "")
+
+
+@pytest.fixture
+def web(home):
+    """Its /slow answers once `go` is set."""
+    with HttpServer() as server:
+        server.go = threading.Event()
+        server.routes["/slow"] = lambda _: server.go.wait(PATIENCE) and Response("{}")
+        server.routes["/pay"] = Response("{}")
+        yield server
+        server.go.set()
+
+
+async def add_payments(web):
+    source = f"""async def main(trigger):
+    await http_request("{web.url}/pay", "POST", trigger["n"] * 2)
+    await http_request("{web.url}/slow")
+    if trigger["again"]:
+        await http_request("{web.url}/pay", "POST", 0)
+    return "paid"
+"""
+    async with Showonce() as showonce:
+        showonce.workflows.add("pay", source, hosts=[web.host])
+
+
+def payments(web):
+    return [request.json for request in web.requests if request.path == "/pay"]
+
+
+@pytest.mark.slow
+async def test_a_long_call_answers_with_its_id_goes_on_and_takes_typed_input(web):
+    await add_payments(web)
+    as_text = {"input": {"n": "8", "again": "false"}}
+    async with client(answer_seconds=1) as connected, asyncio.timeout(2 * PATIENCE):
+        typed = (await tools_of(connected))["pay"].input_schema["properties"]["input"]["properties"]
+        assert typed == {"n": {"type": "number"}, "again": {"type": "boolean"}}
+        first, retry = [(await connected.call_tool("pay", as_text)).structured_content for _ in range(2)]
+        assert (first["status"], retry["status"], retry["id"]) == ("running", "running", first["id"])
+        web.go.set()
+
+        async def ended(answer):
+            while answer["status"] == "running":
+                answer = (await connected.call_tool("run-result", {"id": answer["id"]})).structured_content
+            return answer
+
+        assert ((await ended(first))["outputs"], payments(web)) == ("paid", [16])
+        assert "No call" in (await connected.call_tool("run-result", {"id": first["id"][:6]})).content[0].text
+        anew = await ended((await connected.call_tool("pay", as_text)).structured_content)
+        assert (anew["id"] != first["id"], payments(web)) == (True, [16, 16])
+        wrong = await connected.call_tool("pay", {"input": {"n": 1, "again": "no"}})
+        assert "input.again must be of the type boolean" in wrong.content[0].text
+
+
+@pytest.mark.slow
+async def test_a_retry_after_the_client_gave_up_repeats_no_write_even_on_a_new_server(web):
+    await add_payments(web)
+    arguments = {"input": {"n": 1, "again": True}}
+    async with client() as connected, asyncio.timeout(PATIENCE):
+        calling = asyncio.create_task(connected.call_tool("pay", arguments))
+        while len(web.requests) < 2:
+            await asyncio.sleep(0.05)
+        calling.cancel()
+        await asyncio.wait([calling])
+    web.go.set()
+    assert payments(web) == [2]
+    async with client() as connected:
+        retried = await connected.call_tool("pay", arguments)
+    assert (retried.structured_content["status"], payments(web)) == ("done", [2, 0])
+    assert "earlier call" in retried.content[-1].text
+
+
+SEARCH = """<input type=search aria-label=Search id=q>
+<button onclick="look()">Search</button><ul id=found></ul>
+<script>async function look() {
+  const rows = await (await post('/find', {q: byId('q').value})).json();
+  byId('found').innerHTML = rows.map((row) => `<li>${row.name}</li>`).join('');
+}</script>"""
+
+
+@pytest.mark.slow
+async def test_read_only_needs_evidence_and_holds_back_what_may_write(home):
+    async def search(page):
+        await page.get_by_label("Search").fill("lamp")
+        await page.get_by_role("button", name="Search").click()
+        await page.get_by_text("lamp 3").wait_for()
+
+    with Site() as site:
+        site.page("/", SEARCH)
+        site.route("/find", lambda asked: [{"name": f"{asked.fields['q']} {n}"} for n in (1, 2, 3)])
+        site.page("/news", "<h1>News</h1><script>fetch('/save', {method: 'DELETE'})</script>")
+        write_recipe(home, "news", site.url, "steps: [{open: /news}, {read: {heading: News, as: title}}]")
+        async with Showonce() as showonce:
+            await showonce.teach("find", site.url, "Search for lamp", {"words": "lamp"}, script=search)
+            assert not showonce.recipe("find").commits
+            site.forget()
+            held = await showonce.run("find", {"words": "desk"}, read_only=True)
+        assert (held.status, site.received("/find")) == ("stopped", [])
+        assert f'operations read {site.url} "POST /find"' in held.message
+        async with client() as connected:
+            tools = await tools_of(connected)
+            assert [tools[name].annotations.read_only_hint for name in ("find", "news")] == [False, True]
+            assert ((await connected.call_tool("news")).is_error, site.saved) == (True, [])
+            home.operations.tell(site.url, "POST /find", "read")
+            assert (await tools_of(connected))["find"].annotations.read_only_hint
+            assert not (await connected.call_tool("find", {"words": "desk"})).is_error
+    assert site.received("/find") == [{"q": "desk"}]

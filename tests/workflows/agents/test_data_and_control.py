@@ -100,7 +100,7 @@ async def test_data_agent_looks_up_calculates_and_only_ever_adds_to_its_prompt(a
         finish({"short": "six"}),
         finish({"short": 6}),
     ]
-    assert await agents.data({"short": "integer"}) == {"short": 6}
+    assert await agents.data({"short": "integer"}, "10 carts of 4 wheels") == {"short": 6}
     assert agents.used == [("stock", {"name": "Wheel", "shelf": 1})]
     assert "order" not in offered(endpoint.requests[0])
     assert "short = 6" in endpoint.prompts[3]
@@ -197,7 +197,7 @@ async def test_any_schema_is_answered_and_strict_is_claimed_only_where_it_holds(
     agents, endpoint, schema, reply, answer, strict
 ):
     endpoint.replies += [finish(reply)]
-    assert await agents.data(schema) == (answer or reply)
+    assert await agents.data(schema, reply) == (answer or reply)
     sent = endpoint.requests[0]["response_format"]["json_schema"]
     Draft202012Validator(sent["schema"]).validate(finish(reply))
     assert sent["strict"] is strict
@@ -205,7 +205,7 @@ async def test_any_schema_is_answered_and_strict_is_claimed_only_where_it_holds(
     sample = agent_actions(agents.model, [])[0].simulate({"schema": schema})
     if schema is not TREE:
         endpoint.replies += [finish(sample)]
-        assert await agents.data(schema) == sample
+        assert await agents.data(schema, sample) == sample
 
 
 @pytest.mark.parametrize(

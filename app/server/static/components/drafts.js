@@ -75,7 +75,9 @@ export function draftOf({ draft, chart }) {
     location.hash = url`#/workflows/${saved.name}`;
   }
   const wishes = Object.entries(GRANTS).flatMap(([kind, verb]) =>
-    draft.wanted[kind].map((/** @type {string} */ one) => tick(`Let it ${verb} ${one}`, `${kind} ${one}`, false)),
+    draft.wanted[kind].map((/** @type {string} */ one) =>
+      tick(`Let it ${verb} ${one}`, `${kind} ${one}`, false),
+    ),
   );
   const effects = h(
     "ul",

@@ -166,7 +166,10 @@ async function addSchedule(visit) {
 async function fieldsOf(option) {
   if (!option.startsWith(WORKFLOW))
     return paramFields((await api(url`/api/recipes/${option}`)).params, { scheduled: true });
-  return triggerFields("Input", (await api(url`/api/workflows/${option.slice(WORKFLOW.length)}`)).input_keys);
+  return triggerFields(
+    "Input",
+    (await api(url`/api/workflows/${option.slice(WORKFLOW.length)}`)).input_types,
+  );
 }
 
 async function recipeNames() {

@@ -54,7 +54,7 @@ export async function workflowPage(visit) {
 
 /** @param {any} workflow */
 function diagramTab(workflow) {
-  const { elements, read } = triggerFields("Input", workflow.input_keys);
+  const { elements, read } = triggerFields("Input", workflow.input_types);
   /** @type {Submit} */
   async function start(_, pressed) {
     const request = { input: read(), dry_run: pressed === "rehearse" };
