@@ -2,6 +2,7 @@
 
 import json
 
+from showonce.app import Showonce
 from showonce.app.workflows.packing import pack
 from showonce.scheduler.queue.payload import Payload
 
@@ -63,3 +64,10 @@ def test_a_queued_run_gains_no_grant_to_write(add, home):
     add('await write_sheet("in.csv", [])', "--allow-file", "in.csv")
     stored = pack(home, "flow").model_dump_json(exclude_defaults=True)
     assert Payload.model_validate_json(stored).workflows["flow"].writes == []
+
+
+async def test_a_read_only_run_performs_no_action_that_may_write(add, web):
+    add('await send_slack("a")')
+    async with Showonce() as showonce:
+        result = await showonce.workflows.run("flow", read_only=True)
+    assert (result.status, "may only read" in result.message, web.requests) == ("stopped", True, [])

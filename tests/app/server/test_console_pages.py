@@ -165,6 +165,25 @@ def test_a_workflow_has_a_field_for_each_key_that_it_reads(page, visit, server):
     assert run["input"] == {"code": "0042", "price": 19.5, "tags": ["new"]}
 
 
+def test_a_workflows_fields_have_its_types_and_writing_is_a_grant_of_its_own(page, visit, server, tmp_path):
+    source = 'async def main(trigger):\n    if trigger["urgent"]:\n        return trigger["code"].strip()\n'
+    server.api("PUT", "workflows/typed", source=source)
+    visit("workflows/typed/access")
+    press(page, "Allow more")
+    page.get_by_label("Kind").select_option("writes")
+    page.get_by_label("Host or path").fill(str(tmp_path))
+    press(page, "Allow")
+    expect(page.get_by_text(f"It may write {tmp_path}")).to_be_visible()
+    assert server.api("GET", "workflows/typed")["files"] == []
+    visit("workflows/typed")
+    page.get_by_label("Urgent", exact=True).select_option("No")
+    page.get_by_label("Code", exact=True).fill("42")
+    press(page, "Run")
+    page.wait_for_url(re.compile("#/runs/"))
+    run = server.api("GET", f"workflow-runs/{page.url.rpartition('/')[2]}")
+    assert run["input"] == {"urgent": False, "code": "42"}
+
+
 def test_a_schedule_is_added_in_words_and_paused(page, visit, server):
     visit("schedules")
     press(page, "Add a schedule")

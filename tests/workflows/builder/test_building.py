@@ -146,7 +146,7 @@ async def test_the_model_reads_and_gets_only_what_the_user_granted(world, model)
     assert "made up" in draft.warnings[0]
     assert builder.unreadable(draft.description).files == [str(sheet)]
     assert (await builder.accept(draft)).files == []
-    assert "may not use" in (await world.showonce.workflows.run(draft.name)).message
+    assert "may not read" in (await world.showonce.workflows.run(draft.name)).message
 
 
 async def test_an_invented_address_is_refused_and_a_question_can_be_answered(world, model):

@@ -159,7 +159,9 @@ def test_the_prompt_agrees_with_the_actions_and_with_the_checks(tmp_path):
     for action in built_in_actions(Home(tmp_path), Grants()):
         [function] = ast.parse(f"def f{STANDARD[action.name].partition(')')[0]}): pass").body
         names = [spec.alias or name for name, spec in action.inputs.model_fields.items()]
-        assert [one.arg for one in function.args.args] == names
+        assert [one.arg for one in function.args.args] == [
+            one for one in names if one != "redirect"
+        ]  # the user's word
     for (task, _), (_, reply) in zip(EXAMPLES[::2], EXAMPLES[1::2], strict=True):
         code = json.loads(reply)["calls"][0]["code"] + "\n"
         assert mend(code, ACTIONS) == code
