@@ -35,8 +35,16 @@ class ActionCall:
     """The runs of recipes that wrote within a workflow that the agent ran."""
     claim: Callable[[], None] = lambda: None
     """To be called just before something is sent that must not be sent twice. It blocks."""
+    release: Callable[[], None] = lambda: None
+    """Takes the claim back, once the server has turned the request away. It blocks."""
     dry_run: bool = False
     """An action that commits checks what it can, sends nothing, and gives a sample result."""
+    read_only: bool = False
+    """The caller has promised that it changes nothing, so a recipe runs with every write held back."""
+    own_words: list[str] = field(default_factory=list)
+    """The texts in its result that a model wrote, and did not copy."""
+    sends_own_words: bool = False
+    """Its arguments hold such a text, which no person has seen. A mail or a message then says so."""
     wrote: bool | None = None
     """Set where it does not follow from `commits` and the status."""
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ...browser.browsers import GetBrowser
@@ -21,13 +20,14 @@ from ...scheduler.worker.command import Command
 from ...workflows.action import Action, ActionCall, ActionFailed
 from ...workflows.actions.steering import approval_action, sub_workflow_action
 from ...workflows.grants import Grants
-from ...workflows.library import Workflow, WorkflowLibrary
+from ...workflows.library import Paths, Workflow, WorkflowLibrary
+from ...workflows.mail.senders import Senders
 from ...workflows.results import Approval, WorkflowResult
 from .attempt import approver, play
-from .packing import pack, require_sound
+from .packing import checked_trigger, pack, require_sound
 from .states import state_of
 from .toolkit import Toolkit, library_recipes
-from .triggers import Webhooks, id_of_delivery, mailboxes_of, schedules_running
+from .triggers import Webhooks, id_of_delivery, mailboxes_of, renew_copies, schedules_running
 
 
 class Workflows:
@@ -48,16 +48,26 @@ class Workflows:
         return self._library.load(name)
 
     def add(
-        self, name: str, source: str, *, files: Iterable[str | Path] = (), hosts: Iterable[str] = ()
+        self, name: str, source: str, *, files: Paths = (), writes: Paths = (), hosts: Iterable[str] = ()
     ) -> Workflow:
         """Check the code and keep it. Earlier code of that name becomes a version, and its grants stay."""
         require_sound(self._home, source, f"The code of {name}", "it was not added")
-        return self._library.save(name, source, files, hosts)
+        workflow = self._library.save(name, source, files, writes, hosts)
+        renew_copies(self._home, name)
+        return workflow
 
     def grant(
-        self, name: str, *, files: Iterable[str | Path] = (), hosts: Iterable[str] = (), revoke: bool = False
+        self,
+        name: str,
+        *,
+        files: Paths = (),
+        writes: Paths = (),
+        hosts: Iterable[str] = (),
+        revoke: bool = False,
     ) -> Workflow:
-        return self._library.grant(name, files, hosts, revoke)
+        workflow = self._library.grant(name, files, writes, hosts, revoke)
+        renew_copies(self._home, name)
+        return workflow
 
     def remove(self, name: str) -> None:
         """With its versions, its webhook and its watch on mail. Its runs stay."""
@@ -69,14 +79,20 @@ class Workflows:
         self._library.remove(name)
 
     async def run(
-        self, name: str, input: Any = None, *, dry_run: bool = False, id: str | None = None
+        self,
+        name: str,
+        input: Any = None,
+        *,
+        dry_run: bool = False,
+        id: str | None = None,
+        read_only: bool = False,
     ) -> WorkflowResult:
         """Run it in this process, until it ends or waits for an approval that no `person` is there to give.
 
         With an `id` that is known, that run goes on, or gives its result again.
         """
         payload = await asyncio.to_thread(pack, self._home, name, input, dry_run, checked_id(id))
-        return await self._run_here(payload.id, payload)
+        return await self._run_here(payload.id, payload.model_copy(update={"read_only": read_only}))
 
     async def resume(self, run_id: str) -> WorkflowResult:
         """Go on, in this process, with a run that is in nobody's hands, or that ended before main returned.
@@ -136,15 +152,33 @@ class Workflows:
     ) -> str:
         """Check the key and queue a run. Deliveries with the same `idempotency_key` are one run."""
         self.check_key(name, key)
-        return await self.queue(
-            name, input, id=id_of_delivery(name, idempotency_key) if idempotency_key else None
-        )
+        if not idempotency_key:
+            return await self.queue(name, input)
+        run_id = await self.queue(name, input, id=id_of_delivery(name, idempotency_key))
+        if (await asyncio.to_thread(self.result, run_id)).input != checked_trigger(input):
+            raise InputError(
+                f"Run {run_id} has that idempotency key and another input, so nothing was queued."
+            )
+        return run_id
 
     def watch_mail(
-        self, name: str, address: str, password: str | None = None, *, every: int = 30, existing: bool = False
+        self,
+        name: str,
+        address: str,
+        password: str | None = None,
+        *,
+        senders: Iterable[str] = (),
+        checked_by: str | None = None,
+        automatic: bool = False,
+        every: int = 30,
+        existing: bool = False,
     ) -> int:
-        """Have workers run it for each new mail at imaps://USER@HOST/FOLDER. Gives the number there now."""
-        return mailboxes_of(self._home).watch(name, address, password, max(every, 1), existing)
+        """Have workers run it for each new mail of the `senders` at imaps://USER@HOST/FOLDER.
+
+        Gives the number of messages that are there now.
+        """
+        allowed = Senders.named(senders, checked_by, automatic)
+        return mailboxes_of(self._home).watch(name, address, password, allowed, max(every, 1), existing)
 
     def unwatch_mail(self, name: str) -> None:
         if not mailboxes_of(self._home).unwatch(name):

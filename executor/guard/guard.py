@@ -18,7 +18,7 @@ from ..state.step import Attempt, RunValues, StepState
 from ..state.viewer import Handover
 from .commit_gate import Decision, decide
 from .compare import compare
-from .purposes import Purposes, holds_entry, is_bare, is_empty, requests_of
+from .purposes import Purposes, holds_entry, is_bare, is_empty, is_proven_read, requests_of
 from .undeclared import is_unseen_link, may_save
 
 NEEDED = 1.2  # seconds that a run has stood still, after which it must be waiting for a paused request
@@ -130,6 +130,8 @@ class Guard:
 
     async def _admits(self, request: Request, turn: StepState) -> bool:
         known = self.known(request, turn)
+        if self._spec.read_only and known and not is_proven_read(known, self.purposes.told):
+            return False
         if (admitted := await self._admits_imported(request, turn, known)) is not None:
             return admitted
         if turn.commit.is_open and not self._asides and (decision := self._for_commit(request, turn, known)):
@@ -165,10 +167,10 @@ class Guard:
         is_unprompted = self._is_loading(turn) and not (known or _is_change(request))
         if not is_link and (not saves or is_unprompted or turn.step.kind == "open"):
             return None
-        is_late = not (is_acting or self._spec.dry_run)  # so the next step answers for it
+        is_late = not (is_acting or self._may_only_read)  # so the next step answers for it
         if is_late and await timing.until(self._acting_turn, timing.GRACE):
             return await self._admits(request, self._acting_turn() or turn)
-        if self._spec.dry_run or not is_acting or (turn.is_substitute and not is_link):
+        if self._may_only_read or not is_acting or (turn.is_substitute and not is_link):
             self.withheld.append(request)
             return False
         if not is_link:  # only a link's answer will show whether it wrote
@@ -183,7 +185,7 @@ class Guard:
 
     @property
     def _may_only_read(self) -> bool:
-        return self._spec.dry_run or self.is_aside
+        return self._spec.dry_run or self._spec.read_only or self.is_aside
 
     def _for_commit(
         self, request: Request, turn: StepState, known: RecordedRequest | None

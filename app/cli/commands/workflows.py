@@ -22,7 +22,10 @@ workflow_commands.add_typer(run_commands)
 commands.add_typer(workflow_commands, name="workflow")
 
 AllowFiles = Annotated[
-    list[Path] | None, Option("--allow-file", metavar="PATH", help="A file or folder that it may use.")
+    list[Path] | None, Option("--allow-file", metavar="PATH", help="A file or folder that it may read.")
+]
+AllowWrites = Annotated[
+    list[Path] | None, Option("--allow-write", metavar="PATH", help="A file or folder that it may write.")
 ]
 AllowHosts = Annotated[
     list[str] | None, Option("--allow-host", metavar="HOST", help="A host that it may reach.")
@@ -34,18 +37,21 @@ def add(
     name: WorkflowName,
     file: Annotated[Path, Argument(metavar="FILE", help="Python with `async def main(trigger)`.")],
     files: AllowFiles = None,
+    writes: AllowWrites = None,
     hosts: AllowHosts = None,
 ) -> None:
     """Check a workflow's code, and keep it. Earlier code of that name stays as a version."""
     from ....workflows.library import WorkflowLibrary, read_source
     from ...workflows.packing import require_sound
+    from ...workflows.triggers import renew_copies
 
     home, source = Home(), read_source(file)
     require_sound(home, source, str(file), "it was not added")
     library = WorkflowLibrary(home)
     verb = "Replaced" if name in library.names() else "Added"
-    workflow = library.save(name, source, files or (), hosts or ())
-    say(f"{verb} {name}. It may use {_reach(workflow)}.")
+    workflow = library.save(name, source, files or (), writes or (), hosts or ())
+    renew_copies(home, name)
+    say(f"{verb} {name}. It may {_reach(workflow)}.")
     say(f"Rehearse it:  showonce workflow run {name} --dry-run\nRun it:       showonce workflow run {name}")
 
 
@@ -53,14 +59,17 @@ def add(
 def grant(
     name: WorkflowName,
     files: AllowFiles = None,
+    writes: AllowWrites = None,
     hosts: AllowHosts = None,
     revoke: Annotated[bool, Option("--revoke", help="Take these grants back.")] = False,
 ) -> None:
-    """Let a workflow use files and hosts."""
-    if not (files or hosts):
-        raise InputError("Say what: --allow-file PATH or --allow-host HOST.")
-    workflow = workflows_api().grant(name, files=files or (), hosts=hosts or (), revoke=revoke)
-    say(f"{name} may use {_reach(workflow)}.")
+    """Let a workflow read files, write files and reach hosts."""
+    if not (files or writes or hosts):
+        raise InputError("Say what: --allow-file PATH, --allow-write PATH or --allow-host HOST.")
+    workflow = workflows_api().grant(
+        name, files=files or (), writes=writes or (), hosts=hosts or (), revoke=revoke
+    )
+    say(f"{name} may {_reach(workflow)}.")
 
 
 @workflow_commands.command("list")
@@ -95,7 +104,7 @@ def show(name: WorkflowName, as_json: Json = False) -> None:
         say(f"\n{as_text(workflow.source).rstrip()}\n")
     except InputError as error:
         say(f"\nNo flow chart: {error}\n", "yellow")
-    facts = [("file", file), ("paths start at", workflow.folder), ("may use", _reach(workflow))]
+    facts = [("file", file), ("paths start at", workflow.folder), ("may", _reach(workflow))]
     facts += [("started by", trigger) for trigger in triggers] + [
         ("earlier", version) for version in versions
     ]
@@ -141,12 +150,26 @@ def webhook(
 def mail(
     name: WorkflowName,
     address: Annotated[str | None, Argument(metavar="FOLDER", help="As imaps://USER@HOST/FOLDER.")] = None,
+    senders: Annotated[
+        list[str] | None,
+        Option(
+            "--from", metavar="SENDER", help="Whose mail counts: ann@example.com, @example.com or anyone."
+        ),
+    ] = None,
+    checked_by: Annotated[
+        str | None,
+        Option(metavar="SERVER", help="The name in its Authentication-Results. Default: as its mail shows."),
+    ] = None,
+    automatic: Annotated[
+        bool, Option("--automatic", help="Also run it for mail that a program wrote, unless it is a reply.")
+    ] = False,
     every: Annotated[int, Option(min=1, max=86_400, metavar="SECONDS", help="How often to look.")] = 30,
     existing: Annotated[bool, Option("--existing", help="Also run it for the mail that is there.")] = False,
     off: Annotated[bool, Option("--off", help="Stop watching.")] = False,
 ) -> None:
     """Run a workflow for each new mail in an IMAP folder. The password is typed, or piped to stdin."""
     from ....scheduler.triggers.mailboxes import server_at
+    from ....workflows.mail.senders import Senders
 
     workflows = workflows_api()
     if off == bool(address):
@@ -155,18 +178,30 @@ def mail(
         workflows.unwatch_mail(name)
         return say(f"{name} no longer watches mail.")
     server = server_at(address)
-    workflows.get(name)  # before a password is asked for
+    workflows.get(name)  # these checks come before a password is asked for
+    Senders.named(senders or (), checked_by, automatic)
     question = f"Password of {server.user} at {server.host} (Enter for the stored one):"
     if (password := read_secret(question)) is None:
         raise Abort
-    count = workflows.watch_mail(name, address, password or None, every=every, existing=existing)
+    count = workflows.watch_mail(
+        name,
+        address,
+        password or None,
+        senders=senders or (),
+        checked_by=checked_by,
+        automatic=automatic,
+        every=every,
+        existing=existing,
+    )
     there = f" The {count:,} already there {'will be run' if existing else 'are left alone'}." * bool(count)
-    say(f"{name} runs for each new mail in {server.folder or 'INBOX'}, looked at every {every} s.{there}")
+    say(f"{name} runs for each new {_triggers(Home(), name)[-1]}. It looks every {every} s.{there}")
     return warn_if_no_worker(Home())
 
 
 def _reach(workflow: "Workflow") -> str:
-    return ", ".join([*workflow.files, *workflow.hosts]) or "no files and no hosts"
+    granted = {"read": workflow.files, "write": workflow.writes, "reach": workflow.hosts}
+    parts = [f"{verb} {', '.join(what)}" for verb, what in granted.items() if what]
+    return "; ".join(parts) or "use no files and no hosts"
 
 
 def _triggers(home: Home, name: str) -> list[str]:

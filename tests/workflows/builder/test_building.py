@@ -146,7 +146,7 @@ async def test_the_model_reads_and_gets_only_what_the_user_granted(world, model)
     assert "made up" in draft.warnings[0]
     assert builder.unreadable(draft.description).files == [str(sheet)]
     assert (await builder.accept(draft)).files == []
-    assert "may not use" in (await world.showonce.workflows.run(draft.name)).message
+    assert "may not read" in (await world.showonce.workflows.run(draft.name)).message
 
 
 async def test_an_invented_address_is_refused_and_a_question_can_be_answered(world, model):
@@ -307,7 +307,7 @@ def test_the_command_saves_only_with_a_yes_which_grants_nothing(model, home, cap
     assert (unsaved["status"], unsaved["saved"], (home / "workflows").exists()) == ("ready", False, False)
 
     assert showonce("build", "Save it in out.csv", "--name", "keep", "--input", '{"a": 2}', "--yes") == 0
-    assert "showonce workflow grant keep --allow-file" in capsys.readouterr().out
+    assert "showonce workflow grant keep --allow-write" in capsys.readouterr().out
     assert showonce("run", "keep", "--input", '{"a": 2}') == 3
     assert showonce("build", "Save it", "--input", "{a") == 2
 
