@@ -3,6 +3,7 @@
 A notice is stored with its run's result and deleted once it is sent, so a crash loses none.
 """
 
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ RETRY_SECONDS = 60
 KEPT_SECONDS = 24 * 3600
 MOST_LISTED = 10
 _NO_MARKUP = str.maketrans("<>", "‹›")  # a page's text must not become a mention or a link in a chat
+_EVERYONE = re.compile(r"@(?=everyone|here\b)")  # Discord's mentions that need no brackets
 
 
 def post(home: Home, connection: Connection, result: RunResult) -> None:
@@ -47,16 +49,18 @@ def store(home: Home, connection: Connection, subject: str, text: str) -> None:
 class Notifier:
     def __init__(self, home: Home) -> None:
         """Raises InputError unless Apprise understands every address."""
-        from apprise import Apprise
+        from apprise import Apprise, OverflowMode
 
         self._database, self._services = home.database, list[Apprise]()
         for number, address in enumerate((home.settings.notify or "").split(), 1):
-            self._services.append(Apprise())
-            if not self._services[-1].add(address):  # the address holds a token, so it is not quoted
+            self._services.append(service := Apprise())
+            if not service.add(address):  # the address holds a token, so it is not quoted
                 raise InputError(
                     f"Address {number} of SHOWONCE_NOTIFY is not one that Apprise knows, "
                     "such as mailtos://user:password@example.com or json://host/path."
                 )
+            for target in service if "overflow=" not in address else ():
+                target.overflow_mode = OverflowMode.SPLIT  # a chat refuses a message that is too long
 
     def send_due(self) -> list[bool]:
         """All that is due, as one message. Returns whether each address took it; nothing if none was due."""
@@ -82,7 +86,8 @@ class Notifier:
         from apprise import NotifyFormat, NotifyType
 
         how = {"notify_type": NotifyType.WARNING, "body_format": NotifyFormat.TEXT}
-        return [bool(service.notify(body.translate(_NO_MARKUP), title, **how)) for service in self._services]
+        body = _EVERYONE.sub("＠", body.translate(_NO_MARKUP))
+        return [bool(service.notify(body, title, **how)) for service in self._services]
 
 
 def _digest(texts: Sequence[str]) -> tuple[str, str]:

@@ -14,6 +14,14 @@ from ...recipes.errors import InputError
 from .phrases import cron_of
 
 _LONGEST = 200
+_RANGE = re.compile(r"(\w+)-(\w+)(?:/\d+)?")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+_NUMBERS = {
+    name: number
+    for names, first in ((_MONTHS, 1), (_WEEKDAYS, 0))
+    for number, name in enumerate(names, first)
+}
 _EXAMPLES = '"0 9 * * 1-5", "weekdays at 9", "every 15 minutes" or "on the 1st at 8:30"'
 
 
@@ -29,9 +37,13 @@ class Timetable:
         is repeated, and an hour on if it is skipped. What runs every hour just goes on.
         """
         zone, start = ZoneInfo(self.zone), self.local(int(moment))
-        every_hour = self.cron.split()[-4] in ("*", "*/1", "0-23")
+        hour, day, _, weekday = self.cron.split()[-4:]
+        every_hour = hour in ("*", "*/1", "0-23")
         times = croniter(
-            self.cron, start if every_hour else start.replace(tzinfo=None), second_at_beginning=True
+            _RANGE.sub(_single_if_equal, self.cron),
+            start if every_hour else start.replace(tzinfo=None),
+            day_or=not (day.startswith("*") or weekday.startswith("*")),  # cron's rule, also for */2
+            second_at_beginning=True,
         )
         while True:
             time = times.get_next(datetime)
@@ -64,6 +76,12 @@ def read_timetable(when: str, zone: str | None) -> Timetable:
     except ValueError as error:
         raise InputError(f"{error}.") from None
     return timetable
+
+
+def _single_if_equal(span: re.Match[str]) -> str:
+    """To cron 9-9 is 9, and to croniter it is every value."""
+    low, high = (int(end) if end.isdecimal() else _NUMBERS.get(end.lower(), end) for end in span.groups())
+    return span[1] if low == high else span[0]
 
 
 def _cron(when: str) -> str:

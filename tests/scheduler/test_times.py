@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from hypothesis import given, settings
@@ -66,6 +66,53 @@ def test_a_sixth_field_leads_and_is_seconds():
     assert Timetable("15 30 9 * * *", "UTC").after(moment("2030-01-01T00:00Z")) == moment(
         "2030-01-01T09:30:15Z"
     )
+
+
+@pytest.mark.parametrize(
+    ("cron", "times"),
+    [
+        ("0 9-9 * * *", ["01 09:00", "02 09:00", "03 09:00"]),
+        ("5-5/2 9,17-17 * * *", ["01 09:05", "01 17:05", "02 09:05"]),
+        ("0 9 * * MON-1", ["07 09:00", "14 09:00", "21 09:00"]),
+        ("0 9 */2 * 1", ["07 09:00", "21 09:00", "11 09:00"]),
+        ("0 9 2 * 1", ["02 09:00", "07 09:00", "14 09:00"]),
+    ],
+)
+def test_equal_ranges_and_the_two_day_fields_mean_what_they_do_to_cron(cron, times):
+    assert upcoming(cron, "2030-01-01T00:00Z", zone="UTC") == [f"{time} UTC" for time in times]
+
+
+def cron_fields(first, last):
+    """A field's text, with the values that it stands for."""
+    ends = st.tuples(st.integers(first, last), st.integers(first, last)).map(sorted)
+    steps = st.integers(1, 4)
+    part = st.one_of(
+        st.integers(first, last).map(lambda one: (str(one), {one})),
+        ends.map(lambda two: (f"{two[0]}-{two[1]}", set(range(two[0], two[1] + 1)))),
+        st.builds(lambda two, n: (f"{two[0]}-{two[1]}/{n}", set(range(two[0], two[1] + 1, n))), ends, steps),
+        steps.map(lambda step: (f"*/{step}", set(range(first, last + 1, step)))),
+        st.just((f"{first}-{last}", set(range(first, last + 1)))),
+    )
+    return st.just(("*", set(range(first, last + 1)))) | st.lists(part, min_size=1, max_size=2).map(
+        lambda parts: (",".join(text for text, _ in parts), set().union(*(values for _, values in parts)))
+    )
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(cron_fields(0, 23), cron_fields(1, 31), cron_fields(0, 7))
+def test_any_hours_and_days_come_as_crons_own_rule_has_them(hour, day, weekday):
+    needs = all if "*" in (day[0][0], weekday[0][0]) else any
+    start = datetime(2030, 1, 1, tzinfo=UTC)
+    expected = [
+        one + timedelta(hours=min(hour[1]))
+        for one in (start + timedelta(days) for days in range(700))
+        if needs([one.day in day[1], one.isoweekday() % 7 in {number % 7 for number in weekday[1]}])
+    ]
+    timetable = Timetable(f"0 {hour[0]} {day[0]} * {weekday[0]}", "UTC")
+    for first in expected[:8]:
+        times = timetable.upcoming(start.timestamp() - 1, len(hour[1]))
+        assert times == [first.replace(hour=one) for one in sorted(hour[1])]
+        start = first.replace(hour=0) + timedelta(1)
 
 
 def test_a_time_of_day_comes_once_when_the_clocks_go_back_or_forward():

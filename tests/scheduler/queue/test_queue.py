@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from aiohttp import web
 from showonce.app import Showonce
 from showonce.executor.state.services import Services
 from showonce.models.chat.gateway import Gateway
@@ -208,6 +209,26 @@ def test_trouble_is_reported_in_one_notice_which_waits_until_it_is_taken(home, q
     [notice] = site.saved
     assert notice["title"] == "Showonce: 1 in doubt, 1 stopped, 1 site changed"
     assert "‹!channel›" in notice["message"] and "Pay is now Send" in notice["message"]
+
+
+def test_a_long_notice_reaches_discord_whole_and_calls_nobody(home, queue, site, monkeypatch):
+    def webhook(request):
+        if len(request.fields["content"]) > 2000:
+            return web.Response(status=400)
+        site.store(request)
+        return web.Response(status=204)
+
+    hook = f"{'1' * 24}/{'t' * 64}"
+    home.settings.notify = f"discord://{hook}"
+    site.route(f"/{hook}", webhook)
+    notifier = Notifier(home)
+    monkeypatch.setattr(type(notifier._services[0][0]), "notify_url", site.url)
+    words = [f"word{number}." for number in range(600)]
+    end_as(home, queue_payment(home), "failed", " ".join(["@everyone", *words]))
+    assert notifier.send_due() == [True]
+    received = " ".join(message["content"] for message in site.saved)
+    assert [word for word in received.split() if word.startswith("word")] == words
+    assert "@everyone" not in received
 
 
 def test_an_address_that_apprise_does_not_know_is_refused_without_quoting_it(cli, monkeypatch):
