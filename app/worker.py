@@ -32,7 +32,7 @@ async def work(services: Services, browsers: Browsers, limits: Limits, stop: asy
     worker = Worker(
         services,
         live_browser,
-        partial(prepare, services.home),
+        prepare,
         Streaks().reason_to_halt,
         limits,
         partial(play, services, live_browser),

@@ -10,6 +10,7 @@ from ..browser.network.request import Request
 from ..browser.redaction import Redactor
 from ..browser.tab import Tab
 from ..browser.window import Window
+from ..recipes.errors import ShowonceError
 from ..recipes.evidence import StepEvidence, step_keys
 from ..recipes.results import StepReport
 from ..recipes.steps import Step
@@ -44,7 +45,14 @@ class Run:
     window: Window
     open_apart: Callable[[], AbstractAsyncContextManager[Window]]  # another, signed in as this one is
 
-    def __init__(self, run_id: str, spec: RunSpec, services: Services, ledger: Ledger) -> None:
+    def __init__(
+        self,
+        run_id: str,
+        spec: RunSpec,
+        services: Services,
+        ledger: Ledger,
+        repairs: RunRepairs | None = None,
+    ) -> None:
         self.id, self.spec, self.services, self.ledger = run_id, spec, services, ledger
         self.keys = step_keys(spec.recipe)  # each step's, by id()
         self.values = RunValues({**spec.values, "login.account": spec.account or ""})
@@ -67,7 +75,7 @@ class Run:
         known = services.home.operations.of(spec.recipe.site)
         self.guard = Guard(spec, known, self.values, self.turns, self.requests, self.handover, self.claim)
         self._claiming = asyncio.Lock()
-        self.repairs = RunRepairs(services.home.repairs, spec, self.redact)
+        self.repairs = repairs or RunRepairs(services.home.repairs, spec, self.redact)
 
     @property
     def viewer(self) -> Viewer | None:
@@ -80,9 +88,22 @@ class Run:
     def enter(self, window: Window) -> None:
         """Follow this window's requests and dialogs from now on."""
         self.window = window
-        window.traffic.start_over(self.requests, self.guard.admit)
+        window.traffic.start_over(self.requests, self._admit)
         window.on_tab = self.dialogs.follow
         self.dialogs.follow(window.tabs[0])
+
+    async def _admit(self, request: Request) -> bool:
+        """Nothing is awaited after the ledger's word, so a worker that froze before it sends nothing."""
+        if not await self.guard.admit(request):
+            return False
+        if self.guard.may_save(request):
+            try:
+                async with self._claiming:  # which keeps requests in their order
+                    await self.ledger.confirm()
+            except ShowonceError as error:
+                self.turns[-1].commit.trouble = error
+                return False
+        return True
 
     async def claim(self, turn: StepState) -> None:
         """Once for a commit, however many requests it sends."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..recipes.errors import InputError
 
 TRIES, MOST_TRIES = 3, 20  # at a run that stops before a commit
+MOST_AT_ONCE = 10_000  # of a sheet's rows
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,9 @@ def checked_tries(tries: int) -> int:
     if not 1 <= tries <= MOST_TRIES:
         raise InputError(f"--tries takes a number from 1 to {MOST_TRIES}.")
     return tries
+
+
+def checked_parallel(rows: int) -> int:
+    if not 1 <= rows <= MOST_AT_ONCE:
+        raise InputError(f"With workers, --parallel takes a number from 1 to {MOST_AT_ONCE:,}.")
+    return rows

@@ -25,6 +25,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ..recipes.errors import InputError, ShowonceError
 from .files import lock
+from .sealing.seal import Seal, checked_key
 from .tables import REVISION
 
 BUSY_SECONDS = 30
@@ -38,11 +39,13 @@ class Unavailable(ShowonceError):
 
 
 class Database:
-    def __init__(self, file: Path, url: str | None = None) -> None:
+    def __init__(self, file: Path, url: str | None = None, key: str | None = None) -> None:
         if url is None and not file.exists():
             file.touch(mode=0o600)
         self.is_shared = url is not None  # with machines that cannot read this home folder
         self.engine = _engine(_address(url) if url else URL.create("sqlite", database=str(file)))
+        self.seal = Seal(checked_key(key) if self.is_shared else None)
+        self.engine.update_execution_options(seal=self.seal)
         self._is_sqlite = self.engine.dialect.name == "sqlite"
         with self.transaction() as connection:
             behind = _revision(connection) != REVISION
@@ -98,6 +101,11 @@ class Database:
             raise ShowonceError(
                 f"The database is from a newer Showonce; upgrade this one ({error})."
             ) from None
+
+
+def seal_of(connection: Connection) -> Seal:
+    """That of the connection's database."""
+    return connection.get_execution_options()["seal"]
 
 
 def full_id(connection: Connection, table: FromClause, prefix: str, noun: str) -> str:

@@ -1,11 +1,11 @@
 """The results of past runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, Row, delete, select, update
 
 from ..recipes.errors import InputError
 from ..recipes.results import RunResult
@@ -17,6 +17,12 @@ from .tables import calls, claims, runs
 RUNS_WITH_PICTURES = 200
 _NEWEST_FIRST = runs.c.started_at.desc()
 _MOST_ROWS = 2**31 - 1
+RESULT = (runs.c.id, runs.c.result)  # what a query needs for `results_in`
+
+
+def results_in(database: Database, rows: Iterable[Row]) -> list[RunResult]:
+    """Without those that were forged."""
+    return [*map(RunResult.model_validate_json, database.seal.genuine(rows, runs.c.result))]
 
 
 class History:
@@ -34,6 +40,7 @@ class History:
     def write(self, connection: Connection, result: RunResult) -> None:
         """`add`, within the caller's transaction. Its cost does not grow with the history."""
         row = {
+            "id": result.id,
             "recipe": result.recipe,
             "schedule": result.schedule,
             "is_workflow": bool(result.workflow),
@@ -43,9 +50,9 @@ class History:
             "result": result.model_dump_json(),
         }
         insert = self._database.insert(runs)
-        replacing = {name: insert.excluded[name] for name in row}
+        replacing = {name: insert.excluded[name] for name in row if name != "id"}
         upsert = insert.on_conflict_do_update(index_elements=["id"], set_=replacing).returning(runs.c.number)
-        number = connection.execute(upsert, {"id": result.id, **row}).scalar_one()
+        number = connection.execute(upsert, self._database.seal.close(runs, row)).scalar_one()
         if row["has_pictures"]:
             self._prune_pictures(connection)
         if number > self._kept:
@@ -58,8 +65,11 @@ class History:
 
     def _get(self, run_id: str) -> RunResult:
         with self._database.transaction() as connection:
-            query = select(runs.c.result).filter_by(id=full_id(connection, runs, run_id, "run"))
-            return RunResult.model_validate_json(connection.scalars(query).one())
+            query = select(*RESULT).filter_by(id=full_id(connection, runs, run_id, "run"))
+            return self._open(connection.execute(query).one())
+
+    def _open(self, row: Row) -> RunResult:
+        return RunResult.model_validate_json(self._database.seal.open(row, runs.c.result))
 
     def add_abandoned(self) -> None:
         """Give each run whose process died the result that its claims allow."""
@@ -74,8 +84,7 @@ class History:
 
     def _find(self, run_ids: Sequence[str]) -> Sequence[RunResult]:
         with self._database.transaction() as connection:
-            found = connection.scalars(select(runs.c.result).where(runs.c.id.in_(run_ids)))
-            return [RunResult.model_validate_json(result) for result in found]
+            return [*map(self._open, connection.execute(select(*RESULT).where(runs.c.id.in_(run_ids))).all())]
 
     def list(
         self,
@@ -90,12 +99,12 @@ class History:
         """Newest first. With `workflows`, only theirs."""
         self.add_abandoned()
         columns = {"recipe": recipe, "status": status, "schedule": schedule, "is_workflow": workflows}
-        query = select(runs.c.result).filter_by(**{name: value for name, value in columns.items() if value})
+        query = select(*RESULT).filter_by(**{name: value for name, value in columns.items() if value})
         if since:
             query = query.where(runs.c.started_at >= since.timestamp())
         with self._database.transaction() as connection:
-            found = connection.scalars(query.order_by(_NEWEST_FIRST).limit(min(limit, _MOST_ROWS)))
-            return [RunResult.model_validate_json(result) for result in found]
+            found = connection.execute(query.order_by(_NEWEST_FIRST).limit(min(limit, _MOST_ROWS)))
+            return results_in(self._database, found)
 
     def resolve(self, connection: Connection, run_id: str, *, saved: bool) -> RunResult:
         """Take a person's word on a run in doubt. A commit that was not saved leaves the ledger."""
@@ -136,13 +145,13 @@ class History:
         pictured = select(runs.c.id).filter_by(has_pictures=True).order_by(_NEWEST_FIRST)
         if old := connection.scalars(pictured.offset(RUNS_WITH_PICTURES)).all():
             forget = update(runs).where(runs.c.id.in_(old)).values(has_pictures=False)
-            for result in connection.scalars(forget.returning(runs.c.result)).all():
-                self.delete_pictures(RunResult.model_validate_json(result))
+            for result in results_in(self._database, connection.execute(forget.returning(*RESULT))):
+                self.delete_pictures(result)
 
     def _prune_runs(self, connection: Connection, up_to: int) -> None:
         old = delete(runs).where(runs.c.number <= up_to, runs.c.status != "in_doubt")
         for run in connection.execute(old.returning(runs)).all():
-            if run.has_pictures:
-                self.delete_pictures(RunResult.model_validate_json(run.result))
+            for result in results_in(self._database, [run]) if run.has_pictures else ():
+                self.delete_pictures(result)
             if run.is_workflow:
                 connection.execute(delete(calls).filter_by(run_id=run.id))

@@ -49,9 +49,23 @@ class Home:
 
     @cached_property
     def database(self) -> "Database":
+        from .sealing.adoption import require_sealed
+
+        database = self.unchecked_database()
+        if database.is_shared:
+            try:
+                with database.transaction() as connection:
+                    require_sealed(connection, database.seal)
+            except InputError:
+                database.engine.dispose()
+                raise
+        return database
+
+    def unchecked_database(self) -> "Database":
+        """Also if it is shared and not yet sealed."""
         from .database import Database
 
-        return Database(self.path / "showonce.db", self.settings.database_url)
+        return Database(self.path / "showonce.db", self.settings.database_url, self.settings.queue_key)
 
     @cached_property
     def ledger(self) -> "Ledger":

@@ -32,6 +32,12 @@ class Ledger:
         insert = self._database.insert(claims).values(row).on_conflict_do_nothing()
         return connection.execute(insert.execution_options(preserve_rowcount=True)).rowcount == 1
 
+    async def confirm(self) -> None:
+        """Awaited last before a write leaves. Raises ShowonceError if the run may send no more.
+
+        A direct run always may, since nobody can take it over.
+        """
+
     def settle(self, run_id: str, step_key: str, iteration: str, outcome: str) -> None:
         claim = update(claims).filter_by(run_id=run_id, step_key=step_key, iteration=iteration)
         with self._database.transaction() as connection:

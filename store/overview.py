@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import func, select
 
 from ..recipes.errors import InputError
 from ..recipes.results import Cause, RunResult
 from .database import Database
+from .history import RESULT, results_in
 from .tables import runs
 
 _NEWEST_FIRST = (runs.c.started_at.desc(), runs.c.number.desc())
@@ -22,7 +23,7 @@ class Overview:
     ) -> tuple[list[RunResult], str | None]:
         """Newest first, and the `after` of the next page. New runs do not shift it."""
         owners = {name: value for name, value in owners.items() if value}
-        query = select(runs.c.result, runs.c.started_at, runs.c.number).filter_by(**owners)
+        query = select(*RESULT, runs.c.started_at, runs.c.number).filter_by(**owners)
         if status:
             # Nearly all runs are done. An expression keeps SQLite off that index, and on the owner's.
             column = runs.c.status + "" if owners and status == "done" else runs.c.status
@@ -34,7 +35,7 @@ class Overview:
         with self._database.transaction() as connection:
             rows = connection.execute(query.order_by(*_NEWEST_FIRST).limit(size + 1)).all()
         following = f"{rows[size - 1].started_at!r}_{rows[size - 1].number}" if rows[size:] else None
-        return [RunResult.model_validate_json(row.result) for row in rows[:size]], following
+        return results_in(self._database, rows[:size]), following
 
     def count(self, status: str) -> int:
         with self._database.transaction() as connection:
@@ -42,22 +43,16 @@ class Overview:
 
     def stops_for(self, cause: Cause) -> list[RunResult]:
         """Among the latest runs that stopped, newest first."""
-        stops = select(runs.c.result, runs.c.started_at).filter_by(status="stopped")
-        latest = stops.order_by(*_NEWEST_FIRST).limit(_STOPS_SEARCHED).subquery()
-        likely = select(latest.c.result).where(
-            latest.c.result.contains(f'"{cause}"')
-        )  # spares parsing the rest
-        return [
-            run for run in self._results(likely.order_by(latest.c.started_at.desc())) if run.cause == cause
-        ]
+        latest = select(*RESULT).filter_by(status="stopped").order_by(*_NEWEST_FIRST).limit(_STOPS_SEARCHED)
+        with self._database.transaction() as connection:
+            stops = self._database.seal.genuine(connection.execute(latest), runs.c.result)
+            likely = [text for text in stops if f'"{cause}"' in text]  # spares parsing the rest
+        return [run for run in map(RunResult.model_validate_json, likely) if run.cause == cause]
 
     def leading_up_to(self, recipe: str, moment: datetime, count: int) -> list[RunResult]:
-        query = select(runs.c.result).filter_by(recipe=recipe).where(runs.c.started_at <= moment.timestamp())
-        return self._results(query.order_by(*_NEWEST_FIRST).limit(count))
-
-    def _results(self, query: Select) -> list[RunResult]:
+        query = select(*RESULT).filter_by(recipe=recipe).where(runs.c.started_at <= moment.timestamp())
         with self._database.transaction() as connection:
-            return [RunResult.model_validate_json(result) for result in connection.scalars(query)]
+            return results_in(self._database, connection.execute(query.order_by(*_NEWEST_FIRST).limit(count)))
 
 
 def _place(after: str) -> tuple[float, int]:

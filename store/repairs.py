@@ -3,15 +3,19 @@
 import json
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Row, delete, select, update
 
 from ..recipes.results import Repair
 from .database import Database, full_id
+from .sealing.seal import Forged
 from .tables import repairs
+
+_IN_ORDER = select(repairs).order_by("recipe", "origin", "kept_at")
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class Repairs:
         """Replace the step's kept repair. One that was rejected stays rejected."""
         step = {"recipe": recipe_name, "origin": origin, "step_key": step_key}
         row = {"id": repair.id, "repair": repair.model_dump_json(), "action": json.dumps(action)}
-        insert = self._database.insert(repairs).values(**step, **row, rejected=False, kept_at=time.time())
+        stored = self._database.seal.close(repairs, {**step, **row, "rejected": False})
+        insert = self._database.insert(repairs).values(**stored, kept_at=time.time())
         with self._database.transaction() as connection:
             connection.execute(delete(repairs).filter_by(**step, rejected=False))
             connection.execute(insert.on_conflict_do_nothing())
@@ -48,20 +53,24 @@ class Repairs:
         """By id or a unique start of one. Raises InputError if there is none."""
         with self._database.transaction() as connection:
             repair_id = full_id(connection, repairs, repair_id, "repair")
-        return self._find(id=repair_id)[0]
+            return self._open(connection.execute(_IN_ORDER.filter_by(id=repair_id).limit(1)).one())
 
     def reject(self, repair_id: str) -> StoredRepair:
         """As `get` finds it."""
         repair_id = self.get(repair_id).repair.id
-        with self._database.transaction() as connection:
-            connection.execute(update(repairs).filter_by(id=repair_id).values(rejected=True))
+        for one in self._find(id=repair_id):
+            own = {"recipe": one.recipe, "origin": one.origin, "step_key": one.step_key, "id": repair_id}
+            row = {**own, "action": json.dumps(one.action), "rejected": True}
+            with self._database.transaction() as connection:
+                connection.execute(
+                    update(repairs).filter_by(**own).values(self._database.seal.close(repairs, row))
+                )
         return self.get(repair_id)
 
     def kept_ids(self) -> Sequence[str]:
         """Newest first."""
-        query = select(repairs.c.id).filter_by(rejected=False).order_by(repairs.c.kept_at.desc())
-        with self._database.transaction() as connection:
-            return connection.scalars(query).all()
+        kept = sorted(self._find(rejected=False), key=lambda one: one.kept_at, reverse=True)
+        return [one.repair.id for one in kept]
 
     def forget(self, recipe_name: str) -> None:
         with self._database.transaction() as connection:
@@ -70,19 +79,23 @@ class Repairs:
     def list(self, recipe: str | None = None) -> Sequence[StoredRepair]:
         return self._find(recipe=recipe) if recipe else self._find()
 
-    def _find(self, **columns: str) -> Sequence[StoredRepair]:
-        query = select(repairs).filter_by(**columns).order_by("recipe", "origin", "kept_at")
+    def _find(self, **columns: object) -> Sequence[StoredRepair]:
+        """Without those that were forged, which could send a step anywhere."""
+        found = []
         with self._database.transaction() as connection:
-            rows = connection.execute(query).all()
-        return [
-            StoredRepair(
-                recipe=row.recipe,
-                origin=row.origin,
-                step_key=row.step_key,
-                repair=Repair.model_validate_json(row.repair),
-                action=json.loads(row.action),
-                rejected=row.rejected,
-                kept_at=datetime.fromtimestamp(row.kept_at, UTC),
-            )
-            for row in rows
-        ]
+            for row in connection.execute(_IN_ORDER.filter_by(**columns)):
+                with suppress(Forged):
+                    found.append(self._open(row))
+        return found
+
+    def _open(self, row: Row[Any]) -> StoredRepair:
+        seal = self._database.seal
+        return StoredRepair(
+            recipe=row.recipe,
+            origin=row.origin,
+            step_key=row.step_key,
+            repair=Repair.model_validate_json(seal.open(row, repairs.c.repair)),
+            action=json.loads(seal.open(row, repairs.c.action)),
+            rejected=row.rejected,
+            kept_at=datetime.fromtimestamp(row.kept_at, UTC),
+        )

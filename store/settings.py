@@ -13,7 +13,7 @@ class Settings(BaseSettings):
     browser: str | None = None  # path or command of a Chrome, Edge or Chromium
     database_url: str | None = None
     runs_kept: str = "10000"
-    queue_key: str | None = None  # encrypts the secrets and logins that travel to workers
+    queue_key: str | None = None  # seals what a shared database holds
     token: str | None = None  # of the console and the HTTP API; else a new one at each start
     notify: str | None = None  # Apprise addresses
     smtp_url: str | None = None

@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0002"
+REVISION = "0004"
 
 metadata = MetaData()  # a `key` is the name in code of a column that is stored under an older one
 
@@ -94,10 +94,15 @@ queued_runs = Table(
     Column("worker", Text),
     Column("cancelled", Boolean, nullable=False),
     Column("waits_at", Text),  # the position of the call at which a workflow waits for approval
+    Column("held_back", Boolean, nullable=False, server_default=false()),  # a row, until its turn comes
+    Column("at_once", Integer, nullable=False, server_default="1"),  # how many of its sheet's rows may run
     Index("tickets_by_worker", "worker"),
-    Index("tickets_by_sheet", "sheet"),
+    Index("tickets_by_sheet", "sheet", "queued_at"),
     Index("tickets_by_schedule", "schedule"),
 )
+
+# One row, which in a shared database only the right SHOWONCE_QUEUE_KEY opens.
+key_check = Table("key_check", metadata, Column("id", Integer, primary_key=True), Column("proof", Text))
 
 workers = Table(
     "workers",
@@ -111,7 +116,8 @@ schedules = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("schedule", Text, nullable=False),
-    Column("copies", Text),  # its payloads, where workers cannot read the home folder
+    Column("copies", Text),  # its payloads, if it was told to keep them
+    Column("last_rows", Text),  # the run of each row of its sheet, as that was when it last ran
     Column("next_at", Double),  # none while paused
     Index("schedules_by_time", "next_at"),
 )

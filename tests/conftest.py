@@ -14,6 +14,7 @@ from showonce.scheduler.queue.queue import Queue
 from showonce.store.home import Home
 
 from benchmarks.chaos.postgres import Postgres, find_programs
+from benchmarks.chaos.process import QUEUE_KEY
 
 _numbers = itertools.count()
 
@@ -26,7 +27,7 @@ def postgres(tmp_path_factory):
         end("PostgreSQL's initdb was not found; `make setup` installs it as root on Debian")
     with Postgres("fsync=off") as server:
         home = Home(tmp_path_factory.mktemp("template"))
-        home.settings.database_url = server.create("migrated")
+        home.settings.database_url, home.settings.queue_key = server.create("migrated"), QUEUE_KEY
         Queue(home).take_over()
         home.close()
         yield server
@@ -52,6 +53,7 @@ def home(tmp_path, monkeypatch, url):
     monkeypatch.setenv("SHOWONCE_HOME", str(tmp_path / "my home?%20"))
     monkeypatch.setenv("SHOWONCE_MODEL", "none")
     monkeypatch.setenv("SHOWONCE_DATABASE_URL", url or "")
+    monkeypatch.setenv("SHOWONCE_QUEUE_KEY", QUEUE_KEY if url else "")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setattr(keyring.core, "_keyring_backend", fail.Keyring())
     home = Home()

@@ -39,6 +39,8 @@ class ActionCall:
     """An action that commits checks what it can, sends nothing, and gives a sample result."""
     wrote: bool | None = None
     """Set where it does not follow from `commits` and the status."""
+    confirm: Callable[[], None] = lambda: None
+    """To be called after `claim`, last before the bytes leave. It blocks, and raises if they must not."""
 
     def note(self, reason: str) -> None:
         """Record why something was decided."""

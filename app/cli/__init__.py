@@ -23,6 +23,7 @@ _MODULES = (
     "building",
     "schedules",
     "queueing",
+    "sealing",
     "runs",
     "history",
     "access",

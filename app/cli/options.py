@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ...recipes.errors import InputError
-from ...scheduler.limits import TRIES
+from ...scheduler.limits import TRIES, checked_parallel
 
 Name = Annotated[str, Argument(metavar="NAME", help="The recipe's name.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value on stdout.")]
@@ -45,6 +45,7 @@ class QueueOptions:
     wait: bool
     tries: int
     as_json: bool
+    parallel: int = 1
 
 
 def queue_options(
@@ -53,10 +54,8 @@ def queue_options(
     """None for a direct run."""
     if not queue and (wait or tries != TRIES):
         raise InputError(f"{'--wait' if wait else '--tries'} goes with --queue.")
-    if queue and (show or parallel != 1):
-        raise InputError(
-            f"{'--show' if show else '--parallel'} does not go with --queue: workers decide that."
-        )
+    if queue and show:
+        raise InputError("--show does not go with --queue: workers have no window.")
     if queue and out and not wait:
         raise InputError("With --queue, --out needs --wait.")
-    return QueueOptions(wait, tries, as_json) if queue else None
+    return QueueOptions(wait, tries, as_json, checked_parallel(parallel)) if queue else None

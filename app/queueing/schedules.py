@@ -2,27 +2,27 @@
 
 import time
 from collections.abc import Mapping
-from functools import partial
 from itertools import count, pairwise
 from pathlib import Path
 
 from ...executor.specs import RunSpecs
 from ...recipes.errors import InputError
 from ...recipes.recipe import check_name
-from ...scheduler.limits import checked_tries
+from ...scheduler.limits import checked_parallel, checked_tries
 from ...scheduler.queue.encryption import decrypt, encrypt
 from ...scheduler.queue.packing import Packer, file_params
 from ...scheduler.queue.payload import Payload, SheetRow
 from ...scheduler.queue.queue import Queue
 from ...scheduler.relative import as_template, fill_in
-from ...scheduler.triggers.schedules import Schedule, Schedules, Task
+from ...scheduler.triggers.schedule import Schedule, Task
+from ...scheduler.triggers.schedules import Schedules
 from ...store.home import Home
 
 MOST_ROWS = 2000  # all are queued in one transaction, which holds up SQLite's other writers
 
 
 def schedules_of(home: Home) -> Schedules:
-    return Schedules(Queue(home), partial(prepare, home))
+    return Schedules(Queue(home), prepare)
 
 
 def task_of(home: Home, recipe_name: str, given: Mapping[str, object], rows: Path | None = None) -> Task:
@@ -49,7 +49,7 @@ def workflow_task(name: str, trigger: object) -> Task:
     return Task(recipe=name, values={"input": trigger}, is_workflow=True)
 
 
-def add_schedule(home: Home, schedule: Schedule) -> Schedule:
+def add_schedule(home: Home, schedule: Schedule, keep_copy: bool = False) -> Schedule:
     """One with no name takes its recipe's. Raises InputError."""
     schedules = schedules_of(home)
     existing = {entry.schedule.name: entry.schedule for entry in schedules.all()}
@@ -63,12 +63,14 @@ def add_schedule(home: Home, schedule: Schedule) -> Schedule:
     except ValueError as error:
         raise InputError(f"{error}.") from None
     schedule = schedule.model_copy(update={"name": name})
-    schedules.add(schedule)
+    schedules.add(schedule, keep_copy)
     return schedule
 
 
 def prepare(home: Home, schedule: Schedule) -> list[Payload]:
     """Reads the library and the files as they are now. Raises InputError."""
+    if (schedule.repeat or checked_parallel(schedule.parallel) != 1) and not schedule.tasks[0].rows:
+        raise InputError(f"--{schedule.repeat or 'parallel'} is for a schedule with --rows FILE.")
     each_task = [_payloads(home, schedule, task) for task in schedule.tasks]
     for earlier, later in pairwise(each_task):  # a request's calls, one payload each
         earlier[0].then = later[0]

@@ -9,7 +9,8 @@ from functools import partial
 from ...recipes.errors import InputError, ShowonceError
 from ...scheduler.queue.queue import Queue
 from ...scheduler.triggers.mailboxes import Mailboxes
-from ...scheduler.triggers.schedules import Schedule, stored_schedules
+from ...scheduler.triggers.schedule import Schedule
+from ...scheduler.triggers.schedules import stored_schedules
 from ...store.files import lock, write_atomic
 from ...store.home import Home
 from ...workflows.library import WorkflowLibrary

@@ -12,6 +12,8 @@ from showonce.scheduler.queue.packing import Packer
 from showonce.scheduler.queue.queue import Queue
 from showonce.store.home import Home
 
+from .process import QUEUE_KEY
+
 PAGES = {
     "/": '<form method="post"><label>Reference <input name="reference"></label><button>Pay</button></form>',
     "/paid": '<p role="status">Paid.</p>',
@@ -43,7 +45,7 @@ class Bank(ThreadingHTTPServer):
     def home(self, folder: Path, url: str | None) -> Home:
         """One that holds the recipe."""
         home = Home(folder)
-        home.settings.database_url = url
+        home.settings.database_url, home.settings.queue_key = url, QUEUE_KEY if url else None
         home.library.folder("pay").mkdir()
         recipe = RECIPE.format(site=f"http://127.0.0.1:{self.server_port}")
         (home.library.folder("pay") / "recipe.yaml").write_text(recipe)

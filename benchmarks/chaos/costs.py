@@ -19,7 +19,7 @@ from showonce.executor.specs import RunSpecs
 from showonce.executor.state.services import Services
 from showonce.models.chat.gateway import Gateway
 from showonce.scheduler.queue.queue import Queue
-from showonce.scheduler.triggers.schedules import Schedule
+from showonce.scheduler.triggers.schedule import Schedule
 from showonce.scheduler.triggers.timetable import Timetable
 from showonce.store.home import Home
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 COMMAND = [sys.executable, "-c", "from showonce.app.cli import main; main()"]
+QUEUE_KEY = "k" * 20
 
 
 def until(condition: Callable[[], object], seconds: float = 120, pause: float = 0.05):
@@ -33,6 +34,7 @@ class WorkerProcess:
             "SHOWONCE_MODEL": "none",
             "SHOWONCE_BROWSER": os.environ.get("SHOWONCE_BROWSER", ""),
             "SHOWONCE_DATABASE_URL": url or "",
+            "SHOWONCE_QUEUE_KEY": QUEUE_KEY if url else "",
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
             "TMPDIR": str(home),  # a killed browser leaves its profile behind
             **settings,

@@ -30,9 +30,10 @@ async def side_run(run: Run, *, apart: bool) -> AsyncIterator[Run]:
         replace(run.spec, dry_run=True, pictures=False),
         Services(home, Gateway(home, "none")),
         run.ledger,
+        run.repairs.copy(),  # and not from the database, which may be away
     )
     side.values.update(run.values)
-    side.repairs, side.ignored, side.signed_in = run.repairs.copy(), run.ignored, True
+    side.ignored, side.signed_in = run.ignored, True
     written = [request for _, request in run.guard.writes]
     loaded = {one.url for one in run.requests if one.method == "GET"} | {
         url for one in run.requests for url in one.redirects

@@ -97,6 +97,12 @@ class Guard:
         is_noise = request.looks_like_telemetry or request.method == "WS"
         return request.may_write and not (is_noise and is_bare(request, self.sources()))
 
+    def may_save(self, request: Request) -> bool:
+        """For one that was admitted. A commit that was never demonstrated may save by any request."""
+        commit = self._turns[-1].commit if self._turns else None
+        is_first = commit is not None and commit.claimed and commit.is_open and not commit.released
+        return is_first or request in self.strangers or any(one is request for _, one in self.writes)
+
     async def admit(self, request: Request) -> bool:
         turn = self._turns[-1] if self._turns else None
         if turn is None or turn.report.block == "login":

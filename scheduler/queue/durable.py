@@ -7,8 +7,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
+from typing import NoReturn
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, error
+from dbos._serialization import DBOSDefaultSerializer
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
@@ -69,6 +71,8 @@ async def serving(
     global _make
     assert _make is None, "one worker to a process"
     _make, loop = make, asyncio.get_running_loop()
+    # Whatever serializer it is given, DBOS unpickles a row that says it is a pickle, and that runs its code.
+    DBOSDefaultSerializer.deserialize = _refuse_pickle
     try:
         DBOS(
             config={
@@ -96,7 +100,12 @@ async def serving(
                 thread, lambda: DBOS.destroy(workflow_completion_timeout_sec=drain_seconds)
             )
         loop.set_default_executor(ThreadPoolExecutor())
+        del DBOSDefaultSerializer.deserialize
         _make = None
+
+
+def _refuse_pickle(serialized_data: str) -> NoReturn:
+    raise TypeError("Showonce stores no pickles, so somebody else put this one in the database.")
 
 
 def look_for_work() -> None:

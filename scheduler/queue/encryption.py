@@ -1,4 +1,4 @@
-"""Encrypting what is secret before it enters the database, with a key that never does."""
+"""Encrypting secrets before they enter any database, with a key that never does."""
 
 import base64
 import hashlib
@@ -12,9 +12,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from ...recipes.errors import InputError
 from ...store.files import lock, write_atomic
 from ...store.home import Home
-
-SHORTEST_KEY = 20
-_MAKE_ONE = "`openssl rand -hex 32` makes one"
+from ...store.sealing.seal import checked_key
 
 
 def encrypt(home: Home, value: object) -> str:
@@ -31,15 +29,8 @@ def decrypt(home: Home, sealed: str) -> Any:
 
 
 def _key(home: Home) -> str:
-    if key := home.settings.queue_key:
-        if len(key) < SHORTEST_KEY:
-            raise InputError(f"SHOWONCE_QUEUE_KEY needs at least {SHORTEST_KEY} characters ({_MAKE_ONE}).")
-        return key
-    if home.database.is_shared:
-        raise InputError(
-            "Secrets pass through the database only encrypted: "
-            f"set the same SHOWONCE_QUEUE_KEY on every machine ({_MAKE_ONE})."
-        )
+    if home.settings.queue_key or home.database.is_shared:
+        return checked_key(home.settings.queue_key)
     file = home.path / "queue.key"
     with lock(file):
         if not file.exists():

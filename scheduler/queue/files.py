@@ -1,17 +1,18 @@
 """Files that travel through the database, so that workers need no shared disk."""
 
-import hashlib
 import re
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Column, Connection, delete, select
 
 from ...recipes.errors import InputError
 from ...recipes.results import RunResult
+from ...store.database import seal_of
 from ...store.files import write_atomic
 from ...store.home import Home
 from ...store.tables import input_files, mailboxes, output_files, queued_runs, schedules
@@ -24,10 +25,13 @@ _LIMIT = f"the limit of {LARGEST_FILE // 1_000_000} MB"
 
 def store(home: Home, content: bytes) -> str:
     """Its digest, by which `load` finds it."""
-    digest, now = hashlib.sha256(content).hexdigest(), time.time()
-    insert = home.database.insert(input_files).values(digest=digest, content=content, stored_at=now)
+    seal = home.database.seal
+    digest = seal.digest(content)
+    row = seal.close(input_files, {"digest": digest, "content": content, "stored_at": time.time()})
+    insert = home.database.insert(input_files).values(row)
+    anew = {name: insert.excluded[name] for name in ("content", "stored_at")}
     with home.database.transaction() as connection:
-        connection.execute(insert.on_conflict_do_update(index_elements=["digest"], set_={"stored_at": now}))
+        connection.execute(insert.on_conflict_do_update(index_elements=["digest"], set_=anew))
     return digest
 
 
@@ -42,10 +46,10 @@ def store_file(home: Home, path: Path) -> str:
 
 def load(home: Home, digest: str) -> bytes:
     with home.database.transaction() as connection:
-        content = connection.scalar(select(input_files.c.content).filter_by(digest=digest))
-    if content is None:
+        row = connection.execute(select(input_files).filter_by(digest=digest)).first()
+    if row is None:
         raise InputError("A file that it needs is no longer in the database.")
-    return content
+    return home.database.seal.open(row, input_files.c.content)
 
 
 def collect_outputs(home: Home, result: RunResult, worker: str) -> tuple[RunResult, dict[str, bytes]]:
@@ -63,7 +67,7 @@ def store_outputs(connection: Connection, run_id: str, contents: dict[str, bytes
     connection.execute(delete(output_files).filter_by(run_id=run_id))
     for path, content in contents.items():
         row = {"run_id": run_id, "path": path, "content": content, "stored_at": time.time()}
-        connection.execute(output_files.insert(), row)
+        connection.execute(output_files.insert(), seal_of(connection).close(output_files, row))
 
 
 def fetch_outputs(home: Home, run_id: str, outputs: dict[str, Any]) -> dict[str, Any]:
@@ -72,12 +76,13 @@ def fetch_outputs(home: Home, run_id: str, outputs: dict[str, Any]) -> dict[str,
         rows = connection.execute(select(output_files).filter_by(run_id=run_id)).all()
     copies = {}
     for row in rows:
+        content = home.database.seal.open(row, output_files.c.content)
         folder = home.run_folder(run_id)
         file = (folder / row.path).resolve()
         if not file.is_relative_to(folder.resolve()):
             continue
         if not file.exists():
-            write_atomic(file, row.content)
+            write_atomic(file, content)
         copies[(run_id, *PurePosixPath(row.path).parts)] = str(file)
     return {
         # The worker's system may be another one; a Windows path splits at both kinds of slash.
@@ -96,7 +101,7 @@ def prune(home: Home) -> None:
     with home.database.transaction() as connection:
         unused = set(connection.scalars(select(input_files.c.digest).where(unused_for_long)))
         for column in (schedules.c.copies, queued_runs.c.payload, mailboxes.c.payload) if unused else ():
-            for payloads in connection.scalars(select(column).where(column.is_not(None))):
+            for payloads in _texts(home, connection, column):
                 unused.difference_update(re.findall(r"[0-9a-f]{64}", payloads))
         for digest in unused:
             connection.execute(delete(input_files).where(unused_for_long).filter_by(digest=digest))
@@ -111,7 +116,12 @@ def prune_uploads(home: Home) -> None:
                 old.add(folder)
     for column in (schedules.c.schedule, queued_runs.c.payload) if old else ():
         with home.database.transaction() as connection:
-            for text in connection.scalars(select(column).where(column.contains("uploads"))):
+            for text in _texts(home, connection, column):
                 old -= {folder for folder in old if folder.name in text}
     for folder in old:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _texts(home: Home, connection: Connection, column: Column[str]) -> Iterable[str]:
+    rows = connection.execute(select(column.table).where(column.is_not(None)))
+    return home.database.seal.genuine(rows, column)

@@ -43,7 +43,8 @@ def store(home: Home, connection: Connection, subject: str, text: str) -> None:
     """Unless one on that subject is still to be sent. The text's first line is its status."""
     row = {"run_id": subject, "text": text.replace("\0", ""), "made_at": time.time(), "due_at": 0}
     if home.settings.notify:
-        connection.execute(home.database.insert(notices).values(row).on_conflict_do_nothing())
+        insert = home.database.insert(notices).values(home.database.seal.close(notices, row))
+        connection.execute(insert.on_conflict_do_nothing())
 
 
 class Notifier:
@@ -70,10 +71,8 @@ class Notifier:
             if not connection.scalar(select(notices.c.run_id).where(due).limit(1)):
                 return []
             take = update(notices).where(due).values(due_at=now + RETRY_SECONDS)
-            texts = [
-                row.text
-                for row in sorted(connection.execute(take.returning(notices.c.made_at, notices.c.text)))
-            ]
+            rows = sorted(connection.execute(take.returning(notices)), key=lambda row: row.made_at)
+        texts = list(self._database.seal.genuine(rows, notices.c.text))
         accepted = self.send(*_digest(texts)) if texts else []
         taken = notices.c.due_at == now + RETRY_SECONDS
         with self._database.transaction() as connection:

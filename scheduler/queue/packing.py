@@ -30,7 +30,7 @@ class Packer:
         self._uploaded = file_params(like.recipe)
         version = [dumps(like.recipe), like.evidence.model_dump_json()]
         self._version, self._access = files.store(home, json.dumps(version).encode()), None
-        if home.settings.queue_key and home.database.is_shared:
+        if home.database.is_shared:
             access = gather(home, like.recipe, like.site, like.account)
             if access != Credentials():
                 self._access = files.store(home, encrypt(home, access.model_dump(mode="json")).encode())
@@ -71,7 +71,7 @@ def unpack(home: Home, payload: Payload, folder: Path) -> RunSpec:
     """Input files go to `folder`. Raises InputError."""
     recipe, evidence = _read_version(files.load(home, payload.version))
     stored = home.secrets
-    if payload.access and home.settings.queue_key:
+    if payload.access:
         access = Credentials.model_validate(decrypt(home, files.load(home, payload.access).decode()))
         stored = receive(home, access, payload.account)
     given: dict[str, object] = {**payload.values, **(decrypt(home, payload.sealed) if payload.sealed else {})}
@@ -85,7 +85,7 @@ def unpack(home: Home, payload: Payload, folder: Path) -> RunSpec:
             if given[name] is None:
                 raise InputError(
                     f"This worker has no {name} for {recipe.site}: run `showonce secret set` on it, "
-                    "or set the same SHOWONCE_QUEUE_KEY on every machine."
+                    "or on the machine that queues the run."
                 )
     values = bind(recipe.name, recipe.params, given).values
     where = (payload.site, payload.account, payload.dry_run)

@@ -1,11 +1,13 @@
 """The runs that wait for a worker or are in one's hands, and how each leaves with one result.
 
 Until then it is a queued run, whose token names the one attempt that may claim a commit or
-end the run; it changes in the transaction that dispatches the next attempt.
+end the run; it changes in the transaction that dispatches the next attempt. A sheet's row is held back,
+with nothing dispatched, until those before it have ended.
 """
 
 import asyncio
 import threading
+import time
 import uuid
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractContextManager
@@ -22,7 +24,8 @@ from ...recipes.results import RunResult
 from ...store.database import Database, full_id
 from ...store.home import Home
 from ...store.jobs import RowOutcome
-from ...store.tables import claims, queued_runs, runs, workers
+from ...store.sealing.seal import Forged
+from ...store.tables import calls, claims, queued_runs, runs, workers
 from . import notices
 from .files import fetch_outputs
 from .payload import Payload
@@ -36,6 +39,7 @@ FIRST_DELAY, LONGEST_DELAY = 2, 900  # seconds before another try; each is four 
 MOST_LOSSES = 10  # a run may be what kills its workers
 POLL_SECONDS = 0.1
 _BATCH = 200
+_TICK = 1e-6  # seconds between the times of runs that are queued together, which keep their order
 _dispatchers: "WeakKeyDictionary[Database, Dispatcher]" = WeakKeyDictionary()
 _first_use = threading.Lock()  # two threads must not both create the tables
 
@@ -47,6 +51,7 @@ class QueuedRun:
     queued_at: datetime
     worker: str | None
     attempt: int
+    held_back: bool  # behind earlier rows of its sheet
 
 
 class Queue:
@@ -64,10 +69,26 @@ class Queue:
 
     def submit(self, payloads: Sequence[Payload]) -> None:
         """A run whose id is already queued or has a result is left as it is, so this is safe to repeat."""
+        now = time.time()
         for start in range(0, len(payloads), _BATCH):
             with self.dispatching() as connection:
-                for payload in payloads[start : start + _BATCH]:
-                    self.put(connection, payload)
+                self.put_all(connection, payloads[start : start + _BATCH], now + start * _TICK)
+
+    def advance(self, sheet: str | None = None) -> int:
+        """Dispatch the rows whose turn has come, by default of every sheet. Returns how many."""
+        held = select(queued_runs.c.sheet).filter_by(held_back=True).distinct()
+        with self.dispatching() as connection:
+            sheets = [sheet] if sheet else connection.scalars(held).all()
+            return sum(self._advance(connection, one) for one in sheets)
+
+    def run_side_by_side(self, run_id: str, at_once: int) -> None:
+        """Let so many rows of this run's sheet be under way together."""
+        with self.dispatching() as connection:
+            if sheet := connection.scalar(select(queued_runs.c.sheet).filter_by(id=run_id)):
+                connection.execute(
+                    update(queued_runs).filter_by(sheet=sheet, held_back=True).values(at_once=at_once)
+                )
+                self._advance(connection, sheet)
 
     async def results(self, run_ids: Sequence[str]) -> AsyncIterator[RunResult]:
         """Each as it ends, with its files fetched. Raises InputError for an id that is not known."""
@@ -99,7 +120,7 @@ class Queue:
                 {"queued": is_queued & ~is_parked, "waiting": is_parked}.get(status, ~is_queued)
             )
         with self._database.transaction() as connection:
-            return [_waiting(row) for row in connection.execute(query)]
+            return [self._waiting(row) for row in connection.execute(query)]
 
     def find(self, run_id: str) -> QueuedRun | RunResult:
         """By id or a unique start of one. Raises InputError if there is none."""
@@ -107,7 +128,7 @@ class Queue:
         with self._database.transaction() as connection:
             run_id = full_id(connection, ids, run_id, "run")
             row = connection.execute(select(queued_runs).filter_by(id=run_id)).first()
-        return _waiting(row) if row else self.home.history.get(run_id)
+        return self._waiting(row) if row else self.home.history.get(run_id)
 
     def with_files(self, result: RunResult) -> RunResult:
         return result.model_copy(update={"outputs": fetch_outputs(self.home, result.id, result.outputs)})
@@ -144,11 +165,8 @@ class Queue:
                     return
                 for queued in halted:
                     message = f"{queued.recipe}: not tried, because {cause}. Nothing was saved."
-                    self.end(
-                        connection,
-                        queued,
-                        Payload.model_validate_json(queued.payload).ended("stopped", message, "not_tried"),
-                    )
+                    result = self.payload_of(queued).ended("stopped", message, "not_tried")
+                    self.end(connection, queued, result)
 
     def take_over(self) -> int:
         """End or dispatch again every run whose worker is not alive. Returns how many."""
@@ -175,22 +193,70 @@ class Queue:
 
     def put(self, connection: Connection, payload: Payload, holder: str | None = None) -> None:
         """With a `holder`, who will run it, nothing is dispatched."""
+        self._put(connection, payload, queued_at=time.time(), worker=holder)
+
+    def put_all(
+        self, connection: Connection, payloads: Sequence[Payload], now: float, at_once: int = 1
+    ) -> None:
+        """The rows of a sheet start in this order, and no more than `at_once` are under way."""
+        for number, payload in enumerate(payloads):
+            is_row = payload.row is not None
+            self._put(connection, payload, queued_at=now + number * _TICK, held_back=is_row, at_once=at_once)
+        for sheet in {payload.row.sheet for payload in payloads if payload.row}:
+            self._advance(connection, sheet)
+
+    def payload_of(self, queued: Row[Any]) -> Payload:
+        """For a forged row, one with no recipe in it, by which the run can be listed and ended."""
+        try:
+            return Payload.model_validate_json(self._database.seal.open(queued, queued_runs.c.payload))
+        except Forged:
+            return Payload(id=queued.id, recipe=queued.recipe, version="", site="", schedule=queued.schedule)
+
+    def refusal(self, connection: Connection, queued: Row[Any]) -> RunResult | None:
+        """The result of a forged row; None for any other."""
+        try:
+            self._database.seal.open(queued, queued_runs.c.payload)
+        except Forged as error:
+            payload, said = self.payload_of(queued), f"{queued.recipe}: {error}"
+            traces = (select(table.c.run_id).filter_by(run_id=queued.id) for table in (claims, calls))
+            if any(connection.scalar(query.limit(1)) for query in traces):
+                return payload.ended("in_doubt", f"{said} It had started before: look in the app.", "setup")
+            return payload.ended("stopped", f"{said} Nothing ran.", "setup")
+        return None
+
+    def _advance(self, connection: Connection, sheet: str) -> int:
+        """Only the first of the rows that are left can start, so any number may do this at once."""
+        rows = select(queued_runs.c.id).filter_by(sheet=sheet).order_by("queued_at")
+        following = rows.filter_by(held_back=True).with_only_columns(queued_runs.c.at_once)
+        if not (at_once := connection.scalar(following.limit(1))):
+            return 0
+        due = update(queued_runs).filter_by(held_back=True).where(queued_runs.c.id.in_(rows.limit(at_once)))
+        released = connection.execute(due.values(held_back=False).returning(queued_runs)).all()
+        for queued in sorted(released, key=lambda one: one.queued_at):
+            _dispatchers[self._database].dispatch(connection, self.payload_of(queued), queued.token)
+        return len(released)
+
+    def _put(self, connection: Connection, payload: Payload, **columns: Any) -> None:
         row = {
             "id": payload.id,
             "recipe": payload.recipe,
             "schedule": payload.schedule,
             "sheet": payload.row and payload.row.sheet,
             "payload": payload.model_dump_json(exclude_defaults=True),
-            "queued_at": datetime.now().timestamp(),
             "token": uuid.uuid4().hex,
             "stops": 0,
             "losses": 0,
             "cancelled": False,
-            "worker": holder,
+            **columns,
         }
         insert = self._database.insert(queued_runs).on_conflict_do_nothing().returning(queued_runs.c.id)
         # In this order: a run that is ending right now is then seen either in the queue or in the history.
-        if connection.scalar(insert, row) and not drop_if_ended(connection, payload.id) and not holder:
+        is_new = connection.scalar(insert, self._database.seal.close(queued_runs, row))
+        if (
+            is_new
+            and not drop_if_ended(connection, payload.id)
+            and not (row.get("worker") or row.get("held_back"))
+        ):
             _dispatchers[self._database].dispatch(connection, payload, row["token"])
 
     def end(
@@ -200,7 +266,9 @@ class Queue:
 
         Returns the run's result, or None if it will be tried again.
         """
-        payload = Payload.model_validate_json(queued.payload)
+        payload = self.payload_of(queued)
+        if refusal := self.refusal(connection, queued):
+            result, final = refusal, True
         claimed = connection.scalars(select(claims.c.outcome).filter_by(run_id=queued.id)).all()
         if not claimed and not queued.cancelled and not final:
             if result is None and queued.losses + 1 < MOST_LOSSES:
@@ -235,6 +303,16 @@ class Queue:
             update(queued_runs).filter_by(id=payload.id).values(token=token, worker=None, **count)
         )
         _dispatchers[self._database].dispatch(connection, payload, token, delay)
+
+    def _waiting(self, queued: Row[Any]) -> QueuedRun:
+        return QueuedRun(
+            self.payload_of(queued),
+            "running" if queued.worker else "queued" if queued.waits_at is None else "waiting",
+            datetime.fromtimestamp(queued.queued_at, UTC),
+            queued.worker,
+            queued.stops + queued.losses + 1,
+            queued.held_back,
+        )
 
     def _ended(self, run_ids: list[str]) -> list[RunResult]:
         with self._database.transaction() as connection:
@@ -278,13 +356,3 @@ def _reason(queued: Row[Any], is_last_attempt: bool = False) -> str:
     if queued.cancelled:
         return "it was cancelled"
     return "it was interrupted" if is_last_attempt else f"{MOST_LOSSES} attempts were cut short on workers"
-
-
-def _waiting(queued: Row[Any]) -> QueuedRun:
-    return QueuedRun(
-        Payload.model_validate_json(queued.payload),
-        "running" if queued.worker else "queued" if queued.waits_at is None else "waiting",
-        datetime.fromtimestamp(queued.queued_at, UTC),
-        queued.worker,
-        queued.stops + queued.losses + 1,
-    )

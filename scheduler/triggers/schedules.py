@@ -3,188 +3,268 @@
 DBOS has schedules too, but they fire twice when the clocks go back, and replay all missed times or none.
 """
 
+import hashlib
+import math
 import random
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from ...recipes.errors import InputError, ShowonceError
 from ...store.database import Database, Unavailable
-from ...store.tables import queued_runs, schedules
-from ..limits import TRIES
+from ...store.home import Home
+from ...store.sealing.seal import Forged
+from ...store.tables import queued_runs, runs, schedules
 from ..queue import notices
+from ..queue.packing import recipe_of
 from ..queue.payload import Payload
 from ..queue.queue import Queue
-from .timetable import Timetable
+from .origin import Origin
+from .schedule import Repeat, Schedule
+from .sheet_rows import rows_to_run
 
-CatchUp = Literal["one", "all", "none"]
 LATE_SECONDS = 60  # with no catching up, a time that is older than this is missed
+OTHERS_SECONDS = 60  # that a time is left to a worker which can read its files, before a person is told
 _PARCELS = TypeAdapter(list[Payload])
-
-
-class Task(BaseModel):
-    recipe: str
-    values: dict[str, Any] = {}  # as given, with relative days in braces
-    relative: list[str] = []
-    sealed: str | None = None  # the secret values that were given
-    rows: str | None = None  # a sheet's path
-    is_workflow: bool = False  # then `recipe` names one, and `values` has its trigger as "input"
-
-
-class Schedule(BaseModel):
-    """The database holds it across upgrades, so fields are only ever added."""
-
-    name: str
-    tasks: list[Task]  # each runs if the one before it is done
-    site: str | None = None
-    account: str | None = None
-    canary: bool = False
-    when: str  # as it was typed
-    timetable: Timetable
-    catch_up: CatchUp = "one"
-    tries: int = TRIES
 
 
 @dataclass(frozen=True)
 class Entry:
     schedule: Schedule
     next_at: float | None  # None while paused
-    copies: str | None
+    copies: str | None  # its payloads, if it was told to keep them
 
 
-Prepare = Callable[[Schedule], list[Payload]]  # reads the library and the schedule's files
+@dataclass(frozen=True)
+class Due:
+    payloads: list[Payload]
+    saves_rows: bool = False  # they are a sheet's, and running one twice would save it twice
+
+
+class OutOfReach(InputError):
+    """A schedule's files are on another machine."""
+
+
+Prepare = Callable[[Home, Schedule], list[Payload]]  # reads that home's library and the schedule's files
 
 
 def stored_schedules(database: Database) -> list[Entry]:
+    """Without those that were forged."""
+    entries = []
     with database.transaction() as connection:
-        return [_entry(row) for row in connection.execute(select(schedules).order_by("name"))]
+        for row in connection.execute(select(schedules).order_by("name")):
+            with suppress(Forged):
+                entries.append(_entry(database, row))
+    return entries
 
 
 class Schedules:
     def __init__(self, queue: Queue, prepare: Prepare) -> None:
-        self._queue, self._prepare, self._database = queue, prepare, queue.home.database
+        self._queue, self._prepare, self._home = queue, prepare, queue.home
+        self._database = queue.home.database
+        self._left_since: dict[tuple[str, float], float] = {}  # due times that are another worker's to fire
 
-    def add(self, schedule: Schedule) -> None:
-        row = {
-            "name": schedule.name,
-            "schedule": schedule.model_dump_json(),
-            "copies": self._copies(schedule),
-            "next_at": schedule.timetable.after(time.time()),
-        }
+    def add(self, schedule: Schedule, keep_copy: bool = False) -> None:
+        row = {**self._from_here(schedule, keep_copy), "next_at": schedule.timetable.after(time.time())}
         insert = self._database.insert(schedules).on_conflict_do_nothing().returning(schedules.c.name)
         with self._database.transaction() as connection:
-            if not connection.scalar(insert, row):
+            if not connection.scalar(insert, self._database.seal.close(schedules, row)):
                 raise InputError(f'There is already a schedule "{schedule.name}".')
 
     def all(self) -> list[Entry]:
         return stored_schedules(self._database)
 
     def get(self, name: str) -> Entry:
-        with self._database.transaction() as connection:
-            if row := connection.execute(select(schedules).filter_by(name=name)).first():
-                return _entry(row)
-            close = ", ".join(get_close_matches(name, connection.scalars(select(schedules.c.name)).all()))
-        hint = f"closest: {close}" if close else "`showonce schedule list` shows them all"
-        raise InputError(f'There is no schedule "{name}" ({hint}).')
+        return _entry(self._database, self._row(name))
 
     def pause(self, name: str) -> None:
-        self._set(self.get(name), next_at=None)
+        self._set({"name": self._row(name).name, "next_at": None})
 
     def resume(self, name: str) -> None:
         """From now on: the times that passed while it was paused are not caught up."""
         entry = self.get(name)
         if entry.next_at is None:
-            self._set(entry, next_at=entry.schedule.timetable.after(time.time()))
+            self._set({"name": name, "next_at": entry.schedule.timetable.after(time.time())})
 
-    def update(self, name: str) -> None:
-        """Take new copies of its recipe, files, secrets and login."""
+    def update(self, name: str, keep_copy: bool | None = None, **changes: Any) -> None:
+        """Have it read from this home from now on or, if it keeps a copy, take a new one here."""
         entry = self.get(name)
-        self._set(entry, copies=self._copies(entry.schedule))
+        keep_copy = bool(entry.copies) if keep_copy is None else keep_copy
+        self._set(self._from_here(entry.schedule.model_copy(update=changes), keep_copy))
 
     def remove(self, name: str) -> None:
-        self.get(name)
+        self._row(name)
         with self._database.transaction() as connection:
             connection.execute(delete(schedules).filter_by(name=name))
 
-    def run_now(self, name: str) -> list[Payload]:
-        """One extra time, also of a paused schedule."""
+    def run_now(self, name: str, repeat: Repeat | None = None) -> list[Payload]:
+        """One extra time, also of a paused schedule. `repeat` holds for this time only."""
         entry = self.get(name)
-        payloads = self._payloads(entry, entry.schedule.timetable.local(time.time()).date())
+        schedule = entry.schedule.model_copy(update={"repeat": repeat or entry.schedule.repeat})
+        due = self._due(entry, schedule.timetable.local(time.time()).date())
         with self._queue.dispatching() as connection:
             connection.execute(update(schedules).filter_by(name=name).values(name=name))  # locks it
             if connection.scalar(select(_is_busy(name))):
                 raise InputError(
                     f"The last run of {name} has not ended, and a schedule never overlaps itself."
                 )
-            self._put(connection, payloads)
+            payloads, problem = self._put(connection, schedule, due)
+            if problem and not payloads:
+                raise InputError(problem)
+            if problem:
+                self._report(connection, schedule, problem)
         return payloads
 
     def fire_due(self, now: float) -> int:
         """Queue the runs of every schedule whose time has come. Any number of workers may do this at once."""
         due = select(schedules).where(schedules.c.next_at <= now, ~_is_busy(schedules.c.name))
         with self._database.transaction() as connection:
-            entries = [_entry(row) for row in connection.execute(due)]
-        random.shuffle(entries)  # so that workers do not all wait for the same one
-        return sum(self._fire(entry, now) for entry in entries)
+            rows = list(connection.execute(due))
+        random.shuffle(rows)  # so that workers do not all wait for the same one
+        waiting = {(row.name, row.next_at) for row in rows}
+        self._left_since = {key: since for key, since in self._left_since.items() if key in waiting}
+        return sum(self._fire(row, now) for row in rows)
 
-    def _fire(self, entry: Entry, now: float) -> bool:
+    def _fire(self, row: Row[Any], now: float) -> bool:
+        try:
+            entry = _entry(self._database, row)
+        except Forged as error:
+            self._refuse(row, error)
+            return False
         schedule, timetable = entry.schedule, entry.schedule.timetable
-        assert entry.next_at is not None
-        at = entry.next_at if schedule.catch_up == "all" else timetable.latest(entry.next_at, now)
-        payloads, trouble = [], None
+        if (first := timetable.after(row.next_at - 1)) != row.next_at:  # an older release misread its cron
+            with self._database.transaction() as connection:
+                _move(connection, row, first)
+            return False
+        at = first if schedule.catch_up == "all" else timetable.latest(first, now)
+        due, problem = Due([]), None
         try:
             if schedule.catch_up != "none" or now - at <= LATE_SECONDS:
-                payloads = self._payloads(entry, timetable.local(at).date())
+                due = self._due(entry, timetable.local(at).date())
         except Unavailable:
             raise
+        except OutOfReach as error:
+            self._leave_to_others(schedule, first, now, error)
+            return False
         except (ShowonceError, OSError) as error:
-            trouble = _stand_in(schedule).ended("stopped", f"{schedule.name}: {error} Nothing ran.", "setup")
-        advance = update(schedules).filter_by(name=schedule.name, next_at=entry.next_at)
+            problem = f"{schedule.name}: {error} Nothing ran."
         with self._queue.dispatching() as connection:
-            if not connection.scalar(advance.values(next_at=timetable.after(at)).returning(schedules.c.name)):
+            if not _move(connection, row, timetable.after(at)):
                 return False  # another worker was first
             if connection.scalar(select(_is_busy(schedule.name))):
                 connection.rollback()
                 return False
-            self._put(connection, payloads)
-            if trouble:
-                self._queue.home.history.write(connection, trouble)
-                notices.post(self._queue.home, connection, trouble)
+            payloads, skipped = self._put(connection, schedule, due)
+            if problem := problem or skipped:
+                self._report(connection, schedule, problem)
         return bool(payloads)
 
-    def _copies(self, schedule: Schedule) -> str | None:
-        """Preparing also checks the schedule. Workers that share the home folder read it afresh each time."""
-        payloads = self._prepare(schedule)
-        return (
-            _PARCELS.dump_json(payloads, exclude_defaults=True).decode() if self._database.is_shared else None
+    def _refuse(self, row: Row[Any], error: Forged) -> None:
+        stand_in = Payload(id=secrets.token_hex(6), recipe=row.name, version="", site="", schedule=row.name)
+        with self._database.transaction() as connection:
+            if _move(connection, row, None):
+                message = f"{error} Nothing ran. `showonce schedule rm` deletes it."
+                self._store_stop(connection, stand_in, message)
+
+    def _leave_to_others(self, schedule: Schedule, at: float, now: float, error: OutOfReach) -> None:
+        """The time stays due, for a worker that can read the files. If none comes, that is said once."""
+        since = self._left_since.setdefault((schedule.name, at), now)
+        if now - since < OTHERS_SECONDS:
+            return
+        run_id = hashlib.sha256(f"out of reach {schedule.name} {at}".encode()).hexdigest()[:12]
+        with self._database.transaction() as connection:
+            is_due = update(schedules).filter_by(name=schedule.name, next_at=at).values(next_at=at)
+            if connection.scalar(is_due.returning(schedules.c.name)) and not connection.scalar(
+                select(runs.c.id).filter_by(id=run_id)
+            ):
+                self._store_stop(connection, _stand_in(schedule, run_id), str(error))
+        self._left_since[schedule.name, at] = math.inf
+
+    def _from_here(self, schedule: Schedule, keep_copy: bool) -> dict[str, Any]:
+        """Its columns. Preparing also checks the schedule."""
+        payloads = self._prepare(self._home, schedule)
+        origin = Origin.of(self._home) if self._database.is_shared and not keep_copy else None
+        return {
+            "name": schedule.name,
+            "schedule": schedule.model_copy(update={"origin": origin}).model_dump_json(),
+            "copies": _PARCELS.dump_json(payloads, exclude_defaults=True).decode() if keep_copy else None,
+        }
+
+    def _due(self, entry: Entry, day: date) -> Due:
+        schedule = entry.schedule
+        if entry.copies and not schedule.origin:
+            prepared = _PARCELS.validate_json(entry.copies)
+        else:
+            prepared = self._prepare(self._home_of(schedule), schedule)
+        payloads = [_with_new_ids(payload.on(day)) for payload in prepared]
+        is_sheet = bool(payloads and payloads[0].row) and not schedule.canary
+        return Due(payloads, is_sheet and bool(recipe_of(self._home, payloads[0]).commits))
+
+    def _home_of(self, schedule: Schedule) -> Home:
+        name, origin = schedule.name, schedule.origin
+        if origin is None and self._database.is_shared:
+            raise InputError(f"Its copy is gone: run `showonce schedule update {name}` where its recipe is.")
+        if origin is None:
+            return self._home
+        if home := origin.seen_from(self._home):
+            return home
+        raise OutOfReach(
+            f"{name}: its recipe and files are read from {origin.path} on {origin.host}. That cannot be "
+            "seen from here, and a copy could be stale. Nothing ran. Start a worker there, which catches up. "
+            f"To have any worker run a fixed copy, run there: `showonce schedule update {name} --keep-copy`."
         )
 
-    def _payloads(self, entry: Entry, day: date) -> list[Payload]:
-        payloads = _PARCELS.validate_json(entry.copies) if entry.copies else self._prepare(entry.schedule)
-        return [_with_new_ids(payload.on(day)) for payload in payloads]
+    def _put(self, connection: Connection, schedule: Schedule, due: Due) -> tuple[list[Payload], str | None]:
+        """With the schedule locked. Returns what was queued, and what a person must hear of the rest."""
+        payloads, problem = due.payloads, None
+        if due.saves_rows:
+            payloads, problem = rows_to_run(connection, schedule, payloads)
+        self._queue.put_all(connection, payloads, time.time(), schedule.parallel)
+        return payloads, problem
 
-    def _put(self, connection: Connection, payloads: Sequence[Payload]) -> None:
-        for payload in payloads:
-            self._queue.put(connection, payload)
+    def _report(self, connection: Connection, schedule: Schedule, message: str) -> None:
+        self._store_stop(connection, _stand_in(schedule, secrets.token_hex(6)), message)
 
-    def _set(self, entry: Entry, **columns: object) -> None:
+    def _store_stop(self, connection: Connection, stand_in: Payload, message: str) -> None:
+        result = stand_in.ended("stopped", message, "setup")
+        self._home.history.write(connection, result)
+        notices.post(self._home, connection, result)
+
+    def _row(self, name: str) -> Row[Any]:
         with self._database.transaction() as connection:
-            connection.execute(update(schedules).filter_by(name=entry.schedule.name).values(**columns))
+            if row := connection.execute(select(schedules).filter_by(name=name)).first():
+                return row
+            close = ", ".join(get_close_matches(name, connection.scalars(select(schedules.c.name)).all()))
+        hint = f"closest: {close}" if close else "`showonce schedule list` shows them all"
+        raise InputError(f'There is no schedule "{name}" ({hint}).')
+
+    def _set(self, row: dict[str, Any]) -> None:
+        stored = self._database.seal.close(schedules, row)
+        with self._database.transaction() as connection:
+            connection.execute(update(schedules).filter_by(name=row["name"]).values(stored))
 
 
 def _is_busy(name: Any) -> Any:
     return exists().where(queued_runs.c.schedule == name)
 
 
-def _entry(row: Row[Any]) -> Entry:
-    return Entry(Schedule.model_validate_json(row.schedule), row.next_at, row.copies)
+def _move(connection: Connection, row: Row[Any], next_at: float | None) -> bool:
+    """Whether its time was still the one that this worker saw."""
+    unmoved = update(schedules).filter_by(name=row.name, next_at=row.next_at)
+    return bool(connection.scalar(unmoved.values(next_at=next_at).returning(schedules.c.name)))
+
+
+def _entry(database: Database, row: Row[Any]) -> Entry:
+    schedule, copies = (database.seal.open(row, one) for one in (schedules.c.schedule, schedules.c.copies))
+    return Entry(Schedule.model_validate_json(schedule), row.next_at, copies)
 
 
 def _with_new_ids(payload: Payload) -> Payload:
@@ -192,10 +272,10 @@ def _with_new_ids(payload: Payload) -> Payload:
     return payload.model_copy(update={"id": secrets.token_hex(6), "then": then})
 
 
-def _stand_in(schedule: Schedule) -> Payload:
-    """For the result of a time at which the recipe or a file could not be read."""
+def _stand_in(schedule: Schedule, run_id: str) -> Payload:
+    """For the result of a time at which something was not run."""
     return Payload(
-        id=secrets.token_hex(6),
+        id=run_id,
         recipe=schedule.tasks[0].recipe,
         version="",
         site=schedule.site or "",

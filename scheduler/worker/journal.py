@@ -46,6 +46,9 @@ class LeasedJournal:
     def has_claimed_send(self, key: str) -> bool:
         return any(claim.step_key == SEND for claim in self._lease.claims(key))
 
+    def confirm_send(self) -> None:
+        self._lease.confirm_now()
+
     async def keep_run(self, result: RunResult) -> None:
         """Enter a recipe's run in the history, with its files where other machines need them."""
         files: dict[str, bytes] = {}

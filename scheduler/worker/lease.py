@@ -1,5 +1,6 @@
 """One attempt's lease on its run. Whatever it writes, it writes only while the run is still its own."""
 
+import asyncio
 import threading
 import time
 from collections.abc import Callable
@@ -19,7 +20,9 @@ from ..queue.roster import COMMAND
 
 CLAIM_SECONDS = 30  # of waiting for the database; after that, what was checked on the page is stale
 RETRY_SECONDS = 0.5
+FRESH_SECONDS = 1  # for which the database's word that the run is this attempt's lets a write out
 TAKEN_OVER, TRIED_AGAIN, WAITS = "was taken over", "will be tried again", "waits for approval"
+_TOO_SLOW = "the database is too slow to say whether the run is still this worker's"
 Answer = TypeVar("Answer")
 
 
@@ -34,7 +37,7 @@ class Lease(Ledger):
         self._queue, self._halt = queue, halt
 
     def take(self) -> Payload | None:
-        """None if the run has ended, moved on to another attempt, or is in another worker's hands."""
+        """None if the run has ended, was forged, or is another attempt's or another worker's."""
         free = queued_runs.c.worker.is_(None) | (
             queued_runs.c.worker == self.worker
         )  # its own, if a reply was lost
@@ -46,9 +49,13 @@ class Lease(Ledger):
         )
 
         def write(connection: Connection) -> Payload | None:
-            payload = connection.scalar(take.returning(queued_runs.c.payload))
-            ended = payload is None or drop_if_ended(connection, self.run_id)
-            return None if ended else Payload.model_validate_json(payload or "")
+            queued = connection.execute(take.returning(queued_runs)).first()
+            if queued is None or drop_if_ended(connection, self.run_id):
+                return None
+            if refusal := self._queue.refusal(connection, queued):
+                self._queue.end(connection, queued, refusal)
+                return None
+            return self._queue.payload_of(queued)
 
         return self._patiently(lambda: self._in_transaction(write))
 
@@ -67,6 +74,18 @@ class Lease(Ledger):
 
         self.has_claimed = True  # from here on, an interruption could leave doubt
         return self._patiently(lambda: self._in_transaction(write), CLAIM_SECONDS)
+
+    async def confirm(self) -> None:
+        """The process may be frozen at any point, so an answer that took long to get here is asked again."""
+        for _ in range(CLAIM_SECONDS):
+            if (await asyncio.to_thread(self._ask))():
+                return
+        raise ShowonceError(_TOO_SLOW)
+
+    def confirm_now(self) -> None:
+        """`confirm`, for a thread that sends by itself."""
+        if not any(self._ask()() for _ in range(CLAIM_SECONDS)):
+            raise ShowonceError(_TOO_SLOW)
 
     def settle(self, run_id: str, step_key: str, iteration: str, outcome: str) -> None:
         """Also after a takeover: what the app answered helps whoever resolves the doubt."""
@@ -94,6 +113,19 @@ class Lease(Ledger):
             return ended or TRIED_AGAIN
 
         return self._patiently(lambda: self._in_transaction(write))
+
+    def _ask(self) -> Callable[[], bool]:
+        """Raises ShowonceError unless the run is its own. Returns what tells whether that is still news."""
+        own = select(queued_runs.c.id).filter_by(id=self.run_id, token=self.token, worker=self.worker)
+
+        def read() -> Callable[[], bool]:
+            steady, wall = time.monotonic(), time.time()  # the first stands still while a machine sleeps
+            with self._database.transaction() as connection:
+                if not connection.scalar(own):
+                    raise ShowonceError("another worker took it over")
+            return lambda: max(time.monotonic() - steady, time.time() - wall) < FRESH_SECONDS
+
+        return self._patiently(read, CLAIM_SECONDS)
 
     def _require(self, connection: Connection, even_if_cancelled: bool = False) -> None:
         queued = self._lock(connection)

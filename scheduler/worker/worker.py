@@ -107,6 +107,9 @@ class Worker:
             # Only what a browser met says anything of the rows to come.
             if row and result and result.steps and (cause := self._reason_to_halt(row, result)):
                 await asyncio.to_thread(self._queue.halt_sheet, row.sheet, cause)
+            if row and result:  # only now, so that no row starts that a halt is about to end
+                with suppress(Unavailable):
+                    await asyncio.to_thread(self._queue.advance, row.sheet)
         finally:
             del self._attempts[token]
 
@@ -151,6 +154,8 @@ class Worker:
                 self._report(f"Took over from silent workers; runs: {count}.")
             if dead := durable.busy_workers() - set(self._roster.living()):
                 durable.recover(dead)
+                durable.look_for_work()
+            if self._queue.advance():  # rows behind one that was cancelled, or that ended with its worker
                 durable.look_for_work()
         return lease / BEATS_PER_LEASE
 

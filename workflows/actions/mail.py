@@ -98,6 +98,7 @@ def _attach(message: EmailMessage, paths: list[str], grants: Grants, dry_run: bo
 def _deliver(server: MailServer, message: EmailMessage, call: ActionCall) -> None:
     with closing(_connect(server)) as smtp:
         call.claim()
+        _confirm_before_data(smtp, call)
         try:
             refused = smtp.send_message(message)
         except (
@@ -118,6 +119,18 @@ def _deliver(server: MailServer, message: EmailMessage, call: ActionCall) -> Non
             smtp.quit()
     if refused:
         raise ActionFailed("failed", f"{server.host} refused {', '.join(refused)}. The others got the mail.")
+
+
+def _confirm_before_data(smtp: smtplib.SMTP, call: ActionCall) -> None:
+    """Several exchanges precede the mail itself, in which a frozen worker can lose its run."""
+    send = smtp.send
+
+    def confirmed(s: Any) -> None:
+        if isinstance(s, bytes):  # commands are text
+            call.confirm()
+        send(s)
+
+    smtp.send = confirmed
 
 
 def _connect(server: MailServer) -> smtplib.SMTP:

@@ -65,7 +65,7 @@ class Web:
                 return Answer(200, b"{}", "utf-8", None)
             secrets = self._credentials(request.url)
             if method not in _READS:
-                call.claim()
+                _claim(request, call)
             answer = _recorded(client, request, secrets)
             call.wrote = method not in _READS
             if not call.wrote:
@@ -141,6 +141,17 @@ def _not_taken(who: str, what: str, answer: Answer, call: ActionCall) -> ActionF
     return ActionFailed(
         "failed", f"{who} refused {what}: {answer.status} {clip(answer.text, 300)}".strip() + "."
     )
+
+
+def _claim(request: "Request", call: ActionCall) -> None:
+    """Connecting takes time, in which a frozen worker can lose its run. So it asks again once connected."""
+
+    def trace(event: str, _details: object) -> None:
+        if event.endswith(("send_request_headers.started", "send_request_body.started")):
+            call.confirm()
+
+    call.claim()
+    request.extensions["trace"] = trace
 
 
 def _client() -> "Client":
@@ -233,7 +244,7 @@ def slack_action(settings: Settings) -> Action:
         with _client() as client:
             # Escaped, so that a cell or a mail cannot become a mention or a disguised link.
             request = client.build_request("POST", url, json={"text": html.escape(text, quote=False)})
-            call.claim()
+            _claim(request, call)
             answer = _recorded(client, request, {})
         if answer.status >= 300:
             raise _not_taken("Slack", "the message", answer, call)

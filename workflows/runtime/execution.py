@@ -110,6 +110,7 @@ class Execution:
     async def _perform(self, action: Action, entry: CallRecord, is_retry: bool) -> CallRecord:
         journal, key = self._setting.journal, call_key(self._setting.run_id, entry.position)
         call = ActionCall(key, claim=partial(journal.claim_send, key), dry_run=self._setting.dry_run)
+        call.confirm = journal.confirm_send
         await self._record(entry.model_copy(update={"status": "running"}))
         self._setting.progress(f"{entry.position}. {entry.words}")
         self._open[key] = entry

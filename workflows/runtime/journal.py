@@ -5,7 +5,7 @@ from typing import Protocol
 
 from sqlalchemy import Connection, select
 
-from ...store.database import Database
+from ...store.database import Database, seal_of
 from ...store.tables import calls
 from ..results import CallRecord
 
@@ -23,6 +23,8 @@ class Journal(Protocol):
 
     def has_claimed_send(self, key: str) -> bool: ...
 
+    def confirm_send(self) -> None: ...
+
 
 def call_key(run_id: str, position: str) -> str:
     """The call's key in the ledger, and the id of the run of its recipe."""
@@ -30,16 +32,17 @@ def call_key(run_id: str, position: str) -> str:
 
 
 def read_entries(connection: Connection, run_id: str) -> dict[str, CallRecord]:
-    """By position, in the order of the calls."""
-    found = map(
-        CallRecord.model_validate_json, connection.scalars(select(calls.c.entry).filter_by(run_id=run_id))
-    )
+    """By position, in the order of the calls. A forged entry answers no call."""
+    rows = connection.execute(select(calls).filter_by(run_id=run_id))
+    found = map(CallRecord.model_validate_json, seal_of(connection).genuine(rows, calls.c.entry))
     return {entry.position: entry for entry in sorted(found, key=_order)}
 
 
 def write_entry(database: Database, connection: Connection, run_id: str, entry: CallRecord) -> None:
-    text = {"entry": entry.model_dump_json()}
-    insert = database.insert(calls).values(run_id=run_id, position=entry.position, **text)
+    row = database.seal.close(
+        calls, {"run_id": run_id, "position": entry.position, "entry": entry.model_dump_json()}
+    )
+    insert, text = database.insert(calls).values(row), {"entry": row["entry"]}
     connection.execute(insert.on_conflict_do_update(index_elements=["run_id", "position"], set_=text))
 
 

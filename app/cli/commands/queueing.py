@@ -83,11 +83,14 @@ def run_rows_on_workers(
     from ....executor.specs import RunSpecs
     from ....jobs.job import Job
     from ....jobs.running import JobRun
+    from ....scheduler.queue.queue import Queue
 
     home = Home()
     job = Job(RunSpecs(home, name, **where), file, params)
 
     def wait_for(run_ids: list[str], were_queued: bool) -> list[RunResult]:
+        if how.parallel > 1:
+            Queue(home).run_side_by_side(run_ids[-1], how.parallel)
         rows = f"{len(run_ids):,} of the {len(job.rows):,} rows of {job.file.name}"
         message = f"The workers still have {rows}." if were_queued else f"Queued {rows}."
         if not (how.wait or job.specs.dry_run):

@@ -137,7 +137,7 @@ def cancel(
         if not isinstance(run, QueuedRun):
             raise InputError(f"Run {run.id} has already ended ({run.status}), so nothing was cancelled.")
         chosen.append(run.payload.id)
-    outcomes = {run_id: queue.cancel(run_id) for run_id in chosen}
+    outcomes = {run_id: queue.cancel(run_id) for run_id in reversed(chosen)}  # or a row's turn could come
     say(f"Cancelled: {list(outcomes.values()).count('cancelled'):,}.")
     for run_id in (run_id for run_id, outcome in outcomes.items() if outcome != "cancelled"):
         say(f"Run {run_id} had started. It sends no further commit; see `showonce runs show {run_id}`.")
@@ -181,6 +181,8 @@ def _start_of(day: str | None) -> datetime | None:
 def _state(run: "QueuedRun") -> str:
     if run.status == "waiting":
         return "for approval: showonce workflow approvals"
+    if run.held_back:
+        return "behind earlier rows of its sheet"
     attempt = f", attempt {run.attempt}" if run.attempt > 1 else ""
     return (f"on {run.worker}" if run.worker else "waiting for a worker") + attempt
 

@@ -21,7 +21,8 @@ from .queueing import follow, warn_if_no_worker
 from .workflow_runs import Input
 
 if TYPE_CHECKING:
-    from ....scheduler.triggers.schedules import Entry, Schedule, Schedules, Task
+    from ....scheduler.triggers.schedule import Repeat, Schedule, Task
+    from ....scheduler.triggers.schedules import Entry, Schedules
     from ....synthesizer.plan import Plan
 
 commands = Typer()
@@ -29,6 +30,10 @@ schedule_commands = Typer(help="Run recipes and workflows at set times. A worker
 commands.add_typer(schedule_commands, name="schedule")
 
 ScheduleName = Annotated[str, Argument(metavar="SCHEDULE", help="The schedule's name.")]
+Again = Annotated[bool, Option("--again", help="Also run the sheet's rows that it has saved before.")]
+Once = Annotated[bool, Option("--once", help="Skip the sheet's rows that it has saved, without a word.")]
+_KEEP_COPY = "Run the recipe and files as they are now, and ignore later changes."
+_PARALLEL = "Run this many of the sheet's rows at once, in no fixed order."
 _TIME = "%a %Y-%m-%d %H:%M:%S %Z"
 
 
@@ -44,7 +49,11 @@ def add(
     tz: Annotated[
         str | None, Option(metavar="ZONE", help="Such as Europe/Berlin. Default: this machine's.")
     ] = None,
-    rows: Annotated[Path | None, Option(metavar="FILE", help="Run every row of this file each time.")] = None,
+    rows: Annotated[Path | None, Option(metavar="FILE", help="Run the rows of this file.")] = None,
+    again: Again = False,
+    once: Once = False,
+    parallel: Annotated[int, Option(metavar="N", help=_PARALLEL)] = 1,
+    keep_copy: Annotated[bool, Option("--keep-copy", help=_KEEP_COPY)] = False,
     given: Input = None,
     request: Annotated[
         str | None, Option("--ask", metavar="TEXT", help="A request, in place of NAME.")
@@ -65,7 +74,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add a schedule, and print its next three times."""
-    from ....scheduler.triggers.schedules import Schedule
+    from ....scheduler.triggers.schedule import Schedule
     from ....scheduler.triggers.timetable import read_timetable
     from ...queueing.schedules import add_schedule, task_of, workflow_task
 
@@ -81,8 +90,9 @@ def add(
     else:
         raise InputError("Give either a recipe's name, with its values or --rows, or --ask with a request.")
     options = {"site": site, "account": account, "canary": canary, "catch_up": catch_up, "tries": tries}
-    schedule = add_schedule(home, Schedule(name=name, tasks=tasks, when=when, timetable=timetable, **options))
-    _show(home, "Added", schedule.name, as_json)
+    options |= {"repeat": _repeat(again, once), "parallel": parallel}
+    schedule = Schedule(name=name, tasks=tasks, when=when, timetable=timetable, **options)
+    _show(home, "Added", add_schedule(home, schedule, keep_copy).name, as_json)
 
 
 @schedule_commands.command("list")
@@ -128,10 +138,16 @@ def resume(name: ScheduleName) -> None:
 
 
 @schedule_commands.command()
-def update(name: ScheduleName) -> None:
-    """Give the workers this machine's recipe, files, secrets and login as they are now."""
-    home = Home()
-    _schedules(home).update(name)
+def update(
+    name: ScheduleName,
+    again: Again = False,
+    once: Once = False,
+    parallel: Annotated[int | None, Option(metavar="N", help=_PARALLEL)] = None,
+    keep_copy: Annotated[bool | None, Option("--keep-copy/--read-afresh", help=_KEEP_COPY)] = None,
+) -> None:
+    """Have it use this machine's recipe, files, secrets and login, and change how it runs its sheet."""
+    home, changes = Home(), {"repeat": _repeat(again, once), "parallel": parallel}
+    _schedules(home).update(name, keep_copy, **{key: one for key, one in changes.items() if one is not None})
     _show(home, "Updated", name)
 
 
@@ -144,10 +160,12 @@ def rm(name: ScheduleName) -> None:
 
 
 @schedule_commands.command()
-def run_now(name: ScheduleName, wait: Wait = False, as_json: Json = False) -> None:
+def run_now(
+    name: ScheduleName, again: Again = False, once: Once = False, wait: Wait = False, as_json: Json = False
+) -> None:
     """Queue it once more, now."""
     home = Home()
-    payloads = _schedules(home).run_now(name)
+    payloads = _schedules(home).run_now(name, _repeat(again, once))
     run_ids = [payload.id for payload in payloads]
     what = f"run {run_ids[0]}" if len(run_ids) == 1 else f"{len(run_ids):,} runs"
     results = follow(home, run_ids, f"Queued {name} as {what}.", wait, as_json)
@@ -168,6 +186,12 @@ def _schedules(home: Home) -> "Schedules":
     from ...queueing.schedules import schedules_of
 
     return schedules_of(home)
+
+
+def _repeat(again: bool, once: bool) -> "Repeat | None":
+    if again and once:
+        raise InputError("Give either --again or --once.")
+    return "again" if again else "once" if once else None
 
 
 def _is_workflow(home: Home, name: str) -> bool:
@@ -228,15 +252,15 @@ def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
         for one, param in home.library.load(task.recipe).params.items():
             if not (param.required or task.rows or one in task.values):
                 note(f"Default used each time: {one}={param.default}", "yellow")
-        if task.rows:
-            note(
-                f"Every row of {Path(task.rows).name} runs each time, also one that ran the time before.",
-                "yellow",
-            )
     if entry.copies:
         note(
-            f"Workers use copies of the recipe and files. After a change: showonce schedule update {name}",
-            "dim",
+            f"It keeps a copy of the recipe and files. After a change: showonce schedule update {name}", "dim"
+        )
+    elif schedule.origin:
+        note(
+            f"Each time it is read from {schedule.origin.path} on {schedule.origin.host}, so a worker must "
+            f"run there. If none will: showonce schedule update {name} --keep-copy",
+            "yellow",
         )
     warn_if_no_worker(home)
 
@@ -244,7 +268,8 @@ def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
 def _as_json(entry: "Entry") -> dict[str, object]:
     schedule, timetable = entry.schedule, entry.schedule.timetable
     return {
-        **schedule.model_dump(exclude={"tasks", "timetable"}),
+        **schedule.model_dump(exclude={"tasks", "timetable", "origin"}),
+        "keeps_copy": bool(entry.copies),
         "calls": [
             {"recipe": task.recipe, "params": task.values, "rows": task.rows} for task in schedule.tasks
         ],
@@ -257,7 +282,8 @@ def _as_json(entry: "Entry") -> dict[str, object]:
 
 def _words(schedule: "Schedule") -> str:
     where = f" on {schedule.site}" if schedule.site else ""
-    return ", then ".join(map(_task_words, schedule.tasks)) + where + " (canary)" * schedule.canary
+    how = f" --{schedule.repeat}" if schedule.repeat else ""
+    return ", then ".join(map(_task_words, schedule.tasks)) + how + where + " (canary)" * schedule.canary
 
 
 def _task_words(task: "Task") -> str:

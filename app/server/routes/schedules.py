@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 
 from ....recipes.results import RunResult
 from ....scheduler.relative import fill_in
-from ....scheduler.triggers.schedules import CatchUp, Entry, Schedule, Task
+from ....scheduler.triggers.schedule import CatchUp, Repeat, Schedule, Task
+from ....scheduler.triggers.schedules import Entry
 from ....scheduler.triggers.timetable import Timetable, read_timetable
 from ....store.home import Home
 from ...queueing.schedules import add_schedule, schedules_of, task_of, workflow_task
@@ -35,6 +36,10 @@ class Scheduling(Body):
     name: str = ""
     canary: bool = False
     catch_up: CatchUp = "one"
+    repeat: Repeat | None = Field(
+        default=None, description="Of a sheet's rows that it has saved: run them `again`, or only `once`."
+    )
+    keep_copy: bool = Field(default=False, description="Run the recipe and files as they are now, each time.")
 
 
 class ScheduledCall(BaseModel):
@@ -65,9 +70,9 @@ def create_schedule(here: Here, body: Scheduling) -> ScheduleView:
     schedule = Schedule(
         tasks=[workflow_task(body.workflow, body.input) if body.workflow else _recipe_task(here.home, body)],
         timetable=_timetable(body.when, body.tz),
-        **body.model_dump(include={"name", "when", "canary", "catch_up"}),
+        **body.model_dump(include={"name", "when", "canary", "catch_up", "repeat"}),
     )
-    return _named(here.home, add_schedule(here.home, schedule).name)
+    return _named(here.home, add_schedule(here.home, schedule, body.keep_copy).name)
 
 
 @router.get("/times")
@@ -93,7 +98,7 @@ def resume_schedule(here: Here, name: str) -> ScheduleView:
 
 @router.post("/schedules/{name}/update")
 def update_schedule(here: Here, name: str) -> ScheduleView:
-    """Give the workers the recipe, files, secrets and login as they are now."""
+    """Read its recipe and files from this machine from now on or, if it keeps a copy, take a new one."""
     schedules_of(here.home).update(_named(here.home, name).name)
     return _named(here.home, name)
 

@@ -174,6 +174,47 @@ async def test_an_id_is_queued_once_and_a_client_runs_nothing(home, queue):
             await showonce.result("other")
 
 
+@on_both
+@pytest.mark.parametrize("at_once", [1, 2])
+@pytest.mark.parametrize("how", ["queued", "scheduled"])
+def test_a_row_is_dispatched_only_when_its_turn_has_come(home, queue, cli, tmp_path, at_once, how):
+    def under_way():
+        queue.advance()
+        return "".join(one.payload.shown["payee"] for one in queue.waiting() if not one.held_back)
+
+    (tmp_path / "payees.csv").write_text("payee\n" + "\n".join("abcde"))
+    rows = ("pay", "--rows", tmp_path / "payees.csv", "--parallel", at_once)
+    if how == "scheduled":
+        cli("schedule", "add", *rows, "--cron", "@daily")
+    command = ("run", *rows, "--queue") if how == "queued" else ("schedule", "run-now", "pay")
+    a, b, c, _, _ = cli(*command, "--json").json["ids"]
+    assert (under_way(), len(dispatched(home))) == ("ab"[:at_once], at_once)
+    assert "behind earlier rows" in cli("runs", "show", c).out
+    assert end_as(home, a, "stopped") == "will be tried again"
+    assert under_way() == "ab"[:at_once]
+    end_as(home, a)
+    assert under_way() == "bc"[:at_once]
+    queue.cancel(b)
+    assert (under_way(), len(dispatched(home))) == ("cd"[:at_once], at_once + 3)
+
+
+async def test_an_answer_that_was_long_on_its_way_lets_no_write_out(home, queue, monkeypatch):
+    lease = lease_of(home, queue_payment(home))
+    assert lease.take() and lease.claim(lease.run_id, "key", "")
+    await lease.confirm()
+    ask, woken = lease._ask, time.time() + 60
+
+    def freeze_once_answered():
+        is_fresh = ask()
+        queue.take_over()
+        monkeypatch.setattr(time, "time", lambda: woken)
+        return is_fresh
+
+    monkeypatch.setattr(lease, "_ask", freeze_once_answered)
+    with pytest.raises(ShowonceError, match="took it over"):
+        await lease.confirm()
+
+
 def test_a_file_that_a_waiting_run_needs_is_kept(home, queue):
     run_id, spare = queue_payment(home), files.store(home, b"spare")
 

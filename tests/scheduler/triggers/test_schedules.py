@@ -10,8 +10,10 @@ from showonce.app.queueing.requests import plan_request
 from showonce.app.queueing.schedules import add_schedule, schedules_of, task_of
 from showonce.recipes.errors import InputError
 from showonce.scheduler.queue.queue import Queue
-from showonce.scheduler.triggers.schedules import Schedule
+from showonce.scheduler.triggers.schedule import Schedule
 from showonce.scheduler.triggers.timetable import Timetable
+from showonce.store import tables
+from showonce.store.home import Home
 from showonce.synthesizer.plan import Plan, PlannedRun, Source
 from support.payments import PAY, end_as, on_both, on_postgresql, write_recipe
 
@@ -112,34 +114,133 @@ def test_a_pause_holds_at_once_and_is_not_caught_up(home, schedules, add, cli, m
     assert [schedules.fire_due(first + days * DAY) for days in (2.5, 3)] == [0, 1]
 
 
-def test_at_home_each_time_reads_the_sheet_as_it_is_and_says_if_it_is_gone(
-    home, schedules, add, tmp_path, monkeypatch
+@pytest.fixture
+def sheet(tmp_path):
+    """Writes a sheet with these payees, and gives its path."""
+
+    def sheet(*payees):
+        (tmp_path / "payees.csv").write_text("\n".join(["payee", *payees]))
+        return tmp_path / "payees.csv"
+
+    return sheet
+
+
+def paid_at(home, schedules, moment):
+    schedules.fire_due(moment)
+    return [values["payee"] for values in run_all(home)]
+
+
+def stops(home):
+    return [one.message for one in reversed(home.history.list(status="stopped", schedule="pay"))]
+
+
+@on_both
+def test_each_time_reads_the_recipe_and_the_sheet_as_they_are_and_says_if_one_is_gone(
+    home, schedules, add, sheet, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    sheet = tmp_path / "payees.csv"
-    sheet.write_text("payee\nann\nbo\n")
-    first = add("pay", "--rows", "payees.csv")
+    first = add("pay", "--rows", sheet("ann", "bo").name)
     monkeypatch.chdir("/")
-    schedules.fire_due(first)
-    assert [values["payee"] for values in run_all(home)] == ["ann", "bo"]
-    sheet.write_text("payee\nann\n")
-    schedules.fire_due(first + DAY)
-    assert [values["payee"] for values in run_all(home)] == ["ann"]
-    sheet.unlink()
-    schedules.fire_due(first + 2 * DAY)
-    [stop] = home.history.list(status="stopped", schedule="pay")
-    assert "payees.csv" in stop.message and schedules.get("pay").next_at == first + 3 * DAY
+    worker = schedules_of(Home(tmp_path / "worker")) if home.database.is_shared else schedules
+    assert paid_at(home, worker, first) == ["ann", "bo"]
+    sheet("cy")
+    write_recipe(home, body=PAY.replace("2030-01-01", "2031-01-01"))
+    worker.fire_due(first + DAY)
+    assert run_all(home) == [{"payee": "cy", "day": "2031-01-01"}]
+    sheet().unlink()
+    worker.fire_due(first + 2 * DAY)
+    [stop] = stops(home)
+    assert "payees.csv" in stop and schedules.get("pay").next_at == first + 3 * DAY
 
 
 @on_postgresql
-def test_shared_workers_keep_the_recipe_as_it_was_until_it_is_updated(home, schedules, add, cli):
+def test_a_worker_that_cannot_see_the_files_runs_no_copy_says_so_once_and_loses_no_time(
+    home, schedules, add, tmp_path
+):
     first = add("pay", "payee=ann")
-    write_recipe(home, body=PAY.replace("2030-01-01", "2031-01-01"))
+    away = home.path.rename(tmp_path / "on another machine")
+    write_recipe(elsewhere := Home(home.path))  # the same path and name, but not that folder
+    workers = [schedules_of(elsewhere) for _ in range(2)]
+    assert [worker.fire_due(first + 30) for worker in workers] == [0, 0] and stops(elsewhere) == []
+    assert [worker.fire_due(first + late) for worker in workers for late in (100, 200)] == [0] * 4
+    [stop] = stops(elsewhere)
+    assert "stale" in stop and "schedule update pay --keep-copy" in stop
+    with pytest.raises(InputError, match="stale"):
+        workers[0].run_now("pay")
+    assert paid_at(elsewhere, schedules_of(Home(away)), first + 300) == ["ann"]
+
+
+@on_both
+def test_a_copy_is_kept_when_asked_for_until_it_is_updated(home, schedules, add, cli):
+    first, days = add("pay", "payee=ann", "--keep-copy"), []
+    for number, updating in enumerate([None, (), None, ("--read-afresh",), None]):
+        write_recipe(home, body=PAY.replace("2030", f"204{number}"))
+        assert updating is None or cli("schedule", "update", "pay", *updating).code == 0
+        schedules.fire_due(first + number * DAY)
+        days.append(run_all(home)[0]["day"][:4])
+    assert days == ["2030", "2041", "2041", "2043", "2044"]
+
+
+@on_both
+def test_a_sheet_that_nobody_replaced_is_skipped_and_reported(home, schedules, add, sheet, cli):
+    first = add("pay", "day=today", "--rows", sheet("ann", "bo", "ann"))
+    assert paid_at(home, schedules, first) == ["ann", "bo", "ann"]
+    assert paid_at(home, schedules, first + DAY) == []
+    sheet()  # as it is while another program writes it
+    assert paid_at(home, schedules, first + 2 * DAY) == []
+    sheet("bo", "ann", "ann")
+    assert paid_at(home, schedules, first + 3 * DAY) == []
+    assert sum("Skipped, as saved before: 3 of 3" in stop for stop in stops(home)) == 2
+    assert "run-now pay --again" in cli("schedule", "run-now", "pay").err
+    assert cli("schedule", "run-now", "pay", "--again").code == 0
+    assert len(run_all(home)) == 3 and paid_at(home, schedules, first + 4 * DAY) == []
+
+
+def test_of_an_unchanged_sheet_only_rows_that_saved_nothing_are_tried_again(home, schedules, add, sheet, cli):
+    first = add("pay", "--rows", sheet("done", "stopped", "in_doubt"), "--tries", "1")
     schedules.fire_due(first)
-    cli("schedule", "update", "pay")
-    assert run_all(home)[0]["day"] == "2030-01-01"
-    schedules.fire_due(first + DAY)
-    assert run_all(home)[0]["day"] == "2031-01-01"
+    *_, doubt = [end_as(home, one.payload.id, one.payload.shown["payee"]) for one in Queue(home).waiting()]
+    assert paid_at(home, schedules, first + DAY) == ["stopped"]
+    cli("runs", "resolve", doubt.id, "--not-saved")
+    assert paid_at(home, schedules, first + 2 * DAY) == ["in_doubt"]
+
+
+def test_a_sheet_with_new_rows_beside_saved_ones_waits_to_be_told(home, schedules, add, sheet, cli):
+    first = add("pay", "--rows", sheet("ann"))
+    paid_at(home, schedules, first)
+    sheet("ann", "bo")
+    assert paid_at(home, schedules, first + DAY) == [] and "run-now pay --once" in stops(home)[0]
+    cli("schedule", "update", "pay", "--once")
+    assert [paid_at(home, schedules, first + days * DAY) for days in (2, 3)] == [["bo"], []]
+    cli("schedule", "update", "pay", "--again")
+    assert [paid_at(home, schedules, first + days * DAY) for days in (4, 5)] == [["ann", "bo"]] * 2
+    assert len(stops(home)) == 1
+
+
+def test_a_schedule_that_is_added_again_knows_its_rows_from_the_history(home, schedules, add, sheet, cli):
+    paid_at(home, schedules, add("pay", "--rows", sheet("ann", "bo")))
+    cli("schedule", "rm", "pay")
+    assert paid_at(home, schedules, add("pay", "--rows", sheet("ann", "bo"))) == []
+
+
+@pytest.mark.parametrize(("body", "how"), [(PAY, ("--canary",)), (PAY.replace("commit: true, ", ""), ())])
+def test_a_sheet_that_saves_nothing_runs_each_time(home, schedules, add, sheet, body, how):
+    write_recipe(home, body=body)
+    first = add("pay", "--rows", sheet("ann"), *how)
+    assert [paid_at(home, schedules, first + days * DAY) for days in (0, 1)] == [["ann"]] * 2
+
+
+def test_options_for_a_sheet_are_refused_without_one(cli, schedules):
+    for wrong in (("--again",), ("--parallel", "2"), ("--parallel", "0"), ("--again", "--once")):
+        refused = cli("schedule", "add", "pay", "payee=ann", "--cron", "@daily", *wrong)
+        assert refused.code == 2 and wrong[0] in refused.err
+
+
+def test_a_stored_time_that_its_cron_does_not_give_is_passed_over(home, schedules, add):
+    first = add("pay", "payee=ann")
+    with home.database.transaction() as connection:
+        connection.execute(tables.schedules.update().values(next_at=first - 3600))
+    assert [schedules.fire_due(moment) for moment in (first - 3600, first)] == [0, 1]
 
 
 def test_a_request_is_resolved_and_confirmed_once_and_its_day_stays_relative(home, schedules, add, cli):

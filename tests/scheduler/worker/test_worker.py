@@ -11,7 +11,6 @@ from support.scrap_site import Site, field, form, redirect
 
 from benchmarks.chaos.process import WorkerProcess, until
 
-KEY = "a key that both machines hold"
 LOGIN = """
 login:
   - fill: {textbox: Password, with: "{secret.password}"}
@@ -33,7 +32,7 @@ def pager():
 
 @pytest.fixture(scope="module", autouse=True)
 def worker(url, pager, tmp_path_factory):
-    settings = {"SHOWONCE_QUEUE_KEY": KEY, "SHOWONCE_NOTIFY": pager.url.replace("http", "json") + "/hook"}
+    settings = {"SHOWONCE_NOTIFY": pager.url.replace("http", "json") + "/hook"}
     options = ("--concurrency", "2", "--per-site", "1", "--lease", "6")
     with WorkerProcess(tmp_path_factory.mktemp("worker"), url, *options, **settings) as started:
         started.until()
@@ -67,7 +66,7 @@ def test_a_canary_reports_a_changed_site_and_writes_nothing(cli, home, bank, pag
 
 
 def test_files_secrets_and_the_login_travel_and_no_secret_is_readable(
-    cli, home, site, tmp_path, postgres, url, worker, monkeypatch
+    cli, home, site, tmp_path, postgres, url, worker
 ):
     def front(request):
         if request.cookies.get("session") != "signed-in-cookie":
@@ -106,9 +105,7 @@ steps:
     paper = tmp_path / "März 1.txt"
     paper.write_bytes(b"\0invoice")
     command = ("run", "pay", "pin=given-pin", f"paper={paper}", "--queue", "--wait", "--json")
-    assert "set the same SHOWONCE_QUEUE_KEY" in cli(*command).err
-    monkeypatch.setenv("SHOWONCE_QUEUE_KEY", KEY)
-    later = cli("schedule", "add", *command[1:4], "--cron", "0 0 1 1 *", "--name", "yearly", "--json")
+    later = cli("schedule", "add", *command[1:4], "--cron", "0 0 1 1 *", "--keep-copy", "--json")
 
     result = cli(*command).json
     assert (result["status"], result["params"]["paper"]) == ("done", str(paper)), result["message"]
@@ -117,8 +114,8 @@ steps:
     statement = Path(result["outputs"]["statement"])
     assert statement.is_relative_to(home.path) and statement.read_bytes() == b"a,b"
     everything = postgres.dump(url.rpartition("/")[2]) + worker.log + json.dumps(result) + later.out
-    assert b"invoice".hex() in everything
-    for secret in ("given-pin", "stored-password", "signed-in-cookie", "trusted-device-cookie"):
+    assert result["id"] in everything and later.code == 0
+    for secret in ("invoice", "given-pin", "stored-password", "signed-in-cookie", "trusted-device-cookie"):
         assert secret not in everything and secret.encode().hex() not in everything
 
     with paper.open("wb") as large:
@@ -188,7 +185,8 @@ def test_a_commit_outlasts_a_crash_of_the_database(home, bank, postgres, worker)
         until(lambda: bank.received("/saved") and "Waiting for it" in worker.log)
     finally:
         postgres.start()
-    assert (result_of(home, run_id).status, bank.saved) == ("done", [{"payee": "ann"}])
+    result = result_of(home, run_id)
+    assert (result.status, bank.saved) == ("done", [{"payee": "ann"}]), result.message
 
 
 def test_sigterm_lets_the_run_in_hand_end_and_takes_no_other(home, bank, worker):

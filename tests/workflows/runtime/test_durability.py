@@ -1,6 +1,7 @@
 """Workflows that are killed, frozen and taken over, judged by what the servers received."""
 
 import asyncio
+import socket
 import subprocess
 import threading
 from contextlib import suppress
@@ -127,6 +128,23 @@ async def test_a_frozen_worker_sends_nothing_once_its_run_is_taken_over(
         assert (await attempt_of(home, run_id, "other")[1]).status == status
     assert web.slack_messages == ["before", "after"][:sent]
     assert [request.path for request in web.requests].count("/slow") == sent
+
+
+@pytest.mark.parametrize("line", ['http_request("{url}/pay", "POST")', 'send_slack("paid")'])
+async def test_a_worker_that_loses_its_run_while_it_connects_sends_nothing(web, add, monkeypatch, line):
+    connect, taken = socket.create_connection, []
+
+    def slowly(*arguments, **options):
+        taken.append(Queue(home).take_over())
+        return connect(*arguments, **options)
+
+    add(f"await {line.format(url=web.url)}", "--allow-host", web.host)
+    monkeypatch.setattr(socket, "create_connection", slowly)
+    async with Showonce() as showonce:
+        home, run_id = showonce.home, await showonce.workflows.queue("flow")
+        assert await attempt_of(home, run_id, "frozen")[1] is None
+        assert (await attempt_of(home, run_id, "other")[1]).status == "in_doubt"
+    assert (taken, web.requests) == ([1], [])
 
 
 @pytest.mark.parametrize(("method", "status"), [("GET", "failed"), ("POST", "in_doubt")])

@@ -137,18 +137,19 @@ async function addSchedule(visit) {
 
   const file = input("rows", null, { type: "file", accept: SHEETS });
   /** @type {Submit} */
-  async function store({ recipe, when, tz, name, catch_up, canary }) {
+  async function store({ recipe, when, tz, name, catch_up, canary, again }) {
     const rows = file.files?.[0] && (await blaming("rows", upload(file.files[0])));
     const what = recipe.startsWith(WORKFLOW)
       ? { workflow: recipe.slice(WORKFLOW.length), input: await params.read() }
-      : { recipe, params: await params.read(), rows };
+      : { recipe, params: await params.read(), rows, repeat: rows && again ? "again" : null };
     const schedule = { ...what, when, tz, name, catch_up, canary: Boolean(canary) };
     toast(`Added ${(await api("/api/schedules", "POST", schedule)).name}.`);
     await visit.refresh();
   }
   const more = [
     field("Time zone", zone),
-    field("Spreadsheet", file, "Every row runs each time, from this copy of the file."),
+    field("Spreadsheet", file, "Each row runs once, from this copy of the file."),
+    tick("Save its rows again each time", "again", false, "For a standing list, such as the monthly rents."),
     field("After Showonce was off", select("catch_up", CATCH_UP)),
     field("Name", input("name"), "If left empty: the recipe’s."),
     tick("Only rehearse", "canary", false, "It saves nothing, and stops if the site has changed too much."),
