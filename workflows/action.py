@@ -47,6 +47,8 @@ class ActionCall:
     """Its arguments hold such a text, which no person has seen. A mail or a message then says so."""
     wrote: bool | None = None
     """Set where it does not follow from `commits` and the status."""
+    confirm: Callable[[], None] = lambda: None
+    """To be called after `claim`, last before the bytes leave. It blocks, and raises if they must not."""
 
     def note(self, reason: str) -> None:
         """Record why something was decided."""

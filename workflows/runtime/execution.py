@@ -130,6 +130,7 @@ class Execution:
         call = ActionCall(
             key,
             claim=partial(journal.claim_send, key),
+            confirm=journal.confirm_send,
             release=partial(journal.release_send, key),
             dry_run=self._setting.dry_run,
             read_only=self._setting.read_only,

@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from aiohttp import web
 from showonce.app import Showonce
 from showonce.executor.state.services import Services
 from showonce.models.chat.gateway import Gateway
@@ -173,6 +174,47 @@ async def test_an_id_is_queued_once_and_a_client_runs_nothing(home, queue):
             await showonce.result("other")
 
 
+@on_both
+@pytest.mark.parametrize("at_once", [1, 2])
+@pytest.mark.parametrize("how", ["queued", "scheduled"])
+def test_a_row_is_dispatched_only_when_its_turn_has_come(home, queue, cli, tmp_path, at_once, how):
+    def under_way():
+        queue.advance()
+        return "".join(one.payload.shown["payee"] for one in queue.waiting() if not one.held_back)
+
+    (tmp_path / "payees.csv").write_text("payee\n" + "\n".join("abcde"))
+    rows = ("pay", "--rows", tmp_path / "payees.csv", "--parallel", at_once)
+    if how == "scheduled":
+        cli("schedule", "add", *rows, "--cron", "@daily")
+    command = ("run", *rows, "--queue") if how == "queued" else ("schedule", "run-now", "pay")
+    a, b, c, _, _ = cli(*command, "--json").json["ids"]
+    assert (under_way(), len(dispatched(home))) == ("ab"[:at_once], at_once)
+    assert "behind earlier rows" in cli("runs", "show", c).out
+    assert end_as(home, a, "stopped") == "will be tried again"
+    assert under_way() == "ab"[:at_once]
+    end_as(home, a)
+    assert under_way() == "bc"[:at_once]
+    queue.cancel(b)
+    assert (under_way(), len(dispatched(home))) == ("cd"[:at_once], at_once + 3)
+
+
+async def test_an_answer_that_was_long_on_its_way_lets_no_write_out(home, queue, monkeypatch):
+    lease = lease_of(home, queue_payment(home))
+    assert lease.take() and lease.claim(lease.run_id, "key", "")
+    await lease.confirm()
+    ask, woken = lease._ask, time.time() + 60
+
+    def freeze_once_answered():
+        is_fresh = ask()
+        queue.take_over()
+        monkeypatch.setattr(time, "time", lambda: woken)
+        return is_fresh
+
+    monkeypatch.setattr(lease, "_ask", freeze_once_answered)
+    with pytest.raises(ShowonceError, match="took it over"):
+        await lease.confirm()
+
+
 def test_a_file_that_a_waiting_run_needs_is_kept(home, queue):
     run_id, spare = queue_payment(home), files.store(home, b"spare")
 
@@ -208,6 +250,26 @@ def test_trouble_is_reported_in_one_notice_which_waits_until_it_is_taken(home, q
     [notice] = site.saved
     assert notice["title"] == "Showonce: 1 in doubt, 1 stopped, 1 site changed"
     assert "‹!channel›" in notice["message"] and "Pay is now Send" in notice["message"]
+
+
+def test_a_long_notice_reaches_discord_whole_and_calls_nobody(home, queue, site, monkeypatch):
+    def webhook(request):
+        if len(request.fields["content"]) > 2000:
+            return web.Response(status=400)
+        site.store(request)
+        return web.Response(status=204)
+
+    hook = f"{'1' * 24}/{'t' * 64}"
+    home.settings.notify = f"discord://{hook}"
+    site.route(f"/{hook}", webhook)
+    notifier = Notifier(home)
+    monkeypatch.setattr(type(notifier._services[0][0]), "notify_url", site.url)
+    words = [f"word{number}." for number in range(600)]
+    end_as(home, queue_payment(home), "failed", " ".join(["@everyone", *words]))
+    assert notifier.send_due() == [True]
+    received = " ".join(message["content"] for message in site.saved)
+    assert [word for word in received.split() if word.startswith("word")] == words
+    assert "@everyone" not in received
 
 
 def test_an_address_that_apprise_does_not_know_is_refused_without_quoting_it(cli, monkeypatch):
