@@ -1,6 +1,5 @@
 """How far each job has come: what its file held, and the last attempt at each of its rows."""
 
-import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -135,10 +134,12 @@ class Jobs:
     def attempts(self, key: str) -> dict[str, Attempt]:
         """The last one, by row."""
         with self._database.transaction() as connection:
-            return {
-                row.row_key: Attempt(row.attempt, RowOutcome.model_validate_json(row.outcome), row.ended_at)
-                for row in connection.execute(select(job_rows).filter_by(job_key=key))
-            }
+            rows = connection.execute(select(job_rows).filter_by(job_key=key)).all()
+        outcomes = (self._database.seal.open(row, job_rows.c.outcome) for row in rows)
+        return {
+            row.row_key: Attempt(row.attempt, RowOutcome.model_validate_json(outcome), row.ended_at)
+            for row, outcome in zip(rows, outcomes, strict=True)
+        }
 
     def record(self, key: str, attempts: Mapping[str, Attempt]) -> None:
         """All of them or none."""
@@ -154,19 +155,24 @@ class Jobs:
 
     def _upsert(self, connection: Connection, key: str, attempts: Mapping[str, Attempt]) -> None:
         rows = [
-            {"row_key": row_key, "attempt": number, "outcome": outcome.model_dump_json(exclude_defaults=True)}
+            {**self._stored(key, row_key, outcome), "attempt": number}
             for row_key, (number, outcome, _) in attempts.items()
         ]
-        insert = self._database.insert(job_rows).values(job_key=key, ended_at=time.time())
-        replacing = {name: insert.excluded[name] for name in ("attempt", "outcome", "ended_at")}
+        insert = self._database.insert(job_rows).values(ended_at=time.time())
+        replacing = {name: insert.excluded[name] for name in ("attempt", "outcome", "run_id", "ended_at")}
         upsert = insert.on_conflict_do_update(index_elements=["job_key", "row_key"], set_=replacing)
         connection.execute(upsert, rows)
 
+    def _stored(self, key: str, row_key: str, outcome: RowOutcome) -> dict[str, Any]:
+        text = outcome.model_dump_json(exclude_defaults=True)
+        row = {"job_key": key, "row_key": row_key, "run_id": outcome.id, "outcome": text}
+        return self._database.seal.close(job_rows, row)
+
     def amend(self, connection: Connection, outcome: RowOutcome) -> None:
         """Replace what is kept of that run, if it is a row's."""
-        own = job_rows.c.outcome.regexp_match(f'"id": ?"{re.escape(outcome.id or "")}"')
-        stored = outcome.model_dump_json(exclude_defaults=True)
-        connection.execute(update(job_rows).where(own).values(outcome=stored))
+        for row in connection.execute(select(job_rows).where(job_rows.c.run_id == (outcome.id or ""))).all():
+            own = update(job_rows).filter_by(job_key=row.job_key, row_key=row.row_key)
+            connection.execute(own.values(self._stored(row.job_key, row.row_key, outcome)))
 
     def with_claims(self, run_ids: Sequence[str]) -> set[str]:
         """Those of the runs that the ledger knows."""

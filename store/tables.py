@@ -77,6 +77,7 @@ job_rows = Table(
     Column("attempt", Integer, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("ended_at", Double),
+    Column("run_id", Text),  # as in the outcome, which a shared database cannot search
 )
 
 # What each job's file held when it was last run.

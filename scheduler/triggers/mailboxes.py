@@ -94,16 +94,17 @@ class Mailboxes:
             secrets.set(server.origin, server.user, PASSWORD, password)
         if self._database.is_shared:
             settings["payload"] = payload.model_dump_json(exclude_defaults=True)
-            settings["sealed"] = encrypt(self._home, secret) if self._home.settings.queue_key else None
+            settings["sealed"] = encrypt(self._home, secret)
+        settings = self._database.seal.close(
+            mailboxes, {"workflow": workflow, "address": address, **settings}
+        )
         last = max((message.uid for message in there), default=0)
         place = {"validity": folder.validity, "last_uid": 0 if existing else last, "renumbered_to": last}
         with self._database.transaction() as connection:
             same = update(mailboxes).filter_by(workflow=workflow, address=address).values(settings)
             if not connection.scalar(same.returning(mailboxes.c.workflow)):
                 connection.execute(delete(mailboxes).filter_by(workflow=workflow))
-                connection.execute(
-                    mailboxes.insert().values(workflow=workflow, address=address, **place, **settings)
-                )
+                connection.execute(mailboxes.insert().values(**place, **settings))
                 self._remember(connection, workflow, () if existing else (message.key for message in there))
         return sum(not message.is_deleted for message in there)
 
@@ -118,17 +119,15 @@ class Mailboxes:
         with self._database.transaction() as connection:
             rows = connection.execute(select(mailboxes).where(mailboxes.c.payload.is_not(None))).all()
         for row in rows:
-            if workflow in Payload.model_validate_json(row.payload).workflows:
+            copies = self._database.seal.genuine([row], mailboxes.c.payload)
+            if any(workflow in Payload.model_validate_json(one).workflows for one in copies):
                 try:
                     payload = self._prepare(row.workflow).model_dump_json(exclude_defaults=True)
                 except InputError as error:
                     raise InputError(
                         f"{workflow} was changed, but mail still starts the earlier {row.workflow}. {error}"
                     ) from None
-                with self._database.transaction() as connection:
-                    connection.execute(
-                        update(mailboxes).filter_by(workflow=row.workflow).values(payload=payload)
-                    )
+                self._amend(row, row.senders, payload)
 
     def get(self, workflow: str) -> Mailbox | None:
         with self._database.transaction() as connection:
@@ -157,10 +156,12 @@ class Mailboxes:
         return queued
 
     def _poll(self, row: Row[Any], report: Callable[[str], None]) -> int:
+        self._copy(row)  # which vouches for the address and the senders too
         server, queued = server_at(row.address), 0
+        sealed = self._database.seal.open(row, mailboxes.c.sealed)
         password = self._home.secrets.get(server.origin, server.user, PASSWORD)
-        if not (password := password or (row.sealed and decrypt(self._home, row.sealed))):
-            raise InputError(f"This worker has no password for {server.origin}: set SHOWONCE_QUEUE_KEY.")
+        if not (password := password or (sealed and decrypt(self._home, sealed))):
+            raise InputError(f"This worker has no password for {server.origin}: run `workflow mail` again.")
         with imap.opened(server, password) as folder:
             last, renumbered_to = row.last_uid, row.renumbered_to
             if folder.validity != row.validity:
@@ -191,10 +192,22 @@ class Mailboxes:
         senders = _senders(row)
         if senders.checker is None and (checker := _checker_in(folder)):
             senders.checker = checker
-            unchanged = update(mailboxes).filter_by(workflow=row.workflow, senders=None)
-            with self._database.transaction() as connection:
-                connection.execute(unchanged.values(senders=senders.model_dump_json()))
+            self._amend(row, senders.model_dump_json(), self._copy(row))
         return senders
+
+    def _copy(self, row: Row[Any]) -> str | None:
+        """Of the workflow, which every watch in a shared database has. Raises InputError for a forged row."""
+        if self._database.is_shared and not row.payload:
+            raise InputError("Its copy of the workflow is gone: run `showonce workflow mail` again.")
+        return self._database.seal.open(row, mailboxes.c.payload)
+
+    def _amend(self, row: Row[Any], senders: str | None, payload: str | None) -> None:
+        """Unless the watch has been set up anew meanwhile."""
+        own = {"workflow": row.workflow, "address": row.address}
+        changes = self._database.seal.close(mailboxes, {**own, "senders": senders, "payload": payload})
+        unchanged = update(mailboxes).filter_by(**own, senders=row.senders, payload=row.payload)
+        with self._database.transaction() as connection:
+            connection.execute(unchanged.values(changes))
 
     def _outcome(
         self,
@@ -228,7 +241,8 @@ class Mailboxes:
 
     def _payload(self, row: Row[Any], folder: imap.Folder, message: imap.Listed) -> Payload:
         run_id = hashlib.sha256(f"{row.workflow} {folder.validity} {message.uid} {message.key}".encode())
-        payload = Payload.model_validate_json(row.payload) if row.payload else self._prepare(row.workflow)
+        copy = self._copy(row)
+        payload = Payload.model_validate_json(copy) if copy else self._prepare(row.workflow)
         return payload.model_copy(update={"id": run_id.hexdigest()[:12]})
 
     def _run(self, payload: Payload, letter: Mail) -> Write:

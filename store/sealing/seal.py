@@ -33,6 +33,9 @@ SEALED: dict[Column[Any], tuple[str, ...]] = {
     tables.schedules.c.last_rows: ("name",),
     tables.input_files.c.content: ("digest",),
     tables.output_files.c.content: ("run_id", "path"),
+    tables.job_rows.c.outcome: ("job_key", "row_key", "run_id"),
+    tables.mailboxes.c.payload: ("workflow", "address", "senders"),
+    tables.mailboxes.c.sealed: ("workflow", "address"),
     tables.notices.c.text: ("run_id",),
 }
 

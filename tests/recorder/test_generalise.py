@@ -155,8 +155,8 @@ def test_a_log_cut_off_in_mid_line_keeps_every_whole_event(tmp_path):
         ("POST", "/api/sessions/3/archive", True),
         ("POST", "/api/tracking/3/archive", True),
         ("PATCH", "/api/tracking/acme/parcels/3", True),
-        ("PUT", "/api/workspaces/default", False),
-        ("POST", "/editing-sessions/release/5/", False),
+        ("PUT", "/api/workspaces/default", True),
+        ("POST", "/editing-sessions/release/5/", True),
         ("POST", "/analytics/v1/events", False),
     ],
 )

@@ -90,12 +90,18 @@ def test_the_recipe_logs_in_with_its_secret_and_runs(cli, shop):
     assert {step["key"] for step in result["steps"]} == evidence["steps"].keys()
 
 
-def test_its_evidence_finds_renamed_controls_on_a_site_with_no_kept_repair(cli, shop):
+def test_a_renamed_button_commits_only_once_a_run_has_shown_its_request(cli, shop):
+    change = ("run", "change-price", "product=Linen Apron", "price=21", "--json")
     shop.redesigned = True
     with serve(shop) as elsewhere:
+        stopped = cli(*change, "--site", elsewhere).json
+        assert (stopped["status"], saves(shop)) == ("stopped", [])
+        shop.redesigned = False
+        assert cli(*change).json["status"] == "done"
+        shop.redesigned = True
         result = change_price(cli, "--site", elsewhere)
     assert [(one["step"], one["way"]) for one in result["repairs"]] == [(4, "similarity"), (5, "similarity")]
-    assert saves(shop) == [("Linen Apron", "20.00")]
+    assert saves(shop) == [("Linen Apron", "21.00"), ("Linen Apron", "20.00")]
 
 
 def test_its_kept_repairs_are_used(cli, shop):

@@ -18,6 +18,7 @@ from showonce.scheduler.queue import files
 from showonce.scheduler.queue.queue import Queue
 from showonce.store import tables
 from showonce.store.home import Home
+from showonce.store.jobs import Attempt, RowOutcome
 from showonce.store.sealing.seal import Forged, Seal
 from showonce.workflows.runtime.journal import read_entries
 from sqlalchemy import MetaData, create_engine, delete, literal, select, text, update
@@ -88,6 +89,7 @@ def test_no_value_output_or_source_can_be_read(cli, home, postgres, url, waiting
     ended = end_as(
         home, queue_payment(home, "paid-text"), "failed", "message-text", outputs={"a": "output-text"}
     )
+    home.jobs.record("job", {"row": Attempt(0, RowOutcome.of(ended))})
     queue_payment(home, "queued-text")
     keep_repair(home, "key", "/repair-text")
     with home.database.transaction() as connection:
@@ -252,12 +254,14 @@ def filled_by_the_release(url):
 def contents(home):
     queue, waiting = Queue(home), Queue(home).waiting()
     with home.database.transaction() as connection:
+        jobs = sorted(set(connection.scalars(select(tables.job_rows.c.job_key))))
         journals = [read_entries(connection, one.payload.id) for one in waiting]
     return {
         "history": home.history.list(),
         "queue": [one.payload for one in waiting],
         "recipes": [files.load(home, one.payload.version) for one in waiting if one.payload.version],
         "journals": [journal for journal in journals if journal],
+        "jobs": [home.jobs.attempts(key) for key in jobs],
         "repairs": home.repairs.list(),
         "schedules": [(one.schedule.tasks, one.next_at) for one in schedules_of(queue.home).all()],
     }

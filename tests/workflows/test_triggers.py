@@ -199,6 +199,21 @@ def test_only_the_proven_mail_of_a_named_sender_starts_a_run(cli, flow, home, im
     assert sorted(("dmarc=fail" in one, "did not check" in one) for one in stops) == [(0, 1), (1, 0)]
 
 
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("column", ["address", "senders", "payload"])
+def test_a_watch_that_was_changed_without_the_key_reads_no_mail(cli, flow, home, imap, box, column):
+    cli("workflow", "mail", "flow", imap.url_of(box), *ANN, piped=imap.password)
+    deliver(imap, box, [mail("a")])
+    assert (poll(home), subjects(home)) == ([], ["a"])
+    with home.database.transaction() as connection:
+        assert "trigger" not in str(connection.execute(mailboxes.select()).all())
+        changed = imap.url_of("INBOX") if column == "address" else None
+        connection.execute(update(mailboxes).values({column: changed}))
+    deliver(imap, box, [mail("b")])
+    assert ("is gone" if column == "payload" else "not sealed") in poll(home)[0]
+    assert subjects(home) == ["a"]
+
+
 @pytest.mark.slow
 def test_a_watch_of_an_earlier_release_goes_on_and_checks_senders_once_it_can(cli, flow, home, imap, box):
     cli("workflow", "mail", "flow", imap.url_of(box), *ANN, piped=imap.password)

@@ -1,7 +1,9 @@
-"""Add the check of the queue key, the order of a sheet's queued rows, and a schedule's last rows."""
+"""Add the key's check, the order of queued rows, a schedule's last rows, and the run of a job's row."""
+
+import json
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Integer, Text, column, false, table, update
+from sqlalchemy import Boolean, Column, Integer, Text, column, false, select, table, update
 
 revision = "0004"
 down_revision = "0003"
@@ -19,3 +21,12 @@ def upgrade() -> None:
     tickets = table("tickets", column("sheet"), column("worker"), column("token", Text), column("held_back"))
     waiting = update(tickets).where(tickets.c.sheet.is_not(None), tickets.c.worker.is_(None))
     op.execute(waiting.values(held_back=True, token=tickets.c.token + "-in-turn"))
+
+    op.add_column("job_rows", Column("run_id", Text))
+    rows, connection = (
+        table("job_rows", *map(column, ("job_key", "row_key", "outcome", "run_id"))),
+        op.get_bind(),
+    )
+    for row in connection.execute(select(rows)).all():
+        own = update(rows).filter_by(job_key=row.job_key, row_key=row.row_key)
+        connection.execute(own.values(run_id=json.loads(row.outcome).get("id")))
