@@ -13,7 +13,8 @@ def secret_owner(home: Home, site: str, name: str, account: str | None) -> tuple
     """`site` is an address or a recipe. Unnamed, the account is the one whose secret a run would get."""
     if site in home.library.names():
         recipe = home.library.load(site)
-        origin, account = recipe.secret_sites.get(name, recipe.site), account or recipe.account
+        origin = recipe.site if name in recipe.params else recipe.secret_sites.get(name, recipe.site)
+        account = account or recipe.account
     else:
         origin = site_of(site)
     accounts = [one.account for one in home.secrets.list() if (one.origin, one.name) == (origin, name)]

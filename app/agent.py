@@ -39,6 +39,7 @@ async def pursue(
     workflows: Workflows,
 ) -> AgentResult:
     _check(goal)
+    goal = replace(goal, site=goal.site and services.home.secrets.take_from(goal.site))
     grants = _AgentGrants(files=tuple(map(str, files)), hosts=tuple(map(checked_host, hosts)))
     if not services.model.available:
         raise NoModel(f"The agent needs a model. {HOW_TO_GET_ONE}")

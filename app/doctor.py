@@ -10,6 +10,8 @@ from ..browser.install import probe
 from ..browser.launch import find_browser, has_screen
 from ..recipes.errors import ShowonceError
 from ..store.home import Home
+from ..store.secrecy.cipher import VARIABLE, key_file
+from ..store.secrecy.variables import ignored_variables
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,17 @@ def _window() -> str:
 
 
 def _secrets(home: Home) -> str:
-    import keyring
-
-    backend = keyring.get_keyring()
-    place = f"the keyring ({backend.name})" if backend.priority > 0 else "a file that only you can read"
-    return f"{len(home.secrets.list())} stored; new ones go to {place}"
+    home.secrets.check()
+    for login in home.logins.list():
+        if reason := home.logins.why_locked(login.origin, login.account):
+            raise ShowonceError(reason)
+    if ignored := ignored_variables():
+        raise ShowonceError(
+            f"{ignored[0]} names no site, so it is not used. "
+            "`showonce secret variable SITE NAME` gives the name."
+        )
+    place = {"variable": VARIABLE, "keyring": "the keyring", "file": key_file()}[home.cipher.key().place]
+    return f"{len(home.secrets.list())} stored, encrypted; the key is in {place}"
 
 
 def _model(home: Home) -> str:

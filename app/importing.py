@@ -36,4 +36,4 @@ def import_recording(
     if recipe.name in home.library.names():
         notes.append(f"The earlier {recipe.name} is kept; `showonce restore {recipe.name}` brings it back.")
     home.library.save(recipe)
-    return recipe, notes
+    return home.recipe_to_run(recipe.name), notes

@@ -25,10 +25,11 @@ async def sign_in_by_hand(
     cdp: str | None,
     stop: asyncio.Event,
 ) -> None:
-    origin = site_of(url)
+    origin, url = site_of(url), services.home.secrets.take_from(url)
     session: dict[str, Any] | None = None
     async with browsers.page(cdp=cdp, headless=False) as page:
         window = Window(page.context, lambda tab: tab.page.on("dialog", lambda _: None))
+        window.traffic.challenges.credentials = services.home.secrets.http_credentials
         await window.start(page)
         await open_url(page, url)
         services.progress(f"Sign in to {origin}, then close the window (or press Ctrl-C here).")

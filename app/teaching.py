@@ -20,6 +20,7 @@ from ..recorder.demonstration import Demonstration, NewBar, Script, learn, recor
 from ..recorder.generalise import Generalised, Lesson
 from ..recorder.suggestions import suggest
 from ..store.home import Home
+from . import concealing
 
 Review = Callable[[Lesson], Lesson | None]
 
@@ -49,14 +50,24 @@ async def teach(
     new_bar: NewBar = Bar,
 ) -> Lesson | None:
     home = services.home
+    brief = brief.model_copy(update={"url": home.secrets.take_from(brief.url)})
     log = Log(home.drafts / brief.name)
     session = home.logins.load(origin_of(brief.url), None)
     # A session that a login block made is left out, so that this recipe is shown the login too.
     by_hand = session if session and session.get("by_hand") else None
     async with browsers.page(cdp=cdp, headless=script is not None, session=by_hand) as page:
         shown = await record(
-            page, brief, log, script=script, stop=stop, say=services.progress, new_bar=new_bar
+            page,
+            brief,
+            log,
+            script=script,
+            stop=stop,
+            say=services.progress,
+            credentials=home.secrets.http_credentials,
+            new_bar=new_bar,
         )
+    for address in shown.addresses:
+        home.secrets.take_from(address)
     learned = learn(brief, log, shown.typed, home.operations.told(origin_of(brief.url)))
     without_login = learned.lesson.recipe.model_copy(update={"login": []})  # a probe never tries a password
     await probe(
@@ -97,7 +108,12 @@ async def _finish(learned: Generalised, log: Log, services: Services, review: Re
         for secret in learned.secrets:
             if secret.value:
                 home.secrets.set(secret.origin, lesson.recipe.account, secret.name, secret.value)
+        for made in lesson.made_secret:
+            concealing.store(home, lesson.recipe, made)
         home.library.save(lesson.recipe, lesson.evidence, lesson.pictures)
+        for made in lesson.made_secret:  # an earlier version, and its runs, may have it too
+            for sentence in concealing.scrub_past(home, lesson.recipe, made):
+                services.progress(sentence)
         home.repairs.forget(lesson.recipe.name)
         home.operations.learn(lesson.recipe, lesson.evidence)
     log.discard()

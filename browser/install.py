@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from playwright.async_api import async_playwright
 
 from ..recipes.errors import ShowonceError
-from .launch import NoBrowser, find_browser, launch
+from .launch import NoBrowser, find_browser, launch, why_no_sandbox
 
 _PLAYWRIGHT = (sys.executable, "-m", "playwright")
 _APT_PACKAGES = ("chromium", "fonts-liberation")
@@ -23,7 +23,9 @@ async def probe() -> str:
     async with async_playwright() as playwright:
         browser = await launch(playwright, headless=True)
         await browser.close()
-    return f"{find_browser(headless=True) or 'Chromium from Playwright'} (version {browser.version})"
+    path = find_browser(headless=True)
+    sandbox = f"no sandbox: {reason}" if (reason := why_no_sandbox(path)) else "sandboxed"
+    return f"{path or 'Chromium from Playwright'} (version {browser.version}; {sandbox})"
 
 
 def ensure_browser(progress: Callable[[str], None]) -> str:

@@ -1,8 +1,10 @@
 """Finding a Chrome, Edge or Chromium, and starting it."""
 
 import os
+import re
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 from playwright.async_api import Browser, Playwright
@@ -37,6 +39,11 @@ KEEP_FRAMES = (
     "--enable-features=RenderDocument:level/crashed-frame,"
     "CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies"
 )
+# What Chrome, or Playwright in its place, says as it ends for want of a sandbox.
+_NO_SANDBOX = re.compile(
+    r"sandboxing failed|No usable sandbox|SUID sandbox|move to new (PID )?namespace|zygote_host"
+)
+_without_sandbox: set[str | None] = set()  # the browsers that said so
 
 
 class NoBrowser(ShowonceError):
@@ -51,7 +58,7 @@ def find_browser(*, headless: bool) -> str | None:
     """The path of the browser to start, or None for Playwright's own."""
     if chosen := Settings().browser:
         if path := shutil.which(Path(chosen).expanduser()):
-            return path
+            return str(path)
         raise ShowonceError(f'SHOWONCE_BROWSER is "{chosen}", but there is no such program.')
     candidates = [*(_HEADLESS_SHELLS if headless else ()), *_usual_places()]
     return next(filter(None, map(shutil.which, candidates)), None)
@@ -68,13 +75,33 @@ async def launch(playwright: Playwright, *, headless: bool) -> Browser:
             "Use a desktop, or attach to a running Chrome with --cdp."
         )
     path, switches = find_browser(headless=headless), [*_QUIET, *[KEEP_FRAMES] * headless]
+    # Ctrl-C is ours to handle: a demonstration must be saved, and a commit's outcome read.
+    start = partial(
+        playwright.chromium.launch,
+        executable_path=path,
+        headless=headless,
+        args=switches,
+        handle_sigint=False,
+        handle_sigterm=False,
+    )
     try:
-        # Ctrl-C is ours to handle: a demonstration must be saved, and a commit's outcome read.
-        return await playwright.chromium.launch(
-            executable_path=path, headless=headless, args=switches, handle_sigint=False, handle_sigterm=False
-        )
+        if not why_no_sandbox(path):
+            try:
+                return await start(chromium_sandbox=True)
+            except PlaywrightError as error:
+                if sys.platform != "linux" or not _NO_SANDBOX.search(error.message):
+                    raise
+                _without_sandbox.add(path)
+        return await start(chromium_sandbox=False)
     except PlaywrightError as error:
         raise _explain(error.message, path) from error
+
+
+def why_no_sandbox(path: str | None) -> str | None:
+    """None unless that browser is known not to start with its sandbox."""
+    if sys.platform == "linux" and os.geteuid() == 0:
+        return "Chrome has none for root"
+    return "this system allows it no user namespaces" if path in _without_sandbox else None
 
 
 def _usual_places() -> list[str]:

@@ -11,6 +11,7 @@ RUN pip install --no-cache-dir --constraint /src/constraints.txt /src && rm -rf 
 RUN useradd --create-home showonce
 USER showonce
 ENV SHOWONCE_HOME=/home/showonce/data
+# Give it SHOWONCE_HOME_KEY: a key that it made for itself would end with the container.
 
 # tini reaps the processes of a crashed browser, and passes SIGTERM to the worker alone.
 ENTRYPOINT ["tini", "--", "showonce"]

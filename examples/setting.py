@@ -36,7 +36,7 @@ def scratch_home(settings: Mapping[str, str] | None = None) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="showonce-example-") as scratch:
         home = Path(scratch)
         (home / "models").symlink_to(theirs.models, target_is_directory=True)
-        own = {"SHOWONCE_HOME": scratch, "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+        own = {"SHOWONCE_HOME": scratch, "SHOWONCE_HOME_KEY": os.urandom(32).hex()}
         with patch.dict(os.environ, {**kept, **own, **(settings or {})}, clear=True):
             yield home
 

@@ -71,6 +71,8 @@ class RunContext:
 
     async def _open(self, session: dict[str, Any] | None) -> Window:
         window = Window(await new_context(self._browser, session, self._profile), guarded=True)
+        if self._window:  # one apart
+            window.traffic.challenges = self._window.traffic.challenges
         await window.start(await window.context.new_page())
         return window
 
@@ -83,6 +85,6 @@ class RunContext:
             return
         with suppress(PlaywrightError):  # the browser may have died
             if keep_cookies and runs and (session := self._logins.load(*self._whose)):  # sites renew them
-                self._logins.save(*self._whose, {**session, "cookies": await window.context.cookies()})
+                self._logins.remember(*self._whose, {**session, "cookies": await window.context.cookies()})
         with suppress(PlaywrightError):
             await window.context.close()

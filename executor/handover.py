@@ -73,7 +73,7 @@ async def hand_over(run: Run, step: Step | None) -> bool:
         raise Stop("a person may have done the task by hand, and going on could do it twice", "interrupted")
     if asked and not await _asks_to_sign_in(run):
         session = {**await read_session(run.window), "by_hand": True}
-        run.services.home.logins.save(run.spec.site, run.spec.account, session)
+        run.services.home.logins.remember(run.spec.site, run.spec.account, session)
     if step and not (await _place(run)).is_still(before):
         if can_start_over(run):
             raise StartOver("a person moved the page")

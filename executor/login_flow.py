@@ -70,7 +70,7 @@ async def sign_in(run: Run, wanted: LoginWanted) -> None:
     await perform(run, run.spec.recipe.login[wanted.start :], "login")
     await require_signed_in(run)
     run.signed_in = True
-    run.services.home.logins.save(run.spec.site, run.spec.account, await read_session(run.window))
+    run.services.home.logins.remember(run.spec.site, run.spec.account, await read_session(run.window))
 
 
 def _is_where_taught(run: Run) -> bool:

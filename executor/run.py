@@ -7,13 +7,13 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
 from ..browser.network.request import Request
-from ..browser.redaction import Redactor
+from ..browser.redaction import MIN_LENGTH, Redactor, as_token
 from ..browser.tab import Tab
 from ..browser.window import Window
 from ..recipes.evidence import StepEvidence, step_keys
 from ..recipes.results import StepReport
 from ..recipes.steps import Step
-from ..recipes.values import Value
+from ..recipes.values import Value, show
 from ..store.ledger import Ledger
 from .dialogs import Dialogs
 from .errors import Doubt
@@ -81,6 +81,7 @@ class Run:
         """Follow this window's requests and dialogs from now on."""
         self.window = window
         window.traffic.start_over(self.requests, self.guard.admit)
+        window.traffic.challenges.credentials = self._http_credentials
         window.on_tab = self.dialogs.follow
         self.dialogs.follow(window.tabs[0])
 
@@ -99,8 +100,17 @@ class Run:
 
     def hide(self, secret: str) -> None:
         # One that stands in the recipe anyway ("admin") would only give itself away by being masked.
-        if secret not in self.spec.recipe.model_dump_json():
+        recipe, plain = self.spec.recipe, map(show, self.spec.plain_values.values())
+        if len(secret) >= MIN_LENGTH:
+            is_shown = secret in recipe.model_dump_json()
+        else:
+            texts = [*plain, *(text for step in recipe.all_steps() for text in step.templates())]
+            is_shown = any(map(as_token(secret).search, texts))
+        if not is_shown:
             self.redact.add(secret)
+
+    def _http_credentials(self, origin: str) -> str | None:
+        return (self.spec.secrets or self.services.home.secrets).http_credentials(origin, self.spec.account)
 
     def evidence_for(self, step: Step) -> StepEvidence | None:
         return self.spec.evidence.steps.get(self.keys[id(step)])

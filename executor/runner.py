@@ -161,5 +161,8 @@ async def _by_shortcut(run: Run, context: RunContext) -> bool:
 
 def _reports(run: Run) -> list[StepReport]:
     for turn in run.turns:
-        turn.report.words, turn.report.note = run.redact(turn.report.words), run.redact(turn.report.note)
+        turn.report.words, turn.report.note = (
+            run.redact(turn.report.words),
+            run.redact.message(turn.report.note),
+        )
     return [turn.report for turn in run.turns]

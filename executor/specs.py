@@ -8,6 +8,7 @@ from ..recipes.params import bind
 from ..recipes.recipe import site_of
 from ..recipes.results import RunResult
 from ..store.home import Home
+from ..store.secrecy.variables import how_to_give
 from .state.spec import RunSpec
 
 
@@ -23,8 +24,8 @@ class RunSpecs:
         dry_run: bool = False,
         show: bool = False,
     ) -> None:
-        self.recipe = recipe = home.library.load(name)
-        self.site = site_of(site) if site else recipe.site
+        self.recipe = recipe = home.recipe_to_run(name)
+        self.site = site_of(home.secrets.take_from(site)) if site else recipe.site
         has_fixed_user = recipe.login and "{login.account}" not in recipe.model_dump_json()
         if account and account != recipe.account and has_fixed_user:
             raise InputError(
@@ -39,7 +40,13 @@ class RunSpecs:
         params = self.recipe.params
         secret = [key for key, param in params.items() if param.type == "secret" and key not in given]
         stored = {key: value for key in secret if (value := self._stored_secret(key))}
-        arguments = bind(self.recipe.name, params, {**stored, **given})
+        try:
+            arguments = bind(self.recipe.name, params, {**stored, **given})
+        except InputError as error:
+            if missing := [key for key in secret if key not in stored]:
+                how = how_to_give(self.recipe.site, missing[0])
+                raise InputError(f"{error} {missing[0]} is a secret, so you can also {how}.") from None
+            raise
         return RunSpec(
             self.recipe,
             self._evidence,

@@ -26,7 +26,9 @@ def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
     spec, written = run.spec, _what_was_written(run, ending)
     if not isinstance(ending, Stop):
         checked = not spec.dry_run and _is_checked(run)
-        return Summary("done", run.redact(_finished(run, ending)), checked=checked, wrote=bool(written))
+        return Summary(
+            "done", run.redact.message(_finished(run, ending)), checked=checked, wrote=bool(written)
+        )
     last = run.turns[-1] if run.turns else None
     place = (
         f"{'Login step' if last.report.block == 'login' else 'Step'} {last.report.number} of " if last else ""
@@ -38,7 +40,7 @@ def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
         status = "failed" if written or isinstance(ending, Failed) else "stopped"
         closing = written or _nothing_saved(run)
     others, advice = _other_requests(run, ending)
-    message = run.redact(f"{place}{spec.recipe.name}: {ending}. {closing}{others}{advice}")
+    message = run.redact.message(f"{place}{spec.recipe.name}: {ending}. {closing}{others}{advice}")
     wrote = status == "in_doubt" or bool(written)
     return Summary(status, message, ending.cause, run.redact(ending.advice or advice), wrote=wrote)
 

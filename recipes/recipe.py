@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from .addresses import split_credentials
 from .errors import InputError
 from .outputs import field_name
 from .params import Param
@@ -22,7 +23,7 @@ def origin_of(url: str) -> str:
     """Scheme, host and port, as a browser writes them. Raises ValueError unless it is a web address."""
     parts = urlsplit(url)
     if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
-        raise ValueError(f'"{url}" is not a web address such as https://example.com')
+        raise ValueError(f'"{split_credentials(url)[0]}" is not a web address such as https://example.com')
     host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
     port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
     return f"{parts.scheme}://{host}{port}"

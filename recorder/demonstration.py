@@ -32,6 +32,7 @@ STILL = 0.4
 class Demonstration:
     typed: dict[str, str] = field(repr=False)
     session: dict[str, Any] | None = field(repr=False)
+    addresses: list[str] = field(repr=False)  # that were typed with a user and a password
 
 
 async def record(
@@ -42,12 +43,14 @@ async def record(
     script: Script | None,
     stop: asyncio.Event,
     say: Callable[[str], None],
+    credentials: Callable[[str], str | None] = lambda origin: None,
     new_bar: NewBar = Bar,
 ) -> Demonstration:
     """Until the script ends or, with a person, until Done, the window closing or `stop`."""
     log.begin(brief)
     bar = new_bar(brief, log, stop, say)
     capture = bar.capture = Capture(page.context, log, bar.hear)
+    capture.window.traffic.challenges.credentials = credentials
     if browser := page.context.browser:
         browser.on("disconnected", lambda _: stop.set())
     capture.paused = True  # whatever the tab showed before is none of ours
@@ -68,7 +71,7 @@ async def record(
         session = None
         with suppress(PlaywrightError):  # the window may be closed
             session = await read_session(capture.window, {origin_of(brief.url)})
-        return Demonstration(capture.typed, session)
+        return Demonstration(capture.secrets.values, session, capture.secrets.addresses)
     finally:
         if drawing:
             drawing.cancel()

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
-from ..browser.redaction import MIN_LENGTH
+from ..browser.redaction import MASK
 from ..browser.vocabulary import actions_in
+from ..recipes.editing.secrets import NewSecret
 from ..recipes.errors import InputError
 from ..recipes.evidence import Evidence, Profile, Purpose, StepEvidence, step_keys
 from ..recipes.recipe import FORMAT, Recipe, origin_of
@@ -42,6 +43,7 @@ class Lesson:
     evidence: Evidence
     warnings: list[str] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict, repr=False)
+    made_secret: list[NewSecret] = field(default_factory=list, repr=False)  # in the review
 
 
 Outline = tuple[str, list[float]]  # a picture in the log, and the target's box in it
@@ -140,7 +142,7 @@ def _evidence_of_steps(
 
 def _gives_away(recipe: Recipe, passwords: Sequence[str | None]) -> bool:
     """A password that is also the account's name stands in the recipe anyway."""
-    hidden = [one for one in passwords if one and len(one) >= MIN_LENGTH and one != recipe.account]
+    hidden = [one for one in passwords if one and one != recipe.account] + [MASK]
     return any(whole_token(literal(one)).search(example) for one in hidden for example in recipe.examples)
 
 

@@ -12,6 +12,7 @@ from ..models.chat.gateway import Gateway
 from ..models.chat.question import Question, Reply
 from ..models.errors import ModelError
 from ..models.quoting import clip, quote
+from ..recipes.editing.secrets import typed_by
 from ..recipes.recipe import Recipe
 from ..recipes.steps import walk
 from ..recipes.template import placeholders
@@ -65,7 +66,7 @@ async def suggest(recipe: Recipe, model: Gateway) -> Suggestion:
 
 
 def _about(recipe: Recipe, vague: list[str]) -> str:
-    """The names of controls, but neither the login nor anything typed as a constant."""
+    """The names of controls, but not the login, nor anything typed: that may yet be made a secret."""
     controls = [step.target.name for step in walk(recipe.steps) if step.target and step.target.role != "css"]
     controls = [
         name for name in controls if not any(hole.startswith("secret.") for hole in placeholders(name))
@@ -73,5 +74,9 @@ def _about(recipe: Recipe, vague: list[str]) -> str:
     lines = [f"Task: {recipe.name}"]
     lines += [f"Request: {quote(clip(example, 160))}" for example in recipe.examples[:1]]
     lines.append("Controls: " + ", ".join(quote(clip(name, 40)) for name in controls[-MAX_STEPS:]))
-    shown = [f"{name} = {quote(clip(str(recipe.params[name].example or ''), 40))}" for name in vague]
+    typed = {name for step in recipe.all_steps() for text in typed_by(step) for name in placeholders(text)}
+    examples = {name: "" if name in typed else str(recipe.params[name].example or "") for name in vague}
+    shown = [
+        f"{name} = {quote(clip(example, 40))}" if example else name for name, example in examples.items()
+    ]
     return "\n".join([*lines, f"To name: {', '.join(shown) or 'nothing'}"])

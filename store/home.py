@@ -1,15 +1,20 @@
 """The home folder and what lives in it."""
 
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from ..recipes.errors import InputError
+from ..recipes.addresses import fixed_credentials, split_credentials
+from ..recipes.errors import InputError, ShowonceError
+from ..recipes.recipe import Recipe
 from .library import Library
+from .library_cache import forget_parsed
 from .logins import Logins
 from .operations import Operations
+from .secrecy.cipher import Cipher
 from .secrets import Secrets
 from .settings import Settings
 
@@ -19,6 +24,8 @@ if TYPE_CHECKING:  # SQLAlchemy is slow to import, and many commands never need 
     from .jobs import Jobs
     from .ledger import Ledger
     from .repairs import Repairs
+
+_KEY_FILES = ("queue.key", "workflows/*/webhook.key")
 
 
 class Home:
@@ -36,8 +43,22 @@ class Home:
         return Library(self._folder("recipes"))
 
     @cached_property
+    def cipher(self) -> Cipher:
+        """Its first use encrypts all that an earlier release left in clear."""
+        cipher = Cipher(self.path, self.settings.home_key)
+        encryptions = [
+            Secrets(self.path / "secrets.json", cipher).encrypt_clear,
+            Logins(self.path / "logins", cipher).encrypt_clear,
+            *(partial(cipher.encrypt_file, file) for files in _KEY_FILES for file in self.path.glob(files)),
+        ]
+        for encrypt in encryptions:
+            with suppress(ShowonceError, OSError):  # they still open, and `showonce doctor` says why
+                encrypt()
+        return cipher
+
+    @cached_property
     def secrets(self) -> Secrets:
-        return Secrets(self.path / "secrets.json")
+        return Secrets(self.path / "secrets.json", self.cipher)
 
     @cached_property
     def operations(self) -> Operations:
@@ -45,7 +66,7 @@ class Home:
 
     @cached_property
     def logins(self) -> Logins:
-        return Logins(self._folder("logins"))
+        return Logins(self._folder("logins"), self.cipher)
 
     @cached_property
     def database(self) -> "Database":
@@ -93,6 +114,24 @@ class Home:
         folder = self._folder("runs") / run_id
         folder.mkdir(exist_ok=True)
         return folder
+
+    def recipe_to_run(self, name: str) -> Recipe:
+        """A password in one of its addresses, as imported or written, first moves to the secret store."""
+        recipe = self.library.load(name)
+        addresses = [step.action for step in recipe.all_steps() if step.kind == "open"]
+        found = set(filter(None, map(fixed_credentials, addresses)))
+        if not found:
+            return recipe
+        from .secrecy.addresses import without_credentials
+
+        passwords = {one.partition(":")[2] for one in found} - {""}
+        takers = {False: self.secrets.take_from, True: lambda address: split_credentials(address)[0]}
+        for earlier, take in takers.items():
+            self.library.rewrite(
+                name, partial(without_credentials, take_from=take), passwords, earlier=earlier
+            )
+        forget_parsed(self.library.root)
+        return self.library.load(name)
 
     def remove_recipe(self, name: str) -> None:
         self.library.remove(name)

@@ -1,5 +1,6 @@
 """Requests that were confirmed, kept in `learned.json` beside their recipe."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -33,3 +34,17 @@ def add_learned(folder: Path, new: Learned) -> None:
     with lock(folder / LEARNED):
         earlier = [one for one in read_learned(folder) if one != new]
         write_atomic(folder / LEARNED, _FILE.dump_json([*earlier, new][-KEPT:], indent=1))
+
+
+def forget_learned(folder: Path, param: str, texts: Collection[str]) -> None:
+    """Those that gave a value to the parameter, or hold one of the texts."""
+
+    def tells(one: Learned) -> bool:
+        said = [one.example, *one.values.values()]
+        return param in one.values or any(text in words for text in texts for words in said)
+
+    with lock(folder / LEARNED):
+        if any(map(tells, earlier := read_learned(folder))):
+            write_atomic(
+                folder / LEARNED, _FILE.dump_json([one for one in earlier if not tells(one)], indent=1)
+            )

@@ -5,8 +5,9 @@ Whoever finds that folder moves its files into place, so a crash leaves the old 
 """
 
 import json
+import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from difflib import get_close_matches
@@ -22,6 +23,7 @@ from .files import lock, write_atomic
 
 RECIPE, EVIDENCE, PICTURES = "recipe.yaml", "evidence.json", "pictures"
 _INCOMING = ".incoming"
+Change = Callable[[Recipe, Evidence], tuple[Recipe, Evidence]]
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,24 @@ class Library:
                 _archive(folder)
                 _publish(staged)
 
+    def rewrite(self, name: str, change: Change, unwanted: Collection[str], *, earlier: bool) -> None:
+        """Change the recipe, or else each earlier version, and keep no copy of what it was.
+
+        A comment with an `unwanted` text goes. So does a version that has one and cannot be read.
+        """
+        with self._lock:
+            folder = self._existing(name)
+            for version in _versions(folder) if earlier else ():
+                try:
+                    saved = (version.folder / RECIPE).stat()
+                    _rewrite(version.folder, change, unwanted)
+                    os.utime(version.folder / RECIPE, ns=(saved.st_atime_ns, saved.st_mtime_ns))
+                except (InputError, ValidationError):
+                    if any(text.encode() in (version.folder / RECIPE).read_bytes() for text in unwanted):
+                        shutil.rmtree(version.folder)
+            if not earlier:
+                _rewrite(folder, change, unwanted)
+
     def versions(self, name: str) -> list[Version]:
         """The earlier versions, oldest first."""
         return _versions(self._existing(name))
@@ -196,6 +216,23 @@ def _write(folder: Path, text: str, evidence: Evidence | None) -> None:
     write_atomic(folder / RECIPE, text)
     if evidence is not None:
         write_atomic(folder / EVIDENCE, _json(evidence))
+
+
+def _rewrite(folder: Path, change: Change, unwanted: Collection[str]) -> None:
+    """Pictures that the new evidence does not name are deleted."""
+    before, file = _read(folder / RECIPE), folder / EVIDENCE
+    taught = loads(before), Evidence.model_validate_json(_read(file)) if file.exists() else Evidence()
+    recipe, evidence = change(*taught)
+    text, bare = dumps(recipe, over=before), dumps(recipe)
+    if any(text.count(one) > bare.count(one) for one in unwanted):
+        text = bare
+    staged = _stage(folder)
+    _write(staged, text, evidence if file.exists() else None)
+    (staged / PICTURES).mkdir()
+    for picture in {Path(one.picture).name for one in evidence.steps.values() if one.picture}:
+        if (folder / PICTURES / picture).exists():
+            shutil.copy2(folder / PICTURES / picture, staged / PICTURES)
+    _publish(staged)
 
 
 def _json(evidence: Evidence) -> str:

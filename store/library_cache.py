@@ -13,6 +13,7 @@ from .learned import LEARNED, Learned, read_learned
 from .library import RECIPE, Library
 
 _Stamp = list[int]
+_PARSED = "parsed-recipes.json"
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class LibraryCache:
 
     def __init__(self, library: Library, root: Path) -> None:
         self._library, self._root = library, root
-        self._parsed = root.with_name("parsed-recipes.json")
+        self._parsed = root.with_name(_PARSED)
         self._stamps: dict[str, _Stamp] = {}
         self.recipes: dict[str, CachedRecipe] = {}
         self.errors: dict[str, InputError] = {}
@@ -72,6 +73,10 @@ class LibraryCache:
         with suppress(KeyError, ValueError):  # absent, or written by another release
             return Recipe.model_validate(kept[name][1])
         return self._library.load(name)
+
+
+def forget_parsed(root: Path) -> None:
+    root.with_name(_PARSED).unlink(missing_ok=True)
 
 
 def _stamp(path: str) -> _Stamp:

@@ -9,6 +9,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SHOWONCE_", env_ignore_empty=True)
 
     home: Path | None = None
+    home_key: str | None = None  # encrypts its secrets and logins, in place of the user's own key
     model: str | None = None
     browser: str | None = None  # path or command of a Chrome, Edge or Chromium
     database_url: str | None = None

@@ -16,6 +16,8 @@ from showonce.store.home import Home
 from benchmarks.chaos.postgres import Postgres, find_programs
 
 _numbers = itertools.count()
+# With a key of their own, the tests and their processes make none in the user's keyring or config folder.
+os.environ["SHOWONCE_HOME_KEY"] = "a-key-for-the-tests-and-nothing-else"
 
 
 @pytest.fixture(scope="session")

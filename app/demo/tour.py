@@ -49,10 +49,10 @@ async def tour(audience: Audience) -> None:
 
 
 def _apart_from_the_users_data() -> AbstractContextManager[object]:
-    """Their database, keyring and passwords have no part in the demo."""
+    """Their database, key and passwords have no part in the demo."""
     theirs = ("SHOWONCE_DATABASE_URL", "SHOWONCE_SECRET_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
-    return patch.dict(os.environ, kept, clear=True, PYTHON_KEYRING_BACKEND="keyring.backends.null.Keyring")
+    return patch.dict(os.environ, kept, clear=True, SHOWONCE_HOME_KEY=os.urandom(32).hex())
 
 
 @dataclass(frozen=True)

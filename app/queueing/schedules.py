@@ -52,6 +52,7 @@ def workflow_task(name: str, trigger: object) -> Task:
 def add_schedule(home: Home, schedule: Schedule) -> Schedule:
     """One with no name takes its recipe's. Raises InputError."""
     schedules = schedules_of(home)
+    schedule = schedule.model_copy(update={"site": schedule.site and home.secrets.take_from(schedule.site)})
     existing = {entry.schedule.name: entry.schedule for entry in schedules.all()}
     checked_tries(schedule.tries)
     if twin := next((name for name, other in existing.items() if _work(other) == _work(schedule)), None):

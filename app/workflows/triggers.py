@@ -10,7 +10,7 @@ from ...recipes.errors import InputError, ShowonceError
 from ...scheduler.queue.queue import Queue
 from ...scheduler.triggers.mailboxes import Mailboxes
 from ...scheduler.triggers.schedules import Schedule, stored_schedules
-from ...store.files import lock, write_atomic
+from ...store.files import lock
 from ...store.home import Home
 from ...workflows.library import WorkflowLibrary
 from .packing import pack
@@ -24,14 +24,14 @@ class WrongKey(ShowonceError):
 
 class Webhooks:
     def __init__(self, home: Home) -> None:
-        self._library = WorkflowLibrary(home)
+        self._library, self._cipher = WorkflowLibrary(home), home.cipher
 
     def key(self, name: str, new: bool) -> str:
         file = self._library.folder(name) / _KEY_FILE
         with lock(file):
             if new or not file.exists():
-                write_atomic(file, secrets.token_hex(24), private=True)
-            return file.read_text().strip()
+                self._cipher.write(file, secrets.token_hex(24))
+            return self._cipher.read(file)
 
     def is_open(self, name: str) -> bool:
         return (self._library.folder(name) / _KEY_FILE).exists()
@@ -42,7 +42,7 @@ class Webhooks:
     def require(self, name: str, key: str | None) -> None:
         own = b""
         with suppress(InputError, FileNotFoundError):
-            own = (self._library.folder(name) / _KEY_FILE).read_bytes().strip()
+            own = self._cipher.read(self._library.folder(name) / _KEY_FILE).encode()
         if not own or not hmac.compare_digest(own, (key or "").encode(errors="replace")):
             raise WrongKey("That is not the key of this webhook. `showonce workflow webhook NAME` prints it.")
 

@@ -18,6 +18,7 @@ from showonce.app.demo.site import serve
 from showonce.models.local.server import EmbeddedServer, model_file
 from showonce.sheets.records import read_records
 from showonce.store.home import Home
+from showonce.store.secrecy.variables import variable_name
 
 from examples.servers import HttpServer, Request, Response, SmtpServer
 
@@ -122,9 +123,10 @@ async def opened(progress: Callable[[str], None]) -> AsyncIterator[World]:
         home.models.mkdir(parents=True, exist_ok=True)
         if (model := model_file(Home().models)).exists():
             model_file(home.models).symlink_to(model)
-        settings = smtp.environment | http.environment | {"SHOWONCE_SECRET_PASSWORD": PASSWORD}
+        settings = smtp.environment | http.environment
         with serve(shop) as site, patch.dict(os.environ, settings):
             os.environ.pop("SHOWONCE_DATABASE_URL", None)
+            os.environ[variable_name(site, None, "password")] = PASSWORD
             for name, recipe in YAML(typ="safe").load(HERE / "recipes.yaml").items():
                 file = home.path / "recipes" / name / "recipe.yaml"
                 file.parent.mkdir(parents=True)

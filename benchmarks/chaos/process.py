@@ -31,6 +31,7 @@ class WorkerProcess:
         environment |= {
             "SHOWONCE_HOME": str(home),
             "SHOWONCE_MODEL": "none",
+            "SHOWONCE_HOME_KEY": os.environ.get("SHOWONCE_HOME_KEY", ""),
             "SHOWONCE_BROWSER": os.environ.get("SHOWONCE_BROWSER", ""),
             "SHOWONCE_DATABASE_URL": url or "",
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",

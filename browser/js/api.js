@@ -4,6 +4,7 @@ export { refreshStaleRoots, watchChanges } from "./dom/changes.js";
 export { inDialog, inPopup } from "./dom/containers.js";
 export { nextFrame, nextTask } from "./dom/events.js";
 export { elementNumbered, isThere } from "./dom/handles.js";
+export { markSecret } from "./dom/secrets.js";
 export { isUsable } from "./dom/surfaces.js";
 export { holds } from "./dom/tree.js";
 export { isTicked, sliderValue } from "./dom/values.js";

@@ -32,6 +32,8 @@ class Owner(Protocol):
 
     async def paused(self, session: CDPSession, event: Event) -> None: ...
 
+    def challenged(self, event: Event) -> Event: ...
+
     def worker_for(self, session: CDPSession, target: Event) -> Worker | None: ...
 
 
@@ -55,7 +57,9 @@ class Interceptor:
         interceptor = Interceptor(session)
         session.on("Fetch.requestPaused", interceptor._paused)
         browser.on("disconnected", _STARTED.__delitem__)
-        await session.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in _PAUSED]})
+        session.on("Fetch.authRequired", interceptor._challenged)
+        patterns = [{"resourceType": kind} for kind in _PAUSED]
+        await session.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
         session.on("Target.targetCreated", interceptor._created)
         session.on("Target.receivedMessageFromTarget", interceptor._heard)
         session.on("Target.detachedFromTarget", interceptor._detached)
@@ -117,6 +121,16 @@ class Interceptor:
                 owner.paused(self._session, event)
                 if owner
                 else self._session.send("Fetch.continueRequest", which)
+            )
+
+    async def _challenged(self, event: Event) -> None:
+        with suppress(PlaywrightError):
+            owner = None
+            with suppress(LookupError):
+                owner = await self._owner_of(event.get("frameId", ""), patient=True)
+            answer = owner.challenged(event) if owner else {"response": "Default"}
+            await self._session.send(
+                "Fetch.continueWithAuth", {"requestId": event["requestId"], "authChallengeResponse": answer}
             )
 
     async def _owner_of(self, sender: str, *, patient: bool) -> Owner | None:

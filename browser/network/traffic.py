@@ -10,6 +10,7 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Request as BrowserRequest
 
 from .bodies import as_text, read_request
+from .challenges import Challenges
 from .holding import Event, Holding, Screen, read_answer
 from .interceptor import Interceptor
 from .request import SAFE_METHODS, Request
@@ -33,6 +34,7 @@ class Traffic:
         self.screen: Screen = admit_all
         self.is_guarded = guarded
         self.frames: set[str] = set()
+        self.challenges = Challenges()
         self._context, self._context_id, self._page = context, "", None
         self._holding = Holding(self._admit, lambda request: self.on_update(request))
         self._open: dict[BrowserRequest, Request] = {}
@@ -73,6 +75,9 @@ class Traffic:
 
     async def paused(self, session: CDPSession, event: Event) -> None:
         await self._holding.paused(session, event)
+
+    def challenged(self, event: Event) -> Event:
+        return self.challenges.answer(event, unattended=self.is_guarded)
 
     def worker_for(self, session: CDPSession, target: Event) -> Worker | None:
         """Playwright tells of a page's own workers, which is enough where nothing is held."""

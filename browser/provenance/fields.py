@@ -8,6 +8,7 @@ from ...recipes.evidence import Origin, RecordedField, Source
 from ...recipes.values import fold
 from ..network.bodies import family_of, key_of
 from ..network.request import CREDENTIAL, Request
+from ..redaction import holds_secret
 from ..vocabulary import has_sign, words_of
 from .sources import Act, Sources
 from .spelling import digest, is_much_the_same, is_on, is_token, is_word, letters, spelling_of
@@ -41,6 +42,9 @@ def trace(request: Request, sources: Sources, counters: Collection[str] = ()) ->
             fields.append(RecordedField(name=name, source="varies"))
         elif not name.startswith("/") or re.search(r"\d|%", text):
             fields.append(_from_page(name, text, sources, is_action=is_action, knows_record=knows_record))
+    for one in fields:
+        if holds_secret(parts[one.name], sources.secrets):
+            _without_digests(one, sources)
     if sources.is_blank_form and request.kind == "document":  # an unticked box is not sent
         unsent = [
             key for key in sources.context.choices if key not in parts and not sources.context.form[key]
@@ -49,6 +53,17 @@ def trace(request: Request, sources: Sources, counters: Collection[str] = ()) ->
             RecordedField(name=key, source="form", key=key, digest=digest(""), sure=False) for key in unsent
         ]
     return sorted(fields, key=lambda one: one.source != "step")[: max(MAX_TRACED, len(bound))]
+
+
+def _without_digests(field: RecordedField, sources: Sources) -> None:
+    """A short secret is soon guessed from the digest of a text that holds it."""
+    if field.source != "control":
+        field.digest, field.source = "", "varies" if field.source == "script" else field.source
+    for origin in field.origins:
+        is_secret = any(
+            one in sources.secrets for one in sources.turns_of(origin.step)[-1].texts.get("text", [])
+        )
+        origin.rest = origin.rest if is_secret or origin.rest == "kept" else ""
 
 
 def families(parts: Mapping[str, str]) -> dict[str, list[str]]:

@@ -12,6 +12,7 @@ from ..actions import ACTIONS
 from ..downloads import collect_download
 from ..errors import Doubt, DryRunEnd, Failed, Refused, Stop
 from ..guard.compare import AS_TAUGHT, NOTHING
+from ..login.secrets import secret_fields
 from ..run import Turn
 from ..setting import is_already_so, may_undo, note_setting
 from ..state.step import Attempt
@@ -138,7 +139,7 @@ async def check(turn: Turn) -> None:
             turn.acted_at = 0
             raise Stop(verdict.reason)
     commit.confirmed, turn.checked, commit.message = True, verdict.outcome == "done", verdict.reason
-    turn.report.note = turn.report.note or verdict.reason
+    turn.report.note = turn.report.note or run.redact.said(verdict.reason)
     await collect_download(turn)
 
 
@@ -186,9 +187,11 @@ def _held_instead(turn: Turn) -> Attempt | None:
 
 
 def _report(turn: Turn, held: Attempt) -> None:
+    hidden = secret_fields(turn.run)
+
     def shown(field: str, text: str) -> str:
         is_secret = field != "operation" and (CREDENTIAL.search(field) or (is_token(text) and len(text) > 40))
-        return MASK if is_secret else turn.run.redact(text)[:SHOWN_LENGTH]
+        return MASK if is_secret or field in hidden else turn.run.redact.said(text)[:SHOWN_LENGTH]
 
     turn.report.held = [
         Difference(

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from ...browser.provenance.operations import record
+from ...browser.redaction import MASK
 from ...recipes.errors import InputError
 from ...recipes.evidence import StepEvidence
 from ...recipes.template import literal
@@ -54,7 +55,7 @@ def keep_evidence(run: Run) -> None:
 
 
 def _template(text: str, turn: Turn) -> str:
-    template = literal(turn.run.redact(text))
+    template = literal(turn.run.redact.said(text)).replace(MASK, "{*}")
     values = {
         name: show(value)
         for name, value in turn.values.items()

@@ -80,7 +80,8 @@ class Guard:
             for at, one in enumerate(taken)
             if at >= last_commit or now[: len(one.iteration)] == one.iteration
         ]
-        return Sources(acts, self._requests, time.time())
+        secrets = {str(value) for name, value in self._values.items() if self._spec.is_secret(name)}
+        return Sources(acts, self._requests, time.time(), secrets)
 
     def known(self, request: Request, turn: StepState | None = None) -> RecordedRequest | None:
         own = requests_of(turn.step, turn.evidence) if turn else []

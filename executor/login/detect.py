@@ -3,18 +3,23 @@
 from ...browser.network.request import endpoint_of
 from ...recipes.steps import Step
 from ...recipes.template import placeholders
+from ...store.secrecy.variables import how_to_give
+from ...store.secrets import HTTP_AUTH
 from .. import timing
-from ..errors import LoginNeeded, LoginWanted
+from ..errors import LoginNeeded, LoginWanted, Stop
 from ..run import Run, Turn
 from ..search.query import error_on_page, search
 from ..timing import until_page
 from ..waits import await_settled
+from .secrets import types_secret
 
 
 async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
     """Right after opening a page or, if `lost`, when a settled page lacks the step's target."""
     run, previous = turn.run, turn.previous
     just_opened = previous is not None and previous.step.kind == "open" and not run.signed_in
+    if lost and turn.report.block == "login":
+        _raise_if_challenged(turn)
     if turn.report.block == "login" or not (lost or just_opened):
         return
     login = run.spec.recipe.login
@@ -26,21 +31,37 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
         raise LoginWanted(0)
     if (
         lost
-        and not _types_secret(run, turn.step)
+        and not types_secret(run, turn.step)
         and any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
     ):
         if not login:
-            raise LoginNeeded(
-                "the site wants you to sign in again", f": run `showonce login {run.spec.site}`"
-            )
+            raise _no_way_in(run, "the site wants you to sign in again")
         raise LoginWanted(_first_on_form(login))
+    if lost:
+        _raise_if_challenged(turn)
     if lost and previous and any(request.final_status == 401 for request in previous.requests):
         if not login:
-            raise LoginNeeded(
-                "the site answered 401, so sign in again", f": run `showonce login {run.spec.site}`"
-            )
+            raise _no_way_in(run, "the site answered 401, so sign in again")
         shown = run.evidence_for(login[0])
         raise LoginWanted(0, shown.page if shown and shown.page else "/")
+
+
+def _no_way_in(run: Run, reason: str) -> LoginNeeded:
+    if locked := run.services.home.logins.why_locked(run.spec.site, run.spec.account):
+        return LoginNeeded(f"{reason}. {locked.rstrip('.')}", f". Or run `showonce login {run.spec.site}`")
+    return LoginNeeded(reason, f": run `showonce login {run.spec.site}`")
+
+
+def _raise_if_challenged(turn: Turn) -> None:
+    """If the page, or the site, asked for HTTP authentication and did not get it."""
+    run, here = turn.run, turn.tab.page.url
+    for origin, trouble in run.window.traffic.challenges.unmet.items():
+        if origin == run.spec.site or here.startswith(f"{origin}/"):
+            does = {"missing": "asks for a user and a password", "refused": "refused the user and password"}
+            if trouble not in does:
+                raise Stop(trouble.rstrip("."), "setup")
+            how = how_to_give(origin, HTTP_AUTH)
+            raise Stop(f"{origin} {does[trouble]} (HTTP authentication). As user:password, {how}", "login")
 
 
 def _first_fill(login: list[Step]) -> int | None:
@@ -50,14 +71,6 @@ def _first_fill(login: list[Step]) -> int | None:
 def _first_on_form(login: list[Step]) -> int:
     fill = _first_fill(login) or 0
     return 0 if all(step.optional for step in login[:fill]) else fill
-
-
-def _types_secret(run: Run, step: Step) -> bool:
-    return any(
-        name in run.spec.secret_names or name.startswith("secret.")
-        for text in step.templates()
-        for name in placeholders(text)
-    )
 
 
 async def _is_here(turn: Turn, step: Step) -> bool:

@@ -1,7 +1,8 @@
 """Getting a step's secrets, and typing them only on the origin that they belong to."""
 
+from ...recipes.steps import Step
 from ...recipes.template import placeholders
-from ...store.secrets import variable_name
+from ...store.secrecy.variables import how_to_give
 from ..errors import Stop
 from ..run import Run, Turn
 
@@ -11,7 +12,7 @@ ONE_TIME_CODE = "code"
 async def fetch_secrets(turn: Turn) -> None:
     run = turn.run
     used = [name for text in turn.step.templates() for name in placeholders(text)]
-    for hole in [name for name in used if name.startswith("secret.") or name in run.spec.secret_names]:
+    for hole in filter(run.spec.is_secret, used):
         name = hole.removeprefix("secret.")
         if turn.step.kind != "fill" and not turn.step.dialogs:
             raise Stop(f"the secret {name} may only be typed into a field")
@@ -22,6 +23,26 @@ async def fetch_secrets(turn: Turn) -> None:
         if hole not in run.values or name == ONE_TIME_CODE:
             run.values[hole] = await _look_up(run, name)
             run.hide(str(run.values[hole]))
+        if turn.element and turn.step.kind == "fill":
+            await turn.element.call("markSecret")  # whatever its markup says, no picture or prompt shows it
+
+
+def secret_fields(run: Run) -> set[str]:
+    """The names under which requests carry what this run's steps typed of secrets."""
+    acts = [one.act for one in run.turns if types_secret(run, one.step)]
+    steps = {act.step for act in acts}
+    taught = [
+        field
+        for one in run.spec.evidence.steps.values()
+        for write in one.writes
+        for field in write.fields or []
+    ]
+    traced = {field.name for field in taught if any(origin.step in steps for origin in field.origins)}
+    return traced | {act.context.field for act in acts if act.context.field}
+
+
+def types_secret(run: Run, step: Step) -> bool:
+    return any(run.spec.is_secret(name) for text in step.templates() for name in placeholders(text))
 
 
 def _origin_for(run: Run, name: str) -> str:
@@ -44,6 +65,6 @@ async def _look_up(run: Run, name: str) -> str:
     stored_as = "totp" if name == ONE_TIME_CODE else name
     raise Stop(
         f"there is no {what} for {whose}, so sign in again with `showonce login {spec.site}`, "
-        f"or give it with `showonce secret set {origin} {stored_as}` or {variable_name(stored_as)}",
+        f"or {how_to_give(origin, stored_as)}",
         "login",
     )

@@ -42,6 +42,9 @@ class RunSpec:
     def secret_names(self) -> set[str]:
         return secret_params(self.recipe)
 
+    def is_secret(self, hole: str) -> bool:
+        return hole.startswith("secret.") or hole in self.secret_names
+
     @property
     def plain_values(self) -> dict[str, Value]:
         """The parameters that may be shown."""

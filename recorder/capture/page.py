@@ -12,13 +12,14 @@ from playwright.async_api import BrowserContext, Download, Page
 
 from ...browser.network.request import CREDENTIAL, Request
 from ...browser.pictures import take_picture
-from ...browser.redaction import MASK, Redactor
+from ...browser.redaction import MASK
 from ...browser.tab import Tab
 from ...browser.window import Window
 from ...browser.world import Gone, World
 from .browser_ui import follow_dialogs, follow_navigation
 from .events import Event
 from .log import Log
+from .secrets import TypedSecrets
 
 MAX_FIELD_LENGTH = 20_000
 PICTURE_DELAY = 0.12  # a page is pictured when it has been still this long
@@ -32,8 +33,8 @@ class Capture:
     def __init__(self, context: BrowserContext, log: Log, on_event: Callable[[Event], None]) -> None:
         self.window = Window(context, self._follow, self._hear)
         self.window.traffic.on_update = self._note_request
-        self.typed: dict[str, str] = {}  # secret fields' values by element id, kept only in memory
-        self.redact = Redactor()
+        self.secrets = TypedSecrets(log)
+        self.redact = self.secrets.redact
         self.paused = False
         self.last_activity = time.time()
         self._log, self._on_event = log, on_event
@@ -53,8 +54,13 @@ class Capture:
         data = {"kind": kind, "at": time.time(), **where, **details}
         if kind in ("input", "key") or "element" in details:
             data["picture"] = self._picture_of(tab) if tab else None
-        for address in {"url", "page"} & data.keys() if kind != "open" else ():
-            data[address] = _TOKEN_IN_ADDRESS.sub(r"\1", data[address])
+        for address in {"url", "page"} & data.keys():
+            data[address] = self.secrets.without_credentials(data[address])
+            if kind != "open":
+                self.secrets.follow_address(data[address])
+                data[address] = _TOKEN_IN_ADDRESS.sub(r"\1", data[address])
+        for message in data.get("messages", ()):
+            message["text"] = self.redact.said(message["text"]) if message.get("notice") else message["text"]
         event = Event.model_validate(self.redact(data))
         if not self.paused and kind != "bar":
             self._log.append(event)
@@ -85,8 +91,7 @@ class Capture:
         if message["kind"] == "chooser":
             self._spawn(self._watch_chooser(world, message["backendNodeId"]))
             return self.note(tab, "chooser")
-        if (element := message.get("element")) and element["secrecy"] and message["kind"] == "input":
-            self._keep_secret(element["id"], message["value"])
+        if message["kind"] == "input" and self.secrets.hear(message["element"], message["value"]):
             message |= {"value": MASK, "before": "", "had": ""}
         if (host := message.pop("host", None)) is not None:
             self._spawn(self._check_for_closed_root(tab, world, host))
@@ -97,14 +102,6 @@ class Capture:
         if world.frame_id in self._frames:
             return self.note(tab, **message, frame=self._frames[world.frame_id])
         return self._spawn(self._note_from_new_frame(tab, world, message))
-
-    def _keep_secret(self, element_id: str, value: str) -> None:
-        earlier, self.typed[element_id] = self.typed.get(element_id, ""), value
-        if earlier not in self.typed.values():
-            self.redact.discard(earlier)
-        # A password that the pages showed anyway ("admin") cannot be hidden, only break their addresses.
-        if not self._log.mentions(value):
-            self.redact.add(value)
 
     async def _note_from_new_frame(self, tab: Tab, world: World, message: dict[str, Any]) -> None:
         with suppress(Gone):
@@ -153,16 +150,19 @@ class Capture:
         ):
             return
         self.last_activity = time.time()
+        self.secrets.follow_request(request)
+        addresses = [self.secrets.without_credentials(url) for url in (request.url, *request.redirects)]
         fields = {
             name: value[:MAX_FIELD_LENGTH]
-            for name, value in request.fields.items()
+            for name, value in self.secrets.fields(request.fields).items()
             if not CREDENTIAL.search(name)
         }
         logged = replace(
             request,
             fields=fields,
-            url=request.url.partition("?")[0],
-            redirects=[url.partition("?")[0] for url in request.redirects],
+            url=addresses[0].partition("?")[0],
+            redirects=[url.partition("?")[0] for url in addresses[1:]],
+            error=self.redact.said(request.error),
             replies=[],
         )
         details = {"request_id": id(request), "request": asdict(logged), "whole_request": request}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...browser.network.request import Request, endpoint_of, holds_value
 from ...browser.provenance.views import BUTTON, cells_of, marks_of, new_cells, row_of
+from ...browser.redaction import MASK
 from ...browser.vocabulary import has_sign, names_a_write, sounds_like_refusal, sounds_like_success
 from ...recipes.evidence import StepEvidence
 from ...recipes.steps import Expect
@@ -122,7 +123,7 @@ def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: 
 
 def _template(text: str, parameters: Parameters, cells: Sequence[str]) -> str:
     """With holes for the values, and for what else the record's row said of it."""
-    template = parameters.embedded(text)
+    template = parameters.embedded(text).replace(MASK, "{*}")
     for cell in sorted(cells, key=len, reverse=True):
         if (
             len(cell) > 3

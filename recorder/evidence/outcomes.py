@@ -111,8 +111,11 @@ def _recorded(
 ) -> RecordedRequest:
     purpose = purposes.purposes.get(request, "login" if request.may_write else "read")
     if purpose == "login" or (purpose == "read" and not request.may_write):
+        # As the log has it, where a secret is no part of the path.
+        logged = next((one.request for one in gesture.effects if one.whole_request is request), None)
+        endpoint = logged.endpoint if logged and "*" in logged.url else request.endpoint
         recorded = RecordedRequest(
-            method=request.method, endpoint=request.endpoint, purpose=purpose, status=request.status
+            method=request.method, endpoint=endpoint, purpose=purpose, status=request.status
         )
     else:
         recorded = record(request, purpose, taught.sources(gesture, request), taught.requests)

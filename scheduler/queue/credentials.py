@@ -6,7 +6,7 @@ from ...recipes.recipe import Recipe
 from ...recipes.template import placeholders
 from ...store.home import Home
 from ...store.logins import SavedLogin
-from ...store.secrets import TOTP_NAME, Secrets
+from ...store.secrets import HTTP_AUTH, TOTP_NAME, Secrets
 
 
 class Credentials(BaseModel):
@@ -26,6 +26,7 @@ def gather(home: Home, recipe: Recipe, site: str, account: str | None) -> Creden
         for origin in (recipe.secret_sites.get(name, site), recipe.secret_sites.get(name, recipe.site))
         for stored_as in ((name, TOTP_NAME) if name == "code" else (name,))
     }
+    wanted.add((site, HTTP_AUTH))
     found = [(origin, name, home.secrets.get(origin, account, name)) for origin, name in sorted(wanted)]
     return Credentials(
         secrets=[(origin, name, value) for origin, name, value in found if value],

@@ -10,7 +10,7 @@ from typing import Any
 from cryptography.fernet import Fernet, InvalidToken
 
 from ...recipes.errors import InputError
-from ...store.files import lock, write_atomic
+from ...store.files import lock
 from ...store.home import Home
 
 SHORTEST_KEY = 20
@@ -40,11 +40,11 @@ def _key(home: Home) -> str:
             "Secrets pass through the database only encrypted: "
             f"set the same SHOWONCE_QUEUE_KEY on every machine ({_MAKE_ONE})."
         )
-    file = home.path / "queue.key"
+    file, cipher = home.path / "queue.key", home.cipher
     with lock(file):
         if not file.exists():
-            write_atomic(file, secrets.token_hex(32), private=True)
-    return file.read_text()
+            cipher.write(file, secrets.token_hex(32))
+    return cipher.read(file)
 
 
 @cache

@@ -19,6 +19,7 @@ from showonce.jobs.job import Job
 from showonce.jobs.progress import Progress
 from showonce.recipes.evidence import step_keys
 from showonce.store.jobs import RowOutcome
+from showonce.store.secrecy.variables import variable_name
 from support.scrap_site import Site, field, form, html, redirect
 
 PAY = """
@@ -80,8 +81,8 @@ class Bank:
 
 @pytest.fixture
 def bank(home, monkeypatch):
-    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", "open-sesame")
     with Site() as site:
+        monkeypatch.setenv(variable_name(site.url, None, "password"), "open-sesame")
         bank = Bank(site, home)
         bank.teach()
         yield bank
@@ -311,7 +312,7 @@ async def test_like_failures_stop_the_job_but_do_not_bar_it_for_good(so, bank, s
 
 
 async def test_a_wrong_password_is_tried_once(so, bank, sheet, monkeypatch):
-    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", "forgotten")
+    monkeypatch.setenv(variable_name(bank.site.url, None, "password"), "forgotten")
     result = await so.run_rows("pay", sheet("A,1", "B,1", "C,1"), parallel=3)
     assert (statuses(result), len(bank.site.received("/login"))) == (["stopped", "not_run", "not_run"], 1)
 

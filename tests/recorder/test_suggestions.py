@@ -43,6 +43,15 @@ async def test_only_vague_parameters_are_renamed_and_only_to_free_valid_names(mo
     assert "admin" not in endpoint.prompts[0]
 
 
+async def test_the_model_sees_nothing_that_was_typed(model, endpoint):
+    params = {"value": {"example": "Tr0ub4dor"}, "item": {"example": "Blue Kettle"}}
+    steps = [{"click": {"link": "{item}"}}, {"fill": {"textbox": "Word", "with": "{value}"}}]
+    endpoint.replies = [{"description": "Sets a word.", "value": "word", "item": "product"}]
+    await suggest(Recipe.model_validate(RECIPE.model_dump() | {"params": params, "steps": steps}), model)
+    assert "Blue Kettle" in endpoint.prompts[0]
+    assert "Tr0ub4dor" not in endpoint.prompts[0]
+
+
 async def test_nothing_is_suggested_when_the_model_fails_or_is_absent(model, endpoint, tmp_path):
     endpoint.replies = [refusal(401, "no")]
     assert await suggest(RECIPE, model) == Suggestion()

@@ -40,7 +40,7 @@ def environment(home):
         name: value for name, value in os.environ.items() if not name.startswith(("SHOWONCE_", "OPENAI_"))
     }
     own = {"SHOWONCE_HOME": str(home), "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
-    return kept | own | {"SHOWONCE_BROWSER": os.environ.get("SHOWONCE_BROWSER", "")}
+    return kept | own | {name: os.environ.get(name, "") for name in ("SHOWONCE_BROWSER", "SHOWONCE_HOME_KEY")}
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from ....recipes.errors import InputError
 from ....recipes.recipe import site_of
 from ....store.home import Home
+from ....store.secrecy.variables import variable_name
 from ...access import forget_login, remove_secret, secret_owner, whose
 from ..options import Account, Cdp, Json
 from ..terminal.keyboard import on_interrupt, person, read_secret
@@ -67,7 +68,7 @@ def list_(as_json: Json = False) -> None:
     if as_json:
         print_json([dict(zip(("site", "account", "name", "kept_in"), row, strict=True)) for row in rows])
     elif rows:
-        table(("site", "account", "name", "kept in"), [[cell or "" for cell in row] for row in rows])
+        table(("site", "account", "name", "key in"), [[cell or "" for cell in row] for row in rows])
     else:
         say("No secrets.")
 
@@ -79,6 +80,32 @@ def rm(site: SiteOrRecipe, name: SecretName = "password", account: Account = Non
     origin, account = secret_owner(home, site, name, account)
     remove_secret(home, origin, account, name)
     say(f"Deleted {name} for {whose(origin, account)}.")
+
+
+@secret_commands.command()
+def make(
+    recipe: Annotated[str, Argument(metavar="RECIPE")],
+    which: Annotated[list[str], Argument(metavar="NAME | N | login N", help="A parameter, or a step.")],
+) -> None:
+    """Make a value of a recipe a secret, and take it out of its evidence, pictures, versions and runs."""
+    from ...concealing import Choice, make_secret
+
+    for sentence in make_secret(Home(), recipe, Choice.named(" ".join(which))):
+        say(sentence)
+
+
+@secret_commands.command()
+def variable(site: SiteOrRecipe, name: SecretName = "password", account: Account = None) -> None:
+    """Print the name of the environment variable that gives a secret."""
+    origin, _ = secret_owner(Home(), site, name, account)
+    print(variable_name(origin, account, name))
+
+
+@secret_commands.command()
+def key() -> None:
+    """Print the key to the home folder's secrets and logins, for SHOWONCE_HOME_KEY on another machine."""
+    cipher = Home().cipher
+    print(",".join(dict.fromkeys(one.text for one in (cipher.key(), *cipher.keys()))))
 
 
 async def _sign_in(url: str, account: str | None, cdp: str | None) -> None:

@@ -23,6 +23,7 @@ _HELP = (
     ("rename OLD NEW", "rename a parameter or an output"),
     ("fix NAME [VALUE]", "always use this value, or the one shown"),
     ("default NAME [VALUE]", "set a default; with no value, require one"),
+    ("secret NAME | N | login N", "make a parameter, or what that step types, a secret"),
     ("commit N", "say that step N saves, or that it does not"),
     ("drop N", "remove step N"),
     ("if N[-M] NAME [VALUE]", "take those steps only if the parameter is yes, or is this value"),
@@ -107,6 +108,20 @@ def _is_output(lesson: "Lesson", name: str) -> bool:
     )
 
 
+def _with_secret(lesson: "Lesson", which: str) -> "Lesson":
+    from ...concealing import Choice, conceal, describe
+
+    recipe, evidence, secret = conceal(lesson.recipe, lesson.evidence, Choice.named(which))
+    note(describe(recipe.name, secret))
+    made = [*lesson.made_secret, secret]
+    return replace(lesson, recipe=recipe, evidence=evidence, pictures={}, made_secret=made)
+
+
+def _renamed(lesson: "Lesson", old: str, new: str) -> "Lesson":
+    made = [replace(one, name=new) if one.is_param and one.name == old else one for one in lesson.made_secret]
+    return replace(lesson, made_secret=made)
+
+
 def _edit(lesson: "Lesson", line: str) -> "Lesson":
     taught = (lesson.recipe, lesson.evidence)
     try:
@@ -130,10 +145,13 @@ def _edit(lesson: "Lesson", line: str) -> "Lesson":
             recipe, evidence = edits.add_step(*taught, int(number), step)
         case ["rename", old, new]:
             recipe, evidence = edits.rename_param(*taught, old, new)
+            lesson = _renamed(lesson, old, new)
         case ["fix", name, *value]:
             recipe, evidence = edits.fix_param(*taught, name, " ".join(value) if value else None)
         case ["default", name, *value]:
             recipe, evidence = edits.set_default(*taught, name, " ".join(value) if value else None)
+        case ["secret", *which]:
+            return _with_secret(lesson, " ".join(which))
         case ["commit", number] if number.isdecimal():
             commits = {place for place, step in enumerate(walk(lesson.recipe.steps), 1) if step.commit}
             recipe, evidence = edits.set_commit(*taught, int(number), int(number) not in commits)

@@ -1,11 +1,11 @@
 """Logins and secrets. No route gives a secret's value, or a login's cookies."""
 
 from datetime import datetime
-from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from ....store.secrecy.cipher import Place
 from ....store.secrets import TOTP_NAME
 from ...access import forget_login, remove_secret, secret_owner
 from ..bodies import Body
@@ -25,7 +25,7 @@ class SecretView(BaseModel):
     site: str
     account: str | None
     name: str
-    kept_in: Literal["keyring", "file"]
+    kept_in: Place = Field(description="Where the key that encrypts it is.")
 
 
 class Storing(Body):

@@ -9,8 +9,9 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, ValidationError
 
 from ....recipes.editing.edits import Block
-from ....recipes.editing.forms import Edit, Part, parts_of
+from ....recipes.editing.forms import ChangeParam, Edit, Part, parts_of
 from ....recipes.editing.repeats import repeats
+from ....recipes.editing.secrets import types_plainly
 from ....recipes.errors import InputError
 from ....recipes.evidence import Evidence, step_keys
 from ....recipes.params import Param
@@ -22,6 +23,7 @@ from ....recipes.words import describe_step
 from ....recipes.yaml.io import dumps, loads
 from ....store.home import Home
 from ....store.library import PICTURES, RECIPE, Changed
+from ...concealing import Choice, make_secret
 from ..bodies import Body, PageSize, picture, revision_of
 from ..console import Here
 from ..errors import blaming, finding, sentence
@@ -58,6 +60,7 @@ class StepView(BaseModel):
     expect: str | None
     parts: dict[Part, str]
     picture: str | None
+    types_plainly: bool = Field(description="It types something that could be made a secret.")
 
 
 class RepeatView(BaseModel):
@@ -80,6 +83,13 @@ class RecipeView(RecipeSummary):
 class Editing(Body):
     revision: str
     change: Edit
+
+
+class Concealing(Body):
+    revision: str
+    param: str | None = Field(default=None, description="Or else what the step types.")
+    number: int = 0
+    block: Block = "steps"
 
 
 class Rewriting(Body):
@@ -118,12 +128,22 @@ def read_recipe(here: Here, name: str) -> RecipeView:
 def edit_recipe(here: Here, name: str, body: Editing) -> RecipeView:
     """One edit, which keeps the file's comments. The recipe as it was becomes an earlier version."""
     library, before = here.home.library, _text_at(here.home, name, body.revision)
+    if (change := _making_secret(body.change, _parsed(name, before))) is not None:
+        make_secret(here.home, name, Choice(param=change.name))
+        before, change.default = library.text(name), None
     try:
         recipe, evidence = body.change.apply(_parsed(name, before), library.evidence(name))
     except ValidationError as error:
         raise InputError(sentence(error.errors()[0]["msg"])) from None
     library.revise(name, before, dumps(recipe, over=before), evidence)
     return read_recipe(here, name)
+
+
+@router.post("/{name}/secrets")
+def conceal_value(here: Here, name: str, body: Concealing) -> list[str]:
+    """Make a value a secret, and scrub the evidence, pictures, versions and runs."""
+    _text_at(here.home, name, body.revision)
+    return make_secret(here.home, name, Choice(body.param, body.number, body.block))
 
 
 @router.put("/{name}")
@@ -176,6 +196,13 @@ def _parsed(name: str, text: str) -> Recipe:
     return loads(text).model_copy(update={"name": name})
 
 
+def _making_secret(change: Edit, recipe: Recipe) -> ChangeParam | None:
+    """Such a change of kind must leave no earlier version with the value."""
+    if isinstance(change, ChangeParam) and change.type == "secret" and change.name in recipe.params:
+        return change if recipe.params[change.name].type != "secret" else None
+    return None
+
+
 def _text_at(home: Home, name: str, revision: str) -> str:
     with finding():
         text = home.library.text(name)
@@ -216,6 +243,7 @@ def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepVie
             expect=step.expect.text if step.expect else None,
             parts=parts_of(step),
             picture=pictures.get(keys[id(step)]),
+            types_plainly=types_plainly(recipe, step),
         )
 
 

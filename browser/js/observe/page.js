@@ -6,6 +6,8 @@ import { all, parentOf, textNodes } from "../dom/tree.js";
 import { codeBoxes } from "../dom/values.js";
 import { boxOf, isShown } from "../dom/visibility.js";
 
+const SHORT = 4; // a secret of fewer characters is one only as a whole word
+
 export function whereAmI() {
   return { origin: self.origin, width: innerWidth };
 }
@@ -30,9 +32,13 @@ export function storedItems() {
 /** Where secrets can be read on screen, to be painted over. @param {string[]} secrets */
 export function secretBoxes(secrets) {
   /** @param {string} text */
-  const leaks = (text) => secrets.some((secret) => text.includes(secret));
-  const fields = all("input, textarea").filter(
-    (el) => isShown(el) && (leaks(el.value) || secrecyOf(el) || codeBoxes(el).length),
+  const leaks = (text) =>
+    secrets.some(
+      (secret) =>
+        text.includes(secret) && (secret.length >= SHORT || text.split(/[^\p{L}\p{N}]+/u).includes(secret)),
+    );
+  const fields = all("input, textarea, [contenteditable]").filter(
+    (el) => isShown(el) && (leaks(el.value ?? "") || secrecyOf(el) || codeBoxes(el).length),
   );
   const texts = secrets.length
     ? [...textNodes()].filter((node) => leaks(node.data)).flatMap((node) => parentOf(node) ?? [])

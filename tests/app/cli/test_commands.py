@@ -102,6 +102,21 @@ def test_a_secret_is_set_by_recipe_changed_by_site_and_never_printed(cli, home):
     assert [cli("secret", "rm", SITE).code for _ in range(2)] == [0, 2]
 
 
+def test_a_value_is_made_a_secret_and_its_variable_is_named(cli, home):
+    steps = [{"open": "/{page}"}, {"fill": {"textbox": "Door word", "with": "open sesame"}}]
+    params = {"page": {"default": "door"}}
+    door = {"format": 1, "name": "door", "site": "https://my-shop.test", "params": params, "steps": steps}
+    home.library.save(type(RECIPE).model_validate(door))
+    for which, cause in (("1", "types nothing"), ("page", "not only typed"), ("9", "no step 9")):
+        refused = cli("secret", "make", "door", which)
+        assert (refused.code, cause in refused.err) == (2, True)
+    assert cli("secret", "make", "door", 2).code == 0
+    assert "sesame" not in home.library.text("door")
+    assert home.secrets.get("https://my-shop.test", None, "door_word") == "open sesame"
+    printed = cli("secret", "variable", "door", "door_word").out
+    assert printed == "SHOWONCE_SECRET_HTTPS_MY___SHOP_TEST_443__DOOR_WORD\n"
+
+
 def test_a_piped_secret_loses_a_byte_order_mark_and_must_be_text(cli, home):
     assert cli("secret", "set", SITE, piped="\ufeffhunter1\r\n").code == 0
     refused = cli("secret", "set", SITE, piped="\udcff\udcfeh\0i\0")

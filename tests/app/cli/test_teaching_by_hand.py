@@ -15,6 +15,7 @@ import pytest
 from PIL import ImageGrab
 from playwright.sync_api import sync_playwright
 from showonce.browser.launch import find_browser
+from showonce.store.secrecy.variables import variable_name
 from support.scrap_site import Site, field, form, html, redirect
 
 pytestmark = pytest.mark.slow
@@ -151,7 +152,7 @@ def test_a_crash_loses_no_step_and_the_log_holds_no_password(home, site, chrome,
         eventually(lambda: "Saved." in log.read_text())
     assert PASSWORD not in log.read_text()
     assert subprocess.run([*SHOWONCE, "teach", "move", "--recover"]).returncode == 0
-    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", PASSWORD)
+    monkeypatch.setenv(variable_name(site.url, None, "password"), PASSWORD)
     assert runs_for_bergen(site) == [{"city": "Bergen", "street": ""}]
 
 

@@ -97,6 +97,27 @@ def test_steps_and_parameters_are_edited_without_yaml_and_a_change_elsewhere_is_
     assert library.text(name) == elsewhere
 
 
+@pytest.mark.parametrize("way", ["step", "kind"])
+def test_a_value_is_made_a_secret_and_no_version_keeps_it(page, visit, server, way):
+    name, library, dialog = server.copy(f"secret-by-{way}"), server.home.library, page.get_by_role("dialog")
+    library.revise(name, library.text(name), f"# 19.50 is the word\n{library.text(name)}")
+    visit(f"recipes/{name}")
+    if way == "step":
+        number = [step.kind for step in library.load(name).steps].index("fill", 2) + 1
+        press(page, f"Edit step {number}")
+        press(dialog, "Make it a secret")
+        expect(dialog.get_by_text("This cannot be undone.")).to_be_visible()
+        press(dialog, "Make it a secret")
+    else:
+        press(page, "Edit price")
+        dialog.get_by_label("Kind").select_option("Secret")
+        press(dialog, "Save")
+    expect(page.get_by_text("secret, required")).to_be_visible()
+    files = [path for path in library.folder(name).rglob("*") if path.is_file()]
+    assert [path for path in files if b"19.50" in path.read_bytes() or path.suffix == ".png"] == []
+    assert library.versions(name)
+
+
 def test_a_broken_recipe_is_corrected_as_yaml_with_the_line_of_its_error_selected(page, visit, server):
     name, library = server.copy("by-yaml"), server.home.library
     sound = library.text(name)

@@ -40,8 +40,7 @@ def assert_kept_secret(secret, home, *texts):
     forms = {secret, quote(secret, safe=""), quote_plus(secret), b64encode(secret.encode()).decode()}
     files = [path for path in home.rglob("*") if path.is_file()]
     assert any(path.name == "recipe.yaml" for path in files)
-    outside_the_store = [path for path in files if "secret" not in path.relative_to(home).parts[0]]
-    assert [path for path in outside_the_store if any(f.encode() in path.read_bytes() for f in forms)] == []
+    assert [path for path in files if any(f.encode() in path.read_bytes() for f in forms)] == []
     assert [text for text in texts if any(f in text for f in forms)] == []
 
 
@@ -182,6 +181,18 @@ async def test_taught_while_signed_in_and_no_way_in_later(site, app, task):
     result = await task.stops(city="Oslo")
     assert "sign in again" in result.message.lower()
     assert app.attempts == []
+
+
+async def test_a_variable_gives_the_password_only_if_it_names_the_site(so, site, app, task, monkeypatch):
+    await teach(app, task)
+    so.home.secrets.remove(site.url, "alice", "password")
+    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", PASSWORD)
+    message = (await task.stops(city="Oslo")).message
+    name = f"SHOWONCE_SECRET_HTTP_127_0_0_1_{site.url.rpartition(':')[2]}__PASSWORD"
+    assert f"{name} (SHOWONCE_SECRET_PASSWORD names no site" in message
+    assert app.attempts == []
+    monkeypatch.setenv(name, PASSWORD)
+    await assert_signs_in_once(app, task)
 
 
 async def test_two_accounts(so, site, app, task):

@@ -9,6 +9,13 @@ import { h, icon } from "../lib/dom.js";
 /** @import { Owner } from "../components/logins.js" */
 /** @import { Page } from "../lib/page.js" */
 
+/** @type {Record<string, string>} */
+const KEY_PLACES = {
+  keyring: "The system keyring",
+  file: "Your config folder",
+  variable: "SHOWONCE_HOME_KEY",
+};
+
 /** @type {Page} */
 export async function loginsPage(visit) {
   const [logins, secrets] = await Promise.all([api("/api/logins"), api("/api/secrets")]);
@@ -42,7 +49,7 @@ export async function loginsPage(visit) {
     h("span", "name", one.site),
     one.account,
     one.name,
-    h("span", "muted", one.kept_in === "keyring" ? "The system keyring" : "A file that only you can read"),
+    h("span", "muted", KEY_PLACES[one.kept_in]),
     h(
       "div",
       "row",
@@ -75,7 +82,7 @@ export async function loginsPage(visit) {
       "Secrets",
       button([icon("plus"), "Store a secret"], () => storeSecret({}, visit.refresh)),
       secretRows.length
-        ? table("Secrets", ["Site", "Account", "Name", "Kept in", ""], secretRows)
+        ? table("Secrets", ["Site", "Account", "Name", "Its key is in", ""], secretRows)
         : "No secrets yet. A password that you type while teaching is stored here, and never in the recipe.",
     ),
   ];

@@ -21,6 +21,7 @@ import { h } from "../lib/dom.js";
 /** @import { Visit } from "../lib/page.js" */
 
 /** @typedef {(change: object, blamed?: string) => Promise<void>} Apply */
+/** @typedef {(which: object) => void} Conceal */
 
 const TYPES = {
   text: "Text",
@@ -52,6 +53,26 @@ function applying(recipe, visit) {
   };
 }
 
+/** @param {any} recipe @param {Visit} visit @returns {Conceal} */
+function concealing(recipe, visit) {
+  return (which) => {
+    document.querySelector("dialog")?.close();
+    confirm(
+      "Make this value a secret?",
+      "It is taken out of the recipe, its earlier versions and its runs, whose pictures are deleted. This cannot be undone.",
+      "Make it a secret",
+      async () => {
+        const body = { revision: recipe.revision, ...which };
+        const [done, ...left] = await api(url`/api/recipes/${recipe.name}/secrets`, "POST", body);
+        await visit.refresh();
+        if (left.length)
+          dialog("It is still in other places", async () => {}, h("p", "", left.join(" ")), [], "Close");
+        else toast(done);
+      },
+    );
+  };
+}
+
 /** @param {any} recipe @param {Visit} visit */
 export function stepsCard(recipe, visit) {
   const apply = applying(recipe, visit);
@@ -63,7 +84,7 @@ export function stepsCard(recipe, visit) {
       h(
         "ol",
         "list steps",
-        steps.map((/** @type {any} */ step) => stepItem(step, apply)),
+        steps.map((/** @type {any} */ step) => stepItem(step, apply, concealing(recipe, visit))),
       )
     );
   };
@@ -76,8 +97,8 @@ export function stepsCard(recipe, visit) {
   );
 }
 
-/** @param {any} step @param {Apply} apply */
-function stepItem(step, apply) {
+/** @param {any} step @param {Apply} apply @param {Conceal} conceal */
+function stepItem(step, apply, conceal) {
   const name = `${step.block === "login" ? "login step" : "step"} ${step.number}`;
   const item = h(
     "li",
@@ -98,14 +119,14 @@ function stepItem(step, apply) {
       step.expect && h("p", "muted small", "Then expects: ", withHoles(step.expect)),
       step.picture && picture(step.picture, `The demonstration of ${name}`),
     ),
-    button("Edit", () => editStep(step, name, apply), "quiet", `Edit ${name}`),
+    button("Edit", () => editStep(step, name, apply, conceal), "quiet", `Edit ${name}`),
   );
   item.style.marginLeft = `${22 * step.depth}px`;
   return item;
 }
 
-/** @param {any} step @param {string} name @param {Apply} apply */
-function editStep(step, name, apply) {
+/** @param {any} step @param {string} name @param {Apply} apply @param {Conceal} conceal */
+function editStep(step, name, apply, conceal) {
   const { number, block } = step;
   /** @type {Submit} */
   function store(values, pressed) {
@@ -147,7 +168,8 @@ function editStep(step, name, apply) {
     ),
     tick("Skip it if it is not on the page", "optional", step.optional),
   ];
-  dialog(`Edit ${name}`, store, fields, [submit("Save"), moves, button("Remove", remove, "danger")]);
+  const hide = step.types_plainly && button("Make it a secret", () => conceal({ number, block }));
+  dialog(`Edit ${name}`, store, fields, [submit("Save"), moves, hide, button("Remove", remove, "danger")]);
 }
 
 /** @param {any} repeat @param {Apply} apply */

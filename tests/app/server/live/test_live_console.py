@@ -105,11 +105,7 @@ async def test_a_task_is_taught_through_the_view_and_then_replayed(server, site,
     result = await server.showonce.run("order", {**other, "file": second})
     assert (result.status, result.outputs) == ("done", {"balance": 41.5}), result.message
     assert site.saved[1:] == [{**other, "invoice": ("next.txt", b"two")}]
-    kept = [
-        file
-        for file in server.showonce.home.path.rglob("*")
-        if file.is_file() and file.name != "secrets.json"
-    ]
+    kept = [file for file in server.showonce.home.path.rglob("*") if file.is_file()]
     assert not [file for file in kept if b"Tulip" in file.read_bytes()]
     assert "Tulip" not in caplog.text + str(session.state())
 
