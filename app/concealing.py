@@ -124,6 +124,8 @@ def scrub_past(home: Home, recipe: Recipe, secret: NewSecret) -> list[str]:
         _scrub_run(home, run, secret, found, hidden)
     pictures = [(run.id, step.picture) for run in runs for step in run.steps if step.picture]
     traces.delete_files(home.database, telling, pictures)
+    if secret.is_param:
+        traces.mask_argument(home.database, secret.name, found.values - telling, MASK)
     if telling:
         _scrub_elsewhere(home, recipe, telling)
     forget_learned(home.library.folder(recipe.name), secret.name, telling)

@@ -2,27 +2,35 @@
 
 import json
 from collections.abc import Callable, Collection
+from itertools import product
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, Text, delete, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, Text, delete, func, or_, select, update
 
 from ..database import Database
 from ..tables import calls, input_files, job_rows, metadata, notices, output_files
 
+_RECORDS = ((calls, calls.c.entry), (job_rows, job_rows.c.outcome), (notices, notices.c.text))
 _OUR_OWN_WORDS = ("id", "status", "cause", "position", "recipe", "action", "key", "outcome", "block", "way")
 
 
 def mask_in_records(database: Database, values: Collection[str], mask: Callable[[str], str]) -> None:
     """In workflows' journals, the rows of jobs and notices."""
     with database.transaction() as connection:
-        for table, column in (
-            (calls, calls.c.entry),
-            (job_rows, job_rows.c.outcome),
-            (notices, notices.c.text),
-        ):
+        for table, column in _RECORDS:
             for text in set(connection.scalars(select(column).where(_holds_any(column, values)))):
                 masked = mask(text) if table is notices else json.dumps(map_texts(json.loads(text), mask))
                 connection.execute(update(table).where(column == text).values({column: masked}))
+
+
+def mask_argument(database: Database, name: str, values: Collection[str], mask: str) -> None:
+    """Where those records give the parameter by name, so that a value too short to search for is found."""
+    pairs = [(f"{name}={one}", f"{name}={mask}") for one in _forms(values) if one.isalnum()]
+    pairs += [(f'"{name}":"{one}"', f'"{name}":"{mask}"') for one in _forms(values)]
+    with database.transaction() as connection:
+        for (table, column), (old, new) in product(_RECORDS, pairs):
+            holding = update(table).where(column.contains(old, autoescape=True))
+            connection.execute(holding.values({column: func.replace(column, old, new)}))
 
 
 def delete_files(database: Database, values: Collection[str], pictures: Collection[tuple[str, str]]) -> None:

@@ -11,9 +11,13 @@ import pytest
 from keyring.backend import KeyringBackend
 from keyring.backends import fail, null
 from showonce.app.cli.commands import access
+from showonce.app.concealing import Choice, make_secret
+from showonce.browser.redaction import MASK
 from showonce.recipes.errors import InputError, ShowonceError
+from showonce.recipes.recipe import Recipe
 from showonce.store.files import write_atomic
 from showonce.store.home import Home
+from showonce.store.jobs import RowOutcome
 from showonce.store.secrecy import cipher
 from showonce.store.secrecy.variables import ignored_variables, variable_name
 
@@ -241,3 +245,19 @@ def test_logins_are_private_and_kept_by_site_and_account(home):
     assert [mode(path) for path in (home.path / "logins").iterdir()] == [0o600, 0o600]
     assert (home.logins.remove(SITE, "bob"), home.logins.remove(SITE, "bob")) == (True, False)
     assert [login.account for login in home.logins.list()] == ["../ann"]
+
+
+@pytest.mark.parametrize("value", ["7", 'sé"same'])
+def test_a_value_made_secret_leaves_the_rows_of_jobs_and_the_databases_file(home, value):
+    params = {"word": {"default": value}}
+    steps = [{"open": "/"}, {"fill": {"textbox": "Word", "with": "{word}"}}]
+    home.library.save(
+        Recipe.model_validate({"format": 1, "name": "door", "site": SITE, "params": params, "steps": steps})
+    )
+    home.jobs.record(
+        "job", "row", 1, RowOutcome(status="done", message=f"Saved 7 rows. Defaults used: word={value}.")
+    )
+    make_secret(home, "door", Choice(param="word"))
+    assert home.jobs.attempts("job")["row"][1].message == f"Saved 7 rows. Defaults used: word={MASK}."
+    assert files_with(f"word={value[:2]}", home.path) == []
+    assert home.secrets.get(SITE, None, "word") == value

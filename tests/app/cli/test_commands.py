@@ -5,16 +5,15 @@ import io
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from showonce.app import Lesson
 from showonce.app.cli.interactive.review import review
 from showonce.app.cli.reference import reference
 from showonce.app.completing import complete
 from showonce.recipes.evidence import Evidence, StepEvidence
-from showonce.recipes.recipe import Recipe
 from showonce.recipes.results import Repair, RunResult, StepReport
 from showonce.recipes.yaml.io import loads
 from showonce.synthesizer.plan import Plan, PlannedRun
@@ -166,16 +165,9 @@ def test_doctor_names_a_broken_recipe(cli, home):
     )
 
 
-@dataclass
-class Taught:
-    recipe: Recipe
-    evidence: Evidence
-    warnings: list
-
-
 def reviewed(monkeypatch, *typed):
     monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
-    return review(Taught(RECIPE, Evidence(), []))
+    return review(Lesson(RECIPE, Evidence(), []))
 
 
 def test_the_review_applies_edits_and_shrugs_off_bad_ones(monkeypatch):
