@@ -43,6 +43,7 @@ async def pursue(
     workflows: Workflows,
 ) -> AgentResult:
     _check(goal)
+    goal = replace(goal, site=goal.site and services.home.secrets.take_from(goal.site))
     grants = _AgentGrants(
         files=tuple(map(str, files)), writes=tuple(map(str, writes)), hosts=tuple(map(checked_host, hosts))
     )

@@ -32,6 +32,7 @@ class WorkerProcess:
         environment |= {
             "SHOWONCE_HOME": str(home),
             "SHOWONCE_MODEL": "none",
+            "SHOWONCE_HOME_KEY": os.environ.get("SHOWONCE_HOME_KEY", ""),
             "SHOWONCE_BROWSER": os.environ.get("SHOWONCE_BROWSER", ""),
             "SHOWONCE_DATABASE_URL": url or "",
             "SHOWONCE_QUEUE_KEY": QUEUE_KEY if url else "",

@@ -10,7 +10,7 @@ from typing import Any
 from cryptography.fernet import Fernet, InvalidToken
 
 from ...recipes.errors import InputError
-from ...store.files import lock, write_atomic
+from ...store.files import lock
 from ...store.home import Home
 from ...store.sealing.seal import checked_key
 
@@ -31,11 +31,11 @@ def decrypt(home: Home, sealed: str) -> Any:
 def _key(home: Home) -> str:
     if home.settings.queue_key or home.database.is_shared:
         return checked_key(home.settings.queue_key)
-    file = home.path / "queue.key"
+    file, cipher = home.path / "queue.key", home.cipher
     with lock(file):
         if not file.exists():
-            write_atomic(file, secrets.token_hex(32), private=True)
-    return file.read_text()
+            cipher.write(file, secrets.token_hex(32))
+    return cipher.read(file)
 
 
 @cache

@@ -24,6 +24,7 @@ from showonce.scheduler.queue.queue import Queue
 from showonce.sheets import write_table
 from showonce.store.jobs import Attempt, RowOutcome
 from showonce.store.running import Started
+from showonce.store.secrecy.variables import variable_name
 from showonce.store.tables import job_rows
 from sqlalchemy import update
 from support.scrap_site import Site, field, form, html, redirect
@@ -87,8 +88,8 @@ class Bank:
 
 @pytest.fixture
 def bank(home, monkeypatch):
-    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", "open-sesame")
     with Site() as site:
+        monkeypatch.setenv(variable_name(site.url, None, "password"), "open-sesame")
         bank = Bank(site, home)
         bank.teach()
         yield bank
@@ -453,7 +454,7 @@ async def test_like_failures_stop_the_job_but_do_not_bar_it_for_good(so, bank, s
 
 
 async def test_a_wrong_password_is_tried_once(so, bank, sheet, monkeypatch):
-    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", "forgotten")
+    monkeypatch.setenv(variable_name(bank.site.url, None, "password"), "forgotten")
     result = await so.run_rows("pay", sheet("A,1", "B,1", "C,1"), parallel=3)
     assert (statuses(result), len(bank.site.received("/login"))) == (["stopped", "not_run", "not_run"], 1)
 

@@ -5,16 +5,15 @@ import io
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from showonce.app import Lesson
 from showonce.app.cli.interactive.review import review
 from showonce.app.cli.reference import reference
 from showonce.app.completing import complete
 from showonce.recipes.evidence import Evidence, StepEvidence
-from showonce.recipes.recipe import Recipe
 from showonce.recipes.results import Repair, RunResult, StepReport
 from showonce.recipes.yaml.io import loads
 from showonce.synthesizer.plan import Plan, PlannedRun
@@ -102,6 +101,21 @@ def test_a_secret_is_set_by_recipe_changed_by_site_and_never_printed(cli, home):
     assert [cli("secret", "rm", SITE).code for _ in range(2)] == [0, 2]
 
 
+def test_a_value_is_made_a_secret_and_its_variable_is_named(cli, home):
+    steps = [{"open": "/{page}"}, {"fill": {"textbox": "Door word", "with": "open sesame"}}]
+    params = {"page": {"default": "door"}}
+    door = {"format": 1, "name": "door", "site": "https://my-shop.test", "params": params, "steps": steps}
+    home.library.save(type(RECIPE).model_validate(door))
+    for which, cause in (("1", "types nothing"), ("page", "not only typed"), ("9", "no step 9")):
+        refused = cli("secret", "make", "door", which)
+        assert (refused.code, cause in refused.err) == (2, True)
+    assert cli("secret", "make", "door", 2).code == 0
+    assert "sesame" not in home.library.text("door")
+    assert home.secrets.get("https://my-shop.test", None, "door_word") == "open sesame"
+    printed = cli("secret", "variable", "door", "door_word").out
+    assert printed == "SHOWONCE_SECRET_HTTPS_MY___SHOP_TEST_443__DOOR_WORD\n"
+
+
 def test_a_piped_secret_loses_a_byte_order_mark_and_must_be_text(cli, home):
     assert cli("secret", "set", SITE, piped="\ufeffhunter1\r\n").code == 0
     refused = cli("secret", "set", SITE, piped="\udcff\udcfeh\0i\0")
@@ -151,16 +165,9 @@ def test_doctor_names_a_broken_recipe(cli, home):
     )
 
 
-@dataclass
-class Taught:
-    recipe: Recipe
-    evidence: Evidence
-    warnings: list
-
-
 def reviewed(monkeypatch, *typed):
     monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
-    return review(Taught(RECIPE, Evidence(), []))
+    return review(Lesson(RECIPE, Evidence(), []))
 
 
 def test_the_review_applies_edits_and_shrugs_off_bad_ones(monkeypatch):
