@@ -14,9 +14,8 @@ from .errors import Stop
 from .guard.guard import is_astray
 from .run import Turn
 from .search.query import query_for
+from .search.records import MAX_PAGES
 from .timing import until_page
-
-NAMESAKE_PAGES = 10  # of a list in no order
 
 
 async def note_setting(turn: Turn) -> None:
@@ -41,7 +40,7 @@ async def note_setting(turn: Turn) -> None:
         act.is_option, act.in_row = is_option(target, act.context), target.row is not None
         if saves and act.picks and turn.element and not target.counted and not _goes_over_rows(turn):
             query = query_for(turn, target, turn.evidence.element if turn.evidence else None)
-            turn.namesake_pages = await turn.element.world.call("pagesForNamesakes", query, NAMESAKE_PAGES)
+            turn.namesake_pages = await turn.element.world.call("pagesForNamesakes", query, MAX_PAGES)
     elif step.kind == "open" and (names := placeholders(step.action)):
         act.record = show(run.values[names[-1]])
     await _require_record(turn)

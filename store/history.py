@@ -107,10 +107,15 @@ class History:
             return results_in(self._database, found)
 
     def resolve(self, connection: Connection, run_id: str, *, saved: bool) -> RunResult:
-        """Take a person's word on a run in doubt. A commit that was not saved leaves the ledger."""
+        """Take a person's word on a run in doubt, or that they finished a recipe's run by hand.
+
+        A commit that was not saved leaves the ledger.
+        """
         result = self._get(run_id)
-        in_doubt = update(runs).filter_by(id=result.id, status="in_doubt")
-        if not connection.scalar(in_doubt.values(status="stopped").returning(runs.c.id)):
+        by_hand = saved and not (result.workflow or result.dry_run)
+        statuses = ("in_doubt", "stopped", "failed") if by_hand else ("in_doubt",)
+        unresolved = update(runs).where(runs.c.id == result.id, runs.c.status.in_(statuses))
+        if not connection.scalar(unresolved.values(status="stopped").returning(runs.c.id)):
             raise InputError(f"Run {result.id} is {result.status}, so there is nothing to resolve.")
         own = claims.c.run_id == result.id
         doubtful = own & (

@@ -17,8 +17,8 @@ from ...recipes.cells import infer
 from ...recipes.outputs import Column, Consulting, Extraction
 from ...recipes.steps import Ask, Extract
 from ...recipes.target import Target
-from ...recipes.template import render_parts
-from ...recipes.values import number_readings
+from ...recipes.template import placeholders, render_parts
+from ...recipes.values import fold, number_readings
 from ..errors import Stop
 from ..login.detect import raise_if_asked
 from ..read.outputs import keep_table, keep_value
@@ -63,8 +63,24 @@ async def ask(turn: Turn) -> None:
     answer = reply.model_dump()["answer"].strip()
     if answer.lower().rstrip(".") in ("", UNKNOWN) and answer not in asking.choices:
         raise Stop("the model found no answer on the page")
+    if not asking.choices and fold(answer).rstrip(".") not in fold(page):
+        await _require_seen(turn, asking.output, answer)
     keep_value(turn, asking.output, answer, Column())
     turn.checked = False  # it is the model's word
+
+
+async def _require_seen(turn: Turn, output: str, answer: str) -> None:
+    """What a model wrote in its own words is entered into the app only once a person has seen it."""
+    run, person = turn.run, turn.run.services.person
+    texts = [text for step in run.spec.recipe.all_steps() if not step.only_reads for text in step.templates()]
+    is_entered = any(f"outputs.{output}" in placeholders(text) for text in texts)
+    if not (is_entered and run.spec.recipe.commits) or run.spec.dry_run:
+        return
+    said = run.redact(f'the model answered "{answer[:500]}", which is not on the page')
+    if not (person and await person.confirm(f"Step {turn.report.number}: {said}. Save it?")):
+        raise Stop(
+            f"{said}, and nobody has approved it", "question", "; give the step choices, or use extract"
+        )
 
 
 async def extract(turn: Turn) -> None:

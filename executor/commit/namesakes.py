@@ -10,6 +10,7 @@ from ..locate import locate
 from ..run import Turn
 from ..search.lookup import Lookup
 from ..search.reachability import click_aside
+from ..search.records import MAX_PAGES
 from ..waits import await_settled
 from .side_run import LOST_WAY, retrace, side_run, way_to
 
@@ -24,6 +25,12 @@ async def require_no_namesake(commit: Turn) -> None:
                 found = await locate(again) and await _has_namesake(again, pages, len(pick.act.context.cells))
         except LOST_WAY:
             continue  # the one on the page that was searched is then all that is known
+        if found is None and pages == MAX_PAGES:
+            raise Stop(
+                f'the list has over {MAX_PAGES} more pages, where another "{pick.record}" could be',
+                "ambiguous",
+                "; teach the task with the list's search",
+            )
         if found:
             raise Stop(
                 f'the list has another "{pick.record}" on a later page, and it must be exactly one',
@@ -31,17 +38,22 @@ async def require_no_namesake(commit: Turn) -> None:
             )
 
 
-async def _has_namesake(turn: Turn, pages: int, cells: int) -> bool:
+async def _has_namesake(turn: Turn, pages: int, cells: int) -> bool | None:
+    """None if the list goes on after these pages."""
     assert turn.step.target
     lookup = Lookup(turn, turn.step.target, turn.evidence.element if turn.evidence else None)
-    here, first = endpoint_of(turn.tab.page.url), None
+    here, first, seen = endpoint_of(turn.tab.page.url), None, set[str]()
     for _ in range(pages + 1):
         match = await lookup.look()
         if match.state in ("ambiguous", "many_rows"):
             return True
         if not match.world or not endpoint_of(turn.tab.page.url).startswith(here.rstrip("*/")):
-            break
-        top = (await match.world.call("listState", lookup.query)).split("|")[1:4]
+            return False
+        state = await match.world.call("listState", lookup.query)
+        if state in seen:  # it stays on its last page, leads round to its first, or has only empty ones left
+            return False
+        seen.add(state)
+        top = state.split("|")[1:4]
         first = first or top  # a list that only grew still starts as it did
         if (
             match.element
@@ -51,6 +63,6 @@ async def _has_namesake(turn: Turn, pages: int, cells: int) -> bool:
             return True
         pager = await match.world.call("nextPage")
         if pager is None or not await click_aside(turn, Element(match.world, pager)):
-            break
+            return False
         await await_settled(turn, timing.LIST_QUIET)
-    return False
+    return None

@@ -1,36 +1,36 @@
 """What the database holds of a secret beside the history: masking it, and finding what is left."""
 
 import json
-from collections.abc import Callable, Collection
-from itertools import product
+from collections.abc import Callable, Collection, Iterator
+from functools import reduce
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, Text, delete, func, or_, select, update
+from sqlalchemy import Column, Connection, Row, delete, select, update
 
 from ..database import Database
-from ..tables import calls, input_files, job_rows, metadata, notices, output_files
+from ..tables import calls, input_files, job_rows, mailboxes, notices, output_files, queued_runs, schedules
 
-_RECORDS = ((calls, calls.c.entry), (job_rows, job_rows.c.outcome), (notices, notices.c.text))
+_RECORDS = (calls.c.entry, job_rows.c.outcome, notices.c.text)
+_TO_RUN = (queued_runs.c.payload, schedules.c.schedule, schedules.c.copies, mailboxes.c.payload)
 _OUR_OWN_WORDS = ("id", "status", "cause", "position", "recipe", "action", "key", "outcome", "block", "way")
 
 
 def mask_in_records(database: Database, values: Collection[str], mask: Callable[[str], str]) -> None:
     """In workflows' journals, the rows of jobs and notices."""
-    with database.transaction() as connection:
-        for table, column in _RECORDS:
-            for text in set(connection.scalars(select(column).where(_holds_any(column, values)))):
-                masked = mask(text) if table is notices else json.dumps(map_texts(json.loads(text), mask))
-                connection.execute(update(table).where(column == text).values({column: masked}))
+
+    def masked(column: Column[Any], text: str) -> str:
+        if not _holds_any(text, values):
+            return text
+        return mask(text) if column.table is notices else json.dumps(map_texts(json.loads(text), mask))
+
+    _rewrite(database, masked)
 
 
 def mask_argument(database: Database, name: str, values: Collection[str], mask: str) -> None:
     """Where those records give the parameter by name, so that a value too short to search for is found."""
     pairs = [(f"{name}={one}", f"{name}={mask}") for one in _forms(values) if one.isalnum()]
     pairs += [(f'"{name}":"{one}"', f'"{name}":"{mask}"') for one in _forms(values)]
-    with database.transaction() as connection:
-        for (table, column), (old, new) in product(_RECORDS, pairs):
-            holding = update(table).where(column.contains(old, autoescape=True))
-            connection.execute(holding.values({column: func.replace(column, old, new)}))
+    _rewrite(database, lambda _, text: reduce(lambda text, pair: text.replace(*pair), pairs, text))
 
 
 def delete_files(database: Database, values: Collection[str], pictures: Collection[tuple[str, str]]) -> None:
@@ -38,16 +38,16 @@ def delete_files(database: Database, values: Collection[str], pictures: Collecti
     with database.transaction() as connection:
         for run_id, path in pictures:
             connection.execute(delete(output_files).filter_by(run_id=run_id, path=path))
-        for digest in connection.scalars(select(input_files.c.digest)).all() if values else ():
-            content = connection.scalars(select(input_files.c.content).filter_by(digest=digest)).one()
+        for row, content in _opened(database, connection, input_files.c.content) if values else ():
             is_copy = content.startswith(b'["') and any(form.encode() in content for form in _forms(values))
-            if is_copy and not _tables_with(connection, [digest], input_files):
-                connection.execute(delete(input_files).filter_by(digest=digest))
+            if is_copy and not _tables_with(database, connection, [row.digest]):
+                connection.execute(delete(input_files).filter_by(digest=row.digest))
 
 
 def tables_holding(database: Database, values: Collection[str]) -> list[str]:
+    """Of those with what workers have yet to run."""
     with database.transaction() as connection:
-        return _tables_with(connection, values) if values else []
+        return _tables_with(database, connection, values) if values else []
 
 
 def wipe_deleted(database: Database) -> None:
@@ -68,17 +68,38 @@ def map_texts(data: Any, change: Callable[[str], str]) -> Any:
     return change(data) if isinstance(data, str) else data
 
 
-def _tables_with(connection: Connection, values: Collection[str], but: Table | None = None) -> list[str]:
-    found = []
-    for table in metadata.tables.values():
-        tests = [_holds_any(column, values) for column in table.columns if isinstance(column.type, Text)]
-        if table is not but and tests and connection.execute(select(1).where(or_(*tests)).limit(1)).first():
-            found.append(table.name)
-    return found
+def _opened(
+    database: Database, connection: Connection, column: Column[Any]
+) -> Iterator[tuple[Row[Any], Any]]:
+    """The database cannot search a sealed column. One row at a time, as one may hold a large file."""
+    table = column.table
+    for own in connection.execute(select(*table.primary_key).where(column.is_not(None))).all():
+        for row in connection.execute(select(table).filter_by(**own._asdict())).all():
+            yield from ((row, value) for value in database.seal.genuine([row], column))
 
 
-def _holds_any(column: ColumnElement[str], values: Collection[str]) -> ColumnElement[bool]:
-    return or_(*(column.contains(form, autoescape=True) for form in _forms(values)))
+def _rewrite(database: Database, change: Callable[[Column[Any], str], str]) -> None:
+    with database.transaction() as connection:
+        for column in _RECORDS:
+            table = column.table
+            for row, text in _opened(database, connection, column):
+                if (changed := change(column, text)) != text:
+                    values = {one.key: getattr(row, one.key) for one in table.c} | {column.key: changed}
+                    own = update(table).filter_by(**{one.key: values[one.key] for one in table.primary_key})
+                    connection.execute(own.values({column: database.seal.close(table, values)[column.key]}))
+
+
+def _tables_with(database: Database, connection: Connection, values: Collection[str]) -> list[str]:
+    holding = (
+        column.table.name
+        for column in _TO_RUN
+        if any(_holds_any(text, values) for _, text in _opened(database, connection, column))
+    )
+    return list(dict.fromkeys(holding))
+
+
+def _holds_any(text: str, values: Collection[str]) -> bool:
+    return any(form in text for form in _forms(values))
 
 
 def _forms(values: Collection[str]) -> set[str]:

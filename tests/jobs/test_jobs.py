@@ -210,6 +210,16 @@ def test_after_kill_9_no_commit_is_repeated(cli, bank, command, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_refused_row_that_was_entered_by_hand_is_not_run_again(cli, bank, sheet):
+    bank.blocked.add("Bo")
+    same = ("run", "pay", "--rows", sheet("Ann,1", "Bo,2"), "--json")
+    refused = cli(*same).json["rows"][1]
+    bank.blocked.clear()
+    assert cli("runs", "resolve", refused["id"], "--saved").code == 0
+    assert (cli(*same).code, bank.paid) == (0, ["Ann 1"])
+
+
+@pytest.mark.slow
 def test_a_second_ctrl_c_cuts_the_row_short_and_leaves_a_result_file(command, tmp_path):
     os.killpg(command.pid, signal.SIGINT)
     assert any("Ctrl-C again" in line for line in command.stderr)

@@ -11,7 +11,9 @@ import pytest
 from alembic import command, config
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from showonce.app.concealing import Choice, make_secret
 from showonce.app.queueing.schedules import schedules_of
+from showonce.browser.redaction import MASK
 from showonce.recipes.errors import InputError
 from showonce.recipes.results import Repair
 from showonce.scheduler.queue import files
@@ -102,6 +104,20 @@ def test_no_value_output_or_source_can_be_read(cli, home, postgres, url, waiting
         assert word not in dump and word.encode().hex() not in dump
     assert cli("runs", "show", ended.id, "--json").json["outputs"] == {"a": "output-text"}
     assert (home.run_folder(ended.id) / "a.csv").read_bytes() == b"download-text"
+
+
+@on_postgresql
+def test_a_value_made_secret_leaves_sealed_rows_and_spares_the_copy_that_a_run_waits_for(home, url):
+    write_recipe(
+        home, 'params: {payee: {default: open-sesame}}\nsteps: [{fill: {textbox: Word, with: "{payee}"}}]'
+    )
+    home.jobs.record("job", {"row": Attempt(0, RowOutcome(status="done", message="Sent open-sesame."))})
+    queue_payment(home, "open-sesame")
+    copies = sql(home, select(tables.input_files.c.digest))
+    left = make_secret(home, "pay", Choice(param="payee"))
+    assert home.jobs.attempts("job")["row"].outcome.message == f"Sent {MASK}."
+    assert "A queued run was given that value" in str(left)
+    assert sql(home, select(tables.input_files.c.digest)) == copies != []
 
 
 @on_postgresql

@@ -17,7 +17,7 @@ from showonce.recipes.errors import InputError, ShowonceError
 from showonce.recipes.recipe import Recipe
 from showonce.store.files import write_atomic
 from showonce.store.home import Home
-from showonce.store.jobs import RowOutcome
+from showonce.store.jobs import Attempt, RowOutcome
 from showonce.store.secrecy import cipher
 from showonce.store.secrecy.variables import ignored_variables, variable_name
 
@@ -254,10 +254,9 @@ def test_a_value_made_secret_leaves_the_rows_of_jobs_and_the_databases_file(home
     home.library.save(
         Recipe.model_validate({"format": 1, "name": "door", "site": SITE, "params": params, "steps": steps})
     )
-    home.jobs.record(
-        "job", "row", 1, RowOutcome(status="done", message=f"Saved 7 rows. Defaults used: word={value}.")
-    )
+    outcome = RowOutcome(status="done", message=f"Saved 7 rows. Defaults used: word={value}.")
+    home.jobs.record("job", {"row": Attempt(1, outcome)})
     make_secret(home, "door", Choice(param="word"))
-    assert home.jobs.attempts("job")["row"][1].message == f"Saved 7 rows. Defaults used: word={MASK}."
+    assert home.jobs.attempts("job")["row"].outcome.message == f"Saved 7 rows. Defaults used: word={MASK}."
     assert files_with(f"word={value[:2]}", home.path) == []
     assert home.secrets.get(SITE, None, "word") == value

@@ -154,7 +154,7 @@ def resolve(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Say what you found in the app about a run in doubt."""
+    """Say what you found in the app about a run in doubt, or that you finished a run by hand."""
     if saved == not_saved:
         raise InputError("Look in the app, then give either --saved or --not-saved.")
     result = _queue().resolve(run_id, saved=saved)

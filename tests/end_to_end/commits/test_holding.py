@@ -204,15 +204,23 @@ async def test_an_untaught_question_is_a_persons_and_the_answer_is_kept(desk, si
     assert [one["amount"] for one in site.saved] == ["7", "8"]
 
 
-async def test_a_namesake_on_the_next_page_stops_the_run(site, task):
-    names = ["Acme", "Bo", "Cy", "Jo Smith", "Jo Smith", "Kim"]
-
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Acme", "Bo", "Cy", "Jo Smith", "Jo Smith", "Kim"],
+        ["Acme", "Jo Smith", "Cy", "Bo", *(f"Firm {number}" for number in range(48)), "Jo Smith"],
+    ],
+    ids=["next", "fourteenth"],
+)
+async def test_a_namesake_on_a_later_page_stops_the_run(site, task, names):
     def listing(request):
         start = int(request.fields.get("from", 0))
         rows = [[f'<a href="/edit?id={id + 21}">{name}</a>'] for id, name in enumerate(names)][
             start : start + 4
         ]
-        return table(["Name"], rows) + '<a rel="next" href="/?from=4">Next</a>' * (not start)
+        return table(["Name"], rows) + f'<a rel="next" href="/?from={start + 4}">Next</a>' * (
+            start + 4 < len(names)
+        )
 
     async def show(page):
         await follow(page, "Acme")

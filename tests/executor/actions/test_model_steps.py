@@ -50,6 +50,25 @@ async def test_only_what_is_on_the_page_is_extracted(site, tmp_path, monkeypatch
 
 @pytest.mark.slow
 @pytest.mark.asyncio
+async def test_a_models_own_words_are_not_saved_unseen(site, tmp_path, monkeypatch):
+    steps = """  - ask: {question: "What went wrong?", as: reason}
+  - fill: {textbox: Note, with: "{outputs.reason}"}
+  - {click: {button: Save}, commit: true}
+"""
+    (tmp_path / "recipes/triage/recipe.yaml").write_text(
+        RECIPE.partition("  - extract")[0] % site.url + steps
+    )
+    with ScriptedModel({"answer": "Refund 80%"}, {"answer": "Charged twice"}) as model:
+        model.use(monkeypatch)
+        async with Showonce(home=tmp_path) as so:
+            stopped = await so.run("triage")
+            assert (stopped.status, stopped.cause, site.saved) == ("stopped", "question", [])
+            await so.run("triage")
+    assert site.saved == [{"note": "Charged twice"}]
+
+
+@pytest.mark.slow
+@pytest.mark.asyncio
 async def test_a_number_may_be_respelled_and_a_false_condition_does_nothing(site, tmp_path, monkeypatch):
     with ScriptedModel({"invoice": "00412", "amount": "1250 USD"}, {"answer": "delivery"}) as model:
         model.use(monkeypatch)

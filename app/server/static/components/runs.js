@@ -8,6 +8,8 @@ import { link, picture, toast } from "./parts.js";
 
 /** @import { Visit } from "../lib/page.js" */
 
+const COUNTS_AS_DONE = "The run then counts as done, and is never sent again.";
+
 /** What a person does next about a recipe's run. One in doubt must be settled first. @param {any} run */
 export function waysOn(run) {
   if (run.status === "in_doubt") return [];
@@ -18,25 +20,31 @@ export function waysOn(run) {
   ];
 }
 
+/** @param {any} run @param {Visit} visit @param {boolean} saved @param {string} label @param {string} consequence */
+function verdict(run, visit, saved, label, consequence) {
+  const resolve = async () => {
+    toast((await api(url`/api/runs/${run.id}/resolve`, "POST", { saved })).message);
+    await visit.refresh();
+  };
+  return button(label, () => dialog(`${label}?`, resolve, h("p", "", consequence), submit("Yes, I looked")));
+}
+
+/** For a run that stopped or failed. @param {any} run @param {Visit} visit */
+export function doneByHand(run, visit) {
+  return h("div", "row", verdict(run, visit, true, "I did it by hand", COUNTS_AS_DONE));
+}
+
 /** The two things that a person can find about a run in doubt. @param {any} run @param {Visit} visit */
 export function verdicts(run, visit) {
-  /** @param {boolean} saved @param {string} label @param {string} consequence */
-  const verdict = (saved, label, consequence) => {
-    const resolve = async () => {
-      toast((await api(url`/api/runs/${run.id}/resolve`, "POST", { saved })).message);
-      await visit.refresh();
-    };
-    return button(label, () =>
-      dialog(`${label}?`, resolve, h("p", "", consequence), submit("Yes, I looked")),
-    );
-  };
   return h(
     "div",
     "row",
     /^https?:/.test(run.site) &&
       h("a", { href: run.site, class: "button", target: "_blank", rel: "noreferrer" }, "Open the app ↗"),
-    verdict(true, "It was saved", "The run then counts as done, and is never sent again."),
+    verdict(run, visit, true, "It was saved", COUNTS_AS_DONE),
     verdict(
+      run,
+      visit,
       false,
       "It was not saved",
       "It may then be run again. If the app does have it, that would save it twice.",

@@ -19,7 +19,7 @@ import {
   time,
   withHoles,
 } from "../components/parts.js";
-import { comparison, verdicts, waysOn } from "../components/runs.js";
+import { comparison, doneByHand, verdicts, waysOn } from "../components/runs.js";
 import { api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
 import { workflowRunPage } from "./workflow-run.js";
@@ -95,6 +95,7 @@ export async function runPage(visit) {
         "stack",
         h("p", "", message(withoutAdvice(run))),
         run.status === "in_doubt" && verdicts(run, visit),
+        ["stopped", "failed"].includes(run.status) && !run.dry_run && doneByHand(run, visit),
       ),
     ),
     Object.keys(run.outputs).length > 0 && card("Outputs", outputs(run)),
