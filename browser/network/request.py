@@ -84,7 +84,7 @@ class Request:
         # An app may itself be served from track.example.com.
         foreign = set(words_of(parts.hostname or "")) - set(words_of(self.page_host))
         named = has_sign("telemetry", " ".join([*foreign, *words_of(parts.path)]))
-        is_on_record = not foreign and any(map(str.isdecimal, parts.path.split("/")))
+        is_on_record = not (foreign and self.page_host) and any(map(str.isdecimal, parts.path.split("/")))
         may_change = self.kind == "document" or self.method in CHANGING_METHODS or is_on_record
         return self.kind == "ping" or (named and not may_change)
 

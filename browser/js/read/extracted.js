@@ -103,7 +103,7 @@ export function beyondRows(section, rows) {
       missing: items.filter((item) => !taken.includes(item) && !isSum(item, taken)).map(shownText),
       skipped: holder.matches(TABLE_ROW) ? skippedCell(rows, taken) : null,
       goesOn: nextPageAt(el) !== null || hasUndrawnRows({ el, rows: items }),
-      total: statedTotal(el),
+      total: statedTotal(el, items.length),
     };
   }
   return null;
