@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...browser.vocabulary import sounds_like_success
-from ...recipes.evidence import RecordedRequest, StepEvidence
+from ...recipes.evidence import StepEvidence
 from ...recipes.steps import Expect
 from ...recipes.template import render
 from ...recipes.values import fold
@@ -14,6 +14,7 @@ from .signs import Observed, Signs
 
 Outcome = Literal["done", "unchecked", "refused", "partial", "altered", "unknown", "unsent"]
 _WORST_FIRST = ("refused", "lost", "doubted", "altered", "unlike", "differs", "alike")
+_TAKEN = ("alike", "differs")
 _UNLIKE = "the app did not answer as it did in the demonstration"
 
 
@@ -38,8 +39,27 @@ class ReadBack:
 
 
 def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, values: Values) -> Verdict:
-    """Bad signs are weighed first, so that no good one can outvote them."""
     signs = Signs(seen, shown or StepEvidence(), values)
+    verdict = _by_signs(signs, shown, expect)
+    if verdict.outcome == "done" or verdict.read_back != "needed" or not _lacks_blind_part(signs):
+        return verdict
+    if verdict.outcome == "refused" and _answers(signs)[-1].likeness in _TAKEN:
+        return Verdict("partial", f"the app took the first part, but to the rest it said {verdict.reason}")
+    return replace(verdict, read_back="no")
+
+
+def _lacks_blind_part(signs: Signs) -> bool:
+    """Stored values do not show what became of a request that carries none, such as one that publishes."""
+    parts = signs.shown.writes
+    taken = [one.taught for one in signs.seen.sent if read_answer(one).likeness in _TAKEN]
+    is_as_taught = not any(one.is_new for one in signs.seen.sent)
+    blind = [one for one in parts if one.fields is not None and not one.enters]
+    return is_as_taught and len(parts) > 1 and any(one not in taken for one in blind)
+
+
+def _by_signs(signs: Signs, shown: StepEvidence | None, expect: Expect | None) -> Verdict:
+    """Bad signs are weighed first, so that no good one can outvote them."""
+    seen = signs.seen
     condition = None if expect is None or _is_recorded(expect, signs) else expect
     if not seen.sent:
         return _with_nothing_sent(signs, shown, condition)
@@ -124,7 +144,7 @@ def _with_nothing_sent(signs: Signs, shown: StepEvidence | None, condition: Expe
 
 def _by_bad_answer(answers: list[Reading], signs: Signs) -> Verdict | None:
     worst, seen = answers[0], signs.seen
-    is_partial = any(one.likeness in ("alike", "differs") for one in answers)
+    is_partial = any(one.likeness in _TAKEN for one in answers)
     said = f'"{signs.error}"' if signs.error else ""
     match worst.likeness:
         case "refused" if is_partial:
@@ -181,13 +201,9 @@ def _by_demonstration(answer: Reading, signs: Signs, expect: Expect | None) -> V
     taught = [one.taught for one in signs.seen.sent if one.taught and one.taught.required]
     unsent = [one for one in signs.shown.writes if one not in taught]
     if answer.likeness == "unlike":
-        return _of_parts(
-            _doubt(signs, answer.reason or _missing(expect, signs)), taught if len(taught) > 1 else []
-        )
+        return _doubt(signs, answer.reason or _missing(expect, signs))
     if unsent and (not signs.message or any(one.enters for one in unsent)):
-        return _of_parts(
-            _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did"), unsent
-        )
+        return _doubt(signs, f"it did not send {unsent[0].signature}, as the demonstration did")
     if signs.altered:
         return Verdict("altered", signs.altered, read_back="needed")
     has_data = any((one.answer and not one.redirect) or one.status in (201, 204) for one in taught)
@@ -220,12 +236,6 @@ def _looks_otherwise(answer: Reading, signs: Signs, *, has_data: bool, is_tellin
         return signs.echo_is_missing and (answer.likeness == "differs" or bool(signs.untaught))
     stayed = bool(shown.sent_on_to) and not signs.went_on_as_taught
     return bool(signs.untaught) or signs.echo_is_missing or signs.mark_is_missing or stayed
-
-
-def _of_parts(doubt: Verdict, parts: list[RecordedRequest]) -> Verdict:
-    """Stored values do not show what became of a request that carries none, such as one that publishes."""
-    is_blind = any(one.fields is not None and not one.enters for one in parts)
-    return replace(doubt, read_back="no") if is_blind else doubt
 
 
 def _with_nothing_taught(signs: Signs) -> Verdict:

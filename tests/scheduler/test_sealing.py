@@ -109,7 +109,8 @@ def test_no_value_output_or_source_can_be_read(cli, home, postgres, url, waiting
 @on_postgresql
 def test_a_value_made_secret_leaves_sealed_rows_and_spares_the_copy_that_a_run_waits_for(home, url):
     write_recipe(
-        home, '\nparams: {payee: {default: open-sesame}}\nsteps: [{fill: {textbox: Word, with: "{payee}"}}]'
+        home,
+        body='params: {payee: {default: open-sesame}}\nsteps: [{fill: {textbox: Word, with: "{payee}"}}]',
     )
     home.jobs.record("job", {"row": Attempt(0, RowOutcome(status="done", message="Sent open-sesame."))})
     queue_payment(home, "open-sesame")

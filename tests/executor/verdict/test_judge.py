@@ -107,6 +107,19 @@ def test_an_answer_is_compared_with_what_format_1_kept(expected, answer):
     assert verdict(StepEvidence(requests=[old]), put(answer)).outcome == expected
 
 
+@pytest.mark.parametrize("messages", [[], [Message("The period is closed.", True, "error")]])
+def test_stored_values_cannot_vouch_for_a_second_request_that_carries_none(messages):
+    def publish(answer):
+        return sent("/products/7/publish", {}, status=200, answer=answer)
+
+    sources, saved = editing("Failed Soufflé", 7, "31"), put({"ok": True, "id": 7})
+    shown = StepEvidence(requests=[*API.requests, *shown_by(publish({"state": "live"})).requests])
+    requests = zip([saved, publish({"rc": 8, "why": "period"})], shown.writes, strict=True)
+    seen = Observed(sources, [Attempt(one, write, sources) for one, write in requests], said=messages)
+    found = judge(seen, shown, None, VALUES)
+    assert (found.outcome, found.read_back) == ("partial" if messages else "unknown", "no")
+
+
 def test_a_banner_that_was_there_before_is_no_evidence():
     assert verdict(FORM, posted(200), SUCCESS, before=[SUCCESS.text]).outcome == "unknown"
 
