@@ -84,6 +84,7 @@ async def _take(turn: Turn) -> None:
     if not (turn.acted_at or turn.step.commit or turn.step.expect):
         return  # it only looked
     await (commit.check(turn) if turn.step.commit else await_effects(turn))
+    await entries.retype_lost_search(turn)
     await entries.remember(turn)
 
 

@@ -222,7 +222,8 @@ def _from_page(
         return RecordedField(name=name, source=source, key=key, sure=sure, digest=kept)
 
     if name == context.submitter:
-        return RecordedField(name=name, source="control", digest=digest(text))
+        is_label = context.is_named_apart and fold(text) == fold(context.name)
+        return RecordedField(name=name, source="control", digest=digest(text), key=name if is_label else "")
     is_data = sources.was_loaded(text) or (
         fold(text) in map(fold, context.cells) and fold(text) != fold(context.name)
     )

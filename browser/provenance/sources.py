@@ -30,6 +30,7 @@ class Context(BaseModel):
     hidden: list[str] = []
     choices: list[str] = []  # the form's lists, checkboxes and radio buttons
     submitter: str = ""  # the name under which it is sent, as a button
+    is_named_apart: bool = False  # the form's other buttons are sent under other names
     words: list[str] = []  # in its attributes
     ids: list[str] = []  # in the markup of its row, and not of the rows beside it
     cells: list[str] = []

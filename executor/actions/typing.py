@@ -183,6 +183,8 @@ async def _type(turn: Turn, state: dict[str, Any], text: str, wanted: str) -> No
         else [quickly, pasting]
     )
     for way in ways[:1] if place else ways:
+        if way is not ways[0]:  # a page that redraws its form takes the focus away
+            await _focus(turn, element)
         if place and not (place == "end" and state["kind"] == "rich" and await element.call("caretAtEnd")):
             await keyboard.press(_DOCUMENT_EDGE[place])
         elif not place and (is_editor or way is not ways[0] or state["value"]):

@@ -8,8 +8,9 @@ from ...browser.world import Gone
 from .. import timing
 from ..actions import ACTIONS
 from ..actions.typing import same_text
-from ..errors import Stop
+from ..errors import Missed, Stop
 from ..run import Turn
+from ..waits import await_effects
 
 
 async def remember(turn: Turn) -> None:
@@ -23,6 +24,18 @@ async def remember(turn: Turn) -> None:
     else:
         # A click or a key may rightly empty a field, or complete it from a list.
         run.position.entries = [entry for entry, intact in await _states(run.position.entries) if intact]
+
+
+async def retype_lost_search(turn: Turn) -> None:
+    """A field that suggests drops its text and its list when a redrawn form takes the focus away."""
+    option = turn.after.target if turn.after else None
+    if turn.step.kind != "fill" or turn.step.commit or not option or option.role != "option":
+        return
+    held = await _held(turn)
+    if held is not None and not any(same_text(held, text) for text in turn.act.texts["text"]):
+        with suppress(Gone, Missed):
+            await ACTIONS["fill"](turn)
+            await await_effects(turn)
 
 
 async def verify(turn: Turn) -> None:

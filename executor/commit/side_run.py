@@ -74,7 +74,7 @@ async def retrace(side: Run, way: list[Turn]) -> AsyncGenerator[tuple[Turn, Turn
     """Each turn with its double, when that is about to look for its target. The last is not taken."""
     first = way[0]
     if first.step.kind != "open":  # it followed an earlier commit
-        await open_again(side, first.act.address, first)
+        await open_again(side, first.act.address or first.tab.page.url, first)
     elif first is first.run.turns[0]:
         side.position.start_at = first.run.position.start_at
     for turn in way:

@@ -237,6 +237,10 @@ class _Comparison:
         match field.source:
             case "step" if sent is not None:
                 yield from self._of_step_field(field, sent, is_as_taught)
+            case "control" if sent is not None and self._is_label(field, sent):
+                pass
+            case "script" if sent and self._is_editors_own(field, sent):
+                pass
             case "control" if not is_as_taught and not (
                 self.is_new
                 and field.name in self.naming
@@ -260,6 +264,24 @@ class _Comparison:
                 not is_as_taught and not self.is_new and (sent or field.source == "script")
             ):
                 yield Finding("differs", field.name, AS_TAUGHT, _or_nothing(sent))
+
+    def _is_label(self, field: RecordedField, sent: str) -> bool:
+        """Where a form's buttons have different names, those say what they do, and a value is a label."""
+        context = self.sources.context
+        return (
+            field.key == context.submitter != ""
+            and context.is_named_apart
+            and fold(sent) == fold(context.name)
+        )
+
+    def _is_editors_own(self, field: RecordedField, sent: str) -> bool:
+        """Part of the document into which an editor put a step's text, such as a paragraph's random key."""
+        root = field.name.partition(".")[0]
+        has_entry = any(
+            one.name.startswith(f"{root}.") and any(how.is_entry for how in one.origins)
+            for one in self.fields
+        )
+        return root != field.name and has_entry and sent in self.sources.context.form.get(root, "")
 
     def _of_step_field(self, field: RecordedField, sent: str, is_as_taught: bool) -> Iterator[Finding]:
         """Beside the field that proves a step's value, another may have had it by chance, or as a slug."""

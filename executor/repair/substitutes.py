@@ -11,6 +11,7 @@ from ...recipes.evidence import Fingerprint
 from .. import timing
 from ..errors import Missed
 from ..handover import hand_over, is_kept_out
+from ..run import Turn
 from ..search.lookup import Lookup, Outcome, Skip
 from ..search.query import query_for, search, worlds_for
 from ..search.reachability import click_aside, open_address, reveal_by_click, reveal_by_hover
@@ -125,16 +126,28 @@ async def by_similarity(lookup: Lookup) -> Outcome:
 async def by_guess(lookup: Lookup) -> Outcome:
     """The likeliest control, however it is labelled. The guard lets only the demonstrated request go."""
     turn = lookup.turn
-    if not (
-        lookup.print
-        and turn.step.commit
-        and turn.step.kind == "click"
-        and turn.evidence
-        and turn.evidence.proves_commit
-    ):
+    if not lookup.print or not _will_be_proven(turn):
         return None
     element, hidden, _ = await ranking(lookup, lookup.print, bold=True)
     return await adopt(lookup, element, "similarity") if element and not hidden else None
+
+
+def _will_be_proven(turn: Turn) -> bool:
+    """A commit is, by its own request. A field is, if that must carry its value or its option."""
+    run, shown = turn.run, turn.evidence
+    if turn.step.commit:
+        return turn.step.kind == "click" and bool(shown and shown.proves_commit)
+    option = turn.after if turn.after and turn.after.target and turn.after.target.role == "option" else None
+    giver = run.evidence_for(option) if option else shown if turn.step.sets_field else None
+    commits = [run.evidence_for(step) for step in run.spec.recipe.all_steps() if step.commit]
+    fields = [
+        field
+        for one in commits
+        if one and one.proves_commit
+        for write in one.writes
+        for field in write.fields or []
+    ]
+    return any(giver and field.sure and how.step == giver.id for field in fields for how in field.origins)
 
 
 async def as_it_was_left(lookup: Lookup) -> Outcome:

@@ -47,6 +47,19 @@ function monthIn(text) {
 
 /** @typedef {{root: El, year: number, month: number, days: El[]}} Month */
 
+/** By their number, from 1. A day that is drawn as a picture is left out. @param {El[]} numerals */
+function daysAmong(numerals) {
+  const numbers = numerals.map((leaf) => +leafText(leaf)),
+    last = Math.max(...numbers);
+  if (new Set(numbers).size === numbers.length && last >= 28 && last <= 31 && numbers.length >= last - 1)
+    return Array.from({ length: last }, (_, at) => numerals[numbers.indexOf(at + 1)]);
+  // Days of the months before and after stand on either side of the run from 1.
+  const run = numerals.slice(Math.max(0, numbers.indexOf(1)));
+  const end = run.findIndex((leaf, index) => +leafText(leaf) !== index + 1);
+  const month = end < 0 ? run : run.slice(0, end);
+  return month.length >= 28 && month.length <= 31 ? month : null;
+}
+
 /** The month that is drawn around this element. @param {El} el @returns {Month | null} */
 function monthAround(el) {
   /** @type {El[] | null} */
@@ -60,16 +73,8 @@ function monthAround(el) {
           /^\d\d?$/.test(leafText(leaf)) &&
           !closest(leaf, "[class*=week-n], [class*=weeknum], [class*=week-col], th"),
       );
-      // Days of the months before and after stand on either side of the run from 1.
-      const run = numerals.slice(
-        Math.max(
-          0,
-          numerals.findIndex((leaf) => +leafText(leaf) === 1),
-        ),
-      );
-      const end = run.findIndex((leaf, index) => +leafText(leaf) !== index + 1);
-      const month = end < 0 ? run : run.slice(0, end);
-      if (month.length < 28 || month.length > 31) continue;
+      const month = daysAmong(numerals);
+      if (!month) continue;
       days = month;
     }
     const chosen = all("select, input", outer).filter(isShown).map(valueOf);
@@ -94,7 +99,7 @@ export function calendarClick(el) {
     return null;
   const around = monthAround(el);
   if (!around || !numeral) return around && "";
-  const own = around.days.some((day) => holds(el, day) || holds(day, el));
+  const own = around.days.some((day) => day && (holds(el, day) || holds(day, el)));
   return isoDay(around.year, around.month + (own ? 0 : +text > 15 ? -1 : 1), +text);
 }
 
@@ -108,15 +113,29 @@ function turnsMonth(el) {
   return /\b(next|later)\b/.test(words) || /^[>›→▶]$/.test(name) ? 1 : 0;
 }
 
+/** Whatever they are called, a calendar's only two wordless buttons turn it back and on. @param {El} root @param {number} way */
+function arrowByPlace(root, way) {
+  const buttons = all("button, [role=button]", root).filter(
+    (el) =>
+      isShown(el) &&
+      !squash(el.textContent ?? "") &&
+      !el.matches("[aria-live], [aria-expanded], [aria-haspopup]") &&
+      !closest(el, "[role=grid], td"),
+  );
+  if (buttons.length !== 2) return undefined;
+  return buttons.find((_, at) => turnsMonth(buttons[1 - at]) === -way) ?? buttons[way < 0 ? 0 : 1];
+}
+
 /** What to click next to reach a date: the day itself, or an arrow. @param {string} date */
 export function towardsDay(date) {
   const [year, month, day] = date.split("-").map(Number);
-  const months = leavesLike(["15"], undefined)
-    .filter((leaf) => leafText(leaf) === "15" && isShown(leaf))
+  const months = ["15", "16"]
+    .flatMap((day) => leavesLike([day], undefined).filter((leaf) => leafText(leaf) === day && isShown(leaf)))
     .flatMap((leaf) => monthAround(leaf) ?? []);
   const here = months.find((one) => one.year === year && one.month === month);
   if (here) {
     const cell = here.days[day - 1];
+    if (!cell) return { state: "unavailable", shown: "" };
     const off = lineage(cell, 3).some(
       (el) => isDisabled(el) || /\b(disabled|unselectable)\b/.test(markupWords(el)),
     );
@@ -127,7 +146,7 @@ export function towardsDay(date) {
   const arrows = lineage(months[0].root, 4).map((outer) =>
     all("*", outer).filter((el) => !/\d/.test(el.textContent ?? "") && turnsMonth(el) === way && isShown(el)),
   );
-  const arrow = arrows.find((found) => found.length)?.[0];
+  const arrow = arrows.find((found) => found.length)?.[0] ?? arrowByPlace(months[0].root, way);
   const shown = isoDay(months[0].year, months[0].month, 1);
   return arrow && !isDisabled(arrow)
     ? { state: "arrow", number: numberOf(arrow), shown }

@@ -189,6 +189,13 @@ function questionIn(dialog) {
   return squash(textOf(dialog, (child) => child.matches("a, button, [role=button]")));
 }
 
+/** Whether its form has several buttons, and tells this one from the others by its name. @param {El} button */
+function isNamedApart(button) {
+  const buttons = all("[type=submit][name], button[name]:not([type])", button.form);
+  const namesakes = buttons.filter((one) => one.name === button.name);
+  return namesakes.length < buttons.length && namesakes.every((one) => one.value === button.value);
+}
+
 /** @param {El} el @param {boolean} withView */
 export function contextOf(el, withView) {
   const row = cardOf(el),
@@ -209,6 +216,7 @@ export function contextOf(el, withView) {
           ? [el.value]
           : [],
     submitter: (submits && submits.getAttribute("name")) || "",
+    is_named_apart: !!submits && isNamedApart(submits),
     words: isField ? [] : tokensOf(el).map(([, text]) => text),
     ids: idsOf(el, row),
     cells: row ? leavesIn(row, MAX_PARTS).map(leafText) : [],

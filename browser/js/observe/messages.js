@@ -67,6 +67,12 @@ function spaceFollows(node) {
   return !/^\S/.test(node.nextSibling?.textContent ?? "");
 }
 
+/** @param {El} el */
+function isInline(el) {
+  const { display } = getComputedStyle(el);
+  return display === "inline" || (display === "contents" && [...el.children].every(isInline));
+}
+
 /** A name between quotation marks is also part of its sentence, however it is dressed. @param {El} el @returns {El | null} */
 function sentenceQuoting(el) {
   while (el.parentElement?.childNodes.length === 1) el = el.parentElement;
@@ -76,18 +82,13 @@ function sentenceQuoting(el) {
     after instanceof Text &&
     /["“„«]$/.test(before.data) &&
     /^["”“»]/.test(after.data) &&
-    getComputedStyle(el).display === "inline";
+    isInline(el);
   return isQuoted && el.parentElement ? blockOf(el.parentElement) : null;
 }
 
 /** What a text is read with: the nearest thing round it that is more than emphasis. @param {El} el */
 function blockOf(el) {
-  while (
-    el.parentElement &&
-    !el.matches("[class], [role], [id]") &&
-    getComputedStyle(el).display === "inline"
-  )
-    el = el.parentElement;
+  while (el.parentElement && !el.matches("[class], [role], [id]") && isInline(el)) el = el.parentElement;
   return el;
 }
 

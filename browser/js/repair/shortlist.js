@@ -45,10 +45,17 @@ function likeliest(fingerprint, pool) {
     .map(({ el }) => el);
 }
 
-/** @param {Fingerprint} fingerprint @param {El} el @param {Traits} now @param {boolean} inRow where what was seen beside the target was other records' */
-export function knownToDiffer(fingerprint, el, now, inRow) {
+/**
+ * @param {Fingerprint} fingerprint @param {El} el @param {Traits} now
+ * @param {boolean} inRow where what was seen beside the target was other records'
+ * @param {boolean} bold whether a held request will prove the choice
+ */
+export function knownToDiffer(fingerprint, el, now, inRow, bold = false) {
   const renamed = fold(now.name) !== fold(fingerprint.name);
-  if (familyOf(now.role) === "press" && contradicts(labelsIn(fingerprint)[0] ?? "", labelsIn(now)[0] ?? ""))
+  if (
+    familyOf(now.role) === "press" &&
+    contradicts(labelsIn(fingerprint)[0] ?? "", labelsIn(now)[0] ?? "", bold)
+  )
     return true;
   if (renamed && fingerprint.marks.some((mark) => NAMING_MARK.test(mark) && namesAnother(mark, now.marks)))
     return true;
@@ -133,7 +140,7 @@ export function shortlist(query, row, commit, rejected, bold = false) {
     .slice(0, 3 * SHORTLIST)
     .filter(
       ({ el, traits }) =>
-        !knownToDiffer(fingerprint, el, traits, !!within) && !rejected.includes(summaryOf(el)),
+        !knownToDiffer(fingerprint, el, traits, !!within, bold) && !rejected.includes(summaryOf(el)),
     )
     .filter(
       ({ el, traits }) =>

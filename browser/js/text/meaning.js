@@ -64,8 +64,11 @@ export function meaning(left, right) {
   return Math.max(0.95 * overlap(terms[0], terms[1]), 0.8 * overlap(broad[0], broad[1]));
 }
 
-/** Whether the labels name different actions, as "Save" and "Save and delete" do. @param {string} before @param {string} now */
-export function contradicts(before, now) {
+/**
+ * Whether the labels name different actions, as "Save" and "Save and delete" do.
+ * @param {string} before @param {string} now @param {boolean} mayDrop whether the new one may say less
+ */
+export function contradicts(before, now, mayDrop = false) {
   const [was, is] = [before, now].map((label) => actionsIn(label));
   const grave = (/** @type {string} */ action) => VOCABULARY.grave.includes(action);
   if (is.some((action) => grave(action) && !was.includes(action) && (was.length > 0 || !!before)))
@@ -73,6 +76,6 @@ export function contradicts(before, now) {
   const joins = (/** @type {string} */ label) => /\S (and|&|then|und|et|y) \S/i.test(label);
   if (was.length && joins(now) && !joins(before)) return true;
   if (!was.length || !is.length) return false;
-  if (was.some((action) => grave(action) && !is.includes(action))) return true;
+  if (!mayDrop && was.some((action) => grave(action) && !is.includes(action))) return true;
   return !was.some((action) => is.map(broadly).includes(broadly(action)));
 }
