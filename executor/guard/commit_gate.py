@@ -30,11 +30,16 @@ def decide(
     """None if it is not the commit's own. `known` is what it is for elsewhere, if that is known."""
     commit, given = turn.commit, given_texts(sources)
     writes = [one for one in requests_of(turn.step, turn.evidence) if one.purpose == "write"]
+    # A required request that has left with nothing against it has proven the control.
+    is_proven = any(
+        one.taught and one.taught.required and one.taught.enters and not one.findings
+        for one in commit.released
+    )
     is_substitute = turn.is_substitute and not commit.accepted
     if same := [one for one in writes if matches(request, one, given)]:
         if not request.may_write and commit.released and request.kind == "document":
             return None  # the page that its answer leads to
-        return _as_taught(request, same, turn, sources, values, is_substitute)
+        return _as_taught(request, same, turn, sources, values, is_substitute and not is_proven)
     due = [one for one in writes if one.required and not _is_sent(one, turn)]
     if known and known.purpose != "write" and not _may_pass_for_read(request, known, due, is_substitute):
         return None

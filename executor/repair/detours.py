@@ -102,8 +102,10 @@ def _is_next_page_here(lookup: Lookup) -> bool:
 
 async def open_menus(lookup: Lookup) -> Outcome:
     turn, row = lookup.turn, lookup.match.row
+    # Another tab may drop what was entered or ticked for the commit.
+    may_change_tab = not (turn.step.commit and turn.run.position.entries)
     for world in [lookup.match.world] if lookup.match.world else []:
-        for opener in (await world.call("openersFor", lookup.query, row))[:MAX_MENUS]:
+        for opener in (await world.call("openersFor", lookup.query, row, may_change_tab))[:MAX_MENUS]:
             button = Element(world, opener["number"])
             if not _allowed(lookup, f"open {opener['summary']}") or not await world.call(
                 "isThere", opener["number"]

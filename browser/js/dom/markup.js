@@ -14,6 +14,14 @@ export function kindClasses(el) {
   return [...el.classList].filter((name) => !STATE_CLASS.test(name));
 }
 
+/** Whether a tool made up most of its classes, as those that write CSS from scripts do. @param {El} el */
+export function hasHashedClasses(el) {
+  const hashed = [...el.classList].filter(
+    (name) => /^([a-z]+-)?(?=.*\d)[a-z\d]{6,}$/i.test(name) && !/^[a-z-]+\d$/i.test(name),
+  );
+  return hashed.length > 0 && 2 * hashed.length >= el.classList.length;
+}
+
 /** @param {El} a @param {El} b */
 export function alike(a, b) {
   if (a.localName !== b.localName || a.getAttribute("role") !== b.getAttribute("role")) return false;

@@ -1,8 +1,8 @@
 // Finding a record: by its exact text, in the demonstrated column, and never by position.
 
-import { ITEM, MAX_ROW_DEPTH, inSlot, isItem } from "../dom/items.js";
+import { ITEM, MAX_ROW_DEPTH, inSlot, isItem, slotOf } from "../dom/items.js";
 import { leafOf, leafText, leavesIn } from "../dom/leaves.js";
-import { alike, kindClasses, routeAt } from "../dom/markup.js";
+import { alike, hasHashedClasses, kindClasses, routeAt } from "../dom/markup.js";
 import { isControl, withRole } from "../dom/roles.js";
 import { isUsable } from "../dom/surfaces.js";
 import { CELL, TABLE, TABLE_ROW, columnIndexOf, headersOf } from "../dom/tables.js";
@@ -93,7 +93,7 @@ export function whereRecordsStand(pool, column, key) {
       inSlot(el, slot) ||
       (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)) ||
       inGroup(el) ||
-      isWrappedApart(el, /** @type {KeyFingerprint} */ (key)),
+      isDressedApart(el, /** @type {KeyFingerprint} */ (key)),
   );
   if (placed.length || !pool.length || slotMates(slot).length) return { placed, loose: false };
   const listed = pool.filter((el) => lineage(el, MAX_ROW_DEPTH).some(isItem));
@@ -101,11 +101,15 @@ export function whereRecordsStand(pool, column, key) {
   return { placed: sameTag.length ? sameTag : listed, loose: true };
 }
 
-/** A name that only its own row wraps in something, as an unread one is made bold. @param {El} el @param {KeyFingerprint} key */
-function isWrappedApart(el, key) {
+/**
+ * A name that only its own row wraps in something, as an unread one is made bold, or styles by classes that say nothing.
+ * @param {El} el @param {KeyFingerprint} key
+ */
+function isDressedApart(el, key) {
   const { path, classes } = key.slot;
-  if (!path.startsWith(`${el.localName}<`) || !classes.length || overlap(kindClasses(el), classes) < 1)
-    return false;
+  if (!path.startsWith(`${el.localName}<`) || !classes.length) return false;
+  const isRestyled = slotOf(el).path === path && hasHashedClasses(el);
+  if (!isRestyled && overlap(kindClasses(el), classes) < 1) return false;
   const row = rowOf(el, key),
     mates = slotMates(key.slot);
   return (

@@ -105,8 +105,11 @@ function openersIn(within) {
   return pressables(within).filter((el) => opens(el) && !isBehind(el));
 }
 
-/** Openers worth trying for a control that is nowhere in the page, nearest to where it was first. @param {Query} query @param {number | null} row */
-export function openersFor(query, row) {
+/**
+ * Openers worth trying for a control that is nowhere in the page, nearest to where it was first.
+ * @param {Query} query @param {number | null} row @param {boolean} mayChangeTab
+ */
+export function openersFor(query, row, mayChangeTab) {
   const fingerprint = query.fingerprint ?? bareFingerprint(query);
   const known = new Set(fingerprint.others.map((other) => fold(other.name)));
   /** @param {El} el */
@@ -126,6 +129,7 @@ export function openersFor(query, row) {
   };
   const pool = openersIn(row === null ? null : elementNumbered(row))
     .filter((el) => row !== null || query.record || !closest(el, "tbody tr, [role=row]"))
+    .filter((el) => mayChangeTab || !el.matches("[role=tab]"))
     .slice(0, 60);
   return pool
     .map((el) => ({ number: numberOf(el), summary: summaryOf(el), hidden: false, promise: promise(el) }))
