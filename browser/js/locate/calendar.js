@@ -113,15 +113,19 @@ function turnsMonth(el) {
   return /\b(next|later)\b/.test(words) || /^[>›→▶]$/.test(name) ? 1 : 0;
 }
 
-/** Whatever they are called, a calendar's only two wordless buttons turn it back and on. @param {El} root @param {number} way */
+/** Whatever they are called, a calendar's pair of wordless buttons turn it back and on. @param {El} root @param {number} way */
 function arrowByPlace(root, way) {
-  const buttons = all("button, [role=button]", root).filter(
+  const wordless = all("button, [role=button]", root).filter(
     (el) =>
       isShown(el) &&
       !squash(el.textContent ?? "") &&
       !el.matches("[aria-live], [aria-expanded], [aria-haspopup]") &&
       !closest(el, "[role=grid], td"),
   );
+  const paired = wordless.filter((el) =>
+    wordless.some((one) => one !== el && one.parentNode === el.parentNode),
+  );
+  const buttons = wordless.length === 2 ? wordless : paired;
   if (buttons.length !== 2) return undefined;
   return buttons.find((_, at) => turnsMonth(buttons[1 - at]) === -way) ?? buttons[way < 0 ? 0 : 1];
 }
@@ -134,7 +138,9 @@ export function towardsDay(date) {
     .flatMap((leaf) => monthAround(leaf) ?? []);
   const here = months.find((one) => one.year === year && one.month === month);
   if (here) {
-    const cell = here.days[day - 1];
+    const cell =
+      here.days[day - 1] ??
+      all("[aria-label], [title]", here.root).find((el) => accessibleName(el) === String(day));
     if (!cell) return { state: "unavailable", shown: "" };
     const off = lineage(cell, 3).some(
       (el) => isDisabled(el) || /\b(disabled|unselectable)\b/.test(markupWords(el)),
