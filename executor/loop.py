@@ -14,7 +14,6 @@ from .actions.model_steps import require_model
 from .commit import commit, entries, undeclared
 from .errors import Missed, Stop
 from .handover import between_steps
-from .locate import locate
 from .login.secrets import fetch_secrets
 from .pictures import picture_step
 from .read.way import require_right_way
@@ -57,7 +56,7 @@ async def _take(turn: Turn) -> None:
         try:
             if turn.step.only_reads:
                 require_page_complete(turn)
-            if turn.step.target and not await locate(turn):
+            if turn.step.target and not await entries.locate_retyping(turn):
                 turn.report.outcome = "skipped"
                 return
             await require_right_way(turn)
@@ -84,7 +83,6 @@ async def _take(turn: Turn) -> None:
     if not (turn.acted_at or turn.step.commit or turn.step.expect):
         return  # it only looked
     await (commit.check(turn) if turn.step.commit else await_effects(turn))
-    await entries.retype_lost_search(turn)
     await entries.remember(turn)
 
 

@@ -8,7 +8,8 @@ from ...browser.world import Gone
 from .. import timing
 from ..actions import ACTIONS
 from ..actions.typing import same_text
-from ..errors import Missed, Stop
+from ..errors import Stop
+from ..locate import locate
 from ..run import Turn
 from ..waits import await_effects
 
@@ -26,16 +27,24 @@ async def remember(turn: Turn) -> None:
         run.position.entries = [entry for entry, intact in await _states(run.position.entries) if intact]
 
 
-async def retype_lost_search(turn: Turn) -> None:
-    """A field that suggests drops its text and its list when a redrawn form takes the focus away."""
-    option = turn.after.target if turn.after else None
-    if turn.step.kind != "fill" or turn.step.commit or not option or option.role != "option":
-        return
-    held = await _held(turn)
-    if held is not None and not any(same_text(held, text) for text in turn.act.texts["text"]):
-        with suppress(Gone, Missed):
-            await ACTIONS["fill"](turn)
-            await await_effects(turn)
+async def locate_retyping(turn: Turn) -> bool:
+    """A field that suggests drops its text and its options when a redrawn form takes the focus away."""
+    try:
+        return await locate(turn)
+    except Stop:
+        search, target = turn.previous, turn.step.target
+        if not (search and search.step.kind == "fill" and target and target.role == "option"):
+            raise
+        held = await _held(search)
+        if (
+            search.step.commit
+            or held is None
+            or any(same_text(held, one) for one in search.act.texts["text"])
+        ):
+            raise
+    await ACTIONS["fill"](search)
+    await await_effects(search)
+    return await locate(turn)
 
 
 async def verify(turn: Turn) -> None:
