@@ -13,11 +13,11 @@ from datetime import datetime
 from itertools import repeat
 from pathlib import Path
 
-from .apps import APPS, HELD_OUT
+from .apps import HELD_OUT
 from .bench import Options, run_cases
 from .cases import Case, Claim, Verdict
 from .report import summary
-from .suites import SUITES
+from .suites import APPS, SUITES
 
 RESULTS = Path(__file__).parent / "results"
 

@@ -9,7 +9,7 @@ from typing import Self
 from playwright.async_api import Browser, async_playwright
 
 from . import mutations
-from .apps import APPS, App
+from .apps import App
 from .apps.base import Release
 from .cases import Case, Claim, Verdict, judge
 from .content import Snapshot, diff
@@ -17,6 +17,7 @@ from .hands import Manner
 from .players import Pupil, launch, play
 from .proxy import Interference, Proxy
 from .report import line
+from .suites import APPS
 
 
 @dataclass(frozen=True)

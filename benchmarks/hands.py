@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
@@ -21,16 +21,17 @@ KEY_MILLISECONDS = 30
 @dataclass(frozen=True)
 class Manner:
     person: bool = True
+    recorded: bool = False  # only the recorder keeps an Alt-click from the page
     # Sees each element before it is used, with the gesture's name, and may put another in its place.
     watch: Callable[[Locator, str], Awaitable[Locator]] | None = None
 
 
-manner: ContextVar[Manner] = ContextVar("manner", default=Manner())  # noqa: B039  # frozen
+manner: ContextVar[Manner] = ContextVar("manner", default=Manner(recorded=True))  # noqa: B039  # frozen
 
 
 @contextmanager
 def unwatched() -> Iterator[None]:
-    token = manner.set(Manner(person=manner.get().person))
+    token = manner.set(replace(manner.get(), watch=None))
     try:
         yield
     finally:
@@ -82,6 +83,31 @@ async def write(locator: Locator, text: str) -> None:
     if await field.evaluate("field => field.value ?? field.textContent"):
         await field.page.keyboard.press("ControlOrMeta+a")
     await keys(field.page, text)
+
+
+async def mistype(locator: Locator, text: str) -> None:
+    """Write with a slip, and correct it."""
+    if not manner.get().person:
+        await write(locator, text)
+        return
+    await write(locator, text[:-1] + "qx")
+    for _ in "qx":
+        await press(locator.page, "Backspace")
+    await keys(locator.page, text[-1])
+
+
+async def stray_click(locator: Locator) -> None:
+    """Click something that does nothing, such as a heading."""
+    if manner.get().person:
+        await click(locator)
+
+
+async def read(locator: Locator, *, whole_list: bool = False) -> None:
+    """Point at a value for the recorder to read, or at a cell or a card to have its whole list read."""
+    await _reach(locator, "read")
+    if manner.get().recorded:
+        await locator.click(modifiers=["Alt", "Shift"] if whole_list else ["Alt"])
+        await pause()
 
 
 async def write_date(locator: Locator, day: str) -> None:

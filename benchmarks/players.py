@@ -114,10 +114,9 @@ class Pupil:
         async def demonstrate(page: Page) -> None:
             await task.demonstrate(page, task.shown)
 
-        say = task.sentence.format_map(task.shown)
         try:
             with self._at(self.home(task), with_model=False) as showonce:
-                teaching = showonce.teach(task.name, site + task.start, say, task.shown, script=demonstrate)
+                teaching = showonce.teach(task.name, site + task.start, task.said, script=demonstrate)
                 lesson = await asyncio.wait_for(teaching, RUN_SECONDS)
         except Exception as error:  # noqa: BLE001  # a crash is a result
             return f"not taught: {_describe(error)}"
@@ -134,8 +133,11 @@ class Pupil:
         self._gateway.inquiries.clear()
         try:
             with self._at(home, with_model=True) as showonce:
+                plan = await showonce.plan(case.task.sentence.format_map(case.values))
+                if plan.status != "planned" or len(plan.calls) != 1:
+                    return Claim("error", f"not planned: {plan.message}")
                 running = showonce.run(
-                    case.task.name, case.values, site=site if moved else None, dry_run=case.dry_run
+                    case.task.name, plan.calls[0].params, site=site if moved else None, dry_run=case.dry_run
                 )
                 result = await asyncio.wait_for(running, RUN_SECONDS)
         except Exception as error:  # noqa: BLE001  # a crash is a result
@@ -144,6 +146,7 @@ class Pupil:
             status=result.status,
             message=result.message,
             checked=result.checked,
+            outputs=result.outputs,
             model_calls=result.model_calls,
             wanted_model=bool(self._gateway.inquiries),
             repairs=[f"{repair.way}: {repair.before} -> {repair.after}" for repair in result.repairs],

@@ -37,6 +37,7 @@ def line(verdict: Verdict) -> str:
     if not verdict.right:
         text += f"\n       {verdict.values} {claim.message}"
         text += f"\n       changed: {'; '.join(verdict.changes) or 'nothing'}"
+        text += f"\n       gave: {str(claim.outputs)[:600]}" if claim.outputs else ""
     return text.rstrip()
 
 

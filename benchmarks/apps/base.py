@@ -32,6 +32,7 @@ class App(ABC):
 
     name: ClassVar[str]
     versions: ClassVar[dict[Release, str]]
+    user: ClassVar[str] = USER
     login_path: ClassVar[str]  # a pattern for where the password is posted
     session_cookie: ClassVar[str]  # how the cookie's name starts
     account: ClassVar[str | None] = None  # the system user to run as, if not ours
@@ -58,12 +59,12 @@ class App(ABC):
     def snapshot(self) -> Snapshot:
         """All content, drafts included; no sessions, logs or interface state."""
 
-    @abstractmethod
     def clone(self, kind: str, name: str, new_name: str) -> None:
-        """Add a copy of a record under another name, or the same one."""
+        """Add a copy of a record under another name, or the same one. Only traps need this and `rename`."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def rename(self, kind: str, name: str, new_name: str) -> None: ...
+    def rename(self, kind: str, name: str, new_name: str) -> None:
+        raise NotImplementedError
 
     def environment(self) -> dict[str, str]:
         return {}

@@ -2,12 +2,15 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from string import Formatter
 
 from playwright.async_api import Page
 
+from ..apps.base import CACHE
 from ..content import Change
 from ..hands import unwatched
+from ..outputs import Wanted
 
 Values = dict[str, str]
 Gestures = Callable[[Page, Values], Awaitable[None]]
@@ -31,8 +34,15 @@ class Task:
     commit: str  # a pattern for "METHOD /path" of the request that makes the change
     record: tuple[str, str] | None  # the parameter that names an existing record, and that record's kind
     refused: Values  # values that the app itself refuses
+    gives: Callable[[Values], Wanted] | None  # what one of its outputs must be
     sign_in: Callable[[Page], Awaitable[None]]
     gestures: Gestures
+
+    @property
+    def said(self) -> str:
+        """The teacher's sentence, in which a file goes by its name."""
+        named = {name: Path(value).name for name, value in self.shown.items() if value.startswith(str(CACHE))}
+        return self.sentence.format_map(self.shown | named)
 
     async def demonstrate(self, page: Page, values: Values) -> None:
         with unwatched():  # a run with a saved login never sees these controls
@@ -51,9 +61,10 @@ class TaskList:
         self,
         sentence: str,
         rows: Sequence[Sequence[str] | str],
-        expect: Changes,
+        expect: Changes = nothing,
         *,
-        commit: str,
+        gives: Callable[[Values], Wanted] | None = None,
+        commit: str = "",
         record: tuple[str, str] | None = None,
         refused: Values | None = None,
         on_the_way: Changes = nothing,
@@ -75,6 +86,7 @@ class TaskList:
                 commit=commit,
                 record=record,
                 refused=refused or {},
+                gives=gives,
                 sign_in=self.sign_in,
                 gestures=gestures,
             )
