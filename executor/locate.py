@@ -10,8 +10,9 @@ from ..recipes.evidence import Fingerprint
 from ..recipes.target import Target
 from ..recipes.words import describe_target
 from . import timing
-from .errors import Stop
+from .errors import Missed, Stop
 from .login.detect import raise_if_asked
+from .progress import Progress
 from .repair import detours, substitutes
 from .run import Turn
 from .search import paging, records
@@ -55,18 +56,30 @@ async def locate(turn: Turn) -> bool:
     turn.element = found
     turn.run.position.picked_record |= target.is_record or target.row is not None or target.counted
     turn.record = turn.render(target.name if target.is_record else target.row or "")
-    await make_reachable(turn, found)
+    if await make_reachable(turn, found) and (target.is_record or target.row is not None):
+        # A virtual list may now show another record in that element.
+        await turn.tab.call_everywhere("nextFrame")
+        again = await search(turn, target, shown.element if shown else None)
+        if again.element and again.element != found:
+            turn.element = again.element
+            if await make_reachable(turn, again.element):
+                raise Missed
+        elif again.state == "no_row" or (target.is_record and again.state == "absent"):
+            raise Missed
     return True
 
 
 async def find(turn: Turn, target: Target, fingerprint: Fingerprint | None) -> Element | Skip:
     lookup, began = Lookup(turn, target, fingerprint), time.time()
     repaired_at, repaired_page = 0.0, None
+    progress = Progress(turn.previous) if turn.previous else None
     while time.time() - began < timing.STEP:
         turn.run.dialogs.raise_if_interrupted()
         if found := await _at_once(lookup):
             return found
-        if await is_settled(turn):
+        if progress and progress.was_waited_for and not lookup.match.element and await progress.goes_on():
+            began = time.time()
+        elif await is_settled(turn):
             if lookup.match.element and lookup.match.state == "found":
                 return lookup.match.element
             await raise_if_asked(turn, lost=True)
@@ -105,6 +118,8 @@ async def _at_once(lookup: Lookup) -> Outcome:
 
 async def _repair(lookup: Lookup) -> Outcome:
     lookup.rounds += 1
+    if found := await records.draw_all_columns(lookup):
+        return found
     for way in RECORD_WAYS if lookup.lacks_record else ():
         if lookup.match.state not in ("many_rows", "ambiguous") and (found := await way(lookup)):
             return found

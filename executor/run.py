@@ -202,3 +202,4 @@ class Turn(StepState):
         self.act.address = self.acted_on
         self.commit.is_open = self.step.commit
         self.run.dialogs.expect(self.step)
+        self.run.window.traffic.expect_file(bool(self.step.download))

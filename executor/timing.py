@@ -16,6 +16,8 @@ ANSWER = 30  # for a page or a list
 COMMIT_ANSWER = 60
 COVERED = 8  # for a toast or a closing dialog to get out of the way
 STEP = 120
+JOB = 1800  # for work whose progress bar keeps advancing
+FILE = 300  # for a server that makes a download before it answers
 MAX_EXPECTED_DELAY = 3  # a later request is no direct answer to the action
 
 

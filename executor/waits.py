@@ -39,10 +39,11 @@ def outstanding(run: Run) -> list[Request]:
     ]
 
 
-async def await_requests(run: Run) -> None:
-    if not await until(lambda: not outstanding(run), timing.ANSWER):
+async def await_requests(run: Run, seconds: float | None = None) -> None:
+    seconds = seconds or timing.ANSWER
+    if not await until(lambda: not outstanding(run), seconds):
         if any(request.kind == "document" for request in outstanding(run)):
-            raise Stop(f"the site did not answer within {timing.ANSWER} s")
+            raise Stop(f"the site did not answer within {seconds} s")
         run.ignored |= {request.signature for request in outstanding(run) if not request.may_write}
 
 
@@ -58,7 +59,8 @@ async def await_effects(turn: Turn) -> None:
     if awaited and min(awaited) < timing.MAX_EXPECTED_DELAY:
         await until(lambda: turn.requests, turn.acted_at + 2 * min(awaited) + 0.3 - time.time())
     await run.dialogs.await_expected()
-    await await_requests(run)
+    is_fetching_file = turn.step.download and not run.dialogs.downloads
+    await await_requests(run, timing.FILE if is_fetching_file else None)
     if turn.tab.page.url != turn.acted_on or any(request.kind == "document" for request in turn.requests):
         await _await_load(turn)
     await collect_download(turn)

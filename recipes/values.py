@@ -4,10 +4,11 @@ import re
 import unicodedata
 from datetime import date, datetime
 from decimal import Decimal
-from pathlib import Path
+from pathlib import Path, PurePath
 
 Value = str | Decimal | date | bool | Path | list[str]
 
+AND = "(?:and|&|und)"  # before the last item of a list
 _TRUE = {"true", "yes", "y", "on", "1"}
 _FALSE = {"false", "no", "n", "off", "0"}
 _WHOLE = r"\d+|[1-9]\d{0,2}(?P<group>[G '])\d{3}(?:(?P=group)\d{3})*"
@@ -135,6 +136,12 @@ def show_ordinal(place: int) -> str:
 def show(value: Value, form: str | None = None) -> str:
     """The text to type or look for. A form pads a number, but never rounds it."""
     match value:
+        case list() if form in ("first", "last"):
+            return value[-(form == "last")] if value else ""
+        case str() | Path() if form in ("name", "stem"):
+            return getattr(PurePath(value), form)
+        case str() | Path() if form == "slug":
+            return "-".join(re.findall(r"[^\W_]+", fold(value.stem if isinstance(value, Path) else value)))
         case bool():
             return "true" if value else "false"
         case Decimal():

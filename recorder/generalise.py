@@ -25,7 +25,7 @@ from .evidence.writes import RequestPurposes
 from .gestures.login import TypedSecret, find_login, login_secrets, origin_of_frame, secrecy
 from .gestures.merge import Gesture, merge
 from .gestures.tidy import tidy
-from .params.clicked_values import could_be_values
+from .params.clicked_values import could_be_values, parts_of
 from .params.parameters import Parameters
 from .params.sentence import Sentence, whole_token
 from .steps.loops import listed_params, row_of, with_loops
@@ -178,6 +178,12 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
             seen += [edit.old.strip(), edit.new.strip()] if (edit := event.edit) else []
         seen += [
             *event.values,
+            *(
+                part
+                for label in event.values
+                for part in parts_of(label)
+                if gesture.kind == "select" and sentence.spells(part)
+            ),
             *(stepped.value for stepped in gesture.of("stepped")),
             event.day or "",
             *(text for dialog in gesture.of("dialog") for text in dialog.values),
@@ -208,8 +214,16 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
         brief.say, given, [text for text in seen if text in entered or fold(text) not in labels]
     )
     parameters.lists = lists
-    for mention in filter(None, map(parameters.mention_of, entered)):
+    chosen = [
+        part
+        for one in gestures
+        if one.kind == "select"
+        for label in one.event.values
+        for part in parts_of(label)
+    ]
+    for mention in filter(None, map(parameters.mention_of, entered + chosen)):
         mention.entered = True
+    parameters.forget_common_nouns([one.element for one in gestures if one.element])
     return parameters
 
 

@@ -1,8 +1,10 @@
 // Everything that Python may call. A run loads none of record/.
 
 export { refreshStaleRoots, watchChanges } from "./dom/changes.js";
+export { openEditor } from "./dom/cell-editors.js";
 export { inDialog, inPopup } from "./dom/containers.js";
 export { nextFrame, nextTask } from "./dom/events.js";
+export { drawAllColumns } from "./dom/grids.js";
 export { elementNumbered, isThere } from "./dom/handles.js";
 export { markSecret } from "./dom/secrets.js";
 export { isUsable } from "./dom/surfaces.js";
@@ -22,7 +24,7 @@ export { missingList, readList, scrollRows } from "./read/lists.js";
 export { pageOutline } from "./read/outline.js";
 export { pageLines, readValue } from "./read/values.js";
 
-export { activity, isLoaded, placeInView } from "./observe/activity.js";
+export { activity, isLoaded, placeInView, progress } from "./observe/activity.js";
 export { contextOf, viewLines } from "./observe/context.js";
 export { caretAtEnd, emptyRequired, fieldState } from "./observe/fields.js";
 export { markSeen, mentionCounts, messages, showing } from "./observe/messages.js";
@@ -30,7 +32,16 @@ export { asksForLogin, secretBoxes, storedItems, whereAmI } from "./observe/page
 
 export { aim, coverOfFrame } from "./act/aim.js";
 export { animationsDone, dropPoint, standsBeside, trackOf } from "./act/dragging.js";
-export { assign, blurField, chooseOptions, focusOn, paste, selectPart, selectWhole } from "./act/fields.js";
+export {
+  assign,
+  blurField,
+  chooseOptions,
+  focusOn,
+  forwardedTo,
+  paste,
+  selectPart,
+  selectWhole,
+} from "./act/fields.js";
 export { hasField, passesClickTo } from "./act/labels.js";
 export { installClickShield, lowerShield, pointedAt, raiseShield } from "./act/shield.js";
 

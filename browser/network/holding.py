@@ -16,11 +16,13 @@ from .request import SAFE_METHODS, Reply, Request
 Event = dict[str, Any]
 Screen = Callable[[Request], Awaitable[bool]]
 SHORT_ANSWER = 300
+PDF = "application/pdf"
 
 
 class Holding:
     def __init__(self, admit: Screen, changed: Callable[[Request], None]) -> None:
         self.open: dict[str, Request] = {}  # released and not yet answered, by the id of the last hop
+        self.wants_file = False  # a PDF is then downloaded, where the browser would show it
         self._admit, self._changed = admit, changed
 
     async def paused(self, session: CDPSession, event: Event) -> None:
@@ -41,7 +43,8 @@ class Holding:
         if followed := earlier or (request if request.is_watched else None):
             self.open[event["requestId"]] = followed
         try:
-            await session.send("Fetch.continueRequest", {**which, "interceptResponse": followed is not None})
+            wants_answer = followed is not None or (self.wants_file and request.kind == "document")
+            await session.send("Fetch.continueRequest", {**which, "interceptResponse": wants_answer})
         except PlaywrightError:
             self.lose(lambda one: one is followed, "its page went away")
 
@@ -61,7 +64,7 @@ class Holding:
             request.final_status = status
             request.status = request.status if request.redirects else status
             kind = headers.get("content-type", "")
-            request.brought_html = "html" in kind
+            request.brought_html, request.brought_pdf = "html" in kind, PDF in kind
             is_whole = (
                 "stream" not in kind
                 and "ndjson" not in kind
@@ -77,13 +80,30 @@ class Holding:
         elif request and not request.redirects:
             request.failure = event["responseErrorReason"]
         with suppress(PlaywrightError):
-            await session.send("Fetch.continueRequest", {"requestId": id})
+            if (
+                self.wants_file
+                and event["resourceType"] == "Document"
+                and PDF in headers.get("content-type", "")
+            ):
+                await session.send("Fetch.continueResponse", _as_attachment(event, headers))
+            else:
+                await session.send("Fetch.continueRequest", {"requestId": id})
         if request and not leads_on and self.open.pop(id, None):
             self._end(request)
 
     def _end(self, request: Request) -> None:
         request.finished = time.time()
         self._changed(request)
+
+
+def _as_attachment(event: Event, headers: dict[str, str]) -> Event:
+    naming = headers.get("content-disposition", "").partition(";")[2]
+    others = [one for one in event["responseHeaders"] if one["name"].lower() != "content-disposition"]
+    return {
+        "requestId": event["requestId"],
+        "responseCode": event["responseStatusCode"],
+        "responseHeaders": [*others, {"name": "Content-Disposition", "value": f"attachment;{naming}"}],
+    }
 
 
 def read_answer(request: Request, text: str) -> None:

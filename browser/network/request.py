@@ -60,6 +60,7 @@ class Request:
     redirects: list[str] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     brought_html: bool = False
+    brought_pdf: bool = False
     error: str = ""  # the answer's own words for what went wrong
     failure: str = ""  # why no answer came
     page_host: str = ""  # of the tab that sent it

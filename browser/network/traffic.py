@@ -11,7 +11,7 @@ from playwright.async_api import Request as BrowserRequest
 
 from .bodies import as_text, read_request
 from .challenges import Challenges
-from .holding import Event, Holding, Screen, read_answer
+from .holding import PDF, Event, Holding, Screen, read_answer
 from .interceptor import Interceptor
 from .request import SAFE_METHODS, Request
 from .sockets import Conversation
@@ -101,6 +101,9 @@ class Traffic:
         self._open.clear()
         self._holding.open.clear()
 
+    def expect_file(self, expected: bool) -> None:
+        self._holding.wants_file = expected
+
     def stop(self) -> None:
         self._leave()
         for event, handler in self._handlers.items():
@@ -151,6 +154,7 @@ class Traffic:
         if not (request := self._open.get(source)):
             return
         request.final_status = response.status
+        request.brought_pdf = PDF in response.headers.get("content-type", "")
         if not request.redirects:
             request.status = response.status
             request.started = min(request.started, source.timing["startTime"] / 1000 or request.started)

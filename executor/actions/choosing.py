@@ -1,12 +1,13 @@
 """Lists, checkboxes and calendars. Each is set, never toggled, and read back."""
 
+import re
 from contextlib import suppress
 from difflib import get_close_matches
 
 from ...browser.world import Element, Gone
 from ...recipes.steps import Check, Select
-from ...recipes.template import sole_hole
-from ...recipes.values import fold, parse_boolean, parse_date
+from ...recipes.template import placeholders, render_parts, sole_hole
+from ...recipes.values import fold, parse_boolean, parse_date, show
 from .. import timing
 from ..errors import Missed, Stop
 from ..run import Turn
@@ -23,8 +24,29 @@ async def select(turn: Turn) -> None:
     labels = []
     for template in [templates] if isinstance(templates, str) else templates:
         value = turn.values[hole.name] if (hole := sole_hole(template)) else None
-        labels += value if isinstance(value, list) else [turn.render(template)]
+        labels += value if isinstance(value, list) else [await _label_for(turn, template)]
     await choose_labels(turn, labels)
+
+
+async def _label_for(turn: Turn, template: str) -> str:
+    """With `{*}`, that of the one option which fits, or else the value as a whole label."""
+    parts = render_parts(template, turn.values)
+    if len(parts) == 1:
+        return parts[0]
+    pattern = re.compile(".*".join(re.escape(fold(f"|{part}|")[1:-1]) for part in parts))
+
+    async def fitting() -> list[str]:
+        options = (await turn.target_element.call("fieldState"))["options"]
+        return [text for text, _ in options if pattern.fullmatch(fold(text))]
+
+    if not await fitting():  # it may depend on another field
+        await await_settled(turn)
+    if len(found := await fitting()) > 1:
+        raise Stop(
+            f'{len(found)} options are like "{turn.render(template)}", and it must be exactly one',
+            "ambiguous",
+        )
+    return found[0] if found else " ".join(show(turn.values[name]) for name in placeholders(template))
 
 
 async def choose_labels(turn: Turn, labels: list[str]) -> None:

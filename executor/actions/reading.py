@@ -5,7 +5,7 @@ from ...recipes.steps import Read, ReadList
 from .. import timing
 from ..errors import Missed, Stop
 from ..read.outputs import keep_table, keep_value
-from ..read.table import Reader
+from ..read.table import Reader, look_away
 from ..run import Turn
 from ..search.query import query_for, search
 from ..timing import until_page
@@ -17,6 +17,8 @@ async def read(turn: Turn) -> None:
     reading, fingerprint = turn.step.read, turn.evidence.element if turn.evidence else None
     turn.acted_at = 0  # looking is no action: the page is still answering the step before
     await await_settled(turn)
+    if reading.role == "cell":
+        await look_away(turn)
     texts: list[str | None] = []
 
     async def has_text() -> bool:

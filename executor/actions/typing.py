@@ -8,6 +8,7 @@ from typing import Any
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Keyboard
 
+from ...browser.network.request import holds_value
 from ...browser.world import Element, Gone
 from ...recipes.steps import Fill
 from ...recipes.text_edits import places_of
@@ -16,6 +17,7 @@ from ..errors import Missed, Stop
 from ..run import Turn
 from ..search.reachability import shielded_click
 from ..timing import until_page
+from .cells import open_editor
 from .choosing import choose_labels
 
 _ASSIGNED = ("date", "time", "datetime-local", "month", "week", "color", "range")
@@ -41,10 +43,27 @@ def same_text(held: str, wanted: str) -> bool:
     return bare[0] == bare[1] and bool(bare[0])
 
 
+def became_chips(state: dict[str, Any], text: str) -> bool:
+    """Whether the field has moved the text, or its first items, into the box round it."""
+    items = [item.strip() for item in re.split("[,;]", text) if item.strip()]
+    left = items[-1:] if state["value"].strip() else []
+    moved = items[: len(items) - len(left)]
+    return (
+        bool(moved)
+        and all(same_text(state["value"], item) for item in left)
+        and all(any(holds_value(chip, item) for chip in state["beside"]) for item in moved)
+    )
+
+
 async def fill(turn: Turn) -> None:
     assert isinstance(turn.step, Fill)
+    if turn.step.fill.role == "cell":
+        turn.element = await open_editor(turn)
     element, text, place = turn.target_element, turn.render(turn.step.fill.value), turn.step.fill.at
     state = await element.call("fieldState")
+    if state["unseen"] and (forwarded := await element.call("forwardedTo")) is not None:
+        element = turn.element = Element(element.world, forwarded)
+        state = await element.call("fieldState")
     if state["kind"] == "select":
         return await choose_labels(turn, [text])
     if state["locked"] or state["kind"] == "other":
@@ -67,7 +86,8 @@ async def fill(turn: Turn) -> None:
         await _focus(turn, element)
         await (_type_in_boxes(turn, state, text) if state["boxes"] else _type(turn, state, text, wanted))
     with suppress(Gone):  # the last character of a code may send its form
-        held = (await element.call("fieldState"))["value"]
+        now = await element.call("fieldState")
+        held = wanted if became_chips(now, text) else now["value"]
         if not _took(state["kind"], held, wanted, place):
             raise Stop("the field did not take the secret" if state["secrecy"] else _mismatch(held, wanted))
         turn.act.texts["text"] += [held] * (held != text and not place)
@@ -149,7 +169,8 @@ async def _type(turn: Turn, state: dict[str, Any], text: str, wanted: str) -> No
     is_editor = state["kind"] in ("code", "rich")
 
     async def took() -> bool:
-        return _took(state["kind"], (await element.call("fieldState"))["value"], wanted, place)
+        now = await element.call("fieldState")
+        return _took(state["kind"], now["value"], wanted, place) or became_chips(now, text)
 
     async def quickly() -> None:
         if is_editor or not text[-1].isascii() or text[-1] in "\n\t":

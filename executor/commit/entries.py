@@ -7,7 +7,7 @@ from contextlib import suppress
 from ...browser.world import Gone
 from .. import timing
 from ..actions import ACTIONS
-from ..actions.typing import same_text
+from ..actions.typing import became_chips, same_text
 from ..errors import Stop
 from ..locate import locate
 from ..run import Turn
@@ -18,7 +18,7 @@ async def remember(turn: Turn) -> None:
     run = turn.run
     if turn.step.commit or turn.report.block == "login":
         run.position.entries = []
-    elif turn.step.sets_field:
+    elif turn.step.sets_field and turn.step.action.role != "cell":  # whose editor closes, or serves another
         run.position.entries = [entry for entry in run.position.entries if entry.element != turn.element]
         turn.entered.text, turn.entered.at = await _held(turn), time.time()
         run.position.entries.append(turn)
@@ -77,6 +77,8 @@ async def _held(turn: Turn) -> str | None:
         if turn.element:
             state = await turn.element.call("fieldState")
             turn.entered.in_editor = state["kind"] in ("rich", "code")
+            if turn.step.kind == "fill" and became_chips(state, typed := turn.act.texts["text"][0]):
+                return typed
             return str(state["ticked"]) if turn.step.kind == "check" else state["value"]
     return None
 

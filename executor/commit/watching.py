@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from .. import timing
 from ..errors import Stop
+from ..progress import Progress
 from ..run import Turn
 from ..verdict.judge import Verdict, judge
 from ..verdict.messages import Message
@@ -14,7 +15,6 @@ from ..waits import is_settled, outstanding
 
 NO_REQUEST = 1.0  # seconds after which a commit that has sent nothing is not going to
 AFTER_HOLD = 0.3  # seconds in which the right request may follow a wrong one
-POLLING = 3.0  # seconds without a request, after which a page has stopped asking about its job
 
 
 async def watch(turn: Turn) -> tuple[Verdict, Observed]:
@@ -24,12 +24,13 @@ async def watch(turn: Turn) -> tuple[Verdict, Observed]:
         NO_REQUEST if taught or not shown else timing.QUIET
     )
     seen, said = Observed(run.guard.sources(), messages_before=commit.messages_before), dict[Message, None]()
-    since, answered_at = time.time(), 0.0
+    since, answered_at, progress = time.time(), 0.0, Progress(turn)
     while True:
         await _raise_if_stopped(turn)
         await observe(turn, seen, said)
         verdict, now = judge(seen, shown, turn.step.expect, run.values), time.time()
-        is_waiting = any(one.request.finished is None for one in seen.sent) or any(
+        judged = [one for one in seen.sent if one.taught is None or one.taught.required] or seen.sent
+        is_waiting = any(one.request.finished is None for one in judged) or any(
             request.kind == "document" or not seen.sent for request in outstanding(run)
         )
         if run.dialogs.is_asking or (is_waiting and now - turn.acted_at < timing.COMMIT_ANSWER):
@@ -43,6 +44,8 @@ async def watch(turn: Turn) -> tuple[Verdict, Observed]:
             pass  # the page may be waiting for that request, which then goes
         elif verdict.final and seen.loaded and (verdict.outcome != "done" or _has_all(turn)):
             return verdict, seen
+        elif verdict.outcome == "unknown" and _is_job(turn, seen) and await progress.goes_on():
+            answered_at = 0
         elif (seen.sent and _has_all(turn)) or now - since > (
             AFTER_HOLD if _was_held_for_good(turn) else send_within
         ):
@@ -74,6 +77,12 @@ def _has_all(turn: Turn) -> bool:
     return all(one in sent for one in (turn.evidence.writes if turn.evidence else []))
 
 
+def _is_job(turn: Turn, seen: Observed) -> bool:
+    """Whether the app goes on working after it has answered."""
+    is_late = turn.evidence is not None and turn.evidence.is_late
+    return bool(seen.sent) and (is_late or any(one.request.status == 202 for one in seen.sent))
+
+
 def _was_held_for_good(turn: Turn) -> bool:
     """A field that saves itself first sends half its text."""
     return turn.step.kind != "fill" and any(not one.is_new or turn.is_substitute for one in turn.commit.held)
@@ -89,10 +98,7 @@ def _patience(turn: Turn, verdict: Verdict, seen: Observed) -> float:
         return 0
     if verdict.outcome == "refused":  # the page may renew its token and try again
         return 0 if any(one.kind == "document" for one in requests) else timing.QUIET
-    is_running = (shown is not None and shown.is_late) or any(one.status == 202 for one in requests)
-    if is_running and any(time.time() - one.started < POLLING for one in turn.requests[-1:]):
-        return timing.ANSWER
-    if is_running or any(one.method == "WS" and not verdict.was_turned_down for one in requests):
+    if _is_job(turn, seen) or any(one.method == "WS" and not verdict.was_turned_down for one in requests):
         return timing.BUSY + 1.5 * lag
     is_whole = all(one.kind == "document" for one in requests) or verdict.was_turned_down
     return (timing.QUIET if is_whole else timing.GRACE) + 1.5 * lag

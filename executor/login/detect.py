@@ -24,7 +24,11 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
         return
     login = run.spec.recipe.login
     fill = _first_fill(login)
-    if fill is not None and await _is_here(turn, login[fill]) and await _is_login_page(turn, login, fill):
+    if (
+        fill is not None
+        and await _is_here(turn, login[fill])
+        and await _is_login_page(turn, login, fill, is_first=lost and just_opened)
+    ):
         raise LoginWanted(_first_on_form(login))
     lead_in = next((step for step in login if not step.optional), None)
     if lead_in and lead_in.kind == "click" and not run.signed_in and await _is_here(turn, lead_in):
@@ -80,15 +84,15 @@ async def _is_here(turn: Turn, step: Step) -> bool:
     return (await search(turn, step.target, shown.element if shown else None)).state == "found"
 
 
-async def _is_login_page(turn: Turn, login: list[Step], first_fill: int) -> bool:
-    """A form that creates a user has a Username too."""
+async def _is_login_page(turn: Turn, login: list[Step], first_fill: int, *, is_first: bool) -> bool:
+    """A form that creates a user has a Username too, but the site does not open with that."""
     shown = turn.run.evidence_for(login[first_fill])
     button = next((step for step in login[first_fill:] if step.kind == "click"), None)
     same_page = shown is not None and endpoint_of(shown.page or "") == endpoint_of(turn.tab.page.url)
     asks = any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
     return (
         (button is not None and await _is_here(turn, button) and (asks or same_page))
-        or (asks and same_page)
+        or ((asks or (is_first and not button)) and same_page)
         or (asks and not shown and not button)
     )
 

@@ -42,6 +42,8 @@ class Reader:
 
     async def read(self) -> list[Row]:
         await await_settled(self.turn)
+        await look_away(self.turn)
+        await self._draw_all_columns()
         if not await self._find():
             return []
         total = self._view["total"]
@@ -56,9 +58,15 @@ class Reader:
                 raise Stop(f"the list changed from {total} to {self._view['total']} rows while it was read")
         if self.listing.pages == "all" and total not in (None, len(self.rows)):
             raise Stop(f"the list says that it has {total} rows, but {len(self.rows)} could be read")
+        if self._view["unreached"] and self._view["next"] is None and total is None:
+            raise Stop(f"the grid says that it has more rows than the {len(self.rows)} that could be read")
         if self._has_enough and self._view["next"] is not None:
             self._note_more()
         return self.rows
+
+    async def _draw_all_columns(self) -> None:
+        if any(widened for _, widened in await self.turn.tab.call_everywhere("drawAllColumns")):
+            await await_reaction(self.turn)
 
     @property
     def _has_enough(self) -> bool:
@@ -165,6 +173,8 @@ class Reader:
 
     def _add(self, view: dict[str, Any], start: int, *, new_page: bool = False) -> None:
         """A list that shifts between two pages shows a row on both. Equal rows without an id are two."""
+        if view["undrawn"]:
+            raise Stop(f"the grid does not draw its column {_quoted(view['undrawn'])}")
         keyed = self._is_keyed(view["rows"])
         known = [
             (identity, *row) if identity or keyed else None
@@ -271,6 +281,12 @@ class Reader:
             missing = await self._call("missingList", []) or {}
             if not (missing.get("notes") or missing.get("bare")) or missing.get("headers"):
                 raise Stop(f"the list is not on its next page, after {len(self.rows)} rows")
+
+
+async def look_away(turn: Turn) -> None:
+    """A row under the pointer may show its buttons, which are none of its data."""
+    if turn.previous and turn.previous.step.kind not in ("hover", "open"):
+        await turn.tab.page.mouse.move(0, 0)
 
 
 def _quoted(texts: list[str]) -> str:

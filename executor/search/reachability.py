@@ -119,12 +119,15 @@ async def reveal_by_click(
     return None
 
 
-async def make_reachable(turn: Turn, element: Element) -> None:
+async def make_reachable(turn: Turn, element: Element) -> bool:
+    """Says whether that took any scrolling."""
     target = turn.step.target
     assert target
     lookup, deadline = Lookup(turn, target, None), time.time() + timing.COVERED
+    scrolled = False
     while True:
         aimed = await element.call("aim")
+        scrolled |= aimed.get("scrolled", aimed["state"] == "moving")
         if aimed["state"] == "ready" and not turn.tab.is_main(element.world):
             cover = await turn.tab.main.call("coverOfFrame", *await _in_tab(turn, element, aimed))
             aimed = (
@@ -132,15 +135,15 @@ async def make_reachable(turn: Turn, element: Element) -> None:
             )
         needs_pointer = turn.step.needs_pointer
         if aimed["state"] == "ready" or (aimed["state"] != "disabled" and not needs_pointer):
-            return
+            return scrolled
         if (
             aimed["state"] == "hidden"
             and turn.step.kind in ("fill", "check")
             and await element.call("isUsable")
         ):
-            return  # drawn by something else, as a styled control's input is
+            return scrolled  # drawn by something else, as a styled control's input is
         if aimed["state"] == "disabled" and turn.step.kind == "read":
-            return
+            return scrolled
         if aimed["state"] != "moving" and await is_settled(turn, timing.LIST_QUIET, patient=False):
             if (
                 aimed["state"] == "disabled"

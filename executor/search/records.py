@@ -15,6 +15,16 @@ MAX_FOLDS = 8
 REDRAW = 0.15  # seconds that a virtual list gets to draw its next rows
 
 
+async def draw_all_columns(lookup: Lookup) -> Outcome:
+    """A grid draws only the columns in view, and the teacher's window may have been wider."""
+    target, world = lookup.target, lookup.match.world
+    is_in_table = target.role == "cell" or (target.scope is not None and target.scope.column is not None)
+    if not (is_in_table and world and await world.call("drawAllColumns")):
+        return None
+    await await_reaction(lookup.turn)
+    return await lookup.found()
+
+
 async def look_further(lookup: Lookup) -> Outcome:
     seen: set[str] = set()
     for _ in range(MAX_PAGES):

@@ -11,11 +11,12 @@ from ..params import Param
 from ..recipe import Recipe
 from ..steps import Check, ForEach, Step
 from ..target import Scope
-from ..template import literal, placeholders, sole_hole
+from ..template import Hole, literal, placeholders, sole_hole
+from ..values import AND
 from .edits import Draft, Edited, rewrite_step
 from .repeats import Repeat, names_in, naming_cell, with_hole
 
-JOINT = r"(?:, ?(?:and |& )?| and | & |、)"
+JOINT = rf"(?:, ?(?:{AND} )?| {AND} |[、，]|と|和|以及)"
 
 
 def enumeration(names: Sequence[str], example: str) -> re.Match[str] | None:
@@ -37,6 +38,10 @@ def over_list(recipe: Recipe, evidence: Evidence, repeat: Repeat, name: str | No
         type="list", example=repeat.items, choices=choices, others=bool(choices)
     )
     loop.for_each = name
+    for step in draft.recipe.steps[repeat.start + 1 :]:
+        for item in repeat.names:
+            one = str(Hole(name, "last" if item == repeat.names[-1] else "first"))
+            rewrite_step(step, lambda text, item=item, one=one: text.replace(str(Hole(item)), one))
     draft.recipe.examples = [
         f"{text[: found.start()]}{{{name}}}{text[found.end() :]}"
         if (found := enumeration(repeat.names, text))

@@ -98,8 +98,13 @@ def _repeat(
 ) -> Repeat | None:
     steps, params = recipe.steps, recipe.params
     passes = [steps[at : min(at + length, end)] for at in range(start, end, length)]
+    # What is then done to all the ticked rows may be chosen in any one of them.
+    are_ticks = all(isinstance(step, Check) for step in steps[start:end])
+    rivals = [
+        step for at, step in enumerate(steps) if not (are_ticks and at >= end and _only_finds_row(step))
+    ]
     own = [
-        [name for name in names_in(one) if name in params and name not in names_in(_others(steps, one))]
+        [name for name in names_in(one) if name in params and name not in names_in(_others(rivals, one))]
         for one in passes
     ]
     if len(set(map(len, own))) > 1 or any(step.children() for step in steps[start:end]):
@@ -121,6 +126,12 @@ def _repeat(
     if any(shape != shapes[0][: len(shape)] for shape in shapes):
         return None
     return Repeat(start, length, end, items, names, in_rows if all(in_rows) else [], one_name)
+
+
+def _only_finds_row(step: Step) -> bool:
+    row = step.target.row if step.target and step.kind in ("click", "right_click", "hover") else None
+    name = step.target.name if step.target and step.kind == "right_click" else ""
+    return set(names_in([step])) <= set(placeholders(f"{row or ''}{name}"))
 
 
 def _others(steps: Sequence[Step], some: Sequence[Step]) -> list[Step]:

@@ -70,6 +70,19 @@ class Listed(_FromPage):
         return [source for at, source in enumerate(self.sources) if any(row[at] is None for row in self.rows)]
 
 
+class Cell(_FromPage):
+    """The one that an element is in."""
+
+    box: list[float]
+    text: str = ""
+    in_grid: bool = False  # where a click selects or edits that very cell
+
+    def is_at(self, other: "Cell | None") -> bool:
+        return other is not None and all(
+            abs(a - b) < 4 for a, b in zip(self.box[:2], other.box, strict=False)
+        )
+
+
 class Described(_FromPage):
     id: str
     role: str
@@ -80,6 +93,7 @@ class Described(_FromPage):
     nth: int = 1
     containers: list[Container] = []
     column: str | None = None
+    cell: Cell | None = None
     row_texts: list[RowText] = []
     cards: str | None = None  # selector of the card that it is in, and of those like it
     part: str | None = None  # its own selector there, if it was read
@@ -150,6 +164,7 @@ class Event(_FromPage):
     page: str = ""  # the tab's
     element: Described | None = None
     destination: Described | None = None
+    cell: Described | None = None  # that the element is the editor of
     listing: Listed | None = None
     value: str = ""
     whole: str = ""  # the text of which `value` was selected
@@ -161,6 +176,7 @@ class Event(_FromPage):
     retyped: bool = False  # all of that was selected or deleted
     key: str = ""
     newline: bool = False  # Enter in a field of several lines
+    leaves_cell: bool = False  # a key in a cell's editor
     keyboard: bool = False
     ticked: bool = True
     right: bool = False

@@ -16,7 +16,9 @@ def add_setting(evidence: StepEvidence, gesture: Gesture, taught: Taught, parame
         evidence.named_by = {pick.step: slot} if (slot := naming_slot(context, pick.record)) else {}
     if act.enters and context.held:
         evidence.held = digest(context.held)
-    evidence.was_blank = gesture.kind == "fill" and not context.held and sources.has_mostly_blank_form
+    evidence.was_blank = (
+        gesture.kind == "fill" and not (context.held or act.in_row) and sources.has_mostly_blank_form
+    )
     before = taught.before(gesture)[-1:]
     is_raised = any(
         len(one.text) > 5 and one.text in context.question

@@ -3,6 +3,7 @@
 A request that may write is a write unless there is evidence that it is not. Its name is no sign.
 """
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -20,6 +21,7 @@ from .reading import fills_results, only_leads_on, opens_view, redraws_form
 
 PROMPTLY = 0.5  # seconds within which a request is the gesture's own doing
 UNPROMPTED = 3.0  # seconds after which one that carries nothing is not
+PARTING = 5.0  # seconds after asking for the next page, in which the old one may still be there
 RECURRING = 3  # a request that follows this many different gestures is the app's routine
 _ONLY_LEAD_ON = {"add", "edit", "next", "run", "search", "back", "close", "cancel", "log in"}
 
@@ -93,12 +95,25 @@ class RequestPurposes:
 
     def required(self, gesture: Gesture) -> list[Request]:
         """The writes that a commit is judged by, and not the analytics or the polls beside them."""
-        writes = self.writes_of(gesture)
+        writes = [one for one in self.writes_of(gesture) if not self._is_parting(one, gesture)]
         own = [one for one in writes if not self._is_aside(one) or self._enters(one)] or writes
         telling = [
             one for one in own if self._enters(one) or self._names_record(one) or one.kind == "document"
         ]
         return telling or [one for one in own if one.method in CHANGING_METHODS] or own[:1]
+
+    def _is_parting(self, request: Request, gesture: Gesture) -> bool:
+        """Sent beside the save as its page was left, so that nothing can hear its answer."""
+        if request.kind == "document" or self._enters(request):
+            return False
+        is_unheard = any(
+            page.kind == "document"
+            and page.started < (request.finished or math.inf)
+            and request.started < page.started + PARTING
+            for page in gesture.requests
+        )
+        saves = [one for one in self.writes_of(gesture) if one is not request]
+        return is_unheard and any(one.kind == "document" or one.started < request.started for one in saves)
 
     def is_unprompted(self, request: Request) -> bool:
         return request in self._operations and self._operations[request].signature in self.unprompted

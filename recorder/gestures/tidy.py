@@ -6,15 +6,18 @@ from itertools import groupby
 
 from ...browser.vocabulary import names_a_write
 from ..params.clicked_values import NEAR
+from .cells import with_cell_edits
 from .merge import ENTRIES, READS, Gesture
 from .reads import tidy_reads
+from .viewed_files import with_viewed_files
 
 Mentioned = Callable[[str], bool]
 
 
 def tidy(gestures: list[Gesture], mentioned: Mentioned) -> list[Gesture]:
     """`mentioned` says whether the teacher's sentence or parameters name a text."""
-    gestures = _without_wrong_turns(tidy_reads(gestures))
+    gestures = _without_wrong_turns(tidy_reads(with_viewed_files(gestures)))
+    gestures = with_cell_edits(gestures, mentioned)
     gestures = _with_stepping_as_typing(gestures, mentioned)
     gestures = _without(gestures, lambda one, after: _is_idle(one, after, mentioned))
     gestures = _without(gestures, _only_focuses)
@@ -97,7 +100,7 @@ def _is_idle(gesture: Gesture, after: Gesture | None, mentioned: Mentioned) -> b
         return not event.day
     if gesture.kind == "press":
         if event.key in ("Tab", "Shift+Tab"):
-            return True  # a fill that is a commit leaves its field by itself
+            return not event.leaves_cell  # a fill that is a commit leaves its field by itself
         if event.key == "Enter" or "+" in event.key or (element and element.takes_typing):
             return (
                 event.key in ("ControlOrMeta+c", "ControlOrMeta+a", "ControlOrMeta+l")

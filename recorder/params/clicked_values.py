@@ -21,7 +21,7 @@ def could_be_values(element: Described, sentence: Sentence, links_after: Collect
     texts = [(element.name, _is_chosen(element))] if _may_be_named_by_value(element) and not is_menu else []
     rows = [row for row in element.row_texts if _may_name_row(row, element) and not (is_menu and row.inside)]
     texts += [(row.text, _is_data(row, element)) for row in rows]
-    return [part for text, sure in texts for part in _parts(text) if _is_value(part, sure, sentence)]
+    return [part for text, sure in texts for part in parts_of(text) if _is_value(part, sure, sentence)]
 
 
 def lists_its_kind(element: Described) -> bool:
@@ -60,10 +60,20 @@ def _is_data(row: RowText, element: Described) -> bool:
     return row.column is not None or names_card or (row.inside and _is_chosen(element))
 
 
-def _parts(text: str) -> list[str]:
+def parts_of(text: str) -> list[str]:
     """A sentence may give a file without its extension, "Berg, Ann" in two, or INV-1041 by its number."""
     stem, code = re.sub(r"\.\w{1,5}$", "", text), re.sub(r"^\D{1,6}(?=\d{3,}$)", "", text)
-    return list(dict.fromkeys([text, stem, code, text.lstrip("#@"), *DETAIL.split(text)[:2]]))
+    details = [part.strip(" )>]") for part in DETAIL.split(text)[:2]]
+    return [part for part in dict.fromkeys([text, stem, code, text.lstrip("#@"), *details]) if part]
+
+
+def with_details_free(before: str, name: str, after: str) -> str:
+    """The template of a record's name, with `{*}` for the details that stand before or after it."""
+    if details := list(DETAIL.finditer(before)):
+        before = "{*}" + before[details[-1].start() :]
+    if detail := DETAIL.search(after):
+        after = after[: detail.end()] + "{*}"
+    return before + name + after
 
 
 def _is_value(text: str, surely_data: bool, sentence: Sentence) -> bool:

@@ -11,9 +11,13 @@ def is_navigation(element: Described, links_after: Collection[str], sentence: Se
     """`links_after` are those of the page that it led to."""
     if element.role != "link" or element.column or element.links_by_id:
         return False
+    address, neighbours = element.fingerprint.get("href", ""), element.neighbour_links
+    # A folder in a side tree: its address holds its name letter for letter, as no menu's does.
+    is_spelled = sentence.spells(element.name) and element.name in _parts(address)[1:]
+    if is_spelled and any(_is_same_kind(address, other) for other in neighbours):
+        return False
     if any(container.kind == "navigation" for container in element.containers):
         return True
-    address, neighbours = element.fingerprint.get("href", ""), element.neighbour_links
     if not neighbours:
         return len(_parts(address)) == 1 and address in links_after
     if 2 * sum(_is_same_kind(address, other) for other in neighbours) <= len(neighbours):

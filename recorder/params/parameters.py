@@ -2,12 +2,13 @@
 
 import keyword
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from pathlib import PurePath
 
+from ...browser.provenance.spelling import letters
 from ...browser.vocabulary import words_of
 from ...recipes.names import unused_name
 from ...recipes.params import Param, ParamType
@@ -37,6 +38,7 @@ class Mention:
     read_at: float = 0  # when it was read from a page, if it is an output and no parameter
     read_on: str = ""
     meaning: Decimal | date | None = None  # of what was read
+    form: str | None = None  # it is what the app made of that parameter's value
 
 
 class Parameters:
@@ -70,6 +72,19 @@ class Parameters:
     def mention_of(self, text: str) -> Mention | None:
         return next((one for one in self.mentions if text.strip() and same_value(one.value, text)), None)
 
+    def forget_common_nouns(self, used: Sequence[Described]) -> None:
+        """In "Add the user Ann", "user" says what the value is, though a link or a tool is called so too."""
+        data = {fold(row.text) for one in used for row in one.row_texts if row.column}
+        data |= {
+            fold(one.name) for one in used if one.links_by_id or one.role in ("option", "radio", "checkbox")
+        }
+        for mention in [
+            one for one in self.mentions if not (one.entered or one.name or fold(one.value) in data)
+        ]:
+            starts = [span.start for one in self.mentions if one is not mention for span in one.spans]
+            if all(span.text.isalpha() and self.sentence.is_noun_of(span, starts) for span in mention.spans):
+                self.mentions.remove(mention)
+
     def is_named(self, text: str) -> bool:
         return bool(self.mention_of(text) or self.mention_within(text))
 
@@ -93,6 +108,8 @@ class Parameters:
     ) -> str:
         """The template for a mention that the page has as `shown`; the first use defines its parameter."""
         mention.name = mention.name or self.free_name(suggestion)
+        if mention.form:
+            return str(Hole(mention.name, mention.form))
         if mention.read_at:
             return output_as(shown, mention.name, mention.value, mention.meaning)
         if mention.name not in self.params:
@@ -139,6 +156,18 @@ class Parameters:
                     + self.embedded(text[match.end() :], suggestion)
                 )
         return literal(text)
+
+    def derive(self, text: str) -> None:
+        """Know the text from now on, if it is a name that the app made of a value, such as its slug."""
+        if self.mention_of(text) or len(letters(text)) < MIN_EMBEDDED:
+            return
+        for one in self.mentions:
+            is_entry = one.name in self.params and (one.form == "stem" or (one.fields and not one.searched))
+            if is_entry and letters(one.value) == letters(text):
+                # Where no form writes it so, a run stops at it rather than use the demonstrated one.
+                form = "slug" if show(one.value, "slug") == fold(text) else one.form or "lower"
+                self.mentions.append(Mention(text, name=one.name, form=form))
+                return
 
     def adopt(self, text: str, suggestion: str) -> Mention:
         """Make a parameter of a record that was searched for, though the teacher did not name it."""
@@ -193,7 +222,11 @@ class Parameters:
         mention = next((one for one in self.mentions if names and PurePath(one.value).name == names[0]), None)
         name = mention.name if mention and mention.name else self.free_name("file")
         if mention:
-            mention.name = name
+            mention.name, mention.form = name, "name" if len(names) == 1 else None
+        if len(names) == 1:
+            self.mentions += [
+                Mention(show(names[0], form), name=name, form=form) for form in ("name", "stem")
+            ]
         self.params[name] = (
             Param(type="list", example=names)
             if names[1:]

@@ -10,6 +10,7 @@ from ...recipes.values import bare_amount, date_readings, fold, number_readings,
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
 _CALLED = re.compile(r"\b(?:the|an?) ([a-z]{3,}) (?:(?:called|named) )?[\"“'‘]?$", re.IGNORECASE)
+_NAMING = re.compile(r" (?:(?:called|named) )?[\"“„'‘]?")
 _JOINING = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # Chinese and Japanese put no space round a word
 
 
@@ -93,6 +94,10 @@ class Sentence:
         """What it calls a value: "page" in "Delete the page Parking"."""
         called = _CALLED.search(self.text[: span.start])
         return called[1].lower() if called else ""
+
+    def is_noun_of(self, span: Span, starts: list[int]) -> bool:
+        """Whether a value begins right after it, at one of those places."""
+        return any(start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts)
 
     def as_example(self, holes: dict[Span, Hole]) -> str:
         example, position = "", 0

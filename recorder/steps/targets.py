@@ -10,7 +10,7 @@ from ...recipes.target import RECORD_ROLES, Scope, Target
 from ...recipes.template import literal, placeholders, replace_holes
 from ...recipes.values import fold
 from ..capture.events import Described, RowText
-from ..params.clicked_values import DETAIL, NEAR, lists_its_kind
+from ..params.clicked_values import NEAR, lists_its_kind, with_details_free
 from ..params.parameters import Mention, Parameters
 
 _ROW_TAGS = ("tr", "li", "article")
@@ -31,6 +31,7 @@ class Naming:
     parameters: Parameters
     page: str
     writes: bool  # using it sent something
+    opens_editor: bool = False  # as a double click may, or a click before a choice
 
     def named(self) -> Named:
         element = self.element
@@ -69,13 +70,17 @@ class Naming:
         element = self.element
         name = element.name if element.role == "css" else literal(element.name)
         in_own_row = [key for key in self._row_keys() if key[0].column or key[0].part]
+        # What a cell is about to be given, or held until now, names its row only if nothing else does.
+        in_own_row.sort(key=lambda key: (key[1].entered and not key[1].searched, key[0].inside))
         if in_own_row and (
             element.role == "cell" or element.twins > 1 or (element.role == "css" and element.part)
         ):
             (row, mention), *rest = in_own_row
             key = self._key_template(row.text, mention, row.column)
             also = [
-                self._key_template(other.text, one, other.column) for other, one in rest if one is not mention
+                self._key_template(other.text, one, other.column)
+                for other, one in rest
+                if one is not mention and not one.entered
             ]
             part = element.part if element.role == "css" and element.part != ":scope" else None
             target = self._target(element.role, part or name, row=key, also=also, column=row.column)
@@ -147,6 +152,9 @@ class Naming:
         rest = [(other, one) for other, one in keys[1:] if other.level == row.level and one is not mention]
         also = [self._key_template(other.text, one, other.column) for other, one in rest if not one.entered]
         keyed = {**element.fingerprint, "key": row.key}
+        if self._is_whole_cell() and element.column != row.column and not named_by_value:
+            column = literal(element.column or "")
+            return Named(self._target("cell", column, row=key, also=also, column=row.column), keyed)
         kinds = element.fingerprint.get("classes")
         if kinds and not row.inside and self._is_scripted_link():
             return Named(
@@ -175,6 +183,14 @@ class Naming:
                 return self.parameters.embedded(name.removesuffix(cell.text)) + "{*}"
         return None
 
+    def _is_whole_cell(self) -> bool:
+        """Whether its column is what matters, since its text is another in each row."""
+        element, cell = self.element, self.element.cell
+        if not (cell and element.column and element.role in ("text", "element")):
+            return False
+        is_whole = fold(element.name) == fold(cell.text) or element.box == cell.box
+        return is_whole and (self.opens_editor or (cell.in_grid and not element.reacts))
+
     def _is_scripted_link(self) -> bool:
         """One whose text is its record's own, as a phone number is, and so is no name for it."""
         element = self.element
@@ -196,18 +212,12 @@ class Naming:
         )
 
     def _key_template(self, text: str, mention: Mention, column: str | None) -> str:
-        """The record's name, with `{*}` for the details that stand before or after it."""
         mention.names_record = True
         if self.parameters.mention_of(text) is mention:
             return self.parameters.hole(mention, text, self._noun(mention, column), kind="choice")
         template = self.parameters.embedded(text, self._noun(mention, column))
         start, end = template.find("{"), template.rfind("}") + 1
-        before, holes, after = template[:start], template[start:end], template[end:]
-        if details := list(DETAIL.finditer(before)):
-            before = "{*}" + before[details[-1].start() :]
-        if detail := DETAIL.search(after):
-            after = after[: detail.end()] + "{*}"
-        return before + holes + after
+        return with_details_free(template[:start], template[start:end], template[end:])
 
     def _constant(self) -> Named:
         element, name = self.element, self._fixed_name()

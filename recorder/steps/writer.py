@@ -16,6 +16,7 @@ from ...recipes.values import fold
 from ..capture.events import Described
 from ..gestures.login import Login, TypedSecret, secrecy
 from ..gestures.merge import Gesture
+from ..params.clicked_values import parts_of, with_details_free
 from ..params.parameters import Mention, Parameters
 from .reading import Readings
 from .targets import Named, Naming
@@ -79,11 +80,17 @@ class StepWriter:
             gesture.began,
             lambda one: is_data and bool(one.fields or one.searched or one.read_on != gesture.page),
         )
+        for text in (
+            (element.name, *(row.text for row in element.row_texts if row.in_list))
+            if not element.is_field
+            else ()
+        ):
+            parameters.derive(text)
         counted = self._counted.get(gesture) if element is gesture.element else None
         named = (
             Named(counted, element.fingerprint)
             if counted
-            else Naming(element, parameters, gesture.page, writes).named()
+            else Naming(element, parameters, gesture.page, writes, self._opens_editor(gesture)).named()
         )
         parameters.recall(gesture.began)
         if gesture.kind in ("click", "check") and gesture not in self._login.gestures:
@@ -91,6 +98,15 @@ class StepWriter:
         self.fingerprints[gesture].append(named.fingerprint)
         named.target.frame = gesture.event.frame
         return named.target.model_dump(exclude_defaults=True)
+
+    def _opens_editor(self, gesture: Gesture) -> bool:
+        after = next(iter(self._gestures[self._gestures.index(gesture) + 1 :]), None)
+        chooses = (
+            after
+            and after.element
+            and (after.kind in ("select", "pick_day") or after.element.role == "option")
+        )
+        return gesture.kind == "double_click" or (gesture.kind == "click" and bool(chooses))
 
     def _make_choosable(self, target: Target, element: Described, gesture: Gesture) -> None:
         """An option or radio button that the sentence does not name is a choice with a default."""
@@ -179,6 +195,8 @@ class StepWriter:
         is_pasted = mention and mention.read_at and mention.value == text
         lead, core, tail = _edges(text) if (place or "\n" in text) and not is_pasted else ("", text, "")
         suggestion = "text" if element.name == "Code editor" else element.name
+        if element.role == "cell" and element.cell and self._parameters.mention_of(element.cell.text):
+            suggestion = f"new {suggestion}"
         if len(suggestion.split()) > 6:  # an instruction, not a label
             suggestion = element.input_type
         return {
@@ -208,7 +226,11 @@ class StepWriter:
         parameters, element = self._parameters, self._element(gesture)
         is_required = not parameters.has_sentence and element.input_type != "multiline"
         is_given = is_required or parameters.mention_of(gesture.event.value)
-        return None if is_given or element.numeric or element.role != "textbox" else gesture.event.edit
+        return (
+            None
+            if is_given or element.numeric or element.role not in ("textbox", "cell")
+            else gesture.event.edit
+        )
 
     def _replacing(self, edit: TextEdit, element: Described) -> dict[str, Any]:
         parameters, (before, core, after) = self._parameters, _edges(edit.new)
@@ -285,10 +307,29 @@ class StepWriter:
             return {**target, "with": [literal(label) for label in labels]}
         if element.multiple:
             return {**target, "with": self._parameters.listed(labels, element)}
-        return {
-            **target,
-            "with": self._parameters.entered(labels[0] if labels else "", element, element.name, "choice"),
-        }
+        return {**target, "with": self._option(labels[0] if labels else "", element)}
+
+    def _option(self, label: str, element: Described) -> str:
+        """The teacher may say "Ida Marsh" for "Ida Marsh (imarsh)", and each option has other details."""
+        parameters = self._parameters
+        part = (
+            None
+            if parameters.mention_of(label)
+            else next(filter(parameters.mention_of, parts_of(label)), None)
+        )
+        if not part:
+            return parameters.entered(label, element, element.name, "choice")
+        before, _, after = label.partition(part)
+        place = parts_of(label).index(part)
+        options = [
+            parts_of(option)[place]
+            for option in element.options
+            if len(parts_of(option)) == len(parts_of(label))
+        ]
+        hole = parameters.entered(
+            part, element.model_copy(update={"options": options}), element.name, "choice"
+        )
+        return with_details_free(literal(before), hole, literal(after))
 
     def _check(self, gesture: Gesture) -> dict[str, Any]:
         target, element = self._target(gesture), self._element(gesture)

@@ -2,18 +2,19 @@
 
 import re
 
+from ...recipes.values import AND
 from .wording import blank, is_quoted, quoted_spans
 
 NOTHING = re.compile(r"nothing|none(?: of them)?|no ?one|nobody|无|没有|なし", re.I)
-_COMMA = re.compile(r" ?[,，、] ?(?:(?:and|&) )?")
-_AND = re.compile(r" (?:and|&) |(?<=.)(?:和|以及)(?=.)|(?<=[^ぁ-ん])と(?=[^ぁ-ん])")
+_COMMA = re.compile(rf" ?[,，、] ?(?:{AND} )?")
+_AND = re.compile(rf" {AND} |(?<=.)(?:和|以及)(?=.)|(?<=[^ぁ-ん])と(?=[^ぁ-ん])")
 
 
 def enumerated(text: str) -> list[str]:
     """The items, each still in its quotes. Only the last "and" parts two. Raises ValueError if unclear."""
     items = _cut(text, _COMMA)
     last = _cut(items[-1], _AND)
-    if re.search(r", (?:and|&) ", blank(text, quoted_spans(text))):
+    if re.search(rf", {AND} ", blank(text, quoted_spans(text))):
         last = items[-1:]
     elif len(last) > 2 and not all(map(is_quoted, last)):
         raise ValueError(f'"{text}" could be read in two ways; put commas between items, or quote each')

@@ -60,7 +60,7 @@ export async function aim(el) {
     // The browser routes input by what it last drew.
     if (block || window !== top) await nextFrame().then(nextFrame);
     const point = pointOn(el);
-    if (point) return { state: "ready", ...point };
+    if (point) return { state: "ready", scrolled: !!block, ...point };
     if (isUnderBackdrop(el)) break;
     // A virtual list ignores the pointer while it scrolls, so more scrolling would never reach it.
     if (block && getComputedStyle(surface).pointerEvents === "none") {

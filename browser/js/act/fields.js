@@ -1,5 +1,6 @@
 // Focusing and setting fields and editors.
 
+import { numberOf } from "../dom/handles.js";
 import { CODE_EDITOR, RICH_EDITOR, typedInto } from "../dom/roles.js";
 import { focused, holds } from "../dom/tree.js";
 import { enabledOptions } from "../dom/values.js";
@@ -43,6 +44,13 @@ export function focusOn(el) {
   const input = el.matches(CODE_EDITOR) ? el.querySelector(`${RICH_EDITOR}, [role=textbox], textarea`) : el;
   if (!holds(el, focused())) /** @type {El} */ (input ?? el).focus();
   return holds(el, focused()) && !isDisabled(el);
+}
+
+/** The field to which one that is parked out of sight hands the focus on. @param {El} el */
+export function forwardedTo(el) {
+  el.focus();
+  const field = typedInto(focused());
+  return field && !holds(el, field) && !holds(field, el) ? numberOf(field) : null;
 }
 
 export function blurField() {

@@ -4,7 +4,7 @@ import { squash, tidyLabel } from "../text/strings.js";
 import { textOf } from "./leaves.js";
 import { MAX_LABEL, contentName } from "./names.js";
 import { FIELD } from "./roles.js";
-import { TABLE } from "./tables.js";
+import { TABLE } from "./grids.js";
 import { closest, holds, lineage, referenced } from "./tree.js";
 
 /** @import { El } from "./tree.js" */

@@ -10,7 +10,7 @@ import {
   standsAlone,
   startsPointer,
 } from "./roles.js";
-import { TABLE_ROW } from "./tables.js";
+import { TABLE_ROW } from "./grids.js";
 import { all, closest, holds } from "./tree.js";
 import { isDisabled, isShown } from "./visibility.js";
 

@@ -5,7 +5,8 @@ import { CHROME } from "./containers.js";
 import { leavesIn } from "./leaves.js";
 import { kindClasses, likeSiblings } from "./markup.js";
 import { isControl } from "./roles.js";
-import { CELL, TABLE_ROW, columnIndexOf } from "./tables.js";
+import { CELL, TABLE_ROW } from "./grids.js";
+import { columnIndexOf } from "./tables.js";
 import { childrenOf, closest, lineage } from "./tree.js";
 
 /** @import { El } from "./tree.js" */

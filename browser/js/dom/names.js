@@ -5,7 +5,8 @@ import { runsInline, textOf } from "./leaves.js";
 import { likeSiblings } from "./markup.js";
 import { CODE_EDITOR, FIELD, FIELD_ROLES, TOGGLE_ROLES, isControl, roleOf } from "./roles.js";
 import { labelsOf } from "./surfaces.js";
-import { CELL, columnOf, headersOf } from "./tables.js";
+import { CELL } from "./grids.js";
+import { columnOf, headersOf } from "./tables.js";
 import { all, closest, drawnChildren, holds, lineage, referenced } from "./tree.js";
 import { isBehind, isRendered, isShown } from "./visibility.js";
 

@@ -1,15 +1,22 @@
 // Tables: their headers, columns and rows.
 
-import { squash } from "../text/strings.js";
+import { fold, squash } from "../text/strings.js";
+import {
+  CELL,
+  TABLE,
+  TABLE_ROW,
+  ariaNumber,
+  cellsInGrid,
+  columnInGrid,
+  isGrid,
+  layoutOf,
+  tableOf,
+} from "./grids.js";
 import { leafText, leavesIn, textOf } from "./leaves.js";
-import { all, closest, parentOf } from "./tree.js";
-import { isBehind, isRendered, isShown } from "./visibility.js";
+import { all, closest, lineage } from "./tree.js";
+import { isBehind, isRendered, isShown, isUnseen } from "./visibility.js";
 
 /** @import { El } from "./tree.js" */
-
-export const CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
-export const TABLE = "table, [role=table], [role=grid], [role=treegrid]";
-export const TABLE_ROW = "tr, [role=row]";
 
 /** @param {El} row @returns {El[]} one entry a column */
 function spreadCells(row) {
@@ -17,66 +24,95 @@ function spreadCells(row) {
   return cells.flatMap((cell) => Array(cell.colSpan ?? 1).fill(cell));
 }
 
-/** Without its sorting arrow, and without a count that stands beside it. @param {El} cell */
-function headerText(cell) {
-  const text = textOf(cell),
+/** Without its sorting arrow, and without a count that stands beside it. @param {El} cell @param {(child: El) => boolean} [skip] */
+function headerText(cell, skip) {
+  const text = textOf(cell, skip),
     first = leavesIn(cell, 3)
       .filter(isShown)
       .map(leafText)
-      .find((part) => /\p{L}/u.test(part));
-  return squash((/\d/.test(text) && first ? first : text).replace(/[▲▼△▽↑↓⇅↕]/g, ""));
+      .find((part) => /\p{L}/u.test(part) && text.includes(part));
+  return squash((/\d/.test(text) && first ? first : text).replace(/[▲▼△▽↑↓⇅↕]|\p{Co}/gu, ""));
 }
 
-/** @type {Map<El, string[]> | null} */
+/** @param {El | undefined | null} row */
+function isHeaderRow(row) {
+  return (
+    !!row &&
+    spreadCells(row).filter((one) => !one.matches("th:not([scope=row]), [role=columnheader]")).length < 2 &&
+    !row.querySelector("td :is(input, select, a)") &&
+    spreadCells(row).filter((one) => one.matches("th, [role=columnheader]")).length > 1
+  );
+}
+
+/** A sticky header is often a table of its own, just before the body's. @param {El} table */
+function headerRowBefore(table) {
+  const above = lineage(table, 4).map((outer) =>
+    outer.previousElementSibling?.querySelector("table:not(:has(tbody td)) thead tr"),
+  );
+  const width = table.rows[0] ? spreadCells(table.rows[0]).length : 0;
+  // It may have one more cell, over the scroll bar.
+  return above.find((row, up) => row && (up === 1 || [0, 1].includes(spreadCells(row).length - width)));
+}
+
+/** The header of each column. @param {El} table @returns {El[]} */
+export function headsOf(table) {
+  if (isGrid(table)) return layoutOf(table).heads;
+  const row =
+    [...(table.tHead?.rows ?? [])].findLast(
+      (one) => one.querySelector("th") && !one.querySelector("input[type=text]"),
+    ) ??
+    table.tHead?.rows[0] ??
+    [table.querySelector(TABLE_ROW), table.tHead ? null : headerRowBefore(table)].find(isHeaderRow);
+  return row ? spreadCells(row) : [];
+}
+
+/** @type {Map<El, {seen: string, heard: string}[]> | null} */
 let headerIndex = null;
 
-/** The column headers of the table that holds the cell. @param {El} cell @returns {string[]} */
-export function headersOf(cell) {
-  const table = closest(cell, TABLE);
+/**
+ * The column headers of the table that holds the element, as a person sees them.
+ * A column also answers to all that a screen reader says of it, if that is among `asked`.
+ * @param {El} el @param {string[]} [asked] @returns {string[]}
+ */
+export function headersOf(el, asked = []) {
+  const table = tableOf(el);
   if (!table) return [];
   if (!headerIndex) queueMicrotask(() => (headerIndex = null));
   headerIndex ??= new Map();
-  if (!headerIndex.has(table)) {
-    /** @param {El | undefined | null} row */
-    const heads = (row) =>
-      !!row &&
-      spreadCells(row).filter((one) => !one.matches("th:not([scope=row]), [role=columnheader]")).length < 2 &&
-      !row.querySelector("td :is(input, select, a)") &&
-      spreadCells(row).filter((one) => one.matches("th, [role=columnheader]")).length > 1;
-    // A sticky header is often a table of its own, just before the body's.
-    const split = table.tHead
-      ? null
-      : parentOf(table)?.previousElementSibling?.querySelector("table:not(:has(tbody td)) thead tr");
-    const row =
-      [...(table.tHead?.rows ?? [])].findLast(
-        (one) => one.querySelector("th") && !one.querySelector("input[type=text]"),
-      ) ??
-      table.tHead?.rows[0] ??
-      [table.querySelector(TABLE_ROW), split].find(heads);
-    headerIndex.set(table, row ? spreadCells(row).map(headerText) : []);
-  }
-  return headerIndex.get(table) ?? [];
+  if (!headerIndex.has(table))
+    headerIndex.set(
+      table,
+      headsOf(table).map((head) => ({ seen: headerText(head, isUnseen), heard: headerText(head) })),
+    );
+  return (headerIndex.get(table) ?? []).map(({ seen, heard }) =>
+    !seen || (seen !== heard && asked.map(fold).includes(fold(heard))) ? heard : seen,
+  );
 }
 
 /** @param {El} el */
 export function columnIndexOf(el) {
   const cell = closest(el, CELL),
-    row = closest(cell, TABLE_ROW);
-  return cell && row ? spreadCells(row).indexOf(cell) : -1;
+    row = closest(cell, TABLE_ROW),
+    table = tableOf(row);
+  if (!cell || !row) return -1;
+  return table && isGrid(table) ? columnInGrid(cell, table) : spreadCells(row).indexOf(cell);
 }
 
-/** @param {El} el */
-export function columnOf(el) {
-  return headersOf(el)[columnIndexOf(el)] || null;
+/** @param {El} el @param {string[]} [asked] */
+export function columnOf(el, asked) {
+  return headersOf(el, asked)[columnIndexOf(el)] || null;
 }
 
 export function dataTables() {
-  return all(TABLE).filter((table) => headersOf(table).some(Boolean) && isShown(table) && !isBehind(table));
+  return all(TABLE).filter(
+    (table) =>
+      tableOf(table) === table && headersOf(table).some(Boolean) && isShown(table) && !isBehind(table),
+  );
 }
 
-/** Its headers, with a number after one that repeats. @param {El} table */
-export function columnNames(table) {
-  return headersOf(table).map((header, index, headers) => {
+/** Its headers, with a number after one that repeats. @param {El} table @param {string[]} [asked] */
+export function columnNames(table, asked) {
+  return headersOf(table, asked).map((header, index, headers) => {
     const earlier = headers.slice(0, index).filter((other) => other === header).length;
     return header && earlier ? `${header} (${earlier + 1})` : header;
   });
@@ -86,7 +122,7 @@ export function columnNames(table) {
 function isDataRow(row) {
   const cells = row.cells ?? all(CELL, row);
   if (!cells.length || row.parentElement?.matches("thead, tfoot")) return false;
-  if (cells.length === 1 && (cells[0].colSpan > 1 || cells[0].hasAttribute("aria-colspan"))) return false;
+  if (cells.length === 1 && (cells[0].colSpan > 1 || ariaNumber(cells[0], "colspan") > 1)) return false;
   return ![...cells].every((cell) => !cell.firstChild || cell.matches("th, [role=columnheader]"));
 }
 
@@ -104,19 +140,35 @@ export function asDrawn(rows) {
   return shown.sort((a, b) => (tops.get(a) ?? 0) - (tops.get(b) ?? 0));
 }
 
-/** @param {El} table */
+/** Of a grid's row that is in several parts, the widest stands for all. @param {El} table */
 export function rowsOfTable(table) {
-  const rows = table.rows
-    ? [...table.rows]
-    : all(TABLE_ROW, table).filter((row) => closest(row, TABLE) === table);
-  return asDrawn(rows.filter(isDataRow));
+  if (!isGrid(table)) return asDrawn([...table.rows].filter(isDataRow));
+  return withoutStrays(layoutOf(table).rows.map(([row]) => row)).filter(isDataRow);
+}
+
+/** A grid keeps the row that has the focus drawn, however far it is scrolled from that. @param {El[]} rows */
+function withoutStrays(rows) {
+  const numbers = rows.map((row) => ariaNumber(row, "rowindex"));
+  const last = numbers.length - 1;
+  if (last < 3 || !numbers[0]) return rows;
+  /** @param {number} at */
+  const followsOn = (at) => numbers[at] - numbers[at - 1] === 1;
+  return rows.slice(
+    !followsOn(1) && followsOn(2) ? 1 : 0,
+    !followsOn(last) && followsOn(last - 1) ? last : undefined,
+  );
 }
 
 /** The cells of each row by column, a spanning cell in every place that it covers. @param {El[]} rows */
 export function* gridOf(rows) {
   /** @type {{cell: El, left: number}[]} */
   const above = [];
+  const table = tableOf(rows[0] ?? null);
   for (const row of rows) {
+    if (table && isGrid(table)) {
+      yield cellsInGrid(row, table);
+      continue;
+    }
     /** @type {El[]} */
     const cells = [];
     above.forEach((span, column) => span.left-- > 0 && (cells[column] = span.cell));

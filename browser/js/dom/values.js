@@ -6,11 +6,12 @@ import { kindClasses } from "./markup.js";
 import { CODE_EDITOR, FIELD, editorOf, typedInto } from "./roles.js";
 import { secrecyOf } from "./secrets.js";
 import { all, drawnChildren, lineage } from "./tree.js";
-import { isRendered, isShown } from "./visibility.js";
+import { isRendered, isShown, isUnseen } from "./visibility.js";
 
 /** @import { El } from "./tree.js" */
 
 const CODE_LINE = ".cm-line, .CodeMirror-line, .view-line, .ace_line";
+const ICON_FONT = /^"?[\w ]*\b(icons?|awesome|material symbols)\b/i;
 export const NO_TEXT = "script, style, noscript, template, svg";
 
 /** @param {El} el */
@@ -107,8 +108,16 @@ export function sliderValue(el) {
   return null;
 }
 
-/** All that a person reads in a node, with what its fields hold. @param {Node} node @returns {string} */
-export function wholeText(node) {
+/** An icon font draws a picture for a word. @param {El} el */
+function isUnread(el) {
+  return (
+    !el.matches("input, select, textarea") &&
+    (isUnseen(el) || ICON_FONT.test(getComputedStyle(el).fontFamily))
+  );
+}
+
+/** All that a person reads in a node, with what its fields hold. @param {Node} node @param {(child: El) => boolean} [skip] @returns {string} */
+export function wholeText(node, skip = isUnread) {
   if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
   const el = /** @type {El} */ (node);
   if (el.matches("input, select, textarea")) {
@@ -118,11 +127,11 @@ export function wholeText(node) {
   let text = "";
   for (const child of drawnChildren(el)) {
     if (!(child instanceof Element)) text += wholeText(child);
-    else if (!child.matches(NO_TEXT) && isRendered(child)) {
+    else if (!child.matches(NO_TEXT) && isRendered(child) && !skip(child)) {
       const { display } = getComputedStyle(child),
         isLetter = display === "inline-block" && child.textContent?.length === 1;
       const gap = child.localName !== "br" && (display === "inline" || isLetter) ? "" : " ";
-      text += gap + wholeText(child) + gap;
+      text += gap + wholeText(child, skip) + gap;
     }
   }
   return text;
@@ -133,7 +142,9 @@ export function shownText(el) {
   if (typedInto(el) === el) return secrecyOf(el) ? "" : valueOf(el);
   if (!el.firstElementChild && !el.shadowRoot && el.firstChild) return squash(el.textContent ?? "");
   // A column that a narrow window hides still has its data.
-  const text = squash(isRendered(el) ? wholeText(el) : (el.textContent ?? ""));
+  const text = isRendered(el)
+    ? squash(wholeText(el)) || squash(wholeText(el, () => false))
+    : squash(el.textContent ?? "");
   if (text) return text;
   const icon = el.querySelector("[aria-checked], img[alt], [role=img][aria-label]");
   return icon?.getAttribute("aria-checked") ?? icon?.getAttribute("alt") ?? icon?.ariaLabel ?? "";

@@ -4,6 +4,7 @@ import { childrenOf, closest, holds, parentOf } from "./tree.js";
 
 /** @import { El } from "./tree.js" */
 
+const PARKED = 500; // pixels to the left
 const dialogElements = document.getElementsByTagName("dialog");
 
 /** Laid out and not hidden. Transparent counts: such buttons appear under the mouse. @param {El} el @returns {boolean} */
@@ -17,8 +18,23 @@ export function isRendered(el) {
 export function isShown(el) {
   if (!el.checkVisibility({ visibilityProperty: true })) return false;
   const box = el.getBoundingClientRect();
-  const parked = box.right + scrollX < -500 || box.bottom + scrollY < -5000;
+  const parked = box.right + scrollX < -PARKED || box.bottom + scrollY < -5000;
   return !parked && ((box.width > 0 && box.height > 0) || childrenOf(el).some(isShown));
+}
+
+/** There only for screen readers, or until the pointer comes: clipped to a dot, parked far away or transparent. @param {El} el */
+export function isUnseen(el) {
+  const { opacity, position, left, textIndent, clip, clipPath, width, height, overflow } =
+    getComputedStyle(el);
+  if (opacity === "0" || parseFloat(textIndent) < -PARKED) return true;
+  if (position === "static") return false;
+  const isDot = parseFloat(width) <= 1 && parseFloat(height) <= 1 && overflow !== "visible";
+  return (
+    isDot ||
+    parseFloat(left) < -PARKED ||
+    /^rect\([01]px, [01]px, [01]px/.test(clip) ||
+    clipPath === "inset(50%)"
+  );
 }
 
 /** Behind a modal dialog, or otherwise taken out of use. @param {El} el */

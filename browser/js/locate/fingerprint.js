@@ -8,7 +8,8 @@ import { addressOf, iconsOf, kindClasses, looksGenerated, routeAt, tagPathOf } f
 import { aliasesOf, nameOf } from "../dom/names.js";
 import { FIELD, PRESSABLE, editorOf, familyOf, isControl, roleOf, standsAlone } from "../dom/roles.js";
 import { surfaceOf } from "../dom/surfaces.js";
-import { TABLE_ROW, columnIndexOf, headersOf } from "../dom/tables.js";
+import { TABLE_ROW } from "../dom/grids.js";
+import { columnIndexOf, headersOf } from "../dom/tables.js";
 import { closest, holds, lineage } from "../dom/tree.js";
 import { wordsOf } from "../text/strings.js";
 

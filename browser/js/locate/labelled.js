@@ -3,7 +3,7 @@
 import { isEmphasis } from "../dom/leaves.js";
 import { markupWords } from "../dom/markup.js";
 import { FIELD } from "../dom/roles.js";
-import { TABLE_ROW } from "../dom/tables.js";
+import { TABLE_ROW } from "../dom/grids.js";
 import { closest, parentOf, textNodes } from "../dom/tree.js";
 import { NO_TEXT, shownText, wholeText } from "../dom/values.js";
 import { isBehind, isRendered, isShown } from "../dom/visibility.js";

@@ -1,5 +1,6 @@
 // Narrowing the page to what has a query's role, name and scope.
 
+import { partsOfRow } from "../dom/grids.js";
 import { containersOf, inDialog } from "../dom/containers.js";
 import { leafText, leavesIn } from "../dom/leaves.js";
 import { hintsOf } from "../dom/markup.js";
@@ -153,7 +154,12 @@ export function findRows({ row, also, column, fingerprint, containers }) {
   const { placed, loose } = whereRecordsStand(inContainers(pool, containers), column, key);
   /** @param {El} leaf */
   const hasTheRest = (leaf) =>
-    also.every((text) => leavesIn(rowOf(leaf, key)).map(leafText).some(matcher(text, fold)));
+    also.every((text) =>
+      partsOfRow(rowOf(leaf, key))
+        .flatMap((part) => leavesIn(part))
+        .map(leafText)
+        .some(matcher(text, fold)),
+    );
   const leaves = frontmost(placed.filter(hasTheRest), (part) =>
     exactly(part, pattern, (el) => [leafText(el)]),
   );

@@ -7,8 +7,9 @@ import { leafText, leavesIn, textOf } from "../dom/leaves.js";
 import { addressOf, hintsOf, markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
 import { PRESSABLE, familyOf, isControl, roleOf } from "../dom/roles.js";
-import { TABLE, dataTables, headersOf } from "../dom/tables.js";
-import { all, closest, holds, lineage } from "../dom/tree.js";
+import { tableOf } from "../dom/grids.js";
+import { dataTables, headersOf } from "../dom/tables.js";
+import { all, holds, lineage } from "../dom/tree.js";
 import { wholeText } from "../dom/values.js";
 import { isBehind, isDisabled, isShown } from "../dom/visibility.js";
 import { fold, squash } from "../text/strings.js";
@@ -129,7 +130,7 @@ function controlsAround(list) {
 
 /** What shows more of the list at this element. @param {El} at @param {string | null} [name] */
 export function nextPageAt(at, name = null) {
-  const controls = controlsAround(closest(at, TABLE) ?? at);
+  const controls = controlsAround(tableOf(at) ?? at);
   const demonstrated = name
     ? controls.filter((el) => fold(nameOf(el)) === fold(name) || hintsOf(el).includes(name))
     : [];
@@ -147,7 +148,7 @@ export function earlierPage(query) {
   const mate =
     recordMates(query)[0] ??
     dataTables().find((table) => query.column && headersOf(table).includes(query.column));
-  const controls = mate ? controlsAround(closest(mate, TABLE) ?? mate).filter(isPagerOrBack) : [];
+  const controls = mate ? controlsAround(tableOf(mate) ?? mate).filter(isPagerOrBack) : [];
   /** @param {El} el */
   const isCurrent = (el) => lineage(el, 2).some((one) => one.matches("[aria-current], .active, .current"));
   const back =

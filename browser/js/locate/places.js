@@ -6,17 +6,9 @@ import { leafText, leavesIn } from "../dom/leaves.js";
 import { alike } from "../dom/markup.js";
 import { FIELD, roleOf } from "../dom/roles.js";
 import { isUsable } from "../dom/surfaces.js";
-import {
-  CELL,
-  TABLE,
-  TABLE_ROW,
-  columnOf,
-  dataTables,
-  headersOf,
-  isDataCell,
-  rowsOfTable,
-} from "../dom/tables.js";
-import { all, childrenOf, closest, holds, lineage, parentOf } from "../dom/tree.js";
+import { CELL, TABLE_ROW, cellsInGrid, isGrid, tableOf } from "../dom/grids.js";
+import { columnOf, dataTables, headersOf, isDataCell, rowsOfTable } from "../dom/tables.js";
+import { all, childrenOf, holds, lineage, parentOf } from "../dom/tree.js";
 import { isBehind, isShown } from "../dom/visibility.js";
 import { closestTexts, fold, matcher, tidyLabel } from "../text/strings.js";
 import { labelledValues } from "./labelled.js";
@@ -32,6 +24,12 @@ export function isPlace({ role, counted }) {
   return !!counted || role === "beside" || role === "cell";
 }
 
+/** @param {El | null} row */
+function cellsIn(row) {
+  const table = tableOf(row);
+  return row && table && isGrid(table) ? cellsInGrid(row, table).filter(Boolean) : all(CELL, row);
+}
+
 /** All that the query could mean, in the page's order. @param {Place} query @param {El | null} row */
 function placesFor(query, row) {
   const { role, name, column, containers, side = "after" } = query;
@@ -42,11 +40,13 @@ function placesFor(query, row) {
   const isHeader = matcher(name, fold);
   const pool =
     role === "cell"
-      ? all(CELL, row).filter((cell) => isHeader(columnOf(cell) ?? "") && isDataCell(cell))
+      ? cellsIn(row).filter((cell) => isHeader(columnOf(cell, name) ?? "") && isDataCell(cell))
       : named(poolFor(query, row), query).filter(
           (el) =>
             (role === "css" || roleOf(el) === role || role === "text" || role === "element") &&
-            (column === null || !!row || (fold(columnOf(el) ?? "") === fold(column) && isDataCell(el))),
+            (column === null ||
+              !!row ||
+              (fold(columnOf(el, [column]) ?? "") === fold(column) && isDataCell(el))),
         );
   return inContainers(pool, containers)
     .filter((el) => isUsable(el) && !isBehind(el))
@@ -56,7 +56,7 @@ function placesFor(query, row) {
 /** The third row's button is not the third button, if a row before it has none. @param {El[]} found @param {string} role */
 function itemsHolding(found, role) {
   const first = found.length ? cardOf(found[0]) : null,
-    table = first?.matches(TABLE_ROW) ? closest(first, TABLE) : null;
+    table = first?.matches(TABLE_ROW) ? tableOf(first) : null;
   if (!first || (!table && found[0].matches(FIELD)) || role === "beside") return null;
   const items = table
     ? rowsOfTable(table)
@@ -101,6 +101,8 @@ export function countPlaces(query) {
 /** The labels or headers closest to the one that is missing. @param {Place} query */
 export function nearPlaces({ role, name, counted }) {
   const texts =
-    role === "cell" ? dataTables().flatMap(headersOf) : leavesIn(null, 2000).filter(isShown).map(leafText);
+    role === "cell"
+      ? dataTables().flatMap((table) => headersOf(table))
+      : leavesIn(null, 2000).filter(isShown).map(leafText);
   return counted ? [] : closestTexts(name.join(" "), texts.map(tidyLabel));
 }

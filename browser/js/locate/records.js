@@ -5,7 +5,8 @@ import { leafOf, leafText, leavesIn } from "../dom/leaves.js";
 import { alike, hasHashedClasses, kindClasses, routeAt } from "../dom/markup.js";
 import { isControl, withRole } from "../dom/roles.js";
 import { isUsable } from "../dom/surfaces.js";
-import { CELL, TABLE, TABLE_ROW, columnIndexOf, headersOf } from "../dom/tables.js";
+import { CELL, TABLE, TABLE_ROW, partsOfRow } from "../dom/grids.js";
+import { columnIndexOf, headersOf } from "../dom/tables.js";
 import { all, closest, holds, lineage, textNodes } from "../dom/tree.js";
 import { isShown } from "../dom/visibility.js";
 import { meaning } from "../text/meaning.js";
@@ -47,7 +48,7 @@ export function exactly(pool, pattern, textsOf) {
 
 /** Whether the element is under that header, or under the header that took its place. @param {El} el @param {string} column @param {KeyFingerprint | undefined} key */
 function inColumn(el, column, key) {
-  const headers = headersOf(el).map(fold),
+  const headers = headersOf(el, [column, ...(key?.headers ?? [])]).map(fold),
     index = columnIndexOf(el),
     wanted = fold(column);
   if (index < 0 || closest(el, "thead, [role=columnheader]")) return false;
@@ -146,8 +147,9 @@ export function rowOf(leaf, key) {
     !!key && el.localName === key.rowTag && overlap(kindClasses(el), key.rowClasses) >= 0.5;
   const sameDepth =
     key && line[key.depth]?.localName === key.rowTag && isItem(line[key.depth]) ? line[key.depth] : null;
+  const inTable = line.find((el) => el.matches(TABLE_ROW));
   return (
-    line.find((el) => el.matches(TABLE_ROW)) ??
+    (inTable && partsOfRow(inTable)[0]) ??
     line.find(asShown) ??
     sameDepth ??
     line.find((el) => el.matches(ITEM)) ??
@@ -164,6 +166,7 @@ export function rowOf(leaf, key) {
 export function ownedBy(leaf, key, candidatesIn) {
   const row = rowOf(leaf, key),
     line = lineage(leaf, key ? key.depth + 4 : MAX_ROW_DEPTH);
+  if (partsOfRow(row).length > 1) return partsOfRow(row).flatMap(candidatesIn);
   for (const [depth, outer] of line.entries()) {
     const inner = line[depth - 1];
     const beyondRow = inner && holds(inner, row);

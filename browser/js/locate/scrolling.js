@@ -1,5 +1,6 @@
 // Bringing more of a list's records into the page, by scrolling or by opening its folds.
 
+import { TABLE_ROW, partsOfRow } from "../dom/grids.js";
 import { numberOf } from "../dom/handles.js";
 import { textOf } from "../dom/leaves.js";
 import { addressOf } from "../dom/markup.js";
@@ -14,11 +15,25 @@ import { recordMates, slotMates } from "./records.js";
 
 const SORTED_ROWS = 4; // fewer may be in order by chance
 
+/** Otherwise the window takes the body's scroll bar over. */
+function bodyScrolls() {
+  return scrolls(document.body) && getComputedStyle(document.documentElement).overflowY !== "visible";
+}
+
+/** The box that scrolls a list. A grid's frozen columns follow the rest of their rows. @param {El | null} el */
+export function scrollerOf(el) {
+  const row = closest(el, TABLE_ROW);
+  return (
+    lineage(row ? partsOfRow(row)[0] : el).find((one) => one !== document.body && scrolls(one)) ??
+    /** @type {El} */ (bodyScrolls() ? document.body : document.scrollingElement)
+  );
+}
+
 /** What the list shows now, and scrolls it a screen on. Says whether it moved. @param {Query} query @param {boolean} fromTop */
 export function scrollList(query, fromTop) {
   const mates = recordMates(query),
     last = mates.at(-1);
-  const scroller = lineage(last ?? null).find(scrolls) ?? /** @type {El} */ (document.scrollingElement);
+  const scroller = scrollerOf(last ?? null);
   const before = scroller.scrollTop,
     shown = listState(query);
   // All that is drawn has been searched, so the last of it can go to the top.

@@ -25,6 +25,13 @@ export function isLoaded() {
   return document.readyState === "complete";
 }
 
+/** How far each progress bar in view has come. */
+export function progress() {
+  return all("progress[value], [role=progressbar][aria-valuenow]")
+    .filter(isShown)
+    .map((bar) => bar.getAttribute("aria-valuenow") ?? String(bar.value));
+}
+
 /** @param {boolean} spinnersToo */
 export function activity(spinnersToo) {
   const saysLoading = () =>

@@ -1,5 +1,6 @@
 // An element's surroundings: all that the fields of a request may come from. See provenance/sources.py.
 
+import { CELL, partsOfRow } from "../dom/grids.js";
 import { DIALOG, HEADING, inPopup } from "../dom/containers.js";
 import { cardOf } from "../dom/items.js";
 import { leafText, leavesIn, textOf } from "../dom/leaves.js";
@@ -8,7 +9,7 @@ import { nameOf } from "../dom/names.js";
 import { FIELD } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
 import { all, closest, holds, lineage, shadowRoots } from "../dom/tree.js";
-import { isTicked, valueOf } from "../dom/values.js";
+import { isTicked, shownText, valueOf } from "../dom/values.js";
 import { isShown } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
 
@@ -208,7 +209,7 @@ export function contextOf(el, withView) {
   return {
     ...formAround(el, row),
     field: isField ? keyOf(el) : "",
-    held: isField && !secrecyOf(el) ? valueOf(el) : "",
+    held: isField && !secrecyOf(el) ? valueOf(el) : el.matches(CELL) ? shownText(el) : "",
     chosen:
       el.localName === "select"
         ? valuesOf(el)
@@ -219,7 +220,11 @@ export function contextOf(el, withView) {
     is_named_apart: !!submits && isNamedApart(submits),
     words: isField ? [] : tokensOf(el).map(([, text]) => text),
     ids: idsOf(el, row),
-    cells: row ? leavesIn(row, MAX_PARTS).map(leafText) : [],
+    cells: row
+      ? partsOfRow(row)
+          .flatMap((part) => leavesIn(part, MAX_PARTS))
+          .map(leafText)
+      : [],
     titles: {
       dialog: dialog ? squash(textOf(dialog)) : "",
       heading: headingOf(el),

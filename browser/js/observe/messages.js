@@ -3,7 +3,8 @@
 import VOCABULARY from "../../vocabulary.json" with { type: "json" };
 import { markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
-import { TABLE_ROW, headersOf } from "../dom/tables.js";
+import { TABLE_ROW } from "../dom/grids.js";
+import { headersOf } from "../dom/tables.js";
 import { all, closest, lineage, parentOf, shadowRoots, textNodes } from "../dom/tree.js";
 import { valueOf } from "../dom/values.js";
 import { mentions, squash } from "../text/strings.js";

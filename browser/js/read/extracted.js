@@ -3,7 +3,8 @@
 import { CHROME } from "../dom/containers.js";
 import { ITEM, isItem } from "../dom/items.js";
 import { alike, tagPathOf } from "../dom/markup.js";
-import { CELL, TABLE, TABLE_ROW, dataTables, gridOf, headersOf, rowsOfTable } from "../dom/tables.js";
+import { CELL, TABLE_ROW, tableOf } from "../dom/grids.js";
+import { dataTables, gridOf, headersOf, rowsOfTable } from "../dom/tables.js";
 import { all, closest, lineage, parentOf } from "../dom/tree.js";
 import { shownText } from "../dom/values.js";
 import { isShown } from "../dom/visibility.js";
@@ -35,8 +36,8 @@ function itemsLike(item, shown) {
     return shown.filter((el) => alike(el, item) && tagPathOf(el) === path);
   }
   const headers = String(headersOf(item)),
-    own = closest(item, TABLE);
-  const tables = [...new Set(shown.filter((el) => el.matches(TABLE_ROW)).map((el) => closest(el, TABLE)))];
+    own = tableOf(item);
+  const tables = [...new Set(shown.filter((el) => el.matches(TABLE_ROW)).map((el) => tableOf(el)))];
   return tables.flatMap((table) =>
     table && (table === own || (headers && String(headersOf(table)) === headers)) ? rowsOfTable(table) : [],
   );
@@ -97,7 +98,7 @@ export function beyondRows(section, rows) {
     const taken = items.length === 1 && isPartOfRow(holder, shown) ? null : matched(rows, items);
     if (!taken) continue;
     const last = items[items.length - 1],
-      el = (last.matches(TABLE_ROW) ? closest(last, TABLE) : parentOf(last)) ?? last;
+      el = (last.matches(TABLE_ROW) ? tableOf(last) : parentOf(last)) ?? last;
     last.scrollIntoView({ behavior: "instant" });
     return {
       missing: items.filter((item) => !taken.includes(item) && !isSum(item, taken)).map(shownText),

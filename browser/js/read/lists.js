@@ -1,12 +1,14 @@
 // Reading a table by its headers, or a list of cards, in one pass.
 
+import { scrollerOf } from "../locate/scrolling.js";
 import { CHROME } from "../dom/containers.js";
 import { numberOf } from "../dom/handles.js";
 import { leafText, leavesIn } from "../dom/leaves.js";
-import { CELL, asDrawn, columnNames, dataTables, gridOf, rowsOfTable } from "../dom/tables.js";
+import { CELL, TABLE_ROW, ariaNumber, isGrid, layoutOf, rowBox } from "../dom/grids.js";
+import { asDrawn, columnNames, dataTables, gridOf, headsOf, rowsOfTable } from "../dom/tables.js";
 import { all, closest, holds, lineage, parentOf } from "../dom/tree.js";
 import { shownText } from "../dom/values.js";
-import { isRendered, isShown, scrolls } from "../dom/visibility.js";
+import { isRendered, isShown } from "../dom/visibility.js";
 import { inContainers } from "../locate/matching.js";
 import { nextPageAt, statedTotal } from "../locate/pagers.js";
 import { fold, overlap, wordsOf } from "../text/strings.js";
@@ -39,7 +41,9 @@ export function listsFor({ sources, cards, section }) {
     return el ? [{ el, rows }] : [];
   }
   const lists = dataTables()
-    .filter((table) => sources.every((source) => columnNames(table).map(fold).includes(fold(source))))
+    .filter((table) =>
+      sources.every((source) => columnNames(table, sources).map(fold).includes(fold(source))),
+    )
     .filter((table) => inContainers([table.querySelector(CELL) ?? table], wanted).length)
     .map((el) => ({ el, rows: rowsOfTable(el) }));
   // A sticky header is a table of its own, with no body.
@@ -55,7 +59,7 @@ export function cellTexts({ el, rows }, { sources, cards }, start) {
         return parts.length ? parts.map(shownText).join(", ") : null;
       }),
     );
-  const names = columnNames(el).map(fold),
+  const names = columnNames(el, sources).map(fold),
     columns = sources.map((source) => names.indexOf(fold(source)));
   return Array.from(gridOf(rows.slice(start)), (cells) =>
     columns.map((column) => (cells[column] ? shownText(cells[column]) : "")),
@@ -78,18 +82,10 @@ function drawnOf(rows, count) {
   };
 }
 
-/** The scrolling box that a list is in. @param {El} el */
-function scrollerOf(el) {
-  return (
-    lineage(el).find((one) => one !== document.body && scrolls(one)) ??
-    /** @type {El} */ (document.scrollingElement)
-  );
-}
-
 /** Whether room is kept for rows that are not drawn. @param {List} list */
 export function hasUndrawnRows({ el, rows }) {
-  const last = rows.at(-1)?.getBoundingClientRect();
-  if (!last) return false;
+  if (!rows.length) return false;
+  const last = rowBox(rows[rows.length - 1]);
   const scroller = scrollerOf(rows[0]),
     box = scroller.getBoundingClientRect();
   const end =
@@ -97,6 +93,23 @@ export function hasUndrawnRows({ el, rows }) {
       ? el.getBoundingClientRect().bottom
       : box.top + scroller.scrollHeight - scroller.scrollTop;
   return end - last.bottom > 2 * last.height;
+}
+
+/** How many rows a grid says that it has after those drawn. It may or may not count its headers. @param {List} list */
+function rowsBelow({ el, rows }) {
+  if (!isGrid(el) || !rows.length || !ariaNumber(rows[0], "rowindex")) return 0;
+  const last = layoutOf(el).rows.at(-1)?.[0] ?? rows[0];
+  const headerRows = new Set(
+    headsOf(el).map((head) => ariaNumber(closest(head, TABLE_ROW) ?? head, "rowindex")),
+  );
+  return Math.max(0, ariaNumber(el, "rowcount") - Math.max(1, ...headerRows) - ariaNumber(last, "rowindex"));
+}
+
+/** Those whose headers are there, though no row has a cell for them. @param {List} list @param {ListQuery} query */
+function undrawnColumns({ el, rows }, { sources }) {
+  const names = columnNames(el, sources).map(fold),
+    cells = isGrid(el) ? [...gridOf(rows)] : [];
+  return sources.filter((source) => cells.length && !cells.some((row) => row[names.indexOf(fold(source))]));
 }
 
 /**
@@ -124,11 +137,13 @@ export function readList(query, before, scrolled) {
     kept,
     rows: cellTexts(list, query, start),
     identities: fresh.map(rowIdentity),
-    tops: fresh.map((row) => Math.round(row.getBoundingClientRect().top + scroller.scrollTop)),
+    tops: fresh.map((row) => Math.round(rowBox(row).top + scroller.scrollTop)),
     drawn: drawnOf(rows, rows.length),
     virtual: hasUndrawnRows(list),
     next: nextPageAt(el, query.next),
     total: statedTotal(el, rows.length),
+    unreached: rowsBelow(list),
+    undrawn: query.cards ? [] : undrawnColumns(list, query),
   };
 }
 
@@ -139,7 +154,7 @@ export function scrollRows(query, toStart) {
   const scroller = scrollerOf(last),
     before = scroller.scrollTop;
   const top = scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
-  const { top: rowTop, height } = last.getBoundingClientRect();
+  const { top: rowTop, height } = rowBox(last);
   const onward = Math.max(rowTop - top - height, Math.min(height, scroller.clientHeight / 2));
   scroller.scrollTo({ top: toStart ? 0 : before + onward, behavior: "instant" });
   return Math.abs(scroller.scrollTop - before) > 1;
@@ -169,7 +184,7 @@ export function missingList({ sources, cards }, nouns) {
     bare: !!holder && all(holder).some((el) => isRendered(el) && !el.firstElementChild),
     headers:
       dataTables()
-        .map(columnNames)
+        .map((table) => columnNames(table, sources))
         .filter((names) => !cards && names.some((name) => wanted.includes(fold(name))))
         .sort((a, b) => overlap(b.map(fold), wanted) - overlap(a.map(fold), wanted))[0] ?? null,
   };

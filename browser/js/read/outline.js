@@ -17,7 +17,7 @@ import {
 } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
 import { isUsable } from "../dom/surfaces.js";
-import { CELL, TABLE_ROW } from "../dom/tables.js";
+import { CELL, TABLE_ROW } from "../dom/grids.js";
 import { all, closest, drawnChildren } from "../dom/tree.js";
 import { NO_TEXT, isTicked, shownText, valueOf } from "../dom/values.js";
 import { isDisabled, isRendered, isShown } from "../dom/visibility.js";

@@ -3,7 +3,7 @@
 import { DIALOG } from "../dom/containers.js";
 import { nameOf } from "../dom/names.js";
 import { FIELD } from "../dom/roles.js";
-import { CELL, TABLE_ROW } from "../dom/tables.js";
+import { CELL, TABLE_ROW } from "../dom/grids.js";
 import { all, closest, lineage, parentOf, textNodes } from "../dom/tree.js";
 import { NO_TEXT, shownText } from "../dom/values.js";
 import { isShown } from "../dom/visibility.js";

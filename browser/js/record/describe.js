@@ -1,5 +1,6 @@
 // Everything that the recorder may want to know about an element, taken while the page is still there.
 
+import { shownText } from "../dom/values.js";
 import { CHROME, containersOf, inPopup } from "../dom/containers.js";
 import { equivalent } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
@@ -10,7 +11,8 @@ import { MAX_LABEL, nameOf } from "../dom/names.js";
 import { editorOf, familyOf, isControl, roleOf, startsPointer, typedInto } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
 import { isUsable, surfaceOf } from "../dom/surfaces.js";
-import { CELL, TABLE, TABLE_ROW, columnIndexOf, columnOf, headersOf, rowsOfTable } from "../dom/tables.js";
+import { CELL, TABLE_ROW, partsOfRow, tableOf } from "../dom/grids.js";
+import { columnIndexOf, columnOf, headersOf, isDataCell, rowsOfTable } from "../dom/tables.js";
 import { all, childrenOf, closest, holds, lineage, parentOf } from "../dom/tree.js";
 import { boxOf, isBehind, isShown } from "../dom/visibility.js";
 import { fingerprintOf, keyFingerprintOf } from "../locate/fingerprint.js";
@@ -27,6 +29,8 @@ import { cardSelector, partSelector, standingOf } from "./selectors.js";
 /** @import { Query } from "../locate/query.js" */
 
 export const MAX_ROW_TEXTS = 40;
+const MAX_CELL_TEXT = 2000;
+const FEW_TWINS = 2;
 const PROSE_WORDS = 8;
 const DOCUMENT_ID = Math.random().toString(36).slice(2, 8);
 
@@ -114,8 +118,10 @@ function rowTexts(el, card) {
   const seen = new Set(),
     line = lineage(el, MAX_ROW_DEPTH + 2);
   for (const [level, outer] of line.entries()) {
-    const leaves = outer.matches("body, html") ? null : leavesIn(outer, MAX_ROW_TEXTS + 1);
-    if (!leaves || leaves.length > MAX_ROW_TEXTS) break;
+    if (outer.matches("body, html")) break;
+    const found = partsOfRow(outer).flatMap((part) => leavesIn(part, MAX_ROW_TEXTS + 1));
+    if (found.length > MAX_ROW_TEXTS && !(outer.matches(TABLE_ROW) && columnOf(el))) break;
+    const leaves = found.slice(0, MAX_ROW_TEXTS + 1);
     const inner = line[level - 1],
       row =
         line.slice(level, level + 4).find((one) => one.matches(TABLE_ROW)) ??
@@ -138,6 +144,7 @@ function rowTexts(el, card) {
       inList && leaves.length > seen.size
         ? likeSiblings(row)
             .slice(0, 4)
+            .flatMap(partsOfRow)
             .flatMap((other) => leavesIn(other, MAX_ROW_TEXTS).map(leafText))
         : [],
     );
@@ -158,7 +165,7 @@ function rowTexts(el, card) {
           inside: holds(el, part),
           level,
           inList,
-          key: keyFingerprintOf(part, row),
+          key: keyFingerprintOf(part, partsOfRow(row).find((one) => holds(one, part)) ?? row),
           part: card && holds(card, part) ? partSelector(card, part) : null,
         });
     }
@@ -168,10 +175,29 @@ function rowTexts(el, card) {
   return texts;
 }
 
+/** A text that stands by a twin too, as in a toolbar above and below a list, names no row. @param {ReturnType<typeof rowTexts>} texts @param {El[]} twins */
+function withTwinsTexts(texts, twins) {
+  const others = twins.length > FEW_TWINS ? [] : twins.flatMap((twin) => rowTexts(twin, null));
+  const shared = new Set(others.map(({ text }) => text));
+  return texts.map((one) => ({ ...one, repeats: one.repeats || (!one.inside && shared.has(one.text)) }));
+}
+
 /** A control outside a table belongs to none of its several rows. @param {El} leaf @param {El} el */
 function inTableBeside(leaf, el) {
-  const table = columnOf(leaf) ? closest(leaf, TABLE) : null;
+  const table = columnOf(leaf) ? tableOf(leaf) : null;
   return !!table && !holds(table, el) && !holds(el, table) && rowsOfTable(table).length > 1;
+}
+
+/** @param {El} el */
+function cellAround(el) {
+  const cell = closest(el, CELL);
+  return cell && isDataCell(cell)
+    ? {
+        box: boxOf(cell),
+        text: shownText(cell).slice(0, MAX_CELL_TEXT),
+        inGrid: cell.matches("[role=gridcell]"),
+      }
+    : null;
 }
 
 /** Role and name, and the other elements that answer to them. @param {El} el */
@@ -249,7 +275,11 @@ export function describeAnew(el) {
       return { kind, name: title, twins: inside.length, nth: inside.indexOf(el) + 1 };
     }),
     column: closest(el, "thead, [role=columnheader]") ? null : columnOf(el),
-    rowTexts: rowTexts(el, card),
+    cell: cellAround(el),
+    rowTexts: withTwinsTexts(
+      rowTexts(el, card),
+      twins.filter((twin) => twin !== el),
+    ),
     cards: card && cardSelector(card),
     standing: standingOf(el, role),
     listed: !!item && likeSiblings(item).length > 0 && !closest(el, CHROME),

@@ -1,9 +1,11 @@
 // Typing and keys, as events for the log.
 
+import { tableOf } from "../dom/grids.js";
+import { editedCell } from "../dom/cell-editors.js";
 import { POPUP } from "../dom/containers.js";
 import { leavesIn } from "../dom/leaves.js";
 import { FIELD, TOGGLE_ROLES, editorOf, isControl, roleOf, typedInto } from "../dom/roles.js";
-import { all, referenced } from "../dom/tree.js";
+import { all, focused, referenced } from "../dom/tree.js";
 import { isMultiline, sliderValue, valueOf } from "../dom/values.js";
 import { isShown } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
@@ -15,10 +17,11 @@ import { emit, hitOf, noteInput, timestamp } from "./log.js";
 /** @import { El } from "../dom/tree.js" */
 
 const EDITING_KEYS = /^([acvxzy]|Arrow\w+|Home|End|Backspace|Delete|Insert)$/i;
+const EDITOR_OPENS = 20; // milliseconds
 const PASSIVE_KEYS =
   /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified|F5|F11|F12|PageUp|PageDown)$/;
 
-/** @type {{el: El, element: object, before: string, sent: string, typed: boolean, replaced: boolean, retyped: boolean, at: number, entered: boolean} | null} */
+/** @type {{el: El, element: object, cell?: object | null, before: string, sent: string, typed: boolean, replaced: boolean, retyped: boolean, at: number, entered: boolean} | null} */
 let editing = null;
 let editTimer = 0;
 let arrowed = false;
@@ -59,10 +62,16 @@ export function sendEdit() {
   if (entered && value.split("\n").length <= sent.split("\n").length) return void (editing = null);
   editing.retyped ||= !value.trim();
   editing.replaced ||= !value.startsWith(before) && !value.endsWith(before);
+  // An editor may be parked out of sight until the first key.
+  if (editing.cell === undefined && value !== sent) {
+    const cell = el.isConnected ? editedCell(el) : null;
+    editing.cell = cell && describe(cell);
+  }
   if (value !== sent || typed)
     emit("input", {
       at,
       element,
+      cell: editing.cell,
       value,
       before: editing.replaced ? "" : before,
       had: before,
@@ -121,6 +130,12 @@ export function onKeyDown(event) {
     endEdit();
     return void emitUse(hit, { keyboard: true });
   }
+  // A grid may open its editor at a key, and put that character in it by itself.
+  if (!field && !chord && key.length === 1 && tableOf(hit))
+    setTimeout(() => {
+      const editor = typedInto(focused());
+      if (editor && !isEditing(editor) && editedCell(editor)) noteEdit(editor, true);
+    }, EDITOR_OPENS);
   const newline = !!field && isMultiline(field) && key === "Enter" && !chord;
   if (newline) {
     sendEdit();

@@ -2,19 +2,20 @@
 
 import { HEADING, containersOf } from "../dom/containers.js";
 import { ITEM, cardOf } from "../dom/items.js";
-import { leafText, leavesIn } from "../dom/leaves.js";
+import { leafText, leavesIn, textOf } from "../dom/leaves.js";
 import { MAX_LABEL } from "../dom/names.js";
 import { FIELD } from "../dom/roles.js";
-import { CELL, columnNames, columnOf, gridOf, isDataCell } from "../dom/tables.js";
+import { CELL } from "../dom/grids.js";
+import { columnNames, columnOf, gridOf, headsOf, isDataCell } from "../dom/tables.js";
 import { all, closest, holds, lineage, parentOf, textNodes } from "../dom/tree.js";
 import { shownText } from "../dom/values.js";
-import { isRendered, isShown } from "../dom/visibility.js";
+import { isRendered, isShown, isUnseen } from "../dom/visibility.js";
 import { labelledValues } from "../locate/labelled.js";
 import { inContainers } from "../locate/matching.js";
 import { nextPageAt } from "../locate/pagers.js";
 import { cellTexts, emptinessNotes, listsFor } from "../read/lists.js";
 import { actionsIn } from "../text/meaning.js";
-import { fold, tidyLabel, wordsOf } from "../text/strings.js";
+import { fold, squash, tidyLabel, wordsOf } from "../text/strings.js";
 import { describeAnew } from "./describe.js";
 import { chainTo, kindSelector, ownSelector, partSelector } from "./selectors.js";
 
@@ -22,6 +23,7 @@ import { chainTo, kindSelector, ownSelector, partSelector } from "./selectors.js
 /** @import { List } from "../read/lists.js" */
 
 const SAMPLE_ROWS = 200;
+const TICK_BOX = "input[type=checkbox], input[type=radio], [role=checkbox]";
 const MAX_CARD_PARTS = 16;
 
 /** The label that finds this value again. @param {El} el */
@@ -108,6 +110,11 @@ export function describeValue(el, part) {
   };
 }
 
+/** A column of boxes by which rows are ticked has no header to see, or only a box that ticks them all. @param {El} head @param {El | undefined} cell */
+function picksRows(head, cell) {
+  return !!cell?.querySelector(TICK_BOX) && !squash(textOf(head, isUnseen));
+}
+
 /** @param {List & {cards: string | null}} list */
 export function describeList({ el, rows, cards }) {
   const sample = { el, rows: rows.slice(0, SAMPLE_ROWS) };
@@ -130,6 +137,7 @@ export function describeList({ el, rows, cards }) {
   /** @param {string} header @param {number} index */
   const onlyActs = (header, index) =>
     !header ||
+    picksRows(headsOf(el)[index], [...gridOf(sample.rows.slice(0, 1))][0]?.[index]) ||
     (rows.length > 0 &&
       [...gridOf(sample.rows.slice(0, 10))].every((cells) => {
         const leaves = cells[index] ? leavesIn(cells[index], 5) : [];

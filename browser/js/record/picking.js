@@ -6,12 +6,13 @@ import { leafText, leavesIn } from "../dom/leaves.js";
 import { nameOf } from "../dom/names.js";
 import { FIELD, editorOf } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
-import { CELL, TABLE, columnOf, dataTables, headersOf, isDataCell, rowsOfTable } from "../dom/tables.js";
+import { CELL, hasUndrawnColumns, tableOf, widen } from "../dom/grids.js";
+import { columnOf, dataTables, headersOf, isDataCell, rowsOfTable } from "../dom/tables.js";
 import { BAR_TAG, childrenOf, closest, lineage, parentOf } from "../dom/tree.js";
 import { listsFor } from "../read/lists.js";
 import { MAX_ROW_TEXTS } from "./describe.js";
 import { endEdit } from "./keys.js";
-import { emit, hitOf } from "./log.js";
+import { emit, hitOf, timestamp } from "./log.js";
 import { describeList, describeValue, labelOf } from "./outputs.js";
 import { buildOverlay } from "./overlay.js";
 import { cardSelector } from "./selectors.js";
@@ -23,6 +24,8 @@ const MARK_STYLE = `
   div { position: fixed; box-sizing: border-box; border: 2px solid #2b6de8; border-radius: 4px; background: #2b6de81f; }
   span { position: fixed; padding: 1px 8px; border-radius: 4px; background: #2b6de8; color: #fff; white-space: nowrap;
     font: 12px/20px system-ui, sans-serif; }`;
+
+const REDRAW = 200; // milliseconds
 
 let picking = false;
 let swallowing = false; // the rest of the click that picked
@@ -50,7 +53,7 @@ function unmark() {
 
 /** A text is a value. A header, the space between texts, or anything with Shift held is its list. @param {El} hit @param {boolean} whole @returns {Picked} */
 function pickedAt(hit, whole) {
-  const table = closest(hit, TABLE),
+  const table = tableOf(hit),
     texts = leavesIn(hit, 2);
   if (table && headersOf(table).some(Boolean)) {
     if (!whole && closest(hit, CELL) && isDataCell(hit))
@@ -128,11 +131,22 @@ export function takenByPicking(event) {
   return true;
 }
 
+/** @param {El} grid */
+function pickWidened(grid) {
+  const at = timestamp(),
+    undo = widen(grid);
+  setTimeout(() => {
+    emit("read_list", { at, listing: describeList({ el: grid, rows: rowsOfTable(grid), cards: null }) });
+    undo();
+  }, REDRAW);
+}
+
 /** @param {El} hit @param {boolean} whole */
 function pick(hit, whole) {
   endEdit();
   setPicking(false);
   const { el, list } = pickedAt(hit, whole);
+  if (list && hasUndrawnColumns(el)) return pickWidened(el);
   const listing = list && describeList(list);
   if (listing?.sources.length) emit("read_list", { listing });
   else if (

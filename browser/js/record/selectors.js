@@ -4,8 +4,9 @@ import { ITEM, cardOf } from "../dom/items.js";
 import { kindClasses, likeSiblings, looksGenerated } from "../dom/markup.js";
 import { FIELD_ROLES, roleOf, withRole } from "../dom/roles.js";
 import { isUsable } from "../dom/surfaces.js";
-import { TABLE, columnOf, isDataCell, rowsOfTable } from "../dom/tables.js";
-import { all, childrenOf, closest, lineage, parentOf } from "../dom/tree.js";
+import { tableOf } from "../dom/grids.js";
+import { columnOf, isDataCell, rowsOfTable } from "../dom/tables.js";
+import { all, childrenOf, lineage, parentOf } from "../dom/tree.js";
 import { isRendered } from "../dom/visibility.js";
 import { LARGE_PAGE } from "./page-size.js";
 
@@ -105,7 +106,7 @@ export function standingOf(el, role) {
 
 /** @param {El} row */
 function rowsBeside(row) {
-  const table = /** @type {El} */ (closest(row, TABLE));
+  const table = /** @type {El} */ (tableOf(row));
   return (table.rows?.length ?? 0) > LARGE_PAGE / 10
     ? [...(row.parentElement?.children ?? [])]
     : rowsOfTable(table);

@@ -8,7 +8,7 @@ import { hintsOf, likeSiblings } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
 import { CONTROL, FIELD, familyOf, roleOf } from "../dom/roles.js";
 import { isUsable } from "../dom/surfaces.js";
-import { TABLE_ROW } from "../dom/tables.js";
+import { TABLE_ROW } from "../dom/grids.js";
 import { BAR_TAG, all, closest, lineage } from "../dom/tree.js";
 import { isBehind, isShown } from "../dom/visibility.js";
 import { placeOf, setRecordName, withoutRecordName } from "../locate/fingerprint.js";

@@ -1,0 +1,295 @@
+"""Habits of back offices, each taught from a sentence alone and asked for with another."""
+
+import time
+from pathlib import Path
+
+from aiohttp import web
+from support.scrap_site import field, form, hidden, table
+from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
+
+pytestmark = SHARED_BROWSER
+
+PARCELS = ["Alpha", "Bravo", "Delta", "Echo"]
+TICKS = [(f"<input type=checkbox name=parcel value={name} aria-label=Tick>", name) for name in PARCELS]
+
+
+def options(*labels):
+    return "".join(f"<option>{label}" for label in labels)
+
+
+async def tick(page):
+    for name in PARCELS[:2]:
+        await page.locator(f"[value={name}]").click()
+
+
+async def test_an_option_is_named_without_its_details(site, task):
+    drivers = options(
+        "Nobody", "Ida Marsh (imarsh)", "Leo Grant (lgrant)", "Uma Reid (ur1)", "Uma Reid (ur2)"
+    )
+    site.page("/", form(f"<label>Driver <select name=driver>{drivers}</select></label>"))
+
+    async def script(page):
+        await page.get_by_label("Driver").focus()
+        await page.keyboard.type("Ida")
+        await save(page)
+
+    await task.teach(script, "Hand the van over to Ida Marsh")
+    assert "2 options" in (await task.stops(driver="Uma Reid")).message
+    for driver in ("Leo Grant", "Uma Reid (ur2)"):
+        await task.finishes(driver=driver)
+    assert site.saved == [{"driver": "Leo Grant (lgrant)"}, {"driver": "Uma Reid (ur2)"}]
+
+
+async def test_the_same_toolbar_stands_above_and_below_a_table(site, task):
+    def bar(name):
+        return f"""<div class="bar {name}"><div class=tools><label for={name}>With the ticked</label>
+          <select id={name} name={name}>{options("Choose", "Archive")}</select> <button>Go</button></div>
+          <div class=tools><label>Show <select>{options("All")}</select></label>
+          <button type=button>Show</button></div></div>"""
+
+    site.page("/", form(bar("upper") + table(["", "Parcel"], TICKS) + bar("lower"), buttons=""))
+
+    async def script(page):
+        await tick(page)
+        await page.locator("#upper").focus()
+        await page.keyboard.type("Archive")
+        await page.get_by_text("Go").first.click()
+        await see(page)
+
+    await task.teach(script, "Archive the parcels Alpha and Bravo")
+    await task.finishes(parcels=["Delta", "Echo"])
+    assert site.saved == [{"upper": "Archive", "parcel": ["Delta", "Echo"], "lower": "Choose"}]
+
+
+async def test_one_rows_menu_acts_on_all_the_ticked_rows(site, task):
+    rows = [(*row, "<a href=# onclick='menu.hidden = false'>More</a>") for row in TICKS]
+    menu = "<ul id=menu hidden><li><a href=# onclick='document.forms[0].submit()'>Hold</a></ul>"
+    site.page("/", form(table(["", "Parcel", ""], rows), buttons="") + menu)
+
+    async def script(page):
+        await tick(page)
+        await follow(page.locator("tr", has_text="Bravo"), "More")
+        await follow(page, "Hold")
+        await see(page)
+
+    await task.teach(script, "Halte Alpha und Bravo zurück")
+    assert task.lesson.recipe.examples == ["Halte {parcels} zurück"]
+    await task.finishes(parcels=["Alpha", "Delta", "Echo"])
+    assert site.saved == [{"parcel": ["Alpha", "Delta", "Echo"]}]
+
+
+async def test_a_name_that_the_app_makes_of_a_file_follows_that_file(site, task, tmp_path):
+    site.page(
+        "/",
+        f"""<label>Add picture <input type=file id=pick></label><div id=tiles></div>
+        {form(hidden("picture", "") + field("Caption"))}<script>
+        const add = (name) => tiles.insertAdjacentHTML('afterbegin',
+          `<button onclick="document.forms[0].picture.value = '${{name}}'">${{name}}</button>`);
+        ['meadow', 'forest'].forEach(add);
+        pick.onchange = () => add(pick.files[0].name.split('.')[0]);</script>""",
+    )
+    for name in ("harbour.png", "castle.png"):
+        (tmp_path / name).write_text("picture")
+
+    async def script(page):
+        await page.set_input_files("#pick", tmp_path / "harbour.png")
+        await press(page, "harbour")
+        await type_into(page, "#caption", "Boats")
+        await save(page)
+
+    await task.teach(script, "Upload harbour.png with the caption Boats")
+    await task.finishes(file=tmp_path / "castle.png", caption="Towers")
+    assert site.saved == [{"picture": "castle", "caption": "Towers"}]
+
+
+async def test_a_noun_of_the_sentence_is_no_value_but_a_folder_in_a_side_tree_is(site, task):
+    folders = "".join(f"<li><a href='/?folder={name}'>{name}</a>" for name in ("Inbox", "Drafts", "Travel"))
+    tools = "<ul><li><a href=#>Note Manager</a><li><a href=#>Note</a><li><a href=#>Tags</a></ul>"
+    site.route(
+        "/",
+        lambda request: (
+            f"<nav><ul>{folders}</ul></nav>{tools}"
+            + form(hidden("folder", request.fields.get("folder", "")) + field("Title"))
+        ),
+    )
+
+    async def script(page):
+        for link in ("Travel", "Note", "Note Manager"):
+            await follow(page, link)
+        await type_into(page, "#title", "Visas")
+        await save(page)
+
+    await task.teach(script, "File the Note Visas in the folder Travel")
+    assert task.lesson.recipe.examples == ["File the Note {title} in the folder {folder}"]
+    await task.finishes(title="Ideas", folder="Drafts")
+    assert site.saved == [{"folder": "Drafts", "title": "Ideas"}]
+
+
+async def test_the_user_and_the_password_are_asked_in_two_dialogs(site, task):
+    site.route("/call", lambda _: {"ok": True})
+    site.page(
+        "/",
+        """<div id=view></div><script>
+        const ask = (label, type, role) => new Promise((done) => {
+          view.innerHTML =
+            `<form role=${role}><label>${label} <input type=${type}></label><button>OK</button></form>`;
+          view.firstChild.onsubmit = (event) => (event.preventDefault(), done(event.target[0].value));
+        });
+        setTimeout(async () => {
+          const user = await ask('User name', 'text', 'dialog');
+          await post('/call', {user, password: await ask('Password', 'password', 'dialog')});
+          save({note: await ask('Note', 'text', 'group')});
+        }, 400)</script>""",
+    )
+
+    async def script(page):
+        for label, text in (("User name", "ann"), ("Password", "a long secret"), ("Note", "Hello")):
+            await page.get_by_label(label).click()
+            await page.keyboard.type(f"{text}\n")
+        await see(page)
+
+    await task.teach(script, "Keep the note Hello")
+    await task.finishes(note="Goodbye")
+    assert site.received("/call") == [{"user": "ann", "password": "a long secret"}]
+    assert site.saved == [{"note": "Goodbye"}]
+
+
+async def test_a_chip_field_gets_its_value_once(site, task):
+    chips = """<p><label for=to>To</label><span id=box>
+      <input id=to name=to style="position: absolute; opacity: 0; width: 9px">
+      <input id=entry aria-label=To></span></p><script>
+      to.onfocus = () => entry.focus();
+      const chip = () => {
+        const text = entry.value.replace(',', '').trim();
+        entry.value = '';
+        if (!text) return;
+        entry.before(Object.assign(document.createElement('span'), {textContent: text, className: 'chip'}));
+        to.value = [...box.querySelectorAll('.chip')].map((one) => one.textContent).join(', ');
+      };
+      entry.onblur = chip;
+      entry.oninput = () => entry.value.endsWith(',') && chip()</script>"""
+    site.page("/", form(chips + field("Subject")))
+
+    async def script(page):
+        await type_into(page, "#entry", "ann@example.com")
+        await type_into(page, "#subject", "Lunch")
+        await save(page)
+
+    await task.teach(script, "Write to ann@example.com about Lunch")
+    await task.finishes(to="bo@example.com", subject="Tea")
+    assert site.saved == [{"to": "bo@example.com", "subject": "Tea"}]
+
+
+async def test_a_table_is_read_as_a_person_sees_it(so, site, task):
+    style = """<style>.reader { position: absolute; width: 1px; height: 1px; overflow: hidden }
+      .acts { position: relative; left: -9999em } tr:hover .acts { left: 0 }</style>"""
+    rows = [
+        (
+            f"<label class=reader>Tick {name}</label><input type=checkbox>",
+            f"<b>{name}</b><div class=acts><a href=#>Change</a> | <a href=#>Drop</a></div>",
+            "<span class=reader>Yes</span>",
+        )
+        for name in PARCELS
+    ]
+    headers = [
+        "<span class=reader>Tick all</span>",
+        "Parcel <span class=reader>Sort ascending.</span>",
+        "Paid",
+    ]
+    site.page("/", style + table(headers, rows))
+    await task.teach(lambda page: page.get_by_text("Paid").click(modifiers=["Alt"]), "List them", writes=0)
+    (read,) = (await task.finishes()).outputs.values()
+    assert read == [{"Parcel": name, "Paid": True} for name in PARCELS]
+
+    # A stored recipe may call a column by all that a screen reader says of it.
+    recipe, heard = task.lesson.recipe, "Parcel Sort ascending."
+    listing = recipe.steps[-1].read_list
+    listing.columns = {heard: listing.columns["Parcel"]}
+    so.home.library.save(recipe, task.lesson.evidence, {})
+    (read,) = (await task.finishes()).outputs.values()
+    assert read == [{heard: name} for name in PARCELS]
+
+
+async def test_a_pdf_that_a_browser_would_show_is_kept_as_a_file(site, task):
+    inline = {"Content-Disposition": "inline; filename=invoice.pdf"}
+    site.route(
+        "/pdf",
+        lambda request: web.Response(
+            body=f"%PDF-1.4 {request.fields['of']}".encode(), content_type="application/pdf", headers=inline
+        ),
+    )
+    links = [(name, f"<a href='/pdf?of={name}' target=_blank>PDF</a>") for name in PARCELS]
+    site.page("/", table(["Parcel", "Invoice"], links))
+
+    async def script(page):
+        await follow(page.locator("tr", has_text="Bravo"), "PDF")
+        await page.wait_for_timeout(1000)
+
+    await task.teach(script, "Get the invoice of Bravo", writes=0)
+    assert Path((await task.finishes(parcel="Echo")).outputs["download"]).read_bytes() == b"%PDF-1.4 Echo"
+
+
+async def test_an_export_may_take_far_longer_while_it_shows_progress(site, task, monkeypatch):
+    monkeypatch.setattr("showonce.executor.timing.BUSY", 1)
+    monkeypatch.setattr("showonce.executor.timing.ANSWER", 1)
+    began = {}
+
+    def start(request):
+        began[request.fields["ledger"]] = time.time()
+        return site.store(request)
+
+    def progress(request):
+        ledger = request.fields["ledger"]
+        return {"part": (time.time() - began[ledger]) / {"Wages": 1.5, "Sales": 8}[ledger]}
+
+    site.route("/save", start)
+    site.route("/progress", progress)
+    attached = {"Content-Disposition": "attachment"}
+    site.route("/file", lambda request: web.Response(text=request.fields["ledger"], headers=attached))
+    site.page(
+        "/",
+        f"""{field("Ledger")}<button id=go>Export</button><p id=state></p><script>go.onclick = async () => {{
+          await post('/save', {{ledger: ledger.value}});
+          const ask = async () => (await (await fetch('/progress?ledger=' + ledger.value)).json()).part;
+          for (let part = 0; part < 1; part = await ask()) {{
+            state.innerHTML = `<progress value=${{part}}></progress>`;
+            await new Promise((done) => setTimeout(done, 600));
+          }}
+          state.innerHTML = `The file is ready. <a href="/file?ledger=${{ledger.value}}">Download</a>`;
+        }}</script>""",
+    )
+
+    async def script(page):
+        await type_into(page, "#ledger", "Wages")
+        await press(page, "Export")
+        async with page.expect_download():
+            await follow(page, "Download")
+
+    await task.teach(script, "Export the ledger Wages")
+    assert Path((await task.finishes(ledger="Sales")).outputs["download"]).read_text() == "Sales"
+    assert site.saved == [{"ledger": "Sales"}]
+
+
+async def test_what_a_page_sends_as_it_is_left_does_not_put_its_save_in_doubt(site, task):
+    site.route("/draft", lambda _: {"ok": True})
+    site.page(
+        "/",
+        table(["Parcel"], [[f"<a href='/edit?id={10 + at}'>{one}</a>"] for at, one in enumerate(PARCELS)]),
+    )
+    site.route(
+        "/edit",
+        lambda request: (
+            form(hidden("id", request.fields["id"]) + field("Note"))
+            + "<script>document.forms[0].onsubmit = () => onpagehide = () => "
+            + f"post('/draft', {{drop: {request.fields['id']}}})</script>"
+        ),
+    )
+
+    async def script(page):
+        await follow(page, "Bravo")
+        await type_into(page, "#note", "Fragile")
+        await save(page)
+
+    await task.teach(script, "Note Fragile on Bravo")
+    await task.finishes(parcel="Echo", note="Heavy")
+    assert site.saved == [{"id": "13", "note": "Heavy"}]
