@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
 
 from ..browser.browsers import Browsers
-from ..executor.probe import probe
+from ..executor.rehearsal import edits_fields, rehearse
 from ..executor.state.services import Services
 from ..recipes.editing.edits import rename_param
 from ..recipes.errors import InputError
@@ -55,7 +56,10 @@ async def teach(
     session = home.logins.load(origin_of(brief.url), None)
     # A session that a login block made is left out, so that this recipe is shown the login too.
     by_hand = session if session and session.get("by_hand") else None
-    async with browsers.page(cdp=cdp, headless=script is not None, session=by_hand) as page:
+    async with AsyncExitStack() as window:
+        page = await window.enter_async_context(
+            browsers.page(cdp=cdp, headless=script is not None, session=by_hand)
+        )
         shown = await record(
             page,
             brief,
@@ -66,14 +70,17 @@ async def teach(
             credentials=home.secrets.http_credentials,
             new_bar=new_bar,
         )
-    for address in shown.addresses:
-        home.secrets.take_from(address)
-    learned = learn(brief, log, shown.typed, home.operations.told(origin_of(brief.url)))
-    without_login = learned.lesson.recipe.model_copy(update={"login": []})  # a probe never tries a password
-    await probe(
-        without_login, learned.lesson.evidence, shown.session, partial(browsers.get, headless=True), home
-    )
-    lesson = await _finish(learned, log, services, review)
+        if cdp or script or not review:  # else the teacher can look at the page while reading the review
+            await window.aclose()
+        for address in shown.addresses:
+            home.secrets.take_from(address)
+        learned = learn(brief, log, shown.typed, home.operations.told(origin_of(brief.url)))
+        recipe, evidence = learned.lesson.recipe, learned.lesson.evidence
+        if script is None or edits_fields(recipe, evidence):
+            services.progress(f"Rehearsing {recipe.name}. That saves nothing.")
+            headless = partial(browsers.get, headless=True)
+            learned.lesson.warnings += await rehearse(recipe, evidence, shown.session, headless, home)
+        lesson = await _finish(learned, log, services, review)
     if lesson:
         await _keep_session(
             lesson, learned, shown, services, attached=cdp is not None, may_ask=review is not None

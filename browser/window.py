@@ -46,7 +46,7 @@ class Window:
     async def release(self) -> None:
         """Leave a browser that is not ours as it was."""
         self.context.remove_listener("page", self._opened)
-        self.traffic.stop()
+        await self.traffic.stop()
         for tab in self.tabs:
             await tab.detach()
 

@@ -47,16 +47,27 @@ class Interceptor:
 
     @staticmethod
     async def of(browser: Browser) -> "Interceptor":
-        if browser not in _STARTED:
-            _STARTED[browser] = asyncio.ensure_future(Interceptor._start(browser))
-        return await asyncio.shield(_STARTED[browser])
+        """Add an owner before awaiting anything else, or it may have ended."""
+        while True:
+            if browser not in _STARTED:
+                _STARTED[browser] = asyncio.ensure_future(Interceptor._start(browser))
+            started = _STARTED[browser]
+            interceptor = await asyncio.shield(started)
+            if _STARTED.get(browser) is started or not browser.is_connected():
+                return interceptor
+
+    async def end_if_idle(self, browser: Browser) -> None:
+        """So that a window which stays open does not wait for this process."""
+        if not self._owners and _STARTED.pop(browser, None):
+            with suppress(PlaywrightError):
+                await self._session.detach()
 
     @staticmethod
     async def _start(browser: Browser) -> "Interceptor":
         session = await browser.new_browser_cdp_session()
         interceptor = Interceptor(session)
         session.on("Fetch.requestPaused", interceptor._paused)
-        browser.on("disconnected", _STARTED.__delitem__)
+        browser.on("disconnected", _forget)
         session.on("Fetch.authRequired", interceptor._challenged)
         patterns = [{"resourceType": kind} for kind in _PAUSED]
         await session.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
@@ -91,9 +102,6 @@ class Interceptor:
 
     def _detached(self, event: Event) -> None:
         self._workers.pop(event["sessionId"], None)
-
-    async def targets(self) -> list[Event]:
-        return (await self._session.send("Target.getTargets", {"filter": [{"type": "page"}]}))["targetInfos"]
 
     def add(self, owner: Owner) -> Callable[[], None]:
         """Returns what ends it."""
@@ -155,6 +163,10 @@ class Interceptor:
 
     def _framing(self, frame: str) -> Owner | None:
         return next((one for one in self._owners if frame in one.frames), None)
+
+
+def _forget(browser: Browser) -> None:
+    _STARTED.pop(browser, None)
 
 
 _STARTED: WeakKeyDictionary[Browser, asyncio.Future[Interceptor]] = WeakKeyDictionary()

@@ -54,13 +54,14 @@ class Traffic:
     async def intercept(self, session: CDPSession) -> None:
         """`session` is that of the first page."""
         assert self._context.browser
-        interceptor = self._interceptor = await Interceptor.of(self._context.browser)
         target = (await session.send("Target.getTargetInfo"))["targetInfo"]
         self._context_id = target["browserContextId"]
         if self._foreign:
-            pages = {one["targetId"] for one in await interceptor.targets() if one["type"] == "page"}
+            listed = (await session.send("Target.getTargets"))["targetInfos"]
+            pages = {one["targetId"] for one in listed if one["type"] == "page"}
             self._foreign_targets = pages - {target["targetId"]}
-        self._leave = interceptor.add(self)
+        self._interceptor = await Interceptor.of(self._context.browser)
+        self._leave = self._interceptor.add(self)
         self._context.on("close", lambda _: self._leave())
 
     async def route_sockets(self) -> None:
@@ -104,10 +105,12 @@ class Traffic:
     def expect_file(self, expected: bool) -> None:
         self._holding.wants_file = expected
 
-    def stop(self) -> None:
+    async def stop(self) -> None:
         self._leave()
         for event, handler in self._handlers.items():
             self._context.remove_listener(event, handler)
+        if self._context.browser:
+            await self._interceptor.end_if_idle(self._context.browser)
 
     @property
     def pending(self) -> list[Request]:
