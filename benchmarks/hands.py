@@ -65,6 +65,12 @@ async def click(locator: Locator, button: Literal["left", "right"] = "left") -> 
     await (await _reach(locator, "click")).click(button=button, delay=40 if manner.get().person else 0)
 
 
+async def click_and_confirm(locator: Locator) -> None:
+    """Click, and answer OK to the browser's own question."""
+    locator.page.once("dialog", lambda dialog: dialog.accept())
+    await click(locator)
+
+
 async def double_click(locator: Locator) -> None:
     await (await _reach(locator, "click")).dblclick()
 

@@ -1,0 +1,1 @@
+"""PostfixAdmin, in German."""
