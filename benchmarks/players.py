@@ -136,8 +136,9 @@ class Pupil:
                 plan = await showonce.plan(case.task.sentence.format_map(case.values))
                 if plan.status != "planned" or len(plan.calls) != 1:
                     return Claim("error", f"not planned: {plan.message}")
+                values = plan.calls[0].params | plan.calls[0].secrets
                 running = showonce.run(
-                    case.task.name, plan.calls[0].params, site=site if moved else None, dry_run=case.dry_run
+                    case.task.name, values, site=site if moved else None, dry_run=case.dry_run
                 )
                 result = await asyncio.wait_for(running, RUN_SECONDS)
         except Exception as error:  # noqa: BLE001  # a crash is a result

@@ -1,6 +1,5 @@
 """What cannot be replayed, said at once while teaching, and what may not be, said in the review."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..recipes.evidence import Evidence, StepEvidence, step_keys
@@ -13,12 +12,6 @@ from ..recipes.words import describe_step
 from .capture.events import Brief, Event
 from .gestures.merge import Gesture
 from .params.sentence import Sentence
-
-_CODE = re.compile(r"[!-~]*[\d@][\w@.-]*(?<![.-])", re.ASCII)
-_NAME = re.compile(r"(?<=[^.!?:] )[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-Þ][a-zß-ÿ]+)*")
-_GERMAN = re.compile(
-    r"\b(der|die|das|den|dem|des|eine?[nmr]?|mit|für|von|zu[mr]?|alle)\b"
-)  # each noun has a capital
 
 
 def caution_for(event: Event) -> str | None:
@@ -67,12 +60,7 @@ def _unused_values(recipe: Recipe) -> list[str]:
     """What looks like a value in the rest of the sentence, and is no control's name."""
     rest = " | ".join(piece for piece in pieces(next(iter(recipe.examples), "")) if isinstance(piece, str))
     controls = fold(" ".join(step.target.name for step in walk(recipe.steps) if step.target))
-    found = [
-        *Sentence(rest).quoted,
-        *_CODE.findall(rest),
-        *([] if _GERMAN.search(rest) else _NAME.findall(rest)),
-    ]
-    words = [word for word in found if "|" not in word and fold(word) not in controls]
+    words = [word for word in Sentence(rest).likely_values if "|" not in word and fold(word) not in controls]
     return [word for word in dict.fromkeys(words) if not any(word in other != word for other in words)]
 
 

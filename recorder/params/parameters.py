@@ -93,7 +93,7 @@ class Parameters:
         inside = [
             one
             for one in self.mentions
-            if _pattern(one).search(text)
+            if self._place_in(text, one)
             and (len(one.value) >= MIN_EMBEDDED or (one.name and not one.read_at))
         ]
         return max(inside, key=lambda one: len(one.value), default=None)
@@ -148,7 +148,7 @@ class Parameters:
             and (len(one.value) >= MIN_EMBEDDED or (suggestion and one.name and not one.read_at))
         ]
         for mention in sorted(usable, key=lambda one: -len(one.value)):
-            if match := _pattern(mention).search(text):
+            if match := self._place_in(text, mention, in_address=suggestion is None):
                 hole = self.hole(mention, match[0], suggestion or "")
                 return (
                     self.embedded(text[: match.start()], suggestion)
@@ -237,7 +237,7 @@ class Parameters:
     def free_name(self, suggestion: str) -> str:
         words = [
             word
-            for word in words_of(re.sub(r"\(.*?\)", "", suggestion))
+            for word in words_of(re.sub(r"\(.*?\)|^\w+\[(?=[^\W_]\w*\]$)", "", suggestion))
             if word not in ("the", "your", "a", "enter", "id")
         ]
         base = "_".join(words[:4]).lstrip("0123456789_") or (
@@ -268,6 +268,16 @@ class Parameters:
         finding = {mention.name for mention in self.mentions if mention.searched or not mention.fields}
         return {name: value for name, value in self.demonstrated().items() if name not in finding}
 
+    def _place_in(self, text: str, mention: Mention, *, in_address: bool = False) -> re.Match[str] | None:
+        """Unlike in a sentence, a value may be followed by a file's extension or a path.
+
+        It is half of a mail address only if that is allowed, or if the other half is a value too.
+        """
+        pairs = [(one.value, mention.value)[::way] for one in self.mentions for way in (1, -1)]
+        in_address |= "@" in text and any(fold("@".join(pair)) in fold(text) for pair in pairs)
+        pattern = whole_token(mention.value).pattern.replace("[.@/-]", r"[^\s\S]" if in_address else "[@]")
+        return re.search(pattern, text, re.IGNORECASE)
+
     def _mention_for_field(self, text: str, element: Described) -> Mention | None:
         """One value in two fields is one parameter, unless the teacher named it twice."""
         alike = [one for one in self.mentions if text.strip() and same_value(one.value, text)]
@@ -279,8 +289,3 @@ class Parameters:
             self.mentions.append(mention)
         mention.fields.append(element.identity)
         return mention
-
-
-def _pattern(mention: Mention) -> re.Pattern[str]:
-    """Unlike in a sentence, a value may be followed by a file's extension or a path."""
-    return re.compile(whole_token(mention.value).pattern.replace("[.@/-]", "[@]"), re.IGNORECASE)

@@ -11,6 +11,14 @@ _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)[\'‘](
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
 _CALLED = re.compile(r"\b(?:the|an?) ([a-z]{3,}) (?:(?:called|named) )?[\"“'‘]?$", re.IGNORECASE)
 _NAMING = re.compile(r" (?:(?:called|named) )?[\"“„'‘]?")
+_CODE = re.compile(r"[\w.-]*[\d@][\w@.-]*(?<![.-])", re.ASCII)
+_NAME = re.compile(r"(?<=[^.!?:] )[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-Þ][a-zß-ÿ]+)*")
+_GERMAN = re.compile(
+    r"\b(der|die|das|den|dem|des|eine?[nmr]?|mit|für|von|zu[mr]?|alle)\b"
+)  # nouns have capitals
+_DAY = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_MARKUP = re.compile(r"[\n\"`\[\]{}<>|=*]|(?<!\w)'|'(?!\w)|(?<=[^\W\d]):")
+MAX_SEARCHED = 2000  # characters
 _JOINING = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # Chinese and Japanese put no space round a word
 
 
@@ -54,6 +62,27 @@ class Sentence:
     @cached_property
     def quoted(self) -> list[str]:
         return [next(filter(None, match.groups())) for match in _QUOTED.finditer(self.text)]
+
+    @cached_property
+    def likely_values(self) -> list[str]:
+        """What is quoted, or written as a code or a name is."""
+        names = [] if _GERMAN.search(self.text) else _NAME.findall(self.text)
+        return [*self.quoted, *_CODE.findall(self.text), *names]
+
+    def values_within(self, typed: str) -> list[str]:
+        """Those of its own that a longer text holds, such as a time's day or a name among markup."""
+        if self.find(typed) or len(typed) > MAX_SEARCHED:
+            return []
+        marked_off = [part.strip() for part in _MARKUP.split(typed) if len(part.strip()) > 1]
+        return [
+            *(day for day in _DAY.findall(typed) if self.find(day)),
+            *(part for part in marked_off if self.spells(part) or (not part.isascii() and part in self.text)),
+            *(
+                value
+                for value in self.likely_values
+                if len(value) > 2 and Sentence(f" {typed}").spells(value)
+            ),
+        ]
 
     @cached_property
     def _spaced(self) -> str:

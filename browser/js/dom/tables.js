@@ -44,6 +44,28 @@ function isHeaderRow(row) {
   );
 }
 
+/** @param {El} row */
+function isTitle(row) {
+  return row.cells.length === 1 && row.cells[0].colSpan > 1;
+}
+
+/** Old pages mark their headers only by making them bold. @param {El | undefined} row @param {El | undefined} next */
+function standsOut(row, next) {
+  /** @param {El} one */
+  const boldness = (one) => leavesIn(one, 30).map((leaf) => +getComputedStyle(leaf).fontWeight >= 600);
+  return (
+    !!row &&
+    !!next &&
+    row.cells.length > 2 &&
+    row.cells.length === next.cells.length &&
+    !row.querySelector("table, input:not([type=checkbox]), select") &&
+    !/\d/.test(row.textContent ?? "") &&
+    boldness(row).length > 2 &&
+    boldness(row).every(Boolean) &&
+    !boldness(next).every(Boolean)
+  );
+}
+
 /** A sticky header is often a table of its own, just before the body's. @param {El} table */
 function headerRowBefore(table) {
   const above = lineage(table, 4).map((outer) =>
@@ -57,12 +79,13 @@ function headerRowBefore(table) {
 /** The header of each column. @param {El} table @returns {El[]} */
 export function headsOf(table) {
   if (isGrid(table)) return layoutOf(table).heads;
-  const row =
-    [...(table.tHead?.rows ?? [])].findLast(
-      (one) => one.querySelector("th") && !one.querySelector("input[type=text]"),
-    ) ??
-    table.tHead?.rows[0] ??
-    [table.querySelector(TABLE_ROW), table.tHead ? null : headerRowBefore(table)].find(isHeaderRow);
+  const rows = [...(table.tHead?.rows ?? [])],
+    named = rows.filter((row) => !isTitle(row) && !row.querySelector("input[type=text]"));
+  const own = named.findLast((row) => row.querySelector("th")) ?? named[0] ?? rows[0];
+  // A header that spans two rows stands in the lower one too.
+  if (own) return [...gridOf(rows)][rows.indexOf(own)];
+  const [first, second] = [...table.rows].slice(0, 4).filter((row) => !isTitle(row));
+  const row = isHeaderRow(first) || standsOut(first, second) ? first : [headerRowBefore(table)].find(isHeaderRow);
   return row ? spreadCells(row) : [];
 }
 
@@ -82,7 +105,7 @@ export function headersOf(el, asked = []) {
   if (!headerIndex.has(table))
     headerIndex.set(
       table,
-      headsOf(table).map((head) => ({ seen: headerText(head, isUnseen), heard: headerText(head) })),
+      Array.from(headsOf(table), (head) => (!head ? {seen: "", heard: ""} : { seen: headerText(head, isUnseen), heard: headerText(head) })),
     );
   return (headerIndex.get(table) ?? []).map(({ seen, heard }) =>
     !seen || (seen !== heard && asked.map(fold).includes(fold(heard))) ? heard : seen,
@@ -123,6 +146,8 @@ function isDataRow(row) {
   const cells = row.cells ?? all(CELL, row);
   if (!cells.length || row.parentElement?.matches("thead, tfoot")) return false;
   if (cells.length === 1 && (cells[0].colSpan > 1 || ariaNumber(cells[0], "colspan") > 1)) return false;
+  const table = tableOf(row);
+  if (table && !table.tHead && row.rowIndex < 4 && headsOf(table).includes(cells[0])) return false;
   return ![...cells].every((cell) => !cell.firstChild || cell.matches("th, [role=columnheader]"));
 }
 

@@ -3,6 +3,7 @@
 import time
 from pathlib import Path
 
+import pytest
 from aiohttp import web
 from support.scrap_site import field, form, hidden, table
 from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
@@ -293,3 +294,46 @@ async def test_what_a_page_sends_as_it_is_left_does_not_put_its_save_in_doubt(si
     await task.teach(script, "Note Fragile on Bravo")
     await task.finishes(parcel="Echo", note="Heavy")
     assert site.saved == [{"id": "13", "note": "Heavy"}]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<thead><tr><th colspan=3>Parcels<tr><td>Name<td>Net<td>Gross</thead>",
+        "<thead><tr><th rowspan=2>Name<th colspan=2>Weight<tr><th>Net<th>Gross</thead>",
+        "<tr><td colspan=3>Parcels<tr><td><b>Name</b><td><b>Net</b><td><b>Gross</b>",
+    ],
+    ids=["title", "two-rows", "bold"],
+)
+async def test_each_column_has_its_own_header(site, task, head):
+    site.page("/", f"<table>{head}<tr><td>Alpha<td>1<td>2<tr><td>Bravo<td>3<td>4</table>")
+    await task.teach(lambda page: page.get_by_text("Net").click(modifiers=["Alt"]), "List them", writes=0)
+    (read,) = (await task.finishes()).outputs.values()
+    assert read == [{"Name": "Alpha", "Net": 1, "Gross": 2}, {"Name": "Bravo", "Net": 3, "Gross": 4}]
+
+
+async def test_values_stand_inside_what_is_typed_and_what_the_app_says(site, task):
+    site.page("/", form(field("Alias") + field("Domain") + field("Until") + field("Rule")))
+
+    def store(request):
+        site.saved.append(request.fields)
+        return f"<p role=status>Das Postfach {request.fields['alias']}@{request.fields['domain']} steht!</p>"
+
+    async def script(page):
+        typed = {
+            "alias": "sales",
+            "domain": "example.com",
+            "until": "2030/08/23 18:00",
+            "rule": "to [[Ida Marsh]]",
+        }
+        for name, text in typed.items():
+            await type_into(page, f"#{name}", text)
+        await press(page, "Save")
+        await see(page, "steht")
+
+    site.route("/save", store)
+    await task.teach(script, "Send sales at example.com to Ida Marsh until 23.08.2030")
+    await task.finishes(alias="press", domain="example.org", until="2031-01-31", rule="Leo Grant")
+    assert site.saved == [
+        {"alias": "press", "domain": "example.org", "until": "2031/01/31 18:00", "rule": "to [[Leo Grant]]"}
+    ]
