@@ -1,0 +1,1 @@
+"""phpMyAdmin, over a small shop's database."""
