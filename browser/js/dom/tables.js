@@ -13,7 +13,7 @@ import {
   tableOf,
 } from "./grids.js";
 import { leafText, leavesIn, textOf } from "./leaves.js";
-import { all, closest, lineage } from "./tree.js";
+import { all, closest, lineage, textNodes } from "./tree.js";
 import { isBehind, isRendered, isShown, isUnseen } from "./visibility.js";
 
 /** @import { El } from "./tree.js" */
@@ -52,7 +52,7 @@ function isTitle(row) {
 /** Old pages mark their headers only by making them bold. @param {El | undefined} row @param {El | undefined} next */
 function standsOut(row, next) {
   /** @param {El} one */
-  const boldness = (one) => leavesIn(one, 30).map((leaf) => +getComputedStyle(leaf).fontWeight >= 600);
+  const boldness = (one) => [...textNodes(one)].map((node) => +getComputedStyle(node.parentElement ?? one).fontWeight >= 600);
   return (
     !!row &&
     !!next &&
