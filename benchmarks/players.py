@@ -133,7 +133,7 @@ class Pupil:
         self._gateway.inquiries.clear()
         try:
             with self._at(home, with_model=True) as showonce:
-                plan = await showonce.plan(case.task.sentence.format_map(case.values))
+                plan = await showonce.plan(case.task.request(case.values, showonce.recipe(case.task.name)))
                 if plan.status != "planned" or len(plan.calls) != 1:
                     return Claim("error", f"not planned: {plan.message}")
                 values = plan.calls[0].params | plan.calls[0].secrets

@@ -1,11 +1,13 @@
 """A task: what a teacher says and does, other values to run it with, and what it must change."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Formatter
 
 from playwright.async_api import Page
+from showonce.recipes.recipe import Recipe
 
 from ..apps.base import CACHE
 from ..content import Change
@@ -43,6 +45,19 @@ class Task:
         """The teacher's sentence, in which a file goes by its name."""
         named = {name: Path(value).name for name, value in self.shown.items() if value.startswith(str(CACHE))}
         return self.sentence.format_map(self.shown | named)
+
+    def request(self, values: Values, recipe: Recipe) -> str:
+        """The sentence with other values. All but lists are quoted, since planning is not scored here."""
+        lists = [param.example for param in recipe.params.values() if isinstance(param.example, list)]
+        bare = {
+            name
+            for name, shown in self.shown.items()
+            if any(all(one in shown for one in items) for items in lists)
+        }
+        bare |= set(re.findall(r'[“"「]\{(\w+)\}', self.sentence))
+        return self.sentence.format_map(
+            {name: text if name in bare else f"“{text}”" for name, text in values.items()}
+        )
 
     async def demonstrate(self, page: Page, values: Values) -> None:
         with unwatched():  # a run with a saved login never sees these controls

@@ -17,7 +17,14 @@ export { find, nearMisses } from "./locate/find.js";
 export { fingerprintOf, traitsOf } from "./locate/fingerprint.js";
 export { earlierPage, nextPage } from "./locate/pagers.js";
 export { countPlaces } from "./locate/places.js";
-export { foldsOfList, listState, optionsAllHold, pagesForNamesakes, scrollList } from "./locate/scrolling.js";
+export {
+  countRecords,
+  foldsOfList,
+  listState,
+  optionsAllHold,
+  pagesForNamesakes,
+  scrollList,
+} from "./locate/scrolling.js";
 
 export { beyondRows, showsNoRows } from "./read/extracted.js";
 export { missingList, readList, scrollRows } from "./read/lists.js";

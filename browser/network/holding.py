@@ -1,6 +1,7 @@
 """A paused request: asking whether it may leave, and following the answer to one that may write."""
 
 import base64
+import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -16,6 +17,8 @@ from .request import SAFE_METHODS, Reply, Request
 Event = dict[str, Any]
 Screen = Callable[[Request], Awaitable[bool]]
 SHORT_ANSWER = 300
+PAGE_PART = 20  # elements, from which markup inside JSON is something to draw
+_END_TAG = re.compile(r"(?:<|\\u003[cC])\\?/\w")
 PDF = "application/pdf"
 
 
@@ -111,6 +114,7 @@ def read_answer(request: Request, text: str) -> None:
     if (data := parse_json(text)) is not None:
         request.replies.append(Reply(time.time(), data))
         request.error = error_in(data, refused=refused)
+        request.brought_html = len(_END_TAG.findall(text)) >= PAGE_PART
     elif "<" not in text and text.strip():
         request.error = text[:SHORT_ANSWER] if refused else ""
         request.replies += [Reply(time.time(), text.strip())] * (len(text) < SHORT_ANSWER)

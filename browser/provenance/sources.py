@@ -12,11 +12,13 @@ from urllib.parse import unquote_plus
 from pydantic import BaseModel
 
 from ...recipes.target import Target
+from ...recipes.template import placeholders
 from ...recipes.values import fold
 from ..network.bodies import family_of, key_of, leaves
 from ..network.request import Reply, Request, holds_value
 from .spelling import letters
 
+_FIELD_ROLES = ("textbox", "searchbox", "spinbutton", "combobox")
 MAX_ANSWERS = 60  # the latest, which are searched for the record
 
 
@@ -90,6 +92,8 @@ def names_record(context: Context, slot: str, record: str) -> bool:
 
 
 def is_option(target: Target, context: Context) -> bool:
+    if target.row is not None and target.role in _FIELD_ROLES:  # a form may be laid out as a table
+        return not placeholders(target.row)
     return target.row is None and (
         context.in_popup or target.role in ("option", "radio", "checkbox", "menuitem")
     )
@@ -149,7 +153,7 @@ class Sources:
         """Whether it typed the name of a record that was then chosen, or part of that name."""
         later, typed = self._after(act), fold(next(iter(act.texts.get("text", [])), ""))
         chosen = takewhile(lambda one: one.kind != "fill" and not (one.is_commit and not one.picks), later)
-        is_search = act.kind == "fill" and act.record is None and not act.is_commit and bool(typed)
+        is_search = act.kind == "fill" and not act.picks and not act.is_commit and bool(typed)
         return is_search and any(typed in fold(one.record or "") for one in chosen)
 
     def _narrows_list(self, act: Act) -> bool:

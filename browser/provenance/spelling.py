@@ -20,8 +20,8 @@ def digest(text: str) -> str:
 
 
 def is_word(text: str) -> bool:
-    """Such as a programmer writes to name an action or a state."""
-    return bool(re.fullmatch(r"[^\W\d][\w.$:/-]{0,60}", text)) and not is_token(text)
+    """Such as a programmer writes to name an action, a route or a state."""
+    return bool(re.fullmatch(r"/?[^\W\d][\w.$:/-]{0,60}", text)) and not is_token(text)
 
 
 def is_token(text: str) -> bool:

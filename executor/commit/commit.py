@@ -4,9 +4,11 @@ import asyncio
 
 from ...browser.network.request import CREDENTIAL
 from ...browser.provenance.spelling import is_token
+from ...browser.provenance.views import cells_of
 from ...browser.redaction import MASK
 from ...recipes.evidence import StepEvidence
 from ...recipes.results import Difference
+from ...recipes.values import fold
 from .. import timing
 from ..actions import ACTIONS
 from ..downloads import collect_download
@@ -14,8 +16,10 @@ from ..errors import Doubt, DryRunEnd, Failed, Refused, Stop
 from ..guard.compare import AS_TAUGHT, NOTHING
 from ..login.secrets import secret_fields
 from ..run import Turn
+from ..search.query import search
 from ..setting import is_already_so, may_undo, note_setting
 from ..state.step import Attempt
+from ..verdict.answers import read_answer
 from ..verdict.judge import Verdict, weigh
 from ..verdict.signs import Observed, Signs
 from ..waits import await_requests
@@ -220,6 +224,8 @@ def _explain(turn: Turn) -> str:
 
 async def _with_read_back(turn: Turn, verdict: Verdict, seen: Observed) -> Verdict:
     signs = Signs(seen, turn.evidence or StepEvidence(), turn.values)
+    if verdict.outcome in ("done", "unknown") and await _led_on_as_taught(turn, signs):
+        return Verdict("done")
     if not _wants_read_back(turn, verdict, signs):
         return verdict
     is_routine = verdict.outcome == "done" and verdict.read_back != "suspicion"
@@ -231,6 +237,25 @@ async def _with_read_back(turn: Turn, verdict: Verdict, seen: Observed) -> Verdi
         gain_evidence(turn, seen, stored)
         turn.report.note = turn.report.note or ("" if verdict.outcome == "done" else "it was read back")
     return weigh(verdict, found)
+
+
+async def _led_on_as_taught(turn: Turn, signs: Signs) -> bool:
+    """It entered nothing, and all that came of it was the form or the question of a later commit, as now."""
+    shown, after, steps = turn.evidence, turn.after, turn.run.spec.recipe.steps
+    if not (shown and shown.reveals and not shown.messages and after and after.target) or signs.entries:
+        return False
+    at = next((at for at, step in enumerate(steps) if step is turn.step), len(steps))
+    is_as_taught = all(read_answer(one).likeness == "alike" and not one.is_new for one in signs.seen.sent)
+    was_there = fold(turn.render(after.target.name)) in cells_of(turn.act.context.lines)
+    if (
+        not (signs.seen.sent and is_as_taught)
+        or was_there
+        or signs.error
+        or not any(one.commit for one in steps[at + 1 :])
+    ):
+        return False
+    next_shown = turn.run.evidence_for(after)
+    return (await search(turn, after.target, next_shown.element if next_shown else None)).state == "found"
 
 
 def _wants_read_back(turn: Turn, verdict: Verdict, signs: Signs) -> bool:

@@ -6,6 +6,7 @@ from ...browser.network.request import endpoint_of
 from ...browser.world import Element
 from .. import timing
 from ..errors import Stop
+from ..guard.paging import places_after
 from ..locate import locate
 from ..run import Turn
 from ..search.lookup import Lookup
@@ -43,7 +44,8 @@ async def _has_namesake(turn: Turn, pages: int, cells: int) -> bool | None:
     assert turn.step.target
     lookup = Lookup(turn, turn.step.target, turn.evidence.element if turn.evidence else None)
     here, first, seen = endpoint_of(turn.tab.page.url), None, set[str]()
-    for _ in range(pages + 1):
+    rows = 0
+    for page in range(1, pages + 2):
         match = await lookup.look()
         if match.state in ("ambiguous", "many_rows"):
             return True
@@ -62,7 +64,10 @@ async def _has_namesake(turn: Turn, pages: int, cells: int) -> bool | None:
         ):
             return True
         pager = await match.world.call("nextPage")
-        if pager is None or not await click_aside(turn, Element(match.world, pager)):
+        rows += await match.world.call("countRecords", lookup.query)
+        if pager is None or not await click_aside(
+            turn, Element(match.world, pager), places_after(page, rows)
+        ):
             return False
         await await_settled(turn, timing.LIST_QUIET)
     return None

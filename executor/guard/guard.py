@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
 from ...browser.network.errors import was_turned_away
 from ...browser.network.request import Request
 from ...browser.provenance.answers import given_texts
-from ...browser.provenance.sources import Sources
+from ...browser.provenance.sources import Act, Sources
 from ...recipes.evidence import RecordedRequest
 from ...store.operations import SiteOperations
 from .. import timing
@@ -18,6 +18,7 @@ from ..state.step import Attempt, RunValues, StepState
 from ..state.viewer import Handover
 from .commit_gate import Decision, decide
 from .compare import compare
+from .paging import asks_for_page
 from .purposes import Purposes, holds_entry, is_bare, is_empty, is_proven_read, requests_of
 from .undeclared import is_unseen_link, may_save
 
@@ -64,15 +65,16 @@ class Guard:
         self._spec, self._values, self._handover, self._claims = spec, values, handover, claims
         self._turns, self._requests = turns, requests
         self._asides, self._aside_from, self._has_ended = 0, 0, False
+        self._places: Collection[int] = ()
 
     @contextmanager
-    def aside(self) -> Iterator[None]:
-        """For what is no step of the recipe, and so may only read."""
-        self._asides, self._aside_from = self._asides + 1, len(self._requests)
+    def aside(self, places: Collection[int] = ()) -> Iterator[None]:
+        """For what is no step of the recipe, and so may only read. A pager may ask for `places`."""
+        self._asides, self._aside_from, self._places = self._asides + 1, len(self._requests), places
         try:
             yield
         finally:
-            self._asides -= 1
+            self._asides, self._places = self._asides - 1, ()
 
     @property
     def is_aside(self) -> bool:
@@ -254,6 +256,8 @@ class Guard:
     async def _admits_unknown(self, request: Request, turn: StepState) -> bool:
         sources = self.sources()
         bare = is_bare(request, sources)
+        if self._turns_page(request, sources):
+            return True
         if self._is_loading(turn) and not _is_change(request):  # the app sends it unprompted
             if bare or self._may_only_read:  # a rehearsal does not even let it mark the record as seen
                 return bare
@@ -278,6 +282,23 @@ class Guard:
             )
             return bare and not may_be_order
         return bare and await self._wait_until_needed(request, turn)
+
+    def _turns_page(self, request: Request, sources: Sources) -> bool:
+        """The pager's own request, once, while no form holds a value or a tick of this run."""
+        is_clean = not any(act.ticked for act in sources.recent) and not any(
+            map(self._is_saved, sources.entries)
+        )
+        if not (is_clean and asks_for_page(request, self._places)) or self._spec.read_only:
+            return False
+        self._places = ()
+        return not request.operation.startswith("mutation ")
+
+    def _is_saved(self, act: Act) -> bool:
+        writes = [write for shown in self._spec.evidence.steps.values() for write in shown.writes]
+        return (
+            any(one.step == act.step and one.is_entry for write in writes for one in write.origins)
+            or not self._spec.evidence.steps
+        )
 
     async def _wait_until_needed(self, request: Request, turn: StepState) -> bool:
         """A bare request waits for as long as the run gets on without it. One of a commit ends with that."""

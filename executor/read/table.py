@@ -15,6 +15,7 @@ from ...recipes.template import render_parts
 from ...recipes.values import fold
 from .. import timing
 from ..errors import Stop
+from ..guard.paging import places_after
 from ..login.detect import raise_if_asked
 from ..run import Turn
 from ..search.query import error_on_page, worlds_for
@@ -265,7 +266,8 @@ class Reader:
 
     async def _click_next(self) -> bool:
         with suppress(Gone):
-            if self._world and await click_aside(self.turn, Element(self._world, self._view["next"])):
+            places = places_after(self._turned + 1, len(self.rows))
+            if self._world and await click_aside(self.turn, Element(self._world, self._view["next"]), places):
                 return True
         await await_reaction(self.turn)
         view = await self._call("readList", self._view["drawn"], False) or {}

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -58,9 +59,9 @@ async def _frame_is_uncovered(turn: Turn, element: Element, point: tuple[float, 
     return turn.tab.is_main(element.world) or await turn.tab.main.call("coverOfFrame", *point) is None
 
 
-async def click_aside(turn: Turn, element: Element) -> bool:
-    """A click that is no step of the recipe, so it may write nothing."""
-    with turn.run.guard.aside():
+async def click_aside(turn: Turn, element: Element, places: Collection[int] = ()) -> bool:
+    """A click that is no step of the recipe, so it may write nothing. A pager may ask for `places`."""
+    with turn.run.guard.aside(places):
         try:
             await shielded_click(turn, element)
         except Missed:

@@ -3,6 +3,7 @@
 from rapidfuzz import process
 
 from ...browser.world import Element, World
+from ..guard.paging import places_after
 from ..timing import until_page
 from ..waits import await_reaction, await_settled
 from .lookup import Lookup, Outcome
@@ -26,14 +27,17 @@ async def draw_all_columns(lookup: Lookup) -> Outcome:
 
 
 async def look_further(lookup: Lookup) -> Outcome:
-    seen: set[str] = set()
-    for _ in range(MAX_PAGES):
+    seen, rows = set[str](), 0
+    for page in range(1, MAX_PAGES + 1):
         world = lookup.match.world
         if not world or await _scroll_through(lookup, world):
             break
         state = await world.call("listState", lookup.query)
         pager = None if lookup.target.role == "option" else await world.call("nextPage")
-        if pager is None or state in seen or not await click_aside(lookup.turn, Element(world, pager)):
+        if pager is None or state in seen:
+            break
+        rows += await world.call("countRecords", lookup.query)
+        if not await click_aside(lookup.turn, Element(world, pager), places_after(page, rows)):
             break
         seen.add(state)
         if await _is_here(lookup):

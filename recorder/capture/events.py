@@ -20,10 +20,13 @@ class Message(_FromPage):
     text: str
     notice: bool = False
     tone: Literal["error", "success", ""] = ""
+    is_furniture: bool = Field(default=False, exclude=True)  # merely opening a page brings it too
 
     @property
     def is_alarming(self) -> bool:
-        return self.tone == "error" or (self.notice and sounds_like_refusal(self.text))
+        return not self.is_furniture and (
+            self.tone == "error" or (self.notice and sounds_like_refusal(self.text))
+        )
 
 
 class Container(_FromPage):
@@ -41,6 +44,7 @@ class RowText(_FromPage):
     in_list: bool = False  # that ancestor is a row or a list's item
     repeats: bool = False  # a neighbouring row has it too
     is_label: bool = False  # of a field or a button
+    namesakes: int = 1  # rows that have this text and such a field, as a form that is drawn twice does
     key: dict[str, Any] = {}
     part: str | None = None  # its selector within its card
 
@@ -90,6 +94,7 @@ class Described(_FromPage):
     labelled: bool = True  # the name is one that a person sees, not a hint from the markup
     reacts: bool = True
     twins: int = 1  # how many elements answer to this role and name
+    twins_in_column: int | None = None
     nth: int = 1
     containers: list[Container] = []
     column: str | None = None

@@ -57,6 +57,7 @@ def add_confirmation(
         for one in texts
         if one.text not in messages and (one.notice or sounds_like_refusal(one.text))
     ]
+    others += [one.text for other in taught.gestures for one in other.messages if one.is_furniture]
     cells = [text for act in taught.sources(gesture).acts if act.picks for text in act.context.cells]
 
     evidence.messages = list(dict.fromkeys(_template(text, parameters, cells) for text in messages))
@@ -94,7 +95,7 @@ def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: 
     calm = [
         one
         for one in drawn
-        if not one.is_alarming
+        if not (one.is_alarming or one.is_furniture)
         and re.search(r"[^\W\d]|[✓✔]", one.text)
         and not parameters.mention_of(one.text)
         and not has_sign("not_yet", one.text)
@@ -118,7 +119,9 @@ def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: 
     ]
     found = notices or [one for one in calm if is_sentence(one.text) and not sounds_like_refusal(one.text)]
     likely = [one for one in found if one.tone == "success" or sounds_like_success(one.text)]
-    return [one.text for one in likely or found][:MAX_MESSAGES]
+    # A box that tells of success may also quote the data, piece by piece.
+    sentences = [one for one in likely if sounds_like_success(one.text) or len(one.text.split()) > 2]
+    return [one.text for one in sentences or likely or found][:MAX_MESSAGES]
 
 
 def _template(text: str, parameters: Parameters, cells: Sequence[str]) -> str:

@@ -18,7 +18,7 @@ def fills_results(request: Request, gesture: Gesture, taught: Taught) -> bool:
         return False
     if entry.element.role == "searchbox":  # its markup says so
         return True
-    if request.status not in (200, None) or _warns(gesture) or taught.acts[entry].in_row:
+    if request.status not in (200, None) or _warns(gesture) or taught.acts[entry].picks:
         return False
     typed, later = fold(entry.event.value), taught.after(gesture)[:LOOK_AHEAD]
     shown = _brought(request, gesture)
@@ -59,7 +59,6 @@ def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
     has_data = brings_list(request) or bool(
         answered & ({fold(one.text) for one in gesture.messages} | held | {record} - {""})
     )
-    is_announced = any(one.notice and not any(map(str.isdigit, one.text)) for one in gesture.messages)
     leads = (
         element.role in _LEADING_ROLES or element.pager or (bool(record) and fold(gesture.label) == record)
     )
@@ -72,7 +71,9 @@ def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
         fold(after.label) in shown or fold(taught.acts[after].record or "") in shown or bool(answered & held)
     )
     return (
-        has_data and not is_announced and (leads or (works_on_it and (is_new or after.kind == "read_list")))
+        has_data
+        and not gesture.is_announced
+        and (leads or (works_on_it and (is_new or after.kind == "read_list")))
     )
 
 

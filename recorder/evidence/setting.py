@@ -17,7 +17,7 @@ def add_setting(evidence: StepEvidence, gesture: Gesture, taught: Taught, parame
     if act.enters and context.held:
         evidence.held = digest(context.held)
     evidence.was_blank = (
-        gesture.kind == "fill" and not (context.held or act.in_row) and sources.has_mostly_blank_form
+        gesture.kind == "fill" and not (context.held or act.picks) and sources.has_mostly_blank_form
     )
     before = taught.before(gesture)[-1:]
     is_raised = any(

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ...browser.network.request import Request
+from ...browser.vocabulary import sounds_like_success
 from ..capture.events import Described, Event, Message
 
 ENTRIES = ("fill", "select", "check", "slide")
 READS = ("read", "read_list")
+HEARD_LATE = 0.1  # seconds by which we may hear of an answer after the page has drawn it
 
 
 @dataclass(eq=False)
@@ -62,8 +64,18 @@ class Gesture:
     @property
     def only_lists(self) -> bool:
         """Whether all that it sent brought a list or a page, with no word of a change."""
-        is_announced = any(one.notice and not any(map(str.isdigit, one.text)) for one in self.messages)
-        return not self.sent or (not is_announced and all(map(brings_list, self.sent)))
+        return not self.sent or (not self.is_announced and all(map(brings_list, self.sent)))
+
+    @property
+    def is_announced(self) -> bool:
+        """Whether a notice told of its outcome. A count does not, nor one that came before any answer."""
+        answered = min((one.finished or 0 for one in self.sent if one.kind != "document"), default=0)
+        return any(
+            one.notice and not one.is_furniture and not any(map(str.isdigit, one.text))
+            for effect in self.effects
+            for one in effect.messages
+            if effect.at > answered - HEARD_LATE or one.tone == "success" or sounds_like_success(one.text)
+        )
 
     def of(self, *kinds: str) -> list[Event]:
         return [effect for effect in self.effects if effect.kind in kinds]
@@ -87,7 +99,26 @@ def merge(events: Sequence[Event]) -> list[Gesture]:
             _MERGERS[event.kind](gestures, event)
         elif acted := next((one for one in reversed(gestures) if one.kind not in READS), None):
             acted.effects.append(event)
+    _mark_furniture(gestures)
     return gestures
+
+
+def _mark_furniture(gestures: list[Gesture]) -> None:
+    """A notice that following a plain link brings says nothing of a save."""
+    links = [
+        one
+        for one in gestures
+        if one.element and one.element.role == "link" and one.led_to and one.requests and not one.sent
+        if not any(request.redirects for request in one.requests) and one is not gestures[-1]
+    ]
+    usual = {
+        message.text
+        for one in links
+        for message in one.messages
+        if message.notice and message.tone != "success" and not sounds_like_success(message.text)
+    }
+    for message in (message for one in gestures for message in one.messages):
+        message.is_furniture = message.text in usual
 
 
 def _in_force(events: Sequence[Event]) -> list[Event]:

@@ -73,8 +73,13 @@ class Parameters:
         return next((one for one in self.mentions if text.strip() and same_value(one.value, text)), None)
 
     def forget_common_nouns(self, used: Sequence[Described]) -> None:
-        """In "Add the user Ann", "user" says what the value is, though a link or a tool is called so too."""
-        data = {fold(row.text) for one in used for row in one.row_texts if row.column}
+        """In "Add the user Ann", "user" says what the value is, though a link or a label has it too."""
+        data = {
+            fold(row.text)
+            for one in used
+            for row in one.row_texts
+            if row.column and not (one.is_field and row.text.islower())
+        }
         data |= {
             fold(one.name) for one in used if one.links_by_id or one.role in ("option", "radio", "checkbox")
         }

@@ -125,8 +125,15 @@ class Sentence:
         return called[1].lower() if called else ""
 
     def is_noun_of(self, span: Span, starts: list[int]) -> bool:
-        """Whether a value begins right after it, at one of those places."""
-        return any(start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts)
+        """Whether a value begins right after it, at one of those places, or it is "the email of" one."""
+        is_property = (
+            span.text.islower()
+            and self.text[: span.start].endswith("the ")
+            and self.text[span.end :].startswith(" of ")
+        )
+        return is_property or any(
+            start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts
+        )
 
     def as_example(self, holes: dict[Span, Hole]) -> str:
         example, position = "", 0

@@ -167,6 +167,8 @@ class Naming:
         name = self._name_in_row(row) or self.parameters.embedded(
             element.name, "option" if named_by_value else None
         )
+        if not element.labelled:  # its markup may count the rows
+            name = re.sub(r"(?<![\w{])\d+|(?<=[_-])\d+(?![\w]*\})", "{*}", name)
         shows_data = (
             element.role == "link" and element.twins == 1 and element.column and not actions_in(element.name)
         )
@@ -230,6 +232,8 @@ class Naming:
         )
         if is_data and element.column:
             return Named(self._target(element.role, name, column=element.column), element.fingerprint)
+        if element.role == "link" and element.twins > 1 and element.twins_in_column == 1:
+            return Named(self._target(element.role, name, column=element.column), element.fingerprint)
         if is_data and element.listed and element.links_by_id:
             return Named(Target(role=element.role, name=name, record=True), element.fingerprint)
         return self._among_twins(name)
@@ -250,11 +254,14 @@ class Naming:
         if twins == 1 and (element.labelled or not element.column):
             return Named(self._target(role, name), {**element.fingerprint, "twins": 1})
         rows = [one for one in element.row_texts if one.in_list and not one.inside and not one.repeats]
+        rows.sort(key=lambda one: not any(map(str.isalpha, one.text)))  # a bare number may be a count
         row = rows[0] if rows and role not in RECORD_ROLES else None
         container = next((one for one in element.containers if one.twins == 1 and twins > 1), None)
         if row and (row.key.get("rowTag") in _ROW_TAGS or not container):
             target = self._target(role, name, row=self.parameters.embedded(row.text), column=row.column)
-            return Named(target, {**element.fingerprint, "key": row.key})
+            is_label = element.is_field and row.namesakes > 1 and not placeholders(target.row or "")
+            again = {"rowTwins": row.namesakes} if is_label else {}
+            return Named(target, {**element.fingerprint, "key": row.key, **again})
         if container:
             target = self._target(role, name, **{container.kind: self.parameters.embedded(container.name)})
             return Named(target, {**element.fingerprint, "twins": 1})

@@ -194,7 +194,7 @@ class StepWriter:
             mention.searched = True
         is_pasted = mention and mention.read_at and mention.value == text
         lead, core, tail = _edges(text) if (place or "\n" in text) and not is_pasted else ("", text, "")
-        suggestion = "text" if element.name == "Code editor" else element.name
+        suggestion = "text" if element.name == "Code editor" else self._label_of(element)
         if element.role == "cell" and element.cell and self._parameters.mention_of(element.cell.text):
             suggestion = f"new {suggestion}"
         if len(suggestion.split()) > 6:  # an instruction, not a label
@@ -203,6 +203,15 @@ class StepWriter:
             "with": lead + self._parameters.entered(core, element, suggestion) + tail,
             "at": place,
         }
+
+    def _label_of(self, field: Described) -> str:
+        """In a form that is laid out as a table, its row says more than its column."""
+        labels = [row.text for row in field.row_texts if row.column and row.key.get("column") == 0]
+        is_form = field.is_field and field.twins > 1 and field.name == field.column
+        is_labelled = (
+            is_form and labels and not any(self._parameters.is_named(row.text) for row in field.row_texts)
+        )
+        return labels[0] if is_labelled and any(map(str.isalpha, labels[0])) else field.name
 
     def _added_text(self, gesture: Gesture) -> tuple[str, str | None]:
         """Text added to what a field held is not that text again: the next record holds another."""

@@ -52,7 +52,8 @@ function isTitle(row) {
 /** Old pages mark their headers only by making them bold. @param {El | undefined} row @param {El | undefined} next */
 function standsOut(row, next) {
   /** @param {El} one */
-  const boldness = (one) => [...textNodes(one)].map((node) => +getComputedStyle(node.parentElement ?? one).fontWeight >= 600);
+  const boldness = (one) =>
+    [...textNodes(one)].map((node) => +getComputedStyle(node.parentElement ?? one).fontWeight >= 600);
   return (
     !!row &&
     !!next &&
@@ -85,7 +86,8 @@ export function headsOf(table) {
   // A header that spans two rows stands in the lower one too.
   if (own) return [...gridOf(rows)][rows.indexOf(own)];
   const [first, second] = [...table.rows].slice(0, 4).filter((row) => !isTitle(row));
-  const row = isHeaderRow(first) || standsOut(first, second) ? first : [headerRowBefore(table)].find(isHeaderRow);
+  const row =
+    isHeaderRow(first) || standsOut(first, second) ? first : [headerRowBefore(table)].find(isHeaderRow);
   return row ? spreadCells(row) : [];
 }
 
@@ -105,7 +107,9 @@ export function headersOf(el, asked = []) {
   if (!headerIndex.has(table))
     headerIndex.set(
       table,
-      Array.from(headsOf(table), (head) => (!head ? {seen: "", heard: ""} : { seen: headerText(head, isUnseen), heard: headerText(head) })),
+      Array.from(headsOf(table), (head) =>
+        !head ? { seen: "", heard: "" } : { seen: headerText(head, isUnseen), heard: headerText(head) },
+      ),
     );
   return (headerIndex.get(table) ?? []).map(({ seen, heard }) =>
     !seen || (seen !== heard && asked.map(fold).includes(fold(heard))) ? heard : seen,

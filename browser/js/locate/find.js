@@ -1,5 +1,6 @@
 // Finding a target by its meaning: role, name and scope.
 
+import { fieldNameOf } from "./fingerprint.js";
 import { candidatesFor, distinct } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
 import { isUncovered } from "../dom/hit-testing.js";
@@ -73,10 +74,13 @@ export function find(query) {
     controls: ownedBy(leaf, key, (within) => choose(poolFor(query, within))),
   }));
   // Without evidence any text could be the name, and only those with the control beside them are rows.
-  const rows =
+  let rows =
     key || query.column !== null || owned.length < 2
       ? owned
       : owned.filter(({ controls }) => controls.length);
+  // A form that is drawn twice has each label twice, and the demonstration saw that too.
+  if (rows.length > 1 && rows.length === query.fingerprint?.rowTwins)
+    rows = rows.filter(({ controls }) => controls.some((el) => fieldNameOf(el) === query.fingerprint?.field));
   const sameThing =
     rows.length > 1 &&
     rows.every(({ controls }) => controls.length) &&

@@ -37,7 +37,7 @@ const MAX_OTHERS = 40;
  * @property {number[]} box x, y, width and height on the page
  *
  * @typedef {Pick<Traits, "role" | "name" | "field" | "href" | "id"> & {context: string, ofOtherRow: boolean}} Other
- * @typedef {Traits & {others: Other[], twins: number, twinsSharePath?: boolean, key?: KeyFingerprint}} Fingerprint
+ * @typedef {Traits & {others: Other[], twins: number, twinsSharePath?: boolean, rowTwins?: number, key?: KeyFingerprint}} Fingerprint
  */
 
 /**

@@ -6,7 +6,7 @@ import { cardOf } from "../dom/items.js";
 import { leafText, leavesIn, textOf } from "../dom/leaves.js";
 import { addressOf, hintsOf, markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
-import { PRESSABLE, familyOf, isControl, roleOf } from "../dom/roles.js";
+import { FIELD, PRESSABLE, familyOf, isControl, roleOf } from "../dom/roles.js";
 import { tableOf } from "../dom/grids.js";
 import { dataTables, headersOf } from "../dom/tables.js";
 import { all, holds, lineage } from "../dom/tree.js";
@@ -22,7 +22,9 @@ const NEXT_PAGE =
   /^((go to )?(the )?next( page)?|older( \w+)?|(load|show|see|view) more( \w+)?|more results|weiter|nächste( seite)?|suivant|siguiente|下一页|次へ)$/i;
 const STATED_TOTAL = /\b\d[\d,.]* ?(?:[-–—]|to) ?\d[\d,.]* (?:of|von|sur|de) (\d+(?:[,.]\d{3})*)(?![\d+])/i;
 const RANGE = /(\d+) ?[-–—~〜～] ?(\d+)/;
-const PLACE = /^(page|paged|page_?(no|num|number)|offset|start|skip)$/i;
+const FAR = 5; // ancestors of a list, in which its count may stand
+const MAX_TEXTS = 300;
+const PLACE = /^(page|paged|page_?(no|num|number)|offset|start|skip|pos)$/i;
 const BACKWARD = /^((go to )?(the )?(prev(ious)?|first)( page)?|newer( \w+)?|zurück|[‹«<←]+)$/i;
 
 /** Whether a click here only turns a list's page. @param {El} el */
@@ -33,6 +35,8 @@ export function isPager(el) {
     (NEXT_PAGE.test(name) && !(el.form && el.type === "submit" && el.form.method === "post"))
   )
     return true;
+  if (placeSentBy(el) !== null && (NEXT_PAGE.test(name) || /^[‹«<←\d]*$/.test(name) || BACKWARD.test(name)))
+    return true;
   const inPager = lineage(el, 5).some((outer) =>
     /\bpag(er|ing|inat\w+)\b/.test(
       `${markupWords(outer)} ${outer.getAttribute("aria-label")?.toLowerCase()}`,
@@ -40,6 +44,16 @@ export function isPager(el) {
   );
   if (pageStep(el) > 0 || (inPager && /\bnext\b/.test(markupWords(el)))) return true;
   return /^((go to )?page )?\d*$|^prev/i.test(name) && (inPager || /[?&](p|page)=\d/.test(addressOf(el)));
+}
+
+/** The page or offset that a form's button asks for, if the form is good for nothing else. @param {El} el */
+function placeSentBy(el) {
+  if (!el.form || el.type !== "submit") return null;
+  const isBare = !all(FIELD, el.form).some(isShown);
+  const place = [el, ...(isBare ? all("input[type=hidden]", el.form) : [])].find(
+    (one) => PLACE.test(one.name) && /^\d+$/.test(one.value),
+  );
+  return place ? +place.value : null;
 }
 
 /** How far on a link's address is, if it is this page's but for its place in a list. @param {El} el */
@@ -166,11 +180,11 @@ function isPagerOrBack(el) {
 
 /** In any language, the one other number beside a range that is as long as the list. @param {string} text @param {number} count */
 function totalBesideRange(text, count) {
-  const plain = text.replace(/(\d)[,.](?=\d{3}\b)/g, "$1");
+  const plain = text.replace(/(\d)[,.](?=\d{3}\b)/g, "$1").replace(/\d+[.,]\d+/g, "");
   const [range, first, last] = plain.match(RANGE) ?? [];
   const others = range ? (plain.replace(range, " ").match(/\d+\+?/g) ?? []) : [];
   const fits =
-    others.length === 1 && +last - +first + 1 === count && +others[0] >= +last && plain.length < 60;
+    others.length === 1 && +last - +first + 1 === count && +others[0] >= +last && plain.length < 80;
   return fits ? others[0] : undefined;
 }
 
@@ -191,5 +205,12 @@ export function statedTotal(list, count) {
       if (total) return +total.replace(/\D/g, "");
     }
   }
-  return null;
+  // Further off, only a range that is as long as the list can be about it.
+  const far = leavesIn(lineage(list, FAR).at(-1), MAX_TEXTS).filter(
+    (leaf) => RANGE.test(leafText(leaf)) && !holds(list, leaf),
+  );
+  const totals = far
+    .filter((leaf) => isShown(leaf) && isOwn(leaf))
+    .flatMap((leaf) => totalBesideRange(leafText(leaf), count) ?? []);
+  return count > 1 && totals.length ? parseInt(totals[0]) : null;
 }

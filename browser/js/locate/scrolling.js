@@ -8,7 +8,7 @@ import { all, closest, lineage } from "../dom/tree.js";
 import { isShown, scrolls } from "../dom/visibility.js";
 import { fold, matcher } from "../text/strings.js";
 import { nextPage } from "./pagers.js";
-import { recordMates, slotMates } from "./records.js";
+import { recordMates, rowOf, slotMates } from "./records.js";
 
 /** @import { El } from "../dom/tree.js" */
 /** @import { Query } from "./query.js" */
@@ -56,6 +56,11 @@ export function scrollList(query, fromTop) {
 export function optionsAllHold(typed) {
   const options = all("[role=option]").filter(isShown);
   return !!typed && options.length > 0 && options.every((el) => fold(textOf(el)).includes(fold(typed)));
+}
+
+/** @param {Query} query */
+export function countRecords(query) {
+  return new Set(recordMates(query).map((el) => rowOf(el, query.fingerprint?.key))).size;
 }
 
 /** Differs when the list shows other records. @param {Query} query */

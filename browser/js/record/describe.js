@@ -8,7 +8,7 @@ import { ITEM, MAX_ROW_DEPTH, cardOf, isItem } from "../dom/items.js";
 import { isEmphasis, leafOf, leafText, leavesIn } from "../dom/leaves.js";
 import { addressOf, alike, hintsOf, kindClasses, likeSiblings, tagPathOf } from "../dom/markup.js";
 import { MAX_LABEL, nameOf } from "../dom/names.js";
-import { editorOf, familyOf, isControl, roleOf, startsPointer, typedInto } from "../dom/roles.js";
+import { FIELD, editorOf, familyOf, isControl, roleOf, startsPointer, typedInto } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
 import { isUsable, surfaceOf } from "../dom/surfaces.js";
 import { CELL, TABLE_ROW, partsOfRow, tableOf } from "../dom/grids.js";
@@ -31,6 +31,7 @@ import { cardSelector, partSelector, standingOf } from "./selectors.js";
 export const MAX_ROW_TEXTS = 40;
 const MAX_CELL_TEXT = 2000;
 const FEW_TWINS = 2;
+const MAX_TWIN_FIELDS = 100;
 const PROSE_WORDS = 8;
 const DOCUMENT_ID = Math.random().toString(36).slice(2, 8);
 
@@ -179,7 +180,17 @@ function rowTexts(el, card) {
 function withTwinsTexts(texts, twins) {
   const others = twins.length > FEW_TWINS ? [] : twins.flatMap((twin) => rowTexts(twin, null));
   const shared = new Set(others.map(({ text }) => text));
-  return texts.map((one) => ({ ...one, repeats: one.repeats || (!one.inside && shared.has(one.text)) }));
+  const rows = new Set(
+    twins
+      .slice(0, MAX_TWIN_FIELDS)
+      .flatMap((twin) => (twin.matches(FIELD) && closest(twin, TABLE_ROW)) || []),
+  );
+  const labels = [...rows].flatMap((row) => leavesIn(row, 1).map(leafText));
+  return texts.map((one) => ({
+    ...one,
+    repeats: one.repeats || (!one.inside && shared.has(one.text)),
+    namesakes: 1 + labels.filter((label) => label === one.text).length,
+  }));
 }
 
 /** A control outside a table belongs to none of its several rows. @param {El} leaf @param {El} el */
@@ -268,6 +279,7 @@ export function describeAnew(el) {
     labelled,
     reacts,
     twins: twins.length,
+    twinsInColumn: columnOf(el) ? twins.filter((twin) => columnOf(twin) === columnOf(el)).length : null,
     nth: twins.indexOf(el) + 1,
     containers: around.map(({ kind, name: title }) => {
       const inside =
