@@ -65,7 +65,7 @@ def _unused_values(recipe: Recipe) -> list[str]:
 
 
 def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator[str]:
-    if step.commit and gesture.was_refused:
+    if step.commit and gesture.was_refused and not shown.messages:
         yield "the app seemed to refuse it while you taught. Teach it again with other values."
     elif step.commit and not shown.can_be_checked:
         yield "it sent nothing and the page gave no sign, so runs will be done but not checked."

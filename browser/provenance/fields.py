@@ -66,11 +66,16 @@ def _without_digests(field: RecordedField, sources: Sources) -> None:
         origin.rest = origin.rest if is_secret or origin.rest == "kept" else ""
 
 
+def list_of(name: str) -> str:
+    """A form may number a list's fields by their rows, as in `selected[3]`."""
+    return family_of(name) if family_of(name) != name else re.sub(r"\[\d+\]$", "[*]", name)
+
+
 def families(parts: Mapping[str, str]) -> dict[str, list[str]]:
     """The names in each list."""
     found: dict[str, list[str]] = defaultdict(list)
     for name in parts:
-        if (family := family_of(name)) != name:
+        if (family := list_of(name)) != name:
             found[family].append(name)
     return found
 
@@ -91,10 +96,10 @@ def _with_lists_joined(parts: dict[str, str], sources: Sources) -> dict[str, str
             for one in _origins(family, joined, sources)
             if one.spelling != "within"
         ]
+        is_ordered = family_of(names[0]) == family  # else each number means another row or field
         if any(
             (act.ticked and act.record is not None)
-            or act.kind == "select"
-            or (len(names) > 1 and act.record is None)
+            or (is_ordered and (act.kind == "select" or (len(names) > 1 and act.record is None)))
             for act in acts
         ):
             parts = {name: text for name, text in parts.items() if name not in names} | {family: joined}
@@ -262,4 +267,6 @@ def _from_page(
 
 def _agree(name: str, key: str) -> bool:
     """Whether a field of a script's request is named after one of the form."""
-    return bool(key) and letters(key_of(name)) == letters(key_of(key)) and not key_of(name).isdecimal()
+    return (
+        bool(key) and letters(key_of(name)) == letters(key_of(key)) and not letters(key_of(name)).isdecimal()
+    )

@@ -117,6 +117,14 @@ class Sources:
         return self.acts[start:]
 
     @cached_property
+    def _last_choosing(self) -> Sequence[Act]:
+        """The recent acts or, on a page that only asks whether to go on, those before it."""
+        end = len(self.acts) - len(self.recent)
+        if not end or any(act.picks or act.enters for act in self.recent):
+            return self.recent
+        return Sources(self.acts[:end], (), 0).recent
+
+    @cached_property
     def entries(self) -> list[Act]:
         """Those of the recent acts that filled in the form."""
         return [act for act in self.recent if (act.enters or act.is_option) and not self._narrows_list(act)]
@@ -125,7 +133,7 @@ class Sources:
     def records(self) -> list[str]:
         """Those that the commit is about: the rows that were ticked, or else the last one chosen."""
         picks = [act for act in self.acts if act.picks]
-        ticked = [act for act in self.recent if act.in_row and act.ticked]
+        ticked = [act for act in self._last_choosing if act.in_row and act.ticked]
         return [act.record or "" for act in ticked or picks[-1:]]
 
     @property
@@ -158,7 +166,9 @@ class Sources:
 
     def _narrows_list(self, act: Act) -> bool:
         is_left_behind = act.context.field not in self.context.form and act.record is None
-        return self.finds_record(act) or (is_left_behind and any(one.picks for one in self._after(act)))
+        return self.finds_record(act) or (
+            is_left_behind and any(one.picks or _was_opened_by(one, act) for one in self._after(act))
+        )
 
     def _after(self, act: Act) -> Sequence[Act]:
         return self.acts[self.acts.index(act) + 1 :]
@@ -187,7 +197,8 @@ class Sources:
 
     def turns_of(self, step: str) -> list[Act]:
         """A loop may have ticked several rows with one step."""
-        ticks = [act for act in self.recent if act.step == step and act.ticked and act.record is not None]
+        choosing = dict.fromkeys([*self._last_choosing, *self.recent])
+        ticks = [act for act in choosing if act.step == step and act.ticked and act.record is not None]
         return ticks or [act for act in self.acts if act.step == step][-1:]
 
     def ids_of(self, act: Act) -> dict[str, list[str]]:
@@ -217,6 +228,17 @@ class Sources:
 
     def _objects_naming(self, name: str) -> list[Any]:
         return [one for reply in self._replies for one in reply.records.get(fold(name), [])] if name else []
+
+
+def _was_opened_by(later: Act, search: Act) -> bool:
+    """A search box may lead straight to the page of what was typed."""
+    typed = letters(next(iter(search.texts.get("text", [])), "")) if search.kind == "fill" else ""
+    now, then = (letters(unquote_plus(one.address)) for one in (later, search))
+    return (
+        bool(typed)
+        and typed not in then
+        and (typed in now or (now != then and typed == letters(later.context.titles.get("page", ""))))
+    )
 
 
 def _tokens(address: str) -> list[str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...browser.network.bodies import family_of, key_of
 from ...browser.network.request import CREDENTIAL, Request, holds_value
-from ...browser.provenance.fields import KEPT_TEXT, families, is_id_of
+from ...browser.provenance.fields import KEPT_TEXT, families, is_id_of, list_of
 from ...browser.provenance.sources import Act, Sources
 from ...browser.provenance.spelling import (
     digest,
@@ -379,7 +379,7 @@ class _Comparison:
         for name, sent in self.request.fields.items():
             if (
                 name in known
-                or family_of(name) in known
+                or list_of(name) in known
                 or not sent
                 or is_token(sent)
                 or CREDENTIAL.search(name)

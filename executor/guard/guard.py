@@ -96,10 +96,20 @@ class Guard:
         ]
         last_commit = max((at for at, one in enumerate(taken[:-1]) if one.step.commit), default=0)
         now = turns[-1].iteration if turns else ()
+        saving = {one.iteration for one in taken if one.step.commit}
+
+        def is_still_ticked(one: StepState) -> bool:
+            """A commit after the loop may only have asked whether to go on."""
+            return (
+                bool(one.act.ticked and one.act.in_row)
+                and one.iteration[:-1] == now
+                and one.iteration not in saving
+            )
+
         acts = [
             one.act
             for at, one in enumerate(taken)
-            if at >= last_commit or now[: len(one.iteration)] == one.iteration
+            if at >= last_commit or now[: len(one.iteration)] == one.iteration or is_still_ticked(one)
         ]
         secrets = {str(value) for name, value in self._values.items() if self._spec.is_secret(name)}
         return Sources(acts, self._requests, time.time(), secrets)

@@ -67,7 +67,12 @@ def add_confirmation(
     )
     evidence.lag = max(evidence.lag, round(took, 2))
     evidence.usual = [_template(text, parameters, cells) for text in dict.fromkeys(others)][:MAX_USUAL]
-    data = [one.text for effect in effects for one in effect.messages if one.text not in messages]
+    data = [
+        one.text
+        for effect in effects
+        for one in effect.messages
+        if one.text not in messages and not (one.notice and len(one.text.split()) > 2)
+    ]
     entered = {mention.name for mention in parameters.mentions if mention.fields}
     entered |= {name for name, param in parameters.params.items() if param.type == "file"}
     evidence.echoes = [
@@ -96,7 +101,7 @@ def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: 
         one
         for one in drawn
         if not (one.is_alarming or one.is_furniture)
-        and re.search(r"[^\W\d]|[✓✔]", one.text)
+        and re.search(r"[^\W\d]|[✓✔]", re.sub(r"^(['\"`])[^'\"`]*\1$", "", one.text))  # not just quoted data
         and not parameters.mention_of(one.text)
         and not has_sign("not_yet", one.text)
     ]

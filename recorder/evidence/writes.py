@@ -103,8 +103,10 @@ class RequestPurposes:
         return telling or [one for one in own if one.method in CHANGING_METHODS] or own[:1]
 
     def _is_parting(self, request: Request, gesture: Gesture) -> bool:
-        """Sent beside the save as its page was left, so that nothing can hear its answer."""
-        if request.kind == "document" or self._enters(request):
+        """Sent beside the save as its page was left: nothing hears its answer, or the form repeats it."""
+        forms = [one for one in self.writes_of(gesture) if one.kind == "document"]
+        is_repeated = any(self._entries_in(request) <= self._entries_in(one) for one in forms)
+        if request.kind == "document" or (self._enters(request) and not is_repeated):
             return False
         is_unheard = any(
             page.kind == "document"
@@ -113,7 +115,9 @@ class RequestPurposes:
             for page in gesture.requests
         )
         saves = [one for one in self.writes_of(gesture) if one is not request]
-        return is_unheard and any(one.kind == "document" or one.started < request.started for one in saves)
+        return (is_unheard or (is_repeated and self._enters(request))) and any(
+            one.kind == "document" or one.started < request.started for one in saves
+        )
 
     def is_unprompted(self, request: Request) -> bool:
         return request in self._operations and self._operations[request].signature in self.unprompted
@@ -203,15 +207,32 @@ class RequestPurposes:
             readers = {gesture for gesture, one in group if self.purposes[one] == "read"}
             for gesture, request in group:
                 is_pass = gesture.kind == "click" and gesture.label in writers
+                is_pass &= not (readers and self._follows_save(request, gesture))
                 if is_pass and not self.is_unprompted(request) and not is_routine:
                     self.purposes[request] = "write"
-                elif gesture in readers and gesture.kind == "fill":
+                elif (gesture in readers and gesture.kind == "fill") or (
+                    readers and self.purposes[request] == "write" and self._follows_save(request, gesture)
+                ):
                     self.purposes[request] = "read"
                 elif is_routine and self.purposes[request] == "write" and not self._enters(request):
                     has_other = any(
                         all(one is not mine for _, mine in group) for one in self.writes_of(gesture)
                     )
                     self.purposes[request] = "background" if has_other else "write"
+
+    def _follows_save(self, request: Request, gesture: Gesture) -> bool:
+        """It brought something to draw, once another operation of the gesture had been answered."""
+        signature = self._operations[request].signature
+        saves = [
+            one
+            for one in self.writes_of(gesture)
+            if one in self._operations and self._operations[one].signature != signature
+        ]
+        return (
+            brings_list(request)
+            and not self._enters(request)
+            and any((one.finished or math.inf) <= request.started + 0.1 for one in saves)
+        )
 
     def _enters(self, request: Request) -> bool:
         """Whether it holds something that was put into a form."""

@@ -9,6 +9,7 @@ from ..capture.events import Described, Event, Message
 
 ENTRIES = ("fill", "select", "check", "slide")
 READS = ("read", "read_list")
+PASSING = 0.7  # seconds after an answer, within which no notice of its outcome goes away
 HEARD_LATE = 0.1  # seconds by which we may hear of an answer after the page has drawn it
 
 
@@ -68,13 +69,21 @@ class Gesture:
 
     @property
     def is_announced(self) -> bool:
-        """Whether a notice told of its outcome. A count does not, nor one that came before any answer."""
+        """Whether a notice told of its outcome. A count does not, nor one that only asked for patience."""
         answered = min((one.finished or 0 for one in self.sent if one.kind != "document"), default=0)
+        views = [one for one in self.of("change") if one.lines and one.at < answered + PASSING]
+
+        def was_passing(message: Message, at: float) -> bool:
+            went = any(view.at > at and message.text not in " ".join(view.lines or ()) for view in views[-1:])
+            return (went or at < answered - HEARD_LATE) and not (
+                message.tone == "success" or sounds_like_success(message.text)
+            )
+
         return any(
-            one.notice and not one.is_furniture and not any(map(str.isdigit, one.text))
+            one.notice
+            and not (one.is_furniture or any(map(str.isdigit, one.text)) or was_passing(one, effect.at))
             for effect in self.effects
             for one in effect.messages
-            if effect.at > answered - HEARD_LATE or one.tone == "success" or sounds_like_success(one.text)
         )
 
     def of(self, *kinds: str) -> list[Event]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from ...recipes.template import Hole, literal
 from ...recipes.values import bare_amount, date_readings, fold, number_readings, time_reading
 
-_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
+_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「((?:[^「」]|「[^「」]*」)+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
 _CALLED = re.compile(r"\b(?:the|an?) ([a-z]{3,}) (?:(?:called|named) )?[\"“'‘]?$", re.IGNORECASE)
 _NAMING = re.compile(r" (?:(?:called|named) )?[\"“„'‘]?")
@@ -105,8 +105,10 @@ class Sentence:
         )
 
     def spells(self, text: str) -> bool:
-        """Whether it has the text with the same capitals, and not as its first word."""
-        return any(span.text == text and span.start > 0 for span in self.find(text))
+        """Whether it has the text with the same capitals, and not just as its first word has one."""
+        return any(
+            span.text == text and (span.start > 0 or text.upper() == text.lower()) for span in self.find(text)
+        )
 
     @cached_property
     def _numeric_spans(self) -> list[Span]:

@@ -10,7 +10,9 @@ from ...recipes.template import pieces
 Span = tuple[int, int]
 BLANK = "\0"
 
-_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')(?!\w)|“[^“”]*”|‘[^‘’]*’(?!\w)|«[^«»]*»|「[^「」]*」""")
+_QUOTED = re.compile(
+    r"""(?<!\w)(?:"[^"]*"|'[^']*')(?!\w)|“[^“”]*”|‘[^‘’]*’(?!\w)|«[^«»]*»|「(?:[^「」]|「[^「」]*」)*」"""
+)
 _POLITE_START = re.compile(
     r"(?:(?:please|pls|plz|kindly|hey|hi|hello|ok|okay|now|just|go ahead and"
     r"|(?:can|could|would|will) (?:you|u)"

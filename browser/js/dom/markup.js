@@ -100,8 +100,8 @@ export function addressOf(el) {
   const link = el.localName === "a" ? el.getAttribute("href") : el.getAttribute("formaction");
   if (!link || /^(#?!?$|javascript:)/.test(link) || !URL.canParse(link, document.baseURI)) return "";
   const url = new URL(link, document.baseURI);
-  // A query's long values may be tokens.
-  return link.startsWith("#") ? link : url.pathname + url.search.replace(/=[^&]{20,}/g, "=") + url.hash;
+  // A query's long values may be tokens, unless they are only long for being escaped.
+  return link.startsWith("#") ? link : url.pathname + url.search.replace(/=(?![^&]*%[C-F][\dA-F])[^&]{20,}/g, "=") + url.hash;
 }
 
 /** @param {El} el */

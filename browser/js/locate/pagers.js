@@ -19,9 +19,10 @@ import { recordMates } from "./records.js";
 /** @import { Query } from "./query.js" */
 
 const NEXT_PAGE =
-  /^((go to )?(the )?next( page)?|older( \w+)?|(load|show|see|view) more( \w+)?|more results|weiter|nächste( seite)?|suivant|siguiente|下一页|次へ)$/i;
+  /^((go to )?(the )?next( page)?|older( \w+)?|(load|show|see|view) more( \w+)?|more results|weiter|nächste( seite)?|(page )?suivante?|siguiente|successiv[ao]|próxim[ao]|volgende|下一[页頁]|次(へ|のページ|の ?\d+ ?件)|다음)$/i;
 const STATED_TOTAL = /\b\d[\d,.]* ?(?:[-–—]|to) ?\d[\d,.]* (?:of|von|sur|de) (\d+(?:[,.]\d{3})*)(?![\d+])/i;
 const RANGE = /(\d+) ?[-–—~〜～] ?(\d+)/;
+const CURSOR = /^(page_?from|after|starting_after|continue)$/i; // names the row to go on from
 const FAR = 5; // ancestors of a list, in which its count may stand
 const MAX_TEXTS = 300;
 const PLACE = /^(page|paged|page_?(no|num|number)|offset|start|skip|pos)$/i;
@@ -64,7 +65,8 @@ function pageStep(el) {
   const [key, ...others] = [...new Set([...now.keys(), ...then.keys()])].filter(
     (one) => (now.get(one) ?? "") !== (then.get(one) ?? ""),
   );
-  if (here.pathname !== there.pathname || !key || others.length || !PLACE.test(key)) return 0;
+  if (here.pathname !== there.pathname || !key || others.length) return 0;
+  if (!PLACE.test(key)) return +(CURSOR.test(key) && !!then.get(key));
   return Number(then.get(key)) - Number(now.get(key) ?? Number(/^page/.test(key))) || 0;
 }
 

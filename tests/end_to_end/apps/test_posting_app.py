@@ -52,7 +52,8 @@ def customers(site):
             ]
             return table(["Column", "Type", "Null", "Value"], boxes)
 
-        return f"<form method=post action=/store>{hidden('id', id)}{fields('', rows[id])}{fields('2', {})}<button>Go</button></form>"
+        both = fields("", rows[id]) + fields("2", {})
+        return f"<form method=post action=/store>{hidden('id', id)}{both}<button>Go</button></form>"
 
     def answer(request):
         fields = request.fields
