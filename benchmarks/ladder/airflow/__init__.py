@@ -1,0 +1,1 @@
+"""Apache Airflow: React and Chakra."""
