@@ -16,6 +16,7 @@ _NAME = re.compile(r"(?<=[^.!?:] )[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-Þ][a-zß-ÿ]+
 _GERMAN = re.compile(
     r"\b(der|die|das|den|dem|des|eine?[nmr]?|mit|für|von|zu[mr]?|alle)\b"
 )  # nouns have capitals
+_SAME_SCRIPT = re.compile("[ァ-ヺー]{2}|[一-鿿]{2}")
 _DAY = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _MARKUP = re.compile(r"[\n\"`\[\]{}<>|=*]|(?<!\w)'|'(?!\w)|(?<=[^\W\d]):")
 MAX_SEARCHED = 2000  # characters
@@ -106,9 +107,13 @@ class Sentence:
 
     def spells(self, text: str) -> bool:
         """Whether it has the text with the same capitals, and not just as its first word has one."""
-        return any(
-            span.text == text and (span.start > 0 or text.upper() == text.lower()) for span in self.find(text)
-        )
+        spans = [span for span in self.find(text) if span.text == text and not self._is_inside_word(span)]
+        return any(span.start > 0 or text.upper() == text.lower() for span in spans)
+
+    def _is_inside_word(self, span: Span) -> bool:
+        """A Japanese word ends where the script changes."""
+        edges = [self.text[max(0, at - 1) : at + 1] for at in (span.start, span.end)]
+        return bool(re.search("[ぁ-ん]", self.text)) and any(map(_SAME_SCRIPT.fullmatch, edges))
 
     @cached_property
     def _numeric_spans(self) -> list[Span]:
