@@ -1,0 +1,1 @@
+"""Cacti, with the devices of a few sites."""
