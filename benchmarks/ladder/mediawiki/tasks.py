@@ -1,6 +1,7 @@
 """Tasks in MediaWiki."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 from playwright.async_api import Locator, Page
 
@@ -56,7 +57,8 @@ async def save(page: Page, text: str) -> None:
     await see(page.locator(".mw-parser-output").get_by_text(text))
 
 
-task = TaskList("mediawiki", "/index.php?title=Special:UserLogin", sign_in)
+# With `returnto`, someone who is signed in goes straight on to the main page.
+task = TaskList("mediawiki", f"/index.php?title=Special:UserLogin&returnto={quote('メインページ')}", sign_in)
 
 
 @task(

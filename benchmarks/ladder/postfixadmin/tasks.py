@@ -52,7 +52,7 @@ def mailboxes_of(domain: str) -> list[str]:
     return sorted(address for address in MAILBOXES if address.endswith(f"@{domain}"))
 
 
-task = TaskList("postfixadmin", "/login.php", sign_in)
+task = TaskList("postfixadmin", "/main.php", sign_in)  # opening login.php signs out
 
 
 def new_mailbox(v: Values) -> list[Change]:
