@@ -1,0 +1,1 @@
+"""Apache Superset: React and Ant Design."""
