@@ -1,0 +1,1 @@
+"""pretix, a ticket shop: Django pages with Bootstrap and jQuery widgets."""
