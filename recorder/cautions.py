@@ -69,14 +69,14 @@ def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator
         yield "the app seemed to refuse it while you taught. Teach it again with other values."
     elif step.commit and not shown.can_be_checked:
         yield "it sent nothing and the page gave no sign, so runs will be done but not checked."
-    if step.target and step.kind not in ("fill", "select") and _is_fixed_record(step.target, step.commit):
+    if step.target and step.kind not in ("fill", "select") and _is_fixed_record(step.target):
         yield "it will always be this record. To vary it, name it in --say or with --param."
     if step.target and step.target.nth and not step.target.counted:
         yield "several controls look the same, so it is known by its position."
 
 
-def _is_fixed_record(target: Target, commit: bool) -> bool:
+def _is_fixed_record(target: Target) -> bool:
     in_table = target.scope is not None and target.scope.column is not None
-    return (in_table or target.record or (commit and target.row is not None)) and not any(
+    return (in_table or target.record or target.row is not None) and not any(
         map(placeholders, target.naming())
     )

@@ -4,7 +4,7 @@ import asyncio
 
 from ...browser.network.request import CREDENTIAL
 from ...browser.provenance.spelling import is_token
-from ...browser.provenance.views import cells_of
+from ...browser.provenance.views import BUTTON, cells_of
 from ...browser.redaction import MASK
 from ...recipes.evidence import StepEvidence
 from ...recipes.results import Difference
@@ -242,11 +242,12 @@ async def _with_read_back(turn: Turn, verdict: Verdict, seen: Observed) -> Verdi
 async def _led_on_as_taught(turn: Turn, signs: Signs) -> bool:
     """It entered nothing, and all that came of it was the form or the question of a later commit, as now."""
     shown, after, steps = turn.evidence, turn.after, turn.run.spec.recipe.steps
-    if not (shown and shown.reveals and not shown.messages and after and after.target) or signs.entries:
+    if not (shown and not shown.messages and after and after.target) or signs.entries:
         return False
     at = next((at for at, step in enumerate(steps) if step is turn.step), len(steps))
     is_as_taught = all(read_answer(one).likeness == "alike" and not one.is_new for one in signs.seen.sent)
-    was_there = fold(turn.render(after.target.name)) in cells_of(turn.act.context.lines)
+    name, before = fold(turn.render(after.target.name)), cells_of(turn.act.context.lines)
+    was_there = not before or name in before or BUTTON + name in before
     if (
         not (signs.seen.sent and is_as_taught)
         or was_there

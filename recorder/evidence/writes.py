@@ -73,7 +73,10 @@ class RequestPurposes:
     def commits(self) -> list[Gesture]:
         """What a demonstration ends with is one, even in an app that keeps its data in the page."""
         found, last = list(filter(self.writes_of, self._taught.gestures)), self._last
-        has_result = bool(last.of("download") or last.led_to) or self._is_search(last)
+        was_read = last is not self._taught.gestures[-1] and any(
+            self.purposes[one] == "read" for one in last.sent
+        )
+        has_result = bool(last.of("download") or last.led_to) or self._is_search(last) or was_read
         is_button = last.element is not None and last.element.role == "button" and not last.element.opens
         presses = (
             last.event.key.endswith(("Enter", "+s", "Delete"))

@@ -101,7 +101,9 @@ export function addressOf(el) {
   if (!link || /^(#?!?$|javascript:)/.test(link) || !URL.canParse(link, document.baseURI)) return "";
   const url = new URL(link, document.baseURI);
   // A query's long values may be tokens, unless they are only long for being escaped.
-  return link.startsWith("#") ? link : url.pathname + url.search.replace(/=(?![^&]*%[C-F][\dA-F])[^&]{20,}/g, "=") + url.hash;
+  return link.startsWith("#")
+    ? link
+    : url.pathname + url.search.replace(/=(?![^&]*%[C-F][\dA-F])[^&]{20,}/g, "=") + url.hash;
 }
 
 /** @param {El} el */

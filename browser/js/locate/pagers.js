@@ -130,9 +130,14 @@ function belongsTo(list) {
 /** The controls round a list that can be pressed, without those in its rows. @param {El} list */
 function controlsAround(list) {
   const isOwn = belongsTo(list);
-  return all(
+  const outsideRows = all(
     `:is(${PRESSABLE}):not(tbody > tr > :not([colspan]) *, [role=gridcell] *, [role=gridcell], [role=row])`,
-  ).filter(
+  );
+  // Old pages lay their pagers out in tables of one row.
+  const bars = all("table").filter(
+    (table) => table.rows.length === 1 && !holds(table, list) && !holds(list, table),
+  );
+  return [...new Set([...outsideRows, ...bars.flatMap((bar) => all(PRESSABLE, bar))])].filter(
     (el) =>
       isControl(el) &&
       familyOf(roleOf(el)) === "press" &&
