@@ -32,10 +32,6 @@ class Progress:
         self._bars = bars
         if bars and now - self._advanced_at < STALLED:
             return now - turn.acted_at < timing.JOB
-        *earlier, last = turn.requests or [None]
-        is_polling = (
-            last is not None
-            and now - last.started < POLLING
-            and any(one.signature == last.signature for one in earlier)
-        )
+        asked = [one.signature for one in turn.requests]
+        is_polling = len(asked) > 1 and asked[-1] in asked[:-1] and now - turn.requests[-1].started < POLLING
         return is_polling and now - turn.acted_at < timing.STEP

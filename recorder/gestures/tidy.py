@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from ...browser.vocabulary import names_a_write
+from ...recipes.values import fold
 from ..params.clicked_values import NEAR
 from .cells import with_cell_edits
 from .merge import ENTRIES, READS, Gesture
@@ -189,6 +190,17 @@ def _with_last_values(gestures: list[Gesture]) -> list[Gesture]:
             continue
         identity = (gesture.event.frame, gesture.event.tab, gesture.element.identity)
         if gesture.kind == "check":
+            # A search that found this row is over, and the next is another.
+            row = [fold(text.text) for text in gesture.element.row_texts if text.in_list and not text.inside]
+            open_entries = {
+                key: one
+                for key, one in open_entries.items()
+                if not (
+                    one.kind == "fill"
+                    and one.event.value
+                    and any(fold(one.event.value) in text for text in row)
+                )
+            }
             gesture.amend(had=str(not gesture.event.ticked))
         if (first := open_entries.setdefault(identity, gesture)) is gesture:
             kept.append(gesture)

@@ -167,6 +167,9 @@ class Naming:
         name = self._name_in_row(row) or self.parameters.embedded(
             element.name, "option" if named_by_value else None
         )
+        is_toggle = element.role in ("checkbox", "switch") and not named_by_value
+        if is_toggle and element.labelled and re.search(r"\d", replace_holes(name, lambda _: "")):
+            name = "{*}"  # it has no label, and is called after the data beside it
         if not element.labelled:  # its markup may count the rows
             name = re.sub(r"(?<![\w{])\d+|(?<=[_-])\d+(?![\w]*\})", "{*}", name)
         shows_data = (

@@ -31,7 +31,7 @@ import { cardSelector, partSelector, standingOf } from "./selectors.js";
 export const MAX_ROW_TEXTS = 40;
 const MAX_CELL_TEXT = 2000;
 const FEW_TWINS = 2;
-const MAX_TWIN_FIELDS = 100;
+const MAX_TWINS = 100;
 const PROSE_WORDS = 8;
 const DOCUMENT_ID = Math.random().toString(36).slice(2, 8);
 
@@ -112,12 +112,17 @@ function standsInProse(leaf) {
   );
 }
 
-/** The texts of the rows around an element, nearest row first. @param {El} el @param {El | null} card */
-function rowTexts(el, card) {
+/** The texts of the rows around an element, nearest row first. @param {El} el @param {El | null} card @param {El[]} [twins] */
+function rowTexts(el, card, twins = []) {
   /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, repeats: boolean, isLabel: boolean, key: KeyFingerprint, part: string | null}[]} */
   const texts = [];
   const seen = new Set(),
     line = lineage(el, MAX_ROW_DEPTH + 2);
+  // However deep a card is built, the card beside it has the same control.
+  const cardOfTwins =
+    line.find((one) =>
+      likeSiblings(one).some((other) => twins.some((twin) => twin !== el && holds(other, twin))),
+    ) ?? el;
   for (const [level, outer] of line.entries()) {
     if (outer.matches("body, html")) break;
     const found = partsOfRow(outer).flatMap((part) => leavesIn(part, MAX_ROW_TEXTS + 1));
@@ -127,7 +132,7 @@ function rowTexts(el, card) {
       row =
         line.slice(level, level + 4).find((one) => one.matches(TABLE_ROW)) ??
         line.slice(level, level + 3).find((one) => one !== el && isItem(one)) ??
-        outer;
+        (line.indexOf(cardOfTwins) > level ? cardOfTwins : outer);
     // A sibling that has such a control too is another row.
     const rivals = inner
       ? childrenOf(outer).filter(
@@ -181,9 +186,7 @@ function withTwinsTexts(texts, twins) {
   const others = twins.length > FEW_TWINS ? [] : twins.flatMap((twin) => rowTexts(twin, null));
   const shared = new Set(others.map(({ text }) => text));
   const rows = new Set(
-    twins
-      .slice(0, MAX_TWIN_FIELDS)
-      .flatMap((twin) => (twin.matches(FIELD) && closest(twin, TABLE_ROW)) || []),
+    twins.slice(0, MAX_TWINS).flatMap((twin) => (twin.matches(FIELD) && closest(twin, TABLE_ROW)) || []),
   );
   const labels = [...rows].flatMap((row) => leavesIn(row, 1).map(leafText));
   return texts.map((one) => ({
@@ -289,7 +292,7 @@ export function describeAnew(el) {
     column: closest(el, "thead, [role=columnheader]") ? null : columnOf(el),
     cell: cellAround(el),
     rowTexts: withTwinsTexts(
-      rowTexts(el, card),
+      rowTexts(el, card, el.matches(FIELD) ? [] : twins.slice(0, MAX_TWINS)),
       twins.filter((twin) => twin !== el),
     ),
     cards: card && cardSelector(card),

@@ -337,3 +337,72 @@ async def test_values_stand_inside_what_is_typed_and_what_the_app_says(site, tas
     assert site.saved == [
         {"alias": "press", "domain": "example.org", "until": "2031/01/31 18:00", "rule": "to [[Leo Grant]]"}
     ]
+
+
+async def test_a_deeply_built_card_is_known_by_its_title(site, task):
+    cards = "".join(
+        f"""<div class=card><div class=head><div><div><div class=line><p>{name} ({at} slots)</p>
+          <div><button onclick="save({{gone: '{name}'}})">Delete</button></div>
+          </div></div></div></div><p>{at}</p></div>"""
+        for at, name in enumerate(["exports", "imports", "reports"], 4)
+    )
+    site.page("/", cards)
+
+    async def script(page):
+        await page.get_by_role("button").first.click()
+        await see(page)
+
+    await task.teach(script, "Delete the pool exports")
+    await task.finishes(pool="reports")
+    assert site.saved == [{"gone": "reports"}]
+
+
+async def test_each_item_of_a_list_is_searched_for_and_then_switched(site, task):
+    site.page(
+        "/",
+        f"""<input type=search aria-label=Search id=query><ul id=found></ul><script>
+        query.oninput = () => found.innerHTML = {PARCELS}.map((name, at) => name != query.value ? '' :
+          `<li><a href=/${{name}}>${{name}}</a><p><span>Due on day ${{at}}</span>
+           <input type=checkbox onchange="save({{held: '${{name}}'}})"></p>`).join('')</script>""",
+    )
+
+    async def script(page):
+        for name in PARCELS[:2]:
+            await type_into(page, "#query", name)
+            await page.get_by_role("checkbox").click()
+            await page.wait_for_timeout(300)
+
+    lesson = await task.teach(script, "Hold Alpha and Bravo", writes=2)
+    (items,) = lesson.recipe.params
+    await task.finishes(**{items: ["Echo", "Alpha", "Delta"]})
+    assert site.saved == [{"held": "Echo"}, {"held": "Alpha"}, {"held": "Delta"}]
+
+
+async def test_rows_that_are_numbered_in_their_fields_are_followed_through_a_confirmation(site, task):
+    def listing(_):
+        rows = [
+            (f"<input type=checkbox name=row[{at}] value='id is {name}'>", name)
+            for at, name in enumerate(PARCELS)
+        ]
+        return form(table(["", "Parcel"], rows), "<button>Delete</button>", action="/ask")
+
+    def ask(request):
+        kept = "".join(hidden(name.replace("row", "selected"), text) for name, text in request.fields.items())
+        return form(f"<p>Really?</p>{kept}", "<input type=submit value=Yes>")
+
+    def delete(request):
+        site.saved.append(sorted(text.removeprefix("id is ") for text in request.fields.values()))
+        return "<p role=status>The parcels were deleted.</p>"
+
+    async def script(page):
+        for name in PARCELS[:2]:
+            await page.locator("tr", has_text=name).get_by_role("checkbox").click()
+        await press(page, "Delete")
+        await press(page, "Yes")
+        await see(page, "were deleted")
+
+    for path, handler in (("/", listing), ("/ask", ask), ("/save", delete)):
+        site.route(path, handler)
+    await task.teach(script, "Delete Alpha and Bravo")
+    await task.finishes(parcels=["Bravo", "Delta", "Echo"])
+    assert site.saved == [["Bravo", "Delta", "Echo"]]
