@@ -63,8 +63,9 @@ def _is_data(row: RowText, element: Described) -> bool:
 def parts_of(text: str) -> list[str]:
     """A sentence may give a file without its extension, "Berg, Ann" in two, or INV-1041 by its number."""
     stem, code = re.sub(r"\.\w{1,5}$", "", text), re.sub(r"^\D{1,6}(?=\d{3,}$)", "", text)
+    last = text.rpartition("/")[2] if re.fullmatch(r"[^\s/]+/[^\W\d][^\s/]*", text) else ""  # of owner/name
     details = [part.strip(" )>]") for part in DETAIL.split(text)[:2]]
-    return [part for part in dict.fromkeys([text, stem, code, text.lstrip("#@"), *details]) if part]
+    return [part for part in dict.fromkeys([text, stem, code, text.lstrip("#@"), last, *details]) if part]
 
 
 def with_details_free(before: str, name: str, after: str) -> str:
