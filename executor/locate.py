@@ -12,11 +12,11 @@ from ..recipes.words import describe_target
 from . import timing
 from .errors import Missed, Stop
 from .login.detect import raise_if_asked
-from .progress import Progress
 from .repair import detours, substitutes
 from .run import Turn
 from .search import paging, records
 from .search.lookup import Lookup, Outcome, Skip
+from .search.progress import Progress
 from .search.query import denial_on_page, error_on_page, near_misses, search
 from .search.reachability import make_reachable, reveal_by_hover
 from .waits import is_settled

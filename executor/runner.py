@@ -61,6 +61,7 @@ class Runner:
         spec = replace(spec, recipe=with_known_commits(spec.recipe, spec.evidence))
         run = Run(run_id, spec, services, self.ledger)
         ending = await _attempt(run, context)
+        run.guard.end()  # so that nothing is saved that the summary does not know of
         summary = summarise(run, ending)
         unkept: list[str] = []
         await _wind_up(run, context, ending, summary.status == "done", unkept)
@@ -94,7 +95,6 @@ async def _wind_up(
     if isinstance(ending, Stop):
         await picture_stop(run)
     run.dialogs.let_go()
-    run.guard.end()
     if is_done:
         context.went_well()
     if is_done and not run.spec.dry_run:

@@ -35,7 +35,8 @@ def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
     place = (
         f"{'Login step' if last.report.block == 'login' else 'Step'} {last.report.number} of " if last else ""
     )
-    is_open = last and last.commit.claimed and last.acted_at and not last.commit.confirmed
+    was_sent = last and ((last.commit.claimed and last.acted_at) or last.commit.released)
+    is_open = was_sent and last and not last.commit.confirmed
     if isinstance(ending, Doubt) or (is_open and not isinstance(ending, Failed)):
         status, closing = "in_doubt", f"{_LOOK_FIRST} {written}".strip()
     else:

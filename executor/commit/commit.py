@@ -115,12 +115,15 @@ async def check(turn: Turn) -> None:
             return
         verdict, seen = await _watch_and_answer(turn)
     except Stop:
+        commit.is_open = False  # before anything is awaited, or a late request would leave unseen
         if not commit.released and not commit.trouble:
             turn.acted_at = 0
             await run.settle(turn, "unsent")
         raise
     finally:
         commit.is_open = False
+    if len(commit.released) > len(seen.sent):  # it left just as the wait for it ended
+        verdict, seen = await watch(turn)
     verdict = await _with_read_back(turn, verdict, seen)
     await run.settle(turn, "altered" if verdict.outcome == "partial" else verdict.outcome)
     match verdict.outcome:
@@ -165,7 +168,7 @@ async def _watch_and_answer(turn: Turn) -> tuple[Verdict, Observed]:
             verdict.outcome == "done"
             or not is_open
             or (commit.released and not turn.run.services.person)
-            or not await answer_page(turn)
+            or not await _is_answered(turn)
         ):
             break
         verdict, seen = await watch(turn)
@@ -176,6 +179,17 @@ async def _watch_and_answer(turn: Turn) -> tuple[Verdict, Observed]:
         await turn.run.settle(turn, "altered")
         raise Failed(f"{_explain(turn)}, so that was held back", "partial")
     return verdict, seen
+
+
+async def _is_answered(turn: Turn) -> bool:
+    """A late request may leave while the page's question is looked at, and is then what counts."""
+    sent = len(turn.commit.released)
+    try:
+        return await answer_page(turn) or len(turn.commit.released) > sent
+    except Stop:
+        if len(turn.commit.released) == sent:
+            raise
+        return True
 
 
 def _held_instead(turn: Turn) -> Attempt | None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from .. import timing
 from ..errors import Stop
-from ..progress import Progress
 from ..run import Turn
+from ..search.progress import Progress
 from ..verdict.judge import Verdict, judge
 from ..verdict.messages import Message
 from ..verdict.signs import Observed

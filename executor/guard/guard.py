@@ -86,6 +86,8 @@ class Guard:
 
     def end(self) -> None:
         self._has_ended = True
+        for turn in self._turns[-1:]:
+            turn.commit.is_open = False
 
     def sources(self) -> Sources:
         """Since the run last started from its first step, without a loop's passes that are over."""
@@ -259,6 +261,8 @@ class Guard:
             await self._claims.claim_draft()
         except Exception as error:  # noqa: BLE001  # the run's own task raises it
             self._trouble = error
+            return False
+        if self._has_ended:
             return False
         self.writes.append((turn, request))
         return True

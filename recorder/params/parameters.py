@@ -20,6 +20,7 @@ from .sentence import Sentence, Span, same_value, whole_token
 
 _STATES = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 _CASE = re.compile(r"\b(upper|lower)[ -]?case\b", re.IGNORECASE)
+_MENU_ROLES = ("link", "tab", "menuitem", "button", "text")
 MIN_EMBEDDED = 3  # a shorter value inside a longer text is a coincidence
 
 
@@ -74,17 +75,14 @@ class Parameters:
 
     def forget_common_nouns(self, used: Sequence[Described]) -> None:
         """In "Add the user Ann", "user" says what the value is, though a link or a label has it too."""
-        data = {
-            fold(row.text)
-            for one in used
-            for row in one.row_texts
-            if row.column and not (one.is_field and row.text.islower())
+        labels = {
+            fold(one.name) for one in used if one.role in _MENU_ROLES and not (one.column or one.links_by_id)
         }
-        data |= {
-            fold(one.name) for one in used if one.links_by_id or one.role in ("option", "radio", "checkbox")
+        labels |= {
+            fold(row.text) for one in used for row in one.row_texts if one.is_field and row.text.islower()
         }
         for mention in [
-            one for one in self.mentions if not (one.entered or one.name or fold(one.value) in data)
+            one for one in self.mentions if fold(one.value) in labels and not (one.entered or one.name)
         ]:
             starts = [span.start for one in self.mentions if one is not mention for span in one.spans]
             if all(span.text.isalpha() and self.sentence.is_noun_of(span, starts) for span in mention.spans):

@@ -10,6 +10,7 @@ from ...recipes.values import bare_amount, date_readings, fold, number_readings,
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「((?:[^「」]|「[^「」]*」)+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
 _CALLED = re.compile(r"\b(?:the|an?) ([a-z]{3,}) (?:(?:called|named) )?[\"“'‘]?$", re.IGNORECASE)
+_ARTICLE = re.compile(r"\b(the|an?|new|der|die|das|den|eine?n?) $", re.IGNORECASE)
 _NAMING = re.compile(r" (?:(?:called|named) )?[\"“„'‘]?")
 _CODE = re.compile(r"[\w.-]*[\d@][\w@.-]*(?<![.-])", re.ASCII)
 _NAME = re.compile(r"(?<=[^.!?:] )[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-Þ][a-zß-ÿ]+)*")
@@ -138,8 +139,10 @@ class Sentence:
             and self.text[: span.start].endswith("the ")
             and self.text[span.end :].startswith(" of ")
         )
-        return is_property or any(
-            start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts
+        is_noun = span.text.islower() or _ARTICLE.search(self.text[: span.start]) is not None
+        return is_property or (
+            is_noun
+            and any(start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts)
         )
 
     def as_example(self, holes: dict[Span, Hole]) -> str:

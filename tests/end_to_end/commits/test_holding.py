@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 from showonce.app.report import render_report
+from showonce.executor.commit.questions import answer_page
 from support.order_desk import SAVE, SHIP, teach_amount, teach_shipping
 from support.scrap_site import field, form, hidden, table
 from support.teaching import SHARED_BROWSER, fills_and_saves, follow, press, see, type_into
@@ -250,3 +251,19 @@ async def test_a_run_has_the_teachers_language_and_zone(so, site, task):
     await task.finishes(city="Oslo")
     assert site.saved == [{"city": "Oslo", "zone": "Asia/Tokyo"}]
     assert site.requests[0].raw.headers["Accept-Language"].startswith("de-CH")
+
+
+async def test_a_save_that_leaves_while_a_question_is_looked_at_is_not_called_unsent(site, task, monkeypatch):
+    send = "save({city: city.value})"
+    site.page("/", f'{field("City")}<button onclick="{send}">Save</button>')
+    await task.teach(fills_and_saves("#city", "Oslo"), "Move to Oslo")
+    question = "<dialog id=trouble>The line is slow. <button>Reload</button></dialog>"
+    site.page("/", f'{field("City")}<button onclick="trouble.showModal()">Save</button>{question}')
+
+    async def answer_as_it_leaves(turn):
+        await turn.tab.page.evaluate(send)
+        return await answer_page(turn)
+
+    monkeypatch.setattr("showonce.executor.commit.commit.answer_page", answer_as_it_leaves)
+    await task.run("done", "in_doubt", city="Riga")
+    assert site.saved == [{"city": "Riga"}]

@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
-from . import timing
-from .run import Turn
+from .. import timing
+from ..run import Turn
 
 WAITED = 1.0  # seconds of a demonstration's delay that show the app to have been at work
 POLLING = 3.0  # seconds without a request, after which a page has stopped asking about its job
