@@ -14,7 +14,17 @@ import pytest
 from showonce.models import hub
 
 TESTS = Path(__file__).parents[1]
-SLOW_FOLDERS = [TESTS / "end_to_end", TESTS / "released", TESTS / "app/server/live"]
+SLOW_FOLDERS = [
+    TESTS / name
+    for name in (
+        "end_to_end",
+        "released",
+        "app/server",
+        "scheduler/queue",
+        "scheduler/triggers",
+        "workflows/actions",
+    )
+]
 SLOW_FIXTURES = {"chromium", "playwright", "postgres", "server", "so"}
 # Playwright's driver and npm are Node. What another Python goes on to start cannot be seen from here.
 SLOW_PROGRAMS = re.compile(r"node|npm|python[\d.]*|showonce|initdb|pg_ctl|Xvfb|chrom.*")
