@@ -29,8 +29,7 @@ async def watch(turn: Turn) -> tuple[Verdict, Observed]:
         await _raise_if_stopped(turn)
         await observe(turn, seen, said)
         verdict, now = judge(seen, shown, turn.step.expect, run.values), time.time()
-        judged = [one for one in seen.sent if one.taught is None or one.taught.required] or seen.sent
-        is_waiting = any(one.request.finished is None for one in judged) or any(
+        is_waiting = any(one.request.finished is None for one in seen.judged) or any(
             request.kind == "document" or not seen.sent for request in outstanding(run)
         )
         if run.dialogs.is_asking or (is_waiting and now - turn.acted_at < timing.COMMIT_ANSWER):
@@ -44,7 +43,7 @@ async def watch(turn: Turn) -> tuple[Verdict, Observed]:
             pass  # the page may be waiting for that request, which then goes
         elif verdict.final and seen.loaded and (verdict.outcome != "done" or _has_all(turn)):
             return verdict, seen
-        elif verdict.outcome == "unknown" and _is_job(turn, seen) and await progress.goes_on():
+        elif verdict.outcome == "unknown" and seen.sent and seen.is_job(shown) and await progress.goes_on():
             answered_at = 0
         elif (seen.sent and _has_all(turn)) or now - since > (
             AFTER_HOLD if _was_held_for_good(turn) else send_within
@@ -77,12 +76,6 @@ def _has_all(turn: Turn) -> bool:
     return all(one in sent for one in (turn.evidence.writes if turn.evidence else []))
 
 
-def _is_job(turn: Turn, seen: Observed) -> bool:
-    """Whether the app goes on working after it has answered."""
-    is_late = turn.evidence is not None and turn.evidence.is_late
-    return bool(seen.sent) and (is_late or any(one.request.status == 202 for one in seen.sent))
-
-
 def _was_held_for_good(turn: Turn) -> bool:
     """A field that saves itself first sends half its text."""
     return turn.step.kind != "fill" and any(not one.is_new or turn.is_substitute for one in turn.commit.held)
@@ -98,7 +91,7 @@ def _patience(turn: Turn, verdict: Verdict, seen: Observed) -> float:
         return 0
     if verdict.outcome == "refused":  # the page may renew its token and try again
         return 0 if any(one.kind == "document" for one in requests) else timing.QUIET
-    if _is_job(turn, seen) or any(one.method == "WS" and not verdict.was_turned_down for one in requests):
+    if seen.is_job(shown) or any(one.method == "WS" and not verdict.was_turned_down for one in requests):
         return timing.BUSY + 1.5 * lag
     is_whole = all(one.kind == "document" for one in requests) or verdict.was_turned_down
     return (timing.QUIET if is_whole else timing.GRACE) + 1.5 * lag

@@ -105,8 +105,7 @@ def weigh(verdict: Verdict, found: ReadBack) -> Verdict:
 
 def _answers(signs: Signs) -> list[Reading]:
     """The worst first. A request that was sent again, as with a new token, counts by its last try."""
-    sent = [one for one in signs.seen.sent if one.taught is None or one.taught.required] or signs.seen.sent
-    last = {(one.request.signature, str(one.taught)): one for one in sent}
+    last = {(one.request.signature, str(one.taught)): one for one in signs.seen.judged}
     return sorted(map(read_answer, last.values()), key=lambda one: _WORST_FIRST.index(one.likeness))
 
 
@@ -269,7 +268,7 @@ def _done(signs: Signs, message: str, *, final: bool) -> Verdict:
 
 
 def _doubt(signs: Signs, reason: str, *, final: bool = False) -> Verdict:
-    is_running = signs.shown.is_late or any(one.request.status == 202 for one in signs.seen.sent)
+    is_running = signs.seen.is_job(signs.shown)
     is_new = any(one.is_new or one.taught is None for one in signs.seen.sent)
     was_turned_down = bool(signs.untaught) and not (is_running or is_new or signs.message)
     return Verdict("unknown", reason, final, "needed", was_turned_down)

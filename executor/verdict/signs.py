@@ -40,6 +40,15 @@ class Observed:
     loaded: bool = False
     url: str = ""
 
+    @property
+    def judged(self) -> list[Attempt]:
+        """The requests that the commit is judged by, without those that only went along."""
+        return [one for one in self.sent if one.taught is None or one.taught.required] or self.sent
+
+    def is_job(self, shown: StepEvidence | None) -> bool:
+        """Whether the app goes on working after it has answered."""
+        return (shown is not None and shown.is_late) or any(one.request.status == 202 for one in self.sent)
+
 
 @dataclass
 class Signs:

@@ -276,7 +276,7 @@ class Parameters:
 
         It is half of a mail address only if that is allowed, or if the other half is a value too.
         """
-        pairs = [(one.value, mention.value)[::way] for one in self.mentions for way in (1, -1)]
+        pairs = ((one.value, mention.value)[::way] for one in self.mentions for way in (1, -1))
         in_address |= "@" in text and any(fold("@".join(pair)) in fold(text) for pair in pairs)
         pattern = whole_token(mention.value).pattern.replace("[.@/-]", r"[^\s\S]" if in_address else "[@]")
         return re.search(pattern, text, re.IGNORECASE)

@@ -1,7 +1,6 @@
 """Tasks in Airflow."""
 
 import json
-import re
 from pathlib import Path
 
 from playwright.async_api import Locator, Page
@@ -12,6 +11,7 @@ from ...content import added, deleted, edited
 from ...hands import click, manner, mistype, read, see, stray_click, upload, write
 from ...outputs import file_with, table, value
 from ...tasks.task import TaskList, Values
+from ..words import items
 
 IMPORTS = {
     "spring-sale.json": {"sale_code": "SPRING10", "sale_banner": "Ten per cent off"},
@@ -26,10 +26,6 @@ def variables_file(name: str) -> str:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(IMPORTS[name]))
     return str(path)
-
-
-def listed(names: str) -> list[str]:
-    return re.split(", | and ", names)
 
 
 async def sign_in(page: Page) -> None:
@@ -153,11 +149,11 @@ async def delete_pool(page: Page, v: Values) -> None:
         "weigh_parcels_nordics and backup_files_us",
         "score_leads_latam, import_prices_emea, train_forecast_us and refresh_stock_apac",
     ],
-    lambda v: [edited("dag", name, is_paused=1) for name in listed(v["dags"])],
+    lambda v: [edited("dag", name, is_paused=1) for name in items(v["dags"])],
 )
 async def pause_dags(page: Page, v: Values) -> None:
     await click(page.get_by_role("link", name="Dags", exact=True))
-    for name in listed(v["dags"]):
+    for name in items(v["dags"]):
         await find_dag(page, name)
         await click(page.locator(".chakra-switch__root"))
         await see(page.locator(".chakra-switch__root[data-state=unchecked]"))

@@ -11,6 +11,7 @@ from ...content import Change, added, deleted, edited
 from ...hands import choose, click, mistype, read, see, stray_click, upload, write
 from ...outputs import file_with, table, value
 from ...tasks.task import TaskList, Values
+from ..words import items
 from .app import Pretix
 
 IMPORTS = {
@@ -27,10 +28,6 @@ def vouchers_file(name: str) -> str:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("code,source\n" + "".join(f"{code},{path.stem}\n" for code in IMPORTS[name]))
     return str(path)
-
-
-def listed(names: str) -> list[str]:
-    return re.split(", | and ", names)
 
 
 def new_voucher(code: str, **fields: object) -> Change:
@@ -99,7 +96,7 @@ async def create_voucher(page: Page, v: Values) -> None:
         ("Fisherman's yard", "20", "Parking"),
     ],
     lambda v: [
-        added("quota", v["name"], size=int(v["size"]), products=", ".join(sorted(listed(v["products"]))))
+        added("quota", v["name"], size=int(v["size"]), products=", ".join(sorted(items(v["products"]))))
     ],
 )
 async def add_quota(page: Page, v: Values) -> None:
@@ -107,7 +104,7 @@ async def add_quota(page: Page, v: Values) -> None:
     await click(page.get_by_role("link", name="Create a new quota"))
     await write(page.locator("#id_name"), v["name"])
     await write(page.get_by_placeholder("Unlimited"), v["size"])
-    for product in listed(v["products"]):
+    for product in items(v["products"]):
         await click(page.get_by_role("checkbox", name=product))
     await click(page.get_by_role("button", name="Save"))
     await see(page.get_by_text("The new quota has been created"))
@@ -178,11 +175,11 @@ async def resize_quota(page: Page, v: Values) -> None:
         "SPONSOR-03 and CREW-01",
         "CREW-04, PRESS-02, SPONSOR-01 and SPONSOR-04",
     ],
-    lambda v: [deleted("voucher", code) for code in listed(v["codes"])],
+    lambda v: [deleted("voucher", code) for code in items(v["codes"])],
 )
 async def delete_vouchers(page: Page, v: Values) -> None:
     await open_menu(page, "Vouchers")
-    for code in listed(v["codes"]):
+    for code in items(v["codes"]):
         await click(row(page, code).get_by_role("checkbox"))
     await click(page.get_by_role("button", name="Delete selected"))
     await click(page.get_by_role("button", name="Delete", exact=True))

@@ -1,7 +1,6 @@
 """Tasks in Superset."""
 
 import json
-import re
 from collections import Counter
 from pathlib import Path
 from uuid import NAMESPACE_OID, uuid5
@@ -15,6 +14,7 @@ from ...content import added, deleted, edited
 from ...hands import click, hover, manner, mistype, press, read, see, stray_click, upload, write
 from ...outputs import file_with, table, value
 from ...tasks.task import TaskList, Values
+from ..words import items
 
 ADMIN = "Ada Admin"
 IMPORTS = {"board-pack.zip": "Board pack", "zurich.zip": "Zürich branch", "weekly.zip": "This week's figures"}
@@ -32,10 +32,6 @@ def exported_dashboard(name: str) -> str:
             archive.writestr("export/metadata.yaml", json.dumps(about))
             archive.writestr("export/dashboards/dashboard.yaml", json.dumps(dashboard))
     return str(path)
-
-
-def listed(names: str) -> list[str]:
-    return re.split(", | and ", names)
 
 
 def counts(chart: str) -> Counter[str]:
@@ -175,7 +171,7 @@ async def describe_chart(page: Page, v: Values) -> None:
         ("Cy Castell, Dee O'Dwyer and Emil Köhler", "Delivery Lakeside"),
         ("Bo Berg", "Stock Alpine"),
     ],
-    lambda v: [edited("dashboard", v["dashboard"], owners=", ".join(sorted([ADMIN, *listed(v["people"])])))],
+    lambda v: [edited("dashboard", v["dashboard"], owners=", ".join(sorted([ADMIN, *items(v["people"])])))],
 )
 async def add_owners(page: Page, v: Values) -> None:
     await open_list(page, "Dashboards")
@@ -183,7 +179,7 @@ async def add_owners(page: Page, v: Values) -> None:
     form = page.get_by_role("dialog")
     await see(form.get_by_text(ADMIN))
     await click(form.locator(".ant-select").filter(has_text=ADMIN))
-    for person in listed(v["people"]):
+    for person in items(v["people"]):
         await click(option(page, person))
     await click(form.get_by_role("heading", name="Access"))  # closes the list of people
     await click(form.get_by_role("button", name="Save"))
@@ -197,11 +193,11 @@ async def add_owners(page: Page, v: Values) -> None:
         "Delivery Highland and Returns Alpine",
         "Marketing Lakeside, Sales Alpine, Delivery Coastal and Stock Highland",
     ],
-    lambda v: [added("favorite", name) for name in listed(v["dashboards"])],
+    lambda v: [added("favorite", name) for name in items(v["dashboards"])],
 )
 async def star_dashboards(page: Page, v: Values) -> None:
     await open_list(page, "Dashboards")
-    for name in listed(v["dashboards"]):
+    for name in items(v["dashboards"]):
         row = await find(page, name)
         await click(row.get_by_role("button", name="unstarred"))
         await see(row.get_by_role("button", name="starred", exact=True))
