@@ -15,11 +15,12 @@ from ..models.chat.gateway import Gateway
 from ..recipes.editing.repeats import names_in
 from ..recipes.errors import InputError
 from ..recipes.evidence import Evidence, StepEvidence, step_keys
-from ..recipes.params import bind
+from ..recipes.params import demonstrated_values
 from ..recipes.recipe import Recipe
 from ..recipes.values import fold
 from ..store.home import Home
 from .actions.typing import same_text
+from .commit.rewiring import changed_words
 from .commit.side_run import LOST_WAY
 from .context import RunContext
 from .errors import DryRunEnd, Stop
@@ -66,9 +67,7 @@ async def rehearse(
 def _run_of(recipe: Recipe, evidence: Evidence, home: Home) -> Run:
     """It ends before a download, and before a step that needs a file or a secret, which it does not have."""
     unknown = {name for name, param in recipe.params.items() if param.type in ("file", "secret")}
-    params = {name: param for name, param in recipe.params.items() if name not in unknown}
-    examples = {name: param.example for name, param in params.items() if param.example is not None}
-    values = bind(recipe.name, params, examples).values
+    values = demonstrated_values(recipe.name, recipe.params)
     steps = takewhile(lambda step: not step.download and unknown.isdisjoint(names_in([step])), recipe.steps)
     recipe = recipe.model_copy(update={"steps": list(steps)})
     spec = RunSpec(recipe, evidence, values, [], recipe.site, recipe.account, dry_run=True, pictures=False)
@@ -85,6 +84,8 @@ def _first_commit(recipe: Recipe, evidence: Evidence) -> tuple[StepEvidence | No
 
 
 def _note_form(run: Run) -> None:
+    for field in changed_words(run.turns[-1]):
+        field.digest = ""  # the save changed it, so it is the record's own
     shown, steps = _first_commit(run.spec.recipe, run.spec.evidence)
     if shown and edits_fields(run.spec.recipe, run.spec.evidence):
         entries = [turn for turn in run.turns if turn.step.sets_field and turn.act.step in steps]

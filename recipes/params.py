@@ -141,3 +141,10 @@ def _existing_file(text: str) -> Path:
         if (path := Path(text).expanduser()).is_file():
             return path.resolve()
     raise ValueError(f'there is no file "{text}"')
+
+
+def demonstrated_values(recipe: str, params: Mapping[str, Param]) -> dict[str, Value]:
+    """Without files and secrets, which are not kept."""
+    kept = {name: param for name, param in params.items() if param.type not in ("file", "secret")}
+    examples = {name: param.example for name, param in kept.items() if param.example is not None}
+    return bind(recipe, kept, examples).values

@@ -15,7 +15,7 @@ export { boxOf } from "./dom/visibility.js";
 export { towardsDay } from "./locate/calendar.js";
 export { find, nearMisses } from "./locate/find.js";
 export { fingerprintOf, traitsOf } from "./locate/fingerprint.js";
-export { earlierPage, nextPage } from "./locate/pagers.js";
+export { earlierPage, nextPage, numbersPages } from "./locate/pagers.js";
 export { countPlaces } from "./locate/places.js";
 export {
   countRecords,

@@ -45,7 +45,7 @@ def record(
         opaque=request.opaque,
         status=request.status,
         redirect=_without_values(endpoint_of(request.redirects[-1]), given) if request.redirects else None,
-        answer=shape_of(reply, given) if reply is not None else {},
+        answer=_answer_of(request, reply, given, others),
         echoes=echoes_in(reply, sources) if reply is not None else {},
     )
 
@@ -72,6 +72,21 @@ def _last_reply(request: Request, sources: Sources) -> object:
     replies = own_replies(request, sources)
     is_own = len(replies) < max(3, len(request.replies))
     return (replies[-1] if is_own else replies[0]) if replies else None
+
+
+def _answer_of(
+    request: Request, reply: object, given: Collection[str], others: Sequence[Request]
+) -> dict[str, str]:
+    """A number that the page goes on to ask about, as a job's, is no verdict even if it was 0."""
+    shape = shape_of(reply, given) if reply is not None else {}
+    asked = {
+        key_of(name)
+        for one in others
+        if one.started > request.started
+        for name, text in one.fields.items()
+        if text == "0" and name not in request.fields
+    }
+    return {name: "yes" if kind == "zero" and key_of(name) in asked else kind for name, kind in shape.items()}
 
 
 def _counters(request: Request, at_address: Sequence[Request]) -> set[str]:

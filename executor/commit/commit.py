@@ -28,11 +28,13 @@ from .gaining import gain_evidence
 from .namesakes import require_no_namesake
 from .questions import answer_page, require_taught_question
 from .read_back import read_back
+from .rewiring import rewired_field
 from .watching import watch
 
 MAX_QUESTIONS = 3
 MAX_DIFFERENCES = 12
 SHOWN_LENGTH = 200
+ACCEPT_IT = "; run it once at a terminal to accept that, or teach it again"
 
 
 async def prepare(turn: Turn) -> None:
@@ -56,6 +58,7 @@ async def prepare(turn: Turn) -> None:
     if is_already_so(turn):
         return
     await _require_provable(turn)
+    await _require_same_purpose(turn)
     turn.commit.messages_before = {
         one["text"] for _, page in await turn.tab.call_everywhere("markSeen") for one in page
     }
@@ -96,7 +99,16 @@ async def _require_provable(turn: Turn) -> None:
     )
     if not await _accepts(turn, reason):
         turn.report.outcome = "not_finished"
-        raise Stop(reason, "not_found", "; run it once at a terminal to accept that, or teach it again")
+        raise Stop(reason, "not_found", ACCEPT_IT)
+
+
+async def _require_same_purpose(turn: Turn) -> None:
+    if turn.commit.accepted or not (key := await rewired_field(turn)):
+        return
+    word = turn.act.context.form[key]
+    reason = f'its form has changed, and would send "{word}" as {key}, so it may now do something else'
+    if not await _accepts(turn, reason):
+        raise Stop(reason, "held", ACCEPT_IT)
 
 
 async def _accepts(turn: Turn, reason: str) -> bool:

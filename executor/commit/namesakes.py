@@ -6,11 +6,10 @@ from ...browser.network.request import endpoint_of
 from ...browser.world import Element
 from .. import timing
 from ..errors import Stop
-from ..guard.paging import places_after
 from ..locate import locate
 from ..run import Turn
 from ..search.lookup import Lookup
-from ..search.reachability import click_aside
+from ..search.reachability import turn_page
 from ..search.records import MAX_PAGES
 from ..waits import await_settled
 from .side_run import LOST_WAY, retrace, side_run, way_to
@@ -65,9 +64,7 @@ async def _has_namesake(turn: Turn, pages: int, cells: int) -> bool | None:
             return True
         pager = await match.world.call("nextPage")
         rows += await match.world.call("countRecords", lookup.query)
-        if pager is None or not await click_aside(
-            turn, Element(match.world, pager), places_after(page, rows)
-        ):
+        if pager is None or not await turn_page(turn, Element(match.world, pager), page, rows):
             return False
         await await_settled(turn, timing.LIST_QUIET)
     return None

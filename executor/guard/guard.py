@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -23,6 +23,7 @@ from .purposes import Purposes, holds_entry, is_bare, is_empty, is_proven_read, 
 from .undeclared import is_unseen_link, may_save
 
 NEEDED = 1.2  # seconds that a run has stood still, after which it must be waiting for a paused request
+UNANSWERED = 4.0  # the same, for one that is then refused
 PROMPTLY = 0.5  # seconds within which a socket's message is an action's doing
 
 
@@ -147,7 +148,14 @@ class Guard:
             admitted = await self._admits(request, turn)
         if not admitted:
             self.held.append((turn, request))
+            if self._may_be_autosave(request, turn):
+                await self._pause(request, lambda: self._stands_still(request, UNANSWERED))
         return admitted
+
+    def _may_be_autosave(self, request: Request, turn: StepState) -> bool:
+        """A page whose autosave fails may cover its form with an error. One that is slow bothers nobody."""
+        is_filling = not (turn.commit.is_open or turn.commit.claimed or self.is_aside)
+        return is_filling and request.kind in ("xhr", "fetch") and holds_entry(request, self.sources())
 
     async def _admits(self, request: Request, turn: StepState) -> bool:
         known = self.known(request, turn)
@@ -316,24 +324,36 @@ class Guard:
 
     async def _wait_until_needed(self, request: Request, turn: StepState) -> bool:
         """A bare request waits for as long as the run gets on without it. One of a commit ends with that."""
+        in_commit = turn.commit.is_open
+
+        def is_over() -> bool:
+            return in_commit and not turn.commit.is_open
+
+        def is_needed() -> bool:
+            may_go = request.kind != "ping" and (is_empty(request) or not self._turns[-1].commit.is_open)
+            return may_go and self._stands_still(request, NEEDED)
+
+        await self._pause(request, lambda: is_over() or is_needed())
+        if self._has_ended or is_over():
+            return False
+        self.strangers.append(request)
+        return True
+
+    async def _pause(self, request: Request, until: Callable[[], bool]) -> None:
         self.paused.append(request)
         try:
-            in_commit = turn.commit.is_open
-            while not self._has_ended and (turn.commit.is_open or not in_commit):
-                if request.kind != "ping" and self._is_needed(request):
-                    self.strangers.append(request)
-                    return True
+            while not (self._has_ended or until()):
                 await asyncio.sleep(timing.POLL)
-            return False
         finally:
             self.paused.remove(request)
 
-    def _is_needed(self, request: Request) -> bool:
+    def _stands_still(self, request: Request, seconds: float) -> bool:
+        """Whether the run seems to be waiting for a paused request."""
         now, last_move = self._turns[-1], max(request.started, *(one.acted_at for one in self._turns[-3:]))
-        is_stuck = time.time() - last_move > NEEDED
+        waited = time.time() - last_move
         if now.commit.is_open:
-            return is_stuck and is_empty(request) and not (now.commit.held or now.commit.released)
-        return now.step.only_reads or (is_stuck and not (now.step.commit and now.acted_at))
+            return waited > NEEDED and not (now.commit.held or now.commit.released)
+        return now.step.only_reads or (waited > seconds and not (now.step.commit and now.acted_at))
 
     def _is_loading(self, turn: StepState) -> bool:
         """Whether the last thing to happen was that a page was opened."""

@@ -7,12 +7,16 @@ from ...browser.network.bodies import key_of
 from ...browser.network.request import Request
 from ...browser.vocabulary import words_of
 
+MIN_OFFSET = 5  # rows; a smaller number may as well be a wizard's step
 _PLACES = {"page", "paged", "offset", "start", "skip", "pos"}
 
 
-def places_after(pages: int, rows: int) -> set[int]:
-    """What the next page may be asked for by: its number or its first row, counted from 0 or from 1."""
-    return {pages, pages + 1, rows, rows + 1}
+def places_after(pages: int, rows: int, *, is_numbered: bool) -> set[int]:
+    """What the next page may be asked for by: its first row or its number, counted from 0 or from 1.
+
+    A wizard's Next sends a page's number too, so that counts only where the list shows numbered pages.
+    """
+    return {*[rows, rows + 1] * (rows >= MIN_OFFSET), *[pages, pages + 1] * is_numbered}
 
 
 def asks_for_page(request: Request, places: Collection[int]) -> bool:

@@ -15,11 +15,10 @@ from ...recipes.template import render_parts
 from ...recipes.values import fold
 from .. import timing
 from ..errors import Stop
-from ..guard.paging import places_after
 from ..login.detect import raise_if_asked
 from ..run import Turn
 from ..search.query import error_on_page, worlds_for
-from ..search.reachability import click_aside
+from ..search.reachability import turn_page
 from ..timing import until_page
 from ..waits import await_reaction, await_settled, outstanding
 
@@ -265,9 +264,9 @@ class Reader:
         return True
 
     async def _click_next(self) -> bool:
+        pager = self._world and Element(self._world, self._view["next"])
         with suppress(Gone):
-            places = places_after(self._turned + 1, len(self.rows))
-            if self._world and await click_aside(self.turn, Element(self._world, self._view["next"]), places):
+            if pager and await turn_page(self.turn, pager, self._turned + 1, len(self.rows)):
                 return True
         await await_reaction(self.turn)
         view = await self._call("readList", self._view["drawn"], False) or {}

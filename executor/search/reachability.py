@@ -13,6 +13,7 @@ from ...recipes.evidence import Fingerprint
 from ...recipes.words import describe_target
 from .. import timing
 from ..errors import Missed, Stop
+from ..guard.paging import places_after
 from ..run import Turn
 from ..state.repairs import RepairAction
 from ..timing import until_page
@@ -69,6 +70,15 @@ async def click_aside(turn: Turn, element: Element, places: Collection[int] = ()
         await await_reaction(turn)
     turn.run.dialogs.forgive()
     return True
+
+
+async def turn_page(turn: Turn, pager: Element, pages: int, rows: int) -> bool:
+    """`pages` and `rows` count what the list has shown so far."""
+    try:
+        is_numbered = await pager.call("numbersPages")
+    except Gone:
+        return False
+    return await click_aside(turn, pager, places_after(pages, rows, is_numbered=is_numbered))
 
 
 async def open_address(turn: Turn, demonstrated: str) -> bool:

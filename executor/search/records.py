@@ -3,12 +3,11 @@
 from rapidfuzz import process
 
 from ...browser.world import Element, World
-from ..guard.paging import places_after
 from ..timing import until_page
 from ..waits import await_reaction, await_settled
 from .lookup import Lookup, Outcome
 from .query import near_misses
-from .reachability import click_aside
+from .reachability import click_aside, turn_page
 
 MAX_SCREENS = 2000
 MAX_PAGES = 200
@@ -37,7 +36,7 @@ async def look_further(lookup: Lookup) -> Outcome:
         if pager is None or state in seen:
             break
         rows += await world.call("countRecords", lookup.query)
-        if not await click_aside(lookup.turn, Element(world, pager), places_after(page, rows)):
+        if not await turn_page(lookup.turn, Element(world, pager), page, rows):
             break
         seen.add(state)
         if await _is_here(lookup):

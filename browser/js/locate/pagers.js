@@ -57,6 +57,16 @@ function placeSentBy(el) {
   return place ? +place.value : null;
 }
 
+/** Whether pages can be chosen by number beside a pager, or the rows' range stands there. @param {El} pager */
+export function numbersPages(pager) {
+  const bar = lineage(pager, FAR).findLast((outer) => outer.querySelectorAll("tr, [role=row]").length < 2);
+  const choices = bar ? [pager, ...all(`${PRESSABLE}, option`, bar)] : [];
+  return (
+    choices.some((el) => /^\d+$/.test(nameOf(el) || squash(el.textContent ?? ""))) ||
+    (!!bar && RANGE.test(wholeText(bar)))
+  );
+}
+
 /** How far on a link's address is, if it is this page's but for its place in a list. @param {El} el */
 function pageStep(el) {
   if (!addressOf(el) || el.localName !== "a") return 0;

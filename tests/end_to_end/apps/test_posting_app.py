@@ -1,8 +1,8 @@
 """An app that does everything by POST to one address, and draws the markup that comes back inside JSON."""
 
 import pytest
-from support.scrap_site import hidden, table
-from support.teaching import SHARED_BROWSER, follow, press, see, type_into
+from support.scrap_site import form, hidden, table
+from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
 
 pytestmark = SHARED_BROWSER
 
@@ -96,3 +96,26 @@ async def test_its_list_is_read_through_every_page(site, task, customers):
 
     site.page("/", SHELL + "<style>form { display: none }</style>")
     assert "has 12 rows, but 5 could be read" in (await task.stops()).message
+
+
+@pytest.mark.parametrize("is_numbered", [True, False], ids=["pager", "wizard"])
+async def test_a_page_number_is_posted_only_where_the_list_has_numbered_pages(site, task, is_numbered):
+    def page_of(names, buttons=""):
+        links = [[f"<a href=/edit?name={name}>{name}</a>"] for name in names]
+        return f"{table(['Name'], links)}<form method=post action=/next>{buttons}</form>"
+
+    buttons = "<button name=page value=2>2</button>" * is_numbered + "<button name=page value=2>Next</button>"
+    site.page("/", page_of(["Alpha", "Bravo", "Delta"], buttons))
+    site.page("/next", page_of(["Echo", "Golf", "Hotel"]))
+    site.route(
+        "/edit", lambda request: form(hidden("name", request.fields["name"]), "<button>Close</button>")
+    )
+
+    async def script(page):
+        await follow(page, "Bravo")
+        await save(page, "Close")
+
+    await task.teach(script, "Close Bravo")
+    await task.run("done" if is_numbered else "stopped", name="Golf")
+    assert bool(site.received("/next")) == is_numbered
+    assert site.saved == [{"name": "Golf"}] * is_numbered
