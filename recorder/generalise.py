@@ -75,7 +75,7 @@ def generalise(
     gestures = gestures_of(brief, events)
     if len(gestures) < 2:
         raise InputError(f"Nothing was demonstrated, so {brief.name} was not saved.")
-    site, login = origin_of(brief.url), find_login(gestures)
+    site, login = origin_of(brief.url), find_login(gestures, Sentence(brief.say or "").find)
     task = [gesture for gesture in gestures if gesture not in login.gestures]
     hidden = [typed.get(one.element.id, "") for one in task if one.element and secrecy(one)]
     parameters, secrets = _parameters(brief, task, hidden), login_secrets(login, typed)

@@ -268,7 +268,7 @@ async def _with_read_back(turn: Turn, verdict: Verdict, seen: Observed) -> Verdi
 async def _led_on_as_taught(turn: Turn, signs: Signs) -> bool:
     """It entered nothing, and all that came of it was the form or the question of a later commit, as now."""
     shown, after, steps = turn.evidence, turn.after, turn.run.spec.recipe.steps
-    if not (shown and not shown.messages and after and after.target) or signs.entries:
+    if not (shown and after and after.target) or signs.entries:
         return False
     at = next((at for at, step in enumerate(steps) if step is turn.step), len(steps))
     is_as_taught = all(read_answer(one).likeness == "alike" and not one.is_new for one in signs.seen.sent)

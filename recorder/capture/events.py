@@ -20,6 +20,7 @@ class Message(_FromPage):
     text: str
     notice: bool = False
     tone: Literal["error", "success", ""] = ""
+    hint: bool = False  # a tooltip
     is_furniture: bool = Field(default=False, exclude=True)  # merely opening a page brings it too
 
     @property

@@ -1,7 +1,7 @@
 """Splitting the login off a demonstration, and naming its secrets."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ...browser.vocabulary import actions_in
@@ -34,11 +34,11 @@ def secrecy(gesture: Gesture) -> str | None:
     return gesture.element.secrecy if gesture.kind == "fill" and gesture.element else None
 
 
-def find_login(gestures: list[Gesture]) -> Login:
-    """A leading password form that is followed by more steps."""
+def find_login(gestures: list[Gesture], is_said: Callable[[str], object]) -> Login:
+    """A leading password form that is followed by more steps. `is_said` asks the teacher's sentence."""
     at = next((index for index, one in enumerate(gestures) if secrecy(one)), None)
     element = gestures[at].element if at is not None else None
-    if at is None or not element or element.secrecy == "new_password" or element.passwords > 1:
+    if at is None or not element or element.passwords > 1:
         return Login()
     start = at
     while start > 1 and _leads_to_password(gestures[start - 1], gestures[start]):
@@ -54,7 +54,11 @@ def find_login(gestures: list[Gesture]) -> Login:
     } and "log in" not in actions_in(submit.label)
     typed = [one for one in gestures[start:end] if one.kind == "fill" and not secrecy(one)]
     earlier_entry = any(one.kind in ("fill", "select", "upload") for one in gestures[:start])
-    if creates or len(typed) > 2 or earlier_entry or (end == at + 1 and not submit.requests):
+    # Some sites mark their login's password as a new one, to keep browsers from filling it in.
+    is_new = element.secrecy == "new_password" and (
+        start > 1 or any(is_said(one.event.value) for one in typed)
+    )
+    if creates or is_new or len(typed) > 2 or earlier_entry or (end == at + 1 and not submit.requests):
         return Login()
     while end < len(gestures) and (
         secrecy(gestures[end]) or _is_code(gestures[end]) or _asks_to_stay(gestures[end], gestures[end - 1])

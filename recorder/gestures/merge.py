@@ -127,7 +127,7 @@ def _mark_furniture(gestures: list[Gesture]) -> None:
         if message.notice and message.tone != "success" and not sounds_like_success(message.text)
     }
     for message in (message for one in gestures for message in one.messages):
-        message.is_furniture = message.text in usual
+        message.is_furniture = message.hint or message.text in usual
 
 
 def _in_force(events: Sequence[Event]) -> list[Event]:

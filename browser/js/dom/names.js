@@ -13,6 +13,7 @@ import { isBehind, isRendered, isShown } from "./visibility.js";
 /** @import { El } from "./tree.js" */
 
 export const MAX_LABEL = 80;
+const COUNT = /\d\D+\d+\D+\d/; // as a pager's is, which changes with the data
 
 /** @param {El} el @param {boolean} hiddenToo @returns {string} */
 export function contentName(el, hiddenToo = !isRendered(el)) {
@@ -91,7 +92,7 @@ function nearbyLabel(el) {
       node = node[way], looked++
     ) {
       const text = read(node);
-      if (/[\p{L}\d]/u.test(text)) return text.length <= MAX_LABEL ? text : "";
+      if (/[\p{L}\d]/u.test(text)) return text.length <= MAX_LABEL && !COUNT.test(text) ? text : "";
     }
     return "";
   };

@@ -20,7 +20,7 @@ const [NOTICE_WORDS, ERROR_WORDS, SUCCESS_WORDS] = [
   VOCABULARY.signs.success_markup,
 ].map((patterns) => new RegExp(patterns.join("|") || "(?!)"));
 
-/** @typedef {{text: string, notice: boolean, tone: "error" | "success" | ""}} Message */
+/** @typedef {{text: string, notice: boolean, tone: "error" | "success" | "", hint?: boolean}} Message */
 
 /** The text that each node had when it was last seen on screen. @type {WeakMap<Text, string>} */
 let seenText = new WeakMap();
@@ -93,6 +93,19 @@ function blockOf(el) {
   return el;
 }
 
+/** A tooltip, or its copy for screen readers, says only where the pointer rests. @param {El} block @param {string} text */
+function isHint(block, text) {
+  const tooltip = closest(block, "[role=tooltip]");
+  if (tooltip) return !tooltip.querySelector("a[href], button");
+  return (
+    !!closest(block, "[aria-live]") &&
+    all("[role=tooltip], [title]").some(
+      (el) =>
+        squash(el.getAttribute("title") || (el.matches("[role=tooltip]") && el.textContent) || "") === text,
+    )
+  );
+}
+
 /** Text on screen that was not there at the last look. @param {(El | null)[]} roots @returns {Message[]} */
 export function freshText(roots = [null], remember = false) {
   /** @type {Map<El, string>} */
@@ -117,10 +130,13 @@ export function freshText(roots = [null], remember = false) {
         if (one) blocks.set(one, (blocks.get(one) ?? "") + node.data + (spaceFollows(node) ? " " : ""));
     }
   }
-  const messages = [...blocks].map(([block, text]) => ({
-    text: squash(text).slice(0, 300),
-    ...toneOf(block),
-  }));
+  const messages = [...blocks].map(([block, whole]) => {
+    const text = squash(whole).slice(0, 300),
+      said = toneOf(block);
+    return !said.tone && isHint(block, text)
+      ? { text, ...said, notice: false, hint: true }
+      : { text, ...said };
+  });
   return [...messages.filter((one) => one.notice), ...messages.filter((one) => !one.notice)].slice(
     0,
     MAX_MESSAGES,
@@ -146,7 +162,7 @@ export function markSeen() {
 
 export function messages() {
   return {
-    messages: freshText(),
+    messages: freshText().filter((one) => !one.hint),
     lines: viewLines(),
     refusedFields,
     asksForLogin: asksForLogin(),
