@@ -100,8 +100,10 @@ def _warnings(run: Run, stop: Stop, *, saves: bool) -> list[str]:
     is_changed = is_record or last.step.commit or bool(getattr(target, "replacing", None))
     if stop.cause in ("login", "exists") or (saves and is_changed):
         return []
-    report = last.report
-    return [run.redact(f"Step {report.number} ({report.words}) stopped a rehearsal: {stop.reason}.")]
+    report, reason = last.report, stop.reason.partition(". A model might")[0]
+    is_records_page = saves and bool(names_in([turn.step for turn in run.turns[:-1]]))
+    excuse = " That is no fault if your demonstration took it from this record." * is_records_page
+    return [run.redact(f"Step {report.number} ({report.words}) stopped a rehearsal: {reason}.{excuse}")]
 
 
 def _has_changed(turn: Turn) -> bool:

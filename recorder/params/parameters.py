@@ -35,6 +35,7 @@ class Mention:
     names_record: bool = False
     entered: bool = False  # typed or selected, at any point
     searched: bool = False
+    is_option: bool = False  # chosen from a field's own list
     is_label: bool = False  # of a value that was read
     read_at: float = 0  # when it was read from a page, if it is an output and no parameter
     read_on: str = ""

@@ -123,6 +123,9 @@ class Naming:
         is_own_label = element.is_field and fold(row.text).strip(" :*") == fold(element.name)
         if not mention or ((row.is_label or is_own_label) and not row.column and not row.inside):
             return None
+        # The field beside this one shows what was chosen in it.
+        if mention.is_option and element.is_field and element.twins == 1 and not row.column:
+            return None
         # "Delete Blue Kettle?" in a dialog only repeats a record that was chosen before.
         if ((not exact and mention.names_record) or mention.is_label) and row.key.get(
             "rowTag"
@@ -138,6 +141,7 @@ class Naming:
 
     def _record_by_name(self, mention: Mention) -> Named:
         element = self.element
+        mention.is_option |= element.role == "option"
         if element.role == "radio" and self.parameters.mention_of(element.name) is mention:
             mention.names_record = True
             noun = element.group or self._noun(mention, None)

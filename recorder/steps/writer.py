@@ -10,7 +10,7 @@ from ...recipes.evidence import Fingerprint
 from ...recipes.params import Param
 from ...recipes.recipe import origin_of
 from ...recipes.target import Target
-from ...recipes.template import literal, placeholders
+from ...recipes.template import literal, placeholders, render_parts
 from ...recipes.text_edits import TextEdit
 from ...recipes.values import fold
 from ..capture.events import Described
@@ -95,9 +95,17 @@ class StepWriter:
         parameters.recall(gesture.began)
         if gesture.kind in ("click", "check") and gesture not in self._login.gestures:
             self._make_choosable(named.target, element, gesture)
+            self._free_count(named.target, gesture)
         self.fingerprints[gesture].append(named.fingerprint)
         named.target.frame = gesture.event.frame
         return named.target.model_dump(exclude_defaults=True)
+
+    def _free_count(self, target: Target, gesture: Gesture) -> None:
+        """A button such as "Delete (3)" counts the rows that were ticked."""
+        earlier = self._gestures[: self._gestures.index(gesture)]
+        ticks = sum(one.kind == "check" and one.event.ticked for one in earlier)
+        if ticks and gesture.kind == "click" and not target.is_record and re.search(r"[^\W\d]", target.name):
+            target.name = re.sub(rf"(?<![\w.,]){ticks}(?![\w.,])", "{*}", target.name)
 
     def _opens_editor(self, gesture: Gesture) -> bool:
         after = next(iter(self._gestures[self._gestures.index(gesture) + 1 :]), None)
@@ -338,7 +346,15 @@ class StepWriter:
         hole = parameters.entered(
             part, element.model_copy(update={"options": options}), element.name, "choice"
         )
-        return with_details_free(literal(before), hole, literal(after))
+        # Details stay as they were where only they tell this option from another.
+        before, after = literal(before), literal(after)
+        templates = [
+            with_details_free(before, hole, after),
+            before + with_details_free("", hole, after),
+            with_details_free(before, hole, "") + after,
+        ]
+        unique = (one for one in templates if _count_fitting(one.replace(hole, literal(part)), element) < 2)
+        return next(unique, before + hole + after)
 
     def _check(self, gesture: Gesture) -> dict[str, Any]:
         target, element = self._target(gesture), self._element(gesture)
@@ -379,6 +395,11 @@ class StepWriter:
                 typed[0], Described(id=question, role="textbox", name=question), question
             )
         return answer if kind == "alert" else {**answer, "asks": self._parameters.embedded(question)}
+
+
+def _count_fitting(template: str, field: Described) -> int:
+    pattern = re.compile(".*".join(map(re.escape, render_parts(template, {}))))
+    return sum(bool(pattern.fullmatch(option)) for option in field.options)
 
 
 def _edges(text: str) -> tuple[str, str, str]:

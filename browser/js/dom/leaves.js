@@ -73,6 +73,19 @@ export function leafText(el) {
   return squash(own(el));
 }
 
+/** Each line of an element's own text, if it has several. @param {El} el @returns {string[]} */
+export function leafLines(el) {
+  if (!el.querySelector(":scope > br")) return [];
+  const lines = [""];
+  for (const node of el.childNodes) {
+    if (node instanceof Element && node.localName === "br") lines.push("");
+    else if (!(node instanceof Element) || isEmphasis(node))
+      lines[lines.length - 1] += node.textContent ?? "";
+  }
+  const written = lines.map(squash).filter(Boolean);
+  return written.length > 1 ? written : [];
+}
+
 /** @param {El | null} [within] */
 export function leavesIn(within, limit = Infinity) {
   /** @type {Set<El>} */

@@ -2,7 +2,7 @@
 
 import { partsOfRow } from "../dom/grids.js";
 import { containersOf, inDialog } from "../dom/containers.js";
-import { leafText, leavesIn } from "../dom/leaves.js";
+import { leafLines, leafText, leavesIn } from "../dom/leaves.js";
 import { hintsOf } from "../dom/markup.js";
 import { aliasesOf, nameOf } from "../dom/names.js";
 import { CONTROL, FIELD, FIELD_ROLES, isControl, roleOf, withRole } from "../dom/roles.js";
@@ -82,9 +82,14 @@ function withoutEchoes(leaves) {
   return leaves.filter((leaf) => !(echoes.includes(leaf) && labels.has(leafText(leaf))));
 }
 
+/** A cell may hold a name on one line, and its details on another. @param {El} el */
+function textsOf(el) {
+  return [leafText(el), ...leafLines(el)];
+}
+
 /** @param {El} el @param {string} role */
 export function primaryNames(el, role) {
-  if (role === "text") return [leafText(el), ...(isControl(el) ? [nameOf(el)] : [])];
+  if (role === "text") return [...textsOf(el), ...(isControl(el) ? [nameOf(el)] : [])];
   return [
     role === "element" ? squash(el.getAttribute("aria-label") ?? el.getAttribute("title") ?? "") : nameOf(el),
   ];
@@ -149,7 +154,7 @@ export function findRows({ row, also, column, fingerprint, containers }) {
   const pattern = /** @type {Pattern} */ (row),
     key = fingerprint?.key;
   const pool = leavesLike(pattern, key?.slot).filter(
-    (el) => matcher(pattern, fold)(leafText(el)) && isShown(el),
+    (el) => textsOf(el).some(matcher(pattern, fold)) && isShown(el),
   );
   const { placed, loose } = whereRecordsStand(inContainers(pool, containers), column, key);
   /** @param {El} leaf */
@@ -157,11 +162,9 @@ export function findRows({ row, also, column, fingerprint, containers }) {
     also.every((text) =>
       partsOfRow(rowOf(leaf, key))
         .flatMap((part) => leavesIn(part))
-        .map(leafText)
+        .flatMap(textsOf)
         .some(matcher(text, fold)),
     );
-  const leaves = frontmost(placed.filter(hasTheRest), (part) =>
-    exactly(part, pattern, (el) => [leafText(el)]),
-  );
+  const leaves = frontmost(placed.filter(hasTheRest), (part) => exactly(part, pattern, textsOf));
   return { leaves: [...new Map(leaves.reverse().map((leaf) => [rowOf(leaf, key), leaf])).values()], loose };
 }

@@ -58,6 +58,9 @@ function toneOf(block) {
     return { notice: false, tone: "" };
   const words = line.map(markupWords);
   const toned = words.find((one) => ERROR_WORDS.test(one) || SUCCESS_WORDS.test(one));
+  // A green "Paid" is a record's status, and was there before the commit.
+  if (toned && !announced && !ERROR_WORDS.test(toned) && /\b(badge|chip|label|pill|tag)\b/.test(toned))
+    return { notice: false, tone: "" };
   const tone = !toned ? "" : ERROR_WORDS.test(toned) ? "error" : "success";
   return { notice: announced || !!tone || words.some((one) => NOTICE_WORDS.test(one)), tone };
 }

@@ -5,7 +5,7 @@ import { CHROME, containersOf, inPopup } from "../dom/containers.js";
 import { equivalent } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
 import { ITEM, MAX_ROW_DEPTH, cardOf, isItem } from "../dom/items.js";
-import { isEmphasis, leafOf, leafText, leavesIn } from "../dom/leaves.js";
+import { isEmphasis, leafLines, leafOf, leafText, leavesIn } from "../dom/leaves.js";
 import { addressOf, alike, hintsOf, kindClasses, likeSiblings, tagPathOf } from "../dom/markup.js";
 import { MAX_LABEL, nameOf } from "../dom/names.js";
 import { FIELD, editorOf, familyOf, isControl, roleOf, startsPointer, typedInto } from "../dom/roles.js";
@@ -30,6 +30,7 @@ import { cardSelector, partSelector, standingOf } from "./selectors.js";
 
 export const MAX_ROW_TEXTS = 40;
 const MAX_CELL_TEXT = 2000;
+const MAX_LINES = 4; // of one cell
 const FEW_TWINS = 2;
 const MAX_TWINS = 100;
 const PROSE_WORDS = 8;
@@ -151,7 +152,8 @@ function rowTexts(el, card, twins = []) {
         ? likeSiblings(row)
             .slice(0, 4)
             .flatMap(partsOfRow)
-            .flatMap((other) => leavesIn(other, MAX_ROW_TEXTS).map(leafText))
+            .flatMap((other) => leavesIn(other, MAX_ROW_TEXTS))
+            .flatMap((leaf) => [leafText(leaf), ...leafLines(leaf)])
         : [],
     );
     for (const leaf of leaves) {
@@ -162,10 +164,14 @@ function rowTexts(el, card, twins = []) {
       const bold = childrenOf(leaf).filter(
         (part) => part.matches("b, strong") && leafText(part) !== leafText(leaf),
       );
-      for (const part of [leaf, ...bold])
+      const lines = leafLines(leaf).slice(0, MAX_LINES);
+      for (const { part, text } of [
+        ...[leaf, ...bold].map((one) => ({ part: one, text: leafText(one) })),
+        ...lines.map((one) => ({ part: leaf, text: one })),
+      ])
         texts.push({
-          text: leafText(part).slice(0, 200),
-          repeats: neighbours.has(leafText(part)),
+          text: text.slice(0, 200),
+          repeats: neighbours.has(text),
           isLabel: !!closest(part, "label, legend, button"),
           column: columnOf(part),
           inside: holds(el, part),
