@@ -6,7 +6,7 @@ from ..browser.provenance.sources import Context, is_option, names_record, namin
 from ..browser.provenance.spelling import digest, letters
 from ..browser.provenance.views import button_mark
 from ..recipes.outputs import Rows
-from ..recipes.steps import Drag, ForEach, walk
+from ..recipes.steps import Drag, ForEach, selects_row, walk
 from ..recipes.template import placeholders
 from ..recipes.values import show
 from . import timing
@@ -38,6 +38,8 @@ async def note_setting(turn: Turn) -> None:
     if (target := step.target) and (target.is_record or target.row is not None or target.counted):
         act.record = turn.record or next(iter(act.context.cells), act.context.name)
         act.is_option, act.in_row = is_option(target, act.context), target.row is not None
+        if selects_row(step):
+            act.tick_row()
         if saves and act.picks and turn.element and not target.counted and not _goes_over_rows(turn):
             query = query_for(turn, target, turn.evidence.element if turn.evidence else None)
             turn.namesake_pages = await turn.element.world.call("pagesForNamesakes", query, MAX_PAGES)

@@ -44,7 +44,7 @@ class Shortcut:
 def _plain_destination(turn: Turn, following: Turn) -> str:
     """The fixed address that the step opened, if it did nothing else."""
     step, target, shown = turn.step, turn.step.target, turn.evidence
-    is_link = isinstance(step, Click) and not step.holding and step.click.role == "link"
+    is_link = isinstance(step, Click) and not (step.holding or step.selects) and step.click.role == "link"
     has_duty = step.commit or step.optional or step.expect or step.dialogs or step.download
     chooses = any(map(placeholders, step.templates())) or (target is not None and target.nth)
     if not (is_link or turn.report.number == 1) or has_duty or chooses or not shown or shown.cue:

@@ -113,6 +113,7 @@ class Click(BaseStep):
     kind = "click"
     click: Target
     holding: list[Literal["Alt", "ControlOrMeta", "Shift"]] = []
+    selects: bool = Field(default=False, description="It adds its row to those that were just selected.")
 
 
 class DoubleClick(BaseStep):
@@ -295,3 +296,7 @@ def walk(steps: Sequence[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
         yield from walk(step.children())
+
+
+def selects_row(step: Step) -> bool:
+    return isinstance(step, Click) and step.selects

@@ -76,6 +76,8 @@ def _action(step: Step, values: Values) -> str:
             return f"Open {_fill(step.open, values)}"
         case Go():
             return _MOVES[step.go]
+        case Click(selects=True):
+            return f"Select {target}"
         case Click():
             return f"Click {target}" + (f" holding {'+'.join(step.holding)}" if step.holding else "")
         case Fill(fill=typing) if typing.replacing:

@@ -71,6 +71,9 @@ class Act:
     def picks(self) -> bool:
         return self.record is not None and not self.is_option
 
+    def tick_row(self) -> None:
+        self.ticked, self.in_row, self.is_option = True, True, False
+
 
 def naming_slot(context: Context, record: str) -> str | None:
     """What names the record: the nearest title round an element, a field, or else the page's text."""

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from playwright.async_api import Error as PlaywrightError
 
-from ...recipes.steps import Click
+from ...recipes.steps import Click, selects_row
 from ..errors import Missed
 from ..run import Turn
 from ..search.reachability import point_of, shielded_click
@@ -12,13 +12,15 @@ from ..search.reachability import point_of, shielded_click
 
 async def click(turn: Turn) -> None:
     assert isinstance(turn.step, Click)
-    keyboard = turn.tab.page.keyboard
-    for key in turn.step.holding:
+    keyboard, previous = turn.tab.page.keyboard, turn.previous
+    adds = turn.step.selects and previous is not None and selects_row(previous.step)
+    keys = turn.step.holding or ["ControlOrMeta"] * adds
+    for key in keys:
         await keyboard.down(key)
     try:
         await shielded_click(turn, turn.target_element)
     finally:
-        for key in turn.step.holding:
+        for key in keys:
             with suppress(PlaywrightError):
                 await keyboard.up(key)
 

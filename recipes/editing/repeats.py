@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..cells import is_identifier
 from ..evidence import Evidence, RowCell, step_keys
 from ..recipe import Recipe
-from ..steps import Check, Step
+from ..steps import Check, Step, selects_row
 from ..template import Hole, literal, pieces, placeholders, replace_holes
 from .edits import rewrite_step
 
@@ -99,7 +99,7 @@ def _repeat(
     steps, params = recipe.steps, recipe.params
     passes = [steps[at : min(at + length, end)] for at in range(start, end, length)]
     # What is then done to all the ticked rows may be chosen in any one of them.
-    are_ticks = all(isinstance(step, Check) for step in steps[start:end])
+    are_ticks = all(isinstance(step, Check) or selects_row(step) for step in steps[start:end])
     rivals = [
         step for at, step in enumerate(steps) if not (are_ticks and at >= end and _only_finds_row(step))
     ]

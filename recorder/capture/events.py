@@ -187,6 +187,7 @@ class Event(_FromPage):
     ticked: bool = True
     right: bool = False
     holding: list[str] = []
+    selects: bool = False  # its row, as one of several
     drop: bool = False
     side: Literal["before", "after"] | None = None
     day: str | None = None  # the date clicked in a calendar; empty for its other parts

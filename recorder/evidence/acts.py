@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...browser.network.request import Request
 from ...browser.provenance.sources import Act, Context, Sources, is_option
-from ...recipes.steps import Step
+from ...recipes.steps import Step, selects_row
 from ...recipes.template import placeholders, render
 from ...recipes.values import Value
 from ..gestures.merge import READS, Gesture
@@ -50,6 +50,8 @@ class Taught:
                 render(template, self.values) if is_known else next(iter(context.cells), gesture.label)
             )
             act.is_option, act.in_row = is_option(target, context), target.row is not None
+            if selects_row(step):
+                act.tick_row()
         elif step.kind == "open" and (
             names := [name for name in placeholders(step.action) if name in self.values]
         ):

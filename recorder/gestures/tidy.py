@@ -10,6 +10,7 @@ from ..params.clicked_values import NEAR
 from .cells import with_cell_edits
 from .merge import ENTRIES, READS, Gesture
 from .reads import tidy_reads
+from .selections import note_selections
 from .viewed_files import with_viewed_files
 
 Mentioned = Callable[[str], bool]
@@ -22,6 +23,7 @@ def tidy(gestures: list[Gesture], mentioned: Mentioned) -> list[Gesture]:
     gestures = _with_stepping_as_typing(gestures, mentioned)
     gestures = _without(gestures, lambda one, after: _is_idle(one, after, mentioned))
     gestures = _without(gestures, _only_focuses)
+    note_selections(gestures)
     gestures = _without_refused_tries(_with_boxes_joined(gestures))
     gestures = _with_last_values(gestures)
     gestures = _without(gestures, lambda one, _: _changes_nothing(one, mentioned))

@@ -52,7 +52,8 @@ class StepWriter:
         word: Callable[[Gesture], object] = getattr(self, f"_{gesture.kind}", self._target)
         step: dict[str, Any] = {gesture.kind: word(gesture), "tab": gesture.event.tab}
         if gesture.kind == "click":
-            step |= {"holding": gesture.event.holding, "optional": self._element(gesture).consent}
+            step |= {"holding": gesture.event.holding, "selects": gesture.event.selects}
+            step["optional"] = self._element(gesture).consent
         if gesture.of("download"):
             self._downloads += 1
             step["download"] = "download" if self._downloads == 1 else f"download_{self._downloads}"
@@ -103,7 +104,7 @@ class StepWriter:
     def _free_count(self, target: Target, gesture: Gesture) -> None:
         """A button such as "Delete (3)" counts the rows that were ticked."""
         earlier = self._gestures[: self._gestures.index(gesture)]
-        ticks = sum(one.kind == "check" and one.event.ticked for one in earlier)
+        ticks = sum((one.kind == "check" and one.event.ticked) or one.event.selects for one in earlier)
         if ticks and gesture.kind == "click" and not target.is_record and re.search(r"[^\W\d]", target.name):
             target.name = re.sub(rf"(?<![\w.,]){ticks}(?![\w.,])", "{*}", target.name)
 
