@@ -1,0 +1,1 @@
+"""The Zabbix frontend, with the hosts and problems of a small company."""
