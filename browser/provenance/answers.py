@@ -90,10 +90,18 @@ def echoes_in(data: Any, sources: Sources) -> dict[str, Origin]:
     return found
 
 
+def _is_random(text: str) -> bool:
+    """A short key may happen to have no digit, but no word mixes its cases so evenly."""
+    capitals, small = (sum(map(test, text)) for test in (str.isupper, str.islower))
+    return is_token(text) or (
+        bool(re.fullmatch(r"[\w-]{8,}", text)) and 3 * min(capitals, small) >= len(text) - 2
+    )
+
+
 def _kind_of(text: str, values: Collection[str]) -> str:
     if text in ("true", "false"):
         return text
-    if fold(text) in values or is_token(text) or len(text) > MAX_SENTENCE or re.search("[</@]", text):
+    if fold(text) in values or _is_random(text) or len(text) > MAX_SENTENCE or re.search("[</@]", text):
         return "yes"
     if re.fullmatch(r"-?[\d.]+", text):
         status = "2xx" if re.fullmatch(r"20\d", text) else "4xx" if re.fullmatch(r"[45]\d\d", text) else "yes"

@@ -141,7 +141,8 @@ class Guard:
     async def admit(self, request: Request) -> bool:
         turn = self._turns[-1] if self._turns else None
         if turn is None or turn.report.block == "login":
-            return True
+            # The answer to a beacon from the login page can put the signed-out session's cookie back.
+            return request.kind != "ping"
         if self._handover.is_lent:  # a person must be able to sign in, or pass a captcha
             admitted = not (self._spec.dry_run and self.is_commit(request))
         else:

@@ -47,6 +47,8 @@ class Naming:
             keys = [(row, one) for row, one in keys if one.fields or one.searched or not one.entered]
         if own and not (keys and (element.twins > 1 or keys[0][0].column)):
             return self._record_by_name(own)
+        if own and own.searched and element.column and any(row.inside for row in element.row_texts):
+            return self._found_by_search(own, keys)
         if keys:
             return self._in_row(keys, named_by_value=own is not None)
         part = self.parameters.mention_within(element.name) if has_own_name else None
@@ -123,8 +125,9 @@ class Naming:
         is_own_label = element.is_field and fold(row.text).strip(" :*") == fold(element.name)
         if not mention or ((row.is_label or is_own_label) and not row.column and not row.inside):
             return None
-        # The field beside this one shows what was chosen in it.
-        if mention.is_option and element.is_field and element.twins == 1 and not row.column:
+        # A field nearby only shows what was chosen in it.
+        is_shown_choice = mention.is_option and not (row.column or row.inside or element.in_popup)
+        if is_shown_choice and element.twins == 1 and (element.is_field or not mention.searched):
             return None
         # "Delete Blue Kettle?" in a dialog only repeats a record that was chosen before.
         if ((not exact and mention.names_record) or mention.is_label) and row.key.get(
@@ -141,7 +144,7 @@ class Naming:
 
     def _record_by_name(self, mention: Mention) -> Named:
         element = self.element
-        mention.is_option |= element.role == "option"
+        mention.is_option |= element.role == "option" or element.in_popup
         if element.role == "radio" and self.parameters.mention_of(element.name) is mention:
             mention.names_record = True
             noun = element.group or self._noun(mention, None)
@@ -149,6 +152,15 @@ class Naming:
         else:
             name = self._key_template(element.name, mention, element.column)
         return Named(self._target(element.role, name, column=element.column), element.fingerprint)
+
+    def _found_by_search(self, own: Mention, others: list[Key]) -> Named:
+        """What else the sentence says of its row narrows it, and is not its name."""
+        element = self.element
+        key = self._key_template(element.name, own, element.column)
+        also = [self._key_template(row.text, one, row.column) for row, one in others if not one.entered]
+        inside = next(row for row in element.row_texts if row.inside)
+        target = self._target(element.role, key, row=key, also=also, column=element.column)
+        return Named(target, {**element.fingerprint, "key": inside.key})
 
     def _in_row(self, keys: list[Key], *, named_by_value: bool) -> Named:
         element, (row, mention) = self.element, keys[0]

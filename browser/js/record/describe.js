@@ -31,6 +31,8 @@ import { cardSelector, partSelector, standingOf } from "./selectors.js";
 export const MAX_ROW_TEXTS = 40;
 const MAX_CELL_TEXT = 2000;
 const MAX_LINES = 4; // of one cell
+const CHOOSER_DEPTH = 7;
+const MAX_CHOOSER = 120; // pixels in height
 const FEW_TWINS = 2;
 const MAX_TWINS = 100;
 const PROSE_WORDS = 8;
@@ -52,6 +54,8 @@ export function intended(hit) {
     !control.matches("[role=listbox]") &&
     (roleOf(control) || (control.textContent ?? "").length < MAX_LABEL);
   if (control && small) return roleOf(control) ? control : (leavesIn(control, 1)[0] ?? control);
+  const chooser = chooserAround(plain);
+  if (chooser) return chooser;
   // A styled checkbox: the drawing sits beside an input that cannot be seen.
   const toggle = line
     .slice(0, 3)
@@ -73,6 +77,22 @@ export function intended(hit) {
   return (
     line.slice(0, 3).find((el) => startsPointer(el) && !squash(el.textContent ?? "") && el !== hit) ?? plain
   );
+}
+
+/** A chooser's own field may be a sliver of the box that is drawn round it and its chips. @param {El} hit */
+function chooserAround(hit) {
+  const outer = lineage(hit, CHOOSER_DEPTH).find((one) => all(FIELD, one).some(isShown));
+  const [field, other] = outer ? all(FIELD, outer).filter(isShown) : [];
+  if (!field?.matches("input[role=combobox]") || other || inPopup(hit)) return null;
+  const box = lineage(field, CHOOSER_DEPTH).slice(1).find(isOutlined);
+  const mayRemoveChip = !squash(hit.textContent ?? "") && !holds(hit, field);
+  return box && holds(box, hit) && boxOf(box)[3] < MAX_CHOOSER && !mayRemoveChip ? field : null;
+}
+
+/** @param {El} el */
+function isOutlined(el) {
+  const { borderBottomWidth, boxShadow } = getComputedStyle(el);
+  return parseFloat(borderBottomWidth) > 0 || boxShadow !== "none";
 }
 
 /** @param {El} row @param {El} el */

@@ -100,7 +100,7 @@ function onChanges(records) {
   // What follows a click closely is the click's doing, wherever the pointer is.
   const hovering =
     hover &&
-    now - hover.at < HOVER_WINDOW &&
+    (now - hover.at < HOVER_WINDOW || (!!closest(hover.el, "[aria-haspopup]") && hover.at > 0)) &&
     hover.at > actedAt &&
     (now - actedAt > HOVER_WINDOW || now - hover.at < 50);
   const pressedLine = lineage(lastPressed, 4).filter((el) => !el.matches("body, html"));

@@ -189,3 +189,30 @@ async def test_radio_button_that_is_dressed_unlike_the_rest_of_its_group(site, t
     site.page("/", radios("<div><b>{}</b></div>"))
     await task.finishes(size="Large")
     assert site.saved == [{"size": "Large"}]
+
+
+async def test_a_click_on_the_box_round_a_chooser_is_one_on_its_field(site, task):
+    people = "".join(f"<div class=item><div>{name}</div></div>" for name in ("Ann", "Bo", "Cy", "Dee"))
+    site.page(
+        "/",
+        f"""<div class=part><h2>Access</h2><div id=box style="border: 1px solid; width: 400px"><div><div>
+        <span id=chips></span><input role=combobox aria-label=Owners style="width: 4px; border: 0">
+        </div></div></div></div><div class=part><h2>Other</h2></div>
+        <div id=list class=dropdown hidden style="position: absolute; top: 300px">{people}</div>
+        <button onclick="save({{owners: [...chips.children].map((one) => one.textContent)}})">Save</button>
+        <script>box.onclick = () => list.hidden = false;
+        list.onclick = ({{target}}) => chips.append(target.cloneNode(true));
+        document.querySelector('h2').onclick = () => list.hidden = true</script>""",
+    )
+
+    async def script(page):
+        await page.click("#box")
+        for name in ("Ann", "Bo"):
+            await page.locator("#list").get_by_text(name).click()
+        await page.get_by_text("Access").click()
+        await save(page)
+
+    lesson = await task.teach(script, "Make Ann and Bo the owners")
+    (owners,) = lesson.recipe.params
+    await task.finishes(**{owners: ["Dee", "Cy", "Bo"]})
+    assert site.saved == [{"owners": ["Dee", "Cy", "Bo"]}]
