@@ -71,7 +71,8 @@ def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator
         yield "it sent nothing and the page gave no sign, so runs will be done but not checked."
     if step.target and step.kind not in ("fill", "select") and _is_fixed_record(step.target):
         yield "it will always be this record. To vary it, name it in --say or with --param."
-    if step.target and step.target.nth and not step.target.counted:
+    has_address = bool(shown.element and shown.element.get("href"))
+    if step.target and step.target.nth and not (step.target.counted or has_address):
         yield "several controls look the same, so it is known by its position."
 
 

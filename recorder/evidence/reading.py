@@ -63,7 +63,7 @@ def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
         element.role in _LEADING_ROLES or element.pager or (bool(record) and fold(gesture.label) == record)
     )
     works_on_it = (
-        after.kind in (*ENTRIES, *READS)
+        after.kind in (*ENTRIES, *READS, "upload")
         or taught.acts[after].record is not None
         or (after.element is not None and after.element.takes_typing)
     )

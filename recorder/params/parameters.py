@@ -226,10 +226,10 @@ class Parameters:
         mention = next((one for one in self.mentions if names and PurePath(one.value).name == names[0]), None)
         name = mention.name if mention and mention.name else self.free_name("file")
         if mention:
-            mention.name, mention.form = name, "name" if len(names) == 1 else None
+            mention.name, mention.form, mention.entered = name, "name" if len(names) == 1 else None, True
         if len(names) == 1:
             self.mentions += [
-                Mention(show(names[0], form), name=name, form=form) for form in ("name", "stem")
+                Mention(show(names[0], form), name=name, form=form, entered=True) for form in ("name", "stem")
             ]
         self.params[name] = (
             Param(type="list", example=names)

@@ -302,4 +302,9 @@ class Naming:
         listed = words[-1] if words and words[-1] not in _NOT_NOUNS else ""
         said = self.parameters.sentence.noun_before(mention.spans[0]) if mention.spans else ""
         said = "" if said in _NOT_NOUNS or self.parameters.is_named(said) else said
-        return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", listed)) or column or said or "item"
+        is_script = path != urlsplit(self.page).path  # which may serve the whole app
+        return _singular(said if is_script and said else listed) or column or said or "item"
+
+
+def _singular(noun: str) -> str:
+    return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", noun))

@@ -190,11 +190,9 @@ class StepWriter:
         text, place = self._added_text(gesture)
         if not place and (record := self._record_searched_for(gesture)):
             record.searched = True
-            return {
-                "with": self._parameters.hole(
-                    record, record.value, element.name if element.role == "combobox" else "name"
-                ),
-            }
+            said = "".join(map(self._parameters.sentence.noun_before, record.spans[:1]))
+            noun = element.name if element.role == "combobox" else said or "name"
+            return {"with": self._parameters.hole(record, record.value, noun)}
         if not place and (edit := self._edit(gesture)):
             return self._replacing(edit, element)
         if (mention := self._parameters.mention_of(text)) and (

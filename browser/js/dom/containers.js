@@ -1,20 +1,21 @@
 // The dialogs, menus and sections that an element is in.
 
+import { DIALOG } from "./visibility.js";
 import { squash, tidyLabel } from "../text/strings.js";
 import { textOf } from "./leaves.js";
 import { MAX_LABEL, contentName } from "./names.js";
-import { FIELD } from "./roles.js";
+import { FIELD, typedInto } from "./roles.js";
 import { TABLE } from "./grids.js";
-import { closest, holds, lineage, referenced } from "./tree.js";
+import { closest, focused, holds, lineage, referenced } from "./tree.js";
 
 /** @import { El } from "./tree.js" */
 
-export const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 export const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]";
 export const POPUP =
   "[role=listbox], [role=menu], [class*=autocomplete i], [class*=suggest i], [class*=dropdown i], [class*=results i]";
 export const CHROME =
   "nav, header, footer, [role=navigation], [role=menu], [role=menubar], [role=toolbar], [role=tablist]";
+const SUGGESTION_GAP = 20; // pixels
 /** @type {Record<string, string>} */
 const CONTAINER_KINDS = {
   dialog: DIALOG,
@@ -31,13 +32,31 @@ export function inDialog(el) {
 
 /** In a list or menu that floats over the page. @param {El} el */
 export function inPopup(el) {
+  if (el.matches(FIELD)) return false;
   const popup = closest(el, POPUP);
   return (
-    !!popup &&
-    !el.matches(FIELD) &&
-    (popup.hasAttribute("role") ||
-      (!closest(el, TABLE) &&
-        lineage(popup, 3).some((one) => /absolute|fixed/.test(getComputedStyle(one).position))))
+    (!!popup && (popup.hasAttribute("role") || (!closest(el, TABLE) && lineage(popup, 3).some(floats)))) ||
+    isSuggested(el)
+  );
+}
+
+/** @param {El} el */
+function floats(el) {
+  return /absolute|fixed/.test(getComputedStyle(el).position);
+}
+
+/** In a list with no telling markup, which floats right beside the field that is being typed in. @param {El} el */
+function isSuggested(el) {
+  const field = focused(),
+    line = lineage(el, 6),
+    list = line.find(floats);
+  if (!list || !field?.matches("input") || !typedInto(field) || !field.value || holds(list, field))
+    return false;
+  const [own, box] = [field, list].map((one) => one.getBoundingClientRect());
+  const gap = Math.min(Math.abs(box.top - own.bottom), Math.abs(own.top - box.bottom));
+  const isItem = line.slice(0, line.indexOf(list)).some((one) => one.matches("li, div"));
+  return (
+    isItem && !el.matches("button") && gap < SUGGESTION_GAP && box.left < own.right && own.left < box.right
   );
 }
 

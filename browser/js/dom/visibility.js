@@ -1,9 +1,10 @@
 // Whether an element is on screen and in use, and where.
 
-import { childrenOf, closest, holds, parentOf } from "./tree.js";
+import { all, childrenOf, closest, elementAt, holds, parentOf } from "./tree.js";
 
 /** @import { El } from "./tree.js" */
 
+export const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 const PARKED = 500; // pixels to the left
 const dialogElements = document.getElementsByTagName("dialog");
 
@@ -40,7 +41,34 @@ export function isUnseen(el) {
 /** Behind a modal dialog, or otherwise taken out of use. @param {El} el */
 export function isBehind(el) {
   const modal = [...dialogElements].find((dialog) => dialog.matches(":modal"));
-  return !!closest(el, "[inert], [aria-hidden=true]") || (!!modal && !holds(modal, el));
+  return (
+    !!closest(el, "[inert], [aria-hidden=true]") ||
+    (!!modal && !holds(modal, el)) ||
+    coveredDialogs().some((dialog) => holds(dialog, el))
+  );
+}
+
+/** @type {El[] | null} */
+let covered = null;
+
+/** Those that another dialog was opened over. Worked out once a task. */
+function coveredDialogs() {
+  if (covered) return covered;
+  queueMicrotask(() => (covered = null));
+  const dialogs = all(DIALOG).filter(isShown);
+  /** @param {El} dialog */
+  const isOnTop = (dialog) => {
+    const [x, y, width, height] = boxOf(dialog);
+    return holds(dialog, elementAt(x + width / 2, Math.min(y + height / 2, innerHeight - 1)));
+  };
+  const top = dialogs.length > 1 ? dialogs.filter((one) => isModal(one) && isOnTop(one)) : [];
+  const isUnder = (/** @type {El} */ one) => !isOnTop(one) && !top.some((other) => holds(other, one));
+  return (covered = top.length ? dialogs.filter(isUnder) : []);
+}
+
+/** @param {El} dialog */
+function isModal(dialog) {
+  return dialog.matches(":modal, [aria-modal=true]");
 }
 
 /** @param {El} el */

@@ -1,7 +1,7 @@
 // An element's surroundings: all that the fields of a request may come from. See provenance/sources.py.
 
 import { CELL, partsOfRow } from "../dom/grids.js";
-import { DIALOG, HEADING, inPopup } from "../dom/containers.js";
+import { HEADING, inPopup } from "../dom/containers.js";
 import { cardOf } from "../dom/items.js";
 import { leafText, leavesIn, textOf } from "../dom/leaves.js";
 import { iconsOf, likeSiblings } from "../dom/markup.js";
@@ -10,7 +10,7 @@ import { FIELD } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
 import { all, closest, holds, lineage, shadowRoots } from "../dom/tree.js";
 import { isTicked, shownText, valueOf } from "../dom/values.js";
-import { isShown } from "../dom/visibility.js";
+import { DIALOG, isShown } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
 
 /** @import { El } from "../dom/tree.js" */

@@ -1,7 +1,6 @@
 // The state of a field, and of its form.
 
 import { leafText, leavesIn } from "../dom/leaves.js";
-import { DIALOG } from "../dom/containers.js";
 import { numberOf } from "../dom/handles.js";
 import { nameOf } from "../dom/names.js";
 import { CODE_EDITOR, FIELD, editorOf, typedInto } from "../dom/roles.js";
@@ -9,7 +8,7 @@ import { secrecyOf } from "../dom/secrets.js";
 import { isUsable } from "../dom/surfaces.js";
 import { all, closest, lineage } from "../dom/tree.js";
 import { codeBoxes, enabledOptions, isTicked, valueOf } from "../dom/values.js";
-import { isBehind, isDisabled, isShown, isUnseen } from "../dom/visibility.js";
+import { DIALOG, isBehind, isDisabled, isShown, isUnseen } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
 
 /** @import { El } from "../dom/tree.js" */

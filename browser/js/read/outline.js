@@ -1,6 +1,6 @@
 // The page as an agent is shown it: lines of text, with each control in its place.
 
-import { CHROME, DIALOG } from "../dom/containers.js";
+import { CHROME } from "../dom/containers.js";
 import { numberOf } from "../dom/handles.js";
 import { ITEM } from "../dom/items.js";
 import { leavesIn, textOf } from "../dom/leaves.js";
@@ -20,7 +20,7 @@ import { isUsable } from "../dom/surfaces.js";
 import { CELL, TABLE_ROW } from "../dom/grids.js";
 import { all, closest, drawnChildren } from "../dom/tree.js";
 import { NO_TEXT, isTicked, shownText, valueOf } from "../dom/values.js";
-import { isDisabled, isRendered, isShown } from "../dom/visibility.js";
+import { DIALOG, isDisabled, isRendered, isShown } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
 
 /** @import { El } from "../dom/tree.js" */

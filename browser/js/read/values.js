@@ -1,12 +1,11 @@
 // Reading one value, or the page's text.
 
-import { DIALOG } from "../dom/containers.js";
 import { nameOf } from "../dom/names.js";
 import { FIELD } from "../dom/roles.js";
 import { CELL, TABLE_ROW } from "../dom/grids.js";
 import { all, closest, lineage, parentOf, textNodes } from "../dom/tree.js";
 import { NO_TEXT, shownText } from "../dom/values.js";
-import { isShown } from "../dom/visibility.js";
+import { DIALOG, isShown } from "../dom/visibility.js";
 import { inContainers } from "../locate/matching.js";
 import { findPlace } from "../locate/places.js";
 import { squash } from "../text/strings.js";

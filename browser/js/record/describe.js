@@ -14,7 +14,7 @@ import { isUsable, surfaceOf } from "../dom/surfaces.js";
 import { CELL, TABLE_ROW, partsOfRow, tableOf } from "../dom/grids.js";
 import { columnIndexOf, columnOf, headersOf, isDataCell, rowsOfTable } from "../dom/tables.js";
 import { all, childrenOf, closest, holds, lineage, parentOf } from "../dom/tree.js";
-import { boxOf, isBehind, isShown } from "../dom/visibility.js";
+import { DIALOG, boxOf, isBehind, isShown } from "../dom/visibility.js";
 import { fingerprintOf, keyFingerprintOf } from "../locate/fingerprint.js";
 import { inContainers, named, poolFor, primaryNames } from "../locate/matching.js";
 import { isPager } from "../locate/pagers.js";
@@ -33,6 +33,7 @@ const MAX_CELL_TEXT = 2000;
 const MAX_LINES = 4; // of one cell
 const CHOOSER_DEPTH = 7;
 const MAX_CHOOSER = 120; // pixels in height
+const HEADER = "thead, [role=columnheader]";
 const FEW_TWINS = 2;
 const MAX_TWINS = 100;
 const PROSE_WORDS = 8;
@@ -166,6 +167,7 @@ function rowTexts(el, card, twins = []) {
       : [];
     const inList =
       !closest(row, CHROME) &&
+      !holds(row, closest(el, DIALOG)) &&
       (row.matches(ITEM) || likeSiblings(row).some((other) => hasOneLike(other, el)));
     const neighbours = new Set(
       inList && leaves.length > seen.size
@@ -192,8 +194,8 @@ function rowTexts(el, card, twins = []) {
         texts.push({
           text: text.slice(0, 200),
           repeats: neighbours.has(text),
-          isLabel: !!closest(part, "label, legend, button"),
-          column: columnOf(part),
+          isLabel: !!closest(part, `label, legend, button, ${HEADER}`),
+          column: closest(part, HEADER) ? null : columnOf(part),
           inside: holds(el, part),
           level,
           inList,
@@ -315,7 +317,7 @@ export function describeAnew(el) {
         twins.length > 1 ? inContainers(twins, [{ kind, name: [kind === "dialog" ? "" : title] }]) : twins;
       return { kind, name: title, twins: inside.length, nth: inside.indexOf(el) + 1 };
     }),
-    column: closest(el, "thead, [role=columnheader]") ? null : columnOf(el),
+    column: closest(el, HEADER) ? null : columnOf(el),
     cell: cellAround(el),
     rowTexts: withTwinsTexts(
       rowTexts(el, card, el.matches(FIELD) ? [] : twins.slice(0, MAX_TWINS)),

@@ -1,6 +1,5 @@
 // What closes an overlay, and what one asks.
 
-import { DIALOG } from "../dom/containers.js";
 import { distinct, pressables } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
 import { isUncovered, overlayOf } from "../dom/hit-testing.js";
@@ -9,7 +8,7 @@ import { iconsOf, markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
 import { FIELD, roleOf } from "../dom/roles.js";
 import { all, holds, lineage, textNodes } from "../dom/tree.js";
-import { isBehind, isShown } from "../dom/visibility.js";
+import { DIALOG, isBehind, isShown } from "../dom/visibility.js";
 import { boxOfButtons } from "../observe/context.js";
 import { isFresh } from "../observe/messages.js";
 import { actionsIn } from "../text/meaning.js";

@@ -1,6 +1,5 @@
 // Ranking today's controls against a fingerprint, leaving out those known to be something else.
 
-import { DIALOG } from "../dom/containers.js";
 import { candidatesFor, equivalent } from "../dom/controls.js";
 import { elementNumbered, numberOf } from "../dom/handles.js";
 import { isItem } from "../dom/items.js";
@@ -10,7 +9,7 @@ import { CONTROL, FIELD, familyOf, roleOf } from "../dom/roles.js";
 import { isUsable } from "../dom/surfaces.js";
 import { TABLE_ROW } from "../dom/grids.js";
 import { BAR_TAG, all, closest, lineage } from "../dom/tree.js";
-import { isBehind, isShown } from "../dom/visibility.js";
+import { DIALOG, isBehind, isShown } from "../dom/visibility.js";
 import { placeOf, setRecordName, withoutRecordName } from "../locate/fingerprint.js";
 import { ACCEPT_MARGIN, NAMING_MARK, convincing, labelsIn, plausible, rank } from "../locate/similarity.js";
 import { contradicts, meaning } from "../text/meaning.js";

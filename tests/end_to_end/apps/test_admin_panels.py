@@ -119,3 +119,65 @@ async def test_a_button_may_count_the_ticked_rows_and_a_green_status_is_no_messa
     assert [one.messages for one in lesson.evidence.steps.values() if one.messages] == [["Saved."]]
     assert not (await task.finishes(devices=["Switch"])).repairs
     assert site.saved == [{"device": "Switch"}]
+
+
+async def test_a_header_names_no_row_though_the_sentence_begins_with_its_word(site, task):
+    add = "<button type=button onclick='period.value = 1'>Add</button>"
+    tags = "<li>Tags <button type=button>Add</button>"
+    periods = f"<ul><li>Periods {table(['Type', 'Schedule'], [])}{add}{tags}</ul>"
+    site.page("/", form(field("Name") + "<input type=hidden id=period name=period>" + periods))
+
+    async def script(page):
+        await type_into(page, "#name", "Reboot")
+        await page.get_by_text("Add").first.click()
+        await save(page)
+
+    lesson = await task.teach(script, "Schedule Reboot")
+    assert lesson.recipe.examples == ["Schedule {name}"]
+    await task.finishes(name="Backup")
+    assert site.saved == [{"name": "Backup", "period": "1"}]
+
+
+async def test_a_dialog_over_another_has_its_own_button_of_the_same_name(site, task):
+    modal = "role=dialog aria-modal=true class=modal style='position: fixed; inset: 20%; background: white'"
+    site.page(
+        "/",
+        f"""<div {modal}>{field("Name")}
+        <div><button onclick="second.hidden = false">Import</button></div></div>
+        <div {modal} id=second hidden><p>Sure?</p>
+        <div><button onclick="save({{name: byId('name').value}})">Import</button></div></div>""",
+    )
+
+    async def script(page):
+        await type_into(page, "#name", "Relay")
+        await page.get_by_text("Import").first.click()
+        await page.get_by_text("Import").last.click()
+        await see(page)
+
+    lesson = await task.teach(script, "Import Relay")
+    assert [(step.target.nth, step.target.row) for step in lesson.recipe.steps[2:]] == [(None, None)] * 2
+    await task.finishes(name="Gateway")
+    assert site.saved == [{"name": "Gateway"}]
+
+
+async def test_a_list_that_floats_under_a_field_holds_its_suggestions(site, task):
+    site.route("/page", lambda request: table(["Host"], [["Switch"], ["Modem"]]))
+    site.page(
+        "/",
+        f"""<input aria-label=Host id=host style="display: block">
+        <div style="position: absolute"><ul id=offer></ul></div>
+        <div style="margin-top: 150px">{table(["Host"], [[one] for one in DEVICES])}</div>
+        <a rel=next href=/page>Next</a><button onclick="save({{host: host.dataset.chosen}})">Save</button>
+        <script>host.oninput = () => offer.innerHTML = `<li>${{host.value}}</li><li>${{host.value}} 2</li>`;
+        offer.onclick = ({{target}}) =>
+          (host.dataset.chosen = target.textContent, offer.innerHTML = '')</script>""",
+    )
+
+    async def script(page):
+        await type_into(page, "#host", "Router")
+        await page.locator("li").first.click()
+        await save(page)
+
+    await task.teach(script, "Watch the host Router")
+    await task.finishes(host="Switch")
+    assert (site.saved, site.received("/page")) == ([{"host": "Switch"}], [])
