@@ -1,0 +1,1 @@
+"""Directus, as a small wholesaler's back office: Vue."""
