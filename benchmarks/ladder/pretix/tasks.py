@@ -234,7 +234,8 @@ async def list_orders(page: Page, v: Values) -> None:
     "Export the orders of {product} as CSV",
     ["Weekend pass", "Child's ticket", "Parking"],
     gives=lambda v: file_with(
-        next(email for _, email, bought, _ in ORDERS.values() if bought == v["product"])
+        # The form starts with "Only paid orders" ticked.
+        next(email for _, email, bought, paid in ORDERS.values() if paid and bought == v["product"])
     ),
 )
 async def export_orders(page: Page, v: Values) -> None:
