@@ -27,6 +27,7 @@ async def note_setting(turn: Turn) -> None:
     saves = run.spec.recipe.commits or any(one.commit for one in run.spec.recipe.all_steps())
     if turn.element and (saves or (turn.evidence and turn.evidence.state)):
         await _look(turn)
+        await _look_past_placeholder(turn)
     if turn.evidence and turn.evidence.drawn and not act.context.name and not turn.commit.accepted:
         # With no label it was found by a class or its place, and another icon may be another action.
         turn.is_substitute |= digest(act.context.look) != turn.evidence.drawn
@@ -155,6 +156,17 @@ async def _look(turn: Turn) -> None:
         slot in ("once", "twice") for slot in (turn.evidence.named_by.values() if turn.evidence else ())
     )
     turn.act.context = Context(**await turn.target_element.call("contextOf", needs_text or not is_next_field))
+
+
+async def _look_past_placeholder(turn: Turn) -> None:
+    """An editor may hold its prompt as text until it gets the focus, as it had when the teacher typed."""
+    is_unexpected = (
+        turn.step.kind == "fill" and turn.act.context.held and turn.evidence and not turn.evidence.held
+    )
+    if is_unexpected and (await turn.target_element.call("fieldState"))["kind"] == "rich":
+        await turn.target_element.call("focusOn")
+        await turn.target_element.world.call("nextFrame")
+        await _look(turn)
 
 
 def _goes_over_rows(turn: Turn) -> bool:

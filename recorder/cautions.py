@@ -69,11 +69,19 @@ def _doubts_about(step: Step, gesture: Gesture, shown: StepEvidence) -> Iterator
         yield "the app seemed to refuse it while you taught. Teach it again with other values."
     elif step.commit and not shown.can_be_checked:
         yield "it sent nothing and the page gave no sign, so runs will be done but not checked."
-    if step.target and step.kind not in ("fill", "select") and _is_fixed_record(step.target):
+    if step.target and _is_fixed_record(step.target) and not _is_known_by_label(gesture):
         yield "it will always be this record. To vary it, name it in --say or with --param."
     has_address = bool(shown.element and shown.element.get("href"))
     if step.target and step.target.nth and not (step.target.counted or has_address):
         yield "several controls look the same, so it is known by its position."
+
+
+def _is_known_by_label(gesture: Gesture) -> bool:
+    """As a menu's entry is, or a field whose row links to no record."""
+    element = gesture.element
+    if not element or not element.is_field:
+        return element is not None and element.in_popup and element.role != "option"
+    return not any(row.column and row.key.get("route") for row in element.row_texts)
 
 
 def _is_fixed_record(target: Target) -> bool:

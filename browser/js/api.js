@@ -53,7 +53,7 @@ export { hasField, passesClickTo } from "./act/labels.js";
 export { installClickShield, lowerShield, pointedAt, raiseShield } from "./act/shield.js";
 
 export { leftOpen, openersFor, revealers, waysOnward } from "./repair/detours.js";
-export { dismisser, newQuestion } from "./repair/overlays.js";
+export { dismisser, idleSpotBy, newQuestion } from "./repair/overlays.js";
 export { shortlist, summaryOf } from "./repair/shortlist.js";
 
 export { showBar } from "./record/bar.js";

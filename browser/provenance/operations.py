@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from ...recipes.evidence import Purpose, RecordedField, RecordedRequest
 from ...recipes.values import fold
 from ..network.bodies import key_of
-from ..network.request import SAFE_METHODS, Request, endpoint_of, fits_endpoint
+from ..network.request import CHANGING_METHODS, SAFE_METHODS, Request, endpoint_of, fits_endpoint
 from ..vocabulary import has_sign, words_of
 from .answers import echoes_in, given_texts, own_replies, shape_of
 from .fields import trace
@@ -133,6 +133,7 @@ def _naming(
         name: text
         for name, text in request.fields.items()
         if name in own and name.count(".") < 2 and text not in ("true", "false", request.operation)
+        if not (request.method in CHANGING_METHODS and text.startswith("/"))  # an address is its data
         if is_word(text) or (is_message and "." not in name and re.fullmatch(r"\d{1,3}", text))
     }
     alike = [one for one in at_address if one.operation == request.operation]

@@ -132,6 +132,11 @@ class Sources:
         """Those of the recent acts that filled in the form."""
         return [act for act in self.recent if (act.enters or act.is_option) and not self._narrows_list(act)]
 
+    @cached_property
+    def searches(self) -> set[str]:
+        """The steps that typed only to find a record."""
+        return {act.step for act in self.acts if act.kind == "fill" and self._narrows_list(act)}
+
     @property
     def records(self) -> list[str]:
         """Those that the commit is about: the rows that were ticked, or else the last one chosen."""
@@ -147,6 +152,7 @@ class Sources:
             bool(typed)
             and not any(act.context.held for act in typed)
             and not any(act.picks for act in self.acts)
+            and not self.searches
         )
 
     @property
@@ -169,8 +175,10 @@ class Sources:
 
     def _narrows_list(self, act: Act) -> bool:
         is_left_behind = act.context.field not in self.context.form and act.record is None
-        return self.finds_record(act) or (
-            is_left_behind and any(one.picks or _was_opened_by(one, act) for one in self._after(act))
+        is_emptied = not self.context.form.get(act.context.field) and act.record is None
+        return self.finds_record(act) or any(
+            (is_left_behind and one.picks) or (is_emptied and _was_opened_by(one, act))
+            for one in self._after(act)
         )
 
     def _after(self, act: Act) -> Sequence[Act]:
@@ -236,7 +244,9 @@ class Sources:
 def _was_opened_by(later: Act, search: Act) -> bool:
     """A search box may lead straight to the page of what was typed."""
     typed = letters(next(iter(search.texts.get("text", [])), "")) if search.kind == "fill" else ""
-    now, then = (letters(unquote_plus(one.address)) for one in (later, search))
+    now, then = (letters(" ".join(_tokens(one.address))) for one in (later, search))
+    if typed.isdecimal():  # which any longer number may hold
+        return typed in _tokens(later.address) and typed not in _tokens(search.address)
     return (
         bool(typed)
         and typed not in then

@@ -192,14 +192,23 @@ async def _clear_way(lookup: Lookup, element: Element, aimed: dict[str, Any]) ->
         cover = Element(turn.tab.main if outside else element.world, aimed["cover"])
         if lookup.first_time("move away"):  # a tooltip or a hover menu
             await turn.tab.page.mouse.move(0, 0)
-        elif (
-            not await dismiss(lookup, cover, None if outside else element)
-            and await is_settled(turn)
-            and lookup.first_time("escape")
-        ):
-            await element.world.call("blurField")
-            if not await element.call("inDialog") or await cover.call("inPopup"):
-                await turn.tab.page.keyboard.press("Escape")
+        elif not await dismiss(lookup, cover, None if outside else element) and await is_settled(turn):
+            await _close_popup(lookup, cover, element)
+
+
+async def _close_popup(lookup: Lookup, cover: Element, element: Element) -> None:
+    """A list in which several can be chosen stays open until one clicks beside it."""
+    is_list = await cover.call("inPopup")
+    if (
+        is_list
+        and lookup.first_time("click beside")
+        and (spot := await element.call("idleSpotBy")) is not None
+    ):
+        await click_aside(lookup.turn, Element(element.world, spot))
+    elif lookup.first_time("escape"):
+        await element.world.call("blurField")
+        if is_list or not await element.call("inDialog"):
+            await lookup.turn.tab.page.keyboard.press("Escape")
 
 
 async def dismiss(lookup: Lookup, cover: Element | None, target: Element | None) -> bool:

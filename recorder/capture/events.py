@@ -42,6 +42,7 @@ class RowText(_FromPage):
     column: str | None = None
     inside: bool = False  # part of the element itself
     level: int = 0  # how many ancestors up the two meet
+    twins: int = 1  # of the element, in that ancestor
     in_list: bool = False  # that ancestor is a row or a list's item
     repeats: bool = False  # a neighbouring row has it too
     is_label: bool = False  # of a field or a button

@@ -21,6 +21,7 @@ MAX_USUAL = 20
 MAX_MARKS = 30
 SPARSE_PAGE = 12  # texts; a page that says so little may say "Saved" without any markup
 LATE = 0.7  # seconds after the answer
+DRAWING = 3.0  # seconds in which a page fetches the rest of its content
 CLOCKS_DIFFER = 0.06  # the page's and ours
 
 
@@ -38,9 +39,18 @@ def add_confirmation(
     effects = [
         one for one in gesture.effects if one.at >= sent - CLOCKS_DIFFER or gesture.kind not in ENTRIES
     ]
-    before = _texts_of_page(earlier) | {one.event.value for one in taught.after(gesture) if one.kind in READS}
+    before = _texts_of_page(earlier, gesture.led_to) | {
+        one.event.value for one in taught.after(gesture) if one.kind in READS
+    }
     fresh = [
-        (effect, [one for one in effect.messages if one.text not in before or one.tone == "success"])
+        (
+            effect,
+            [
+                one
+                for one in effect.messages
+                if one.tone == "success" or not (one.text in before or _was_passing(one, effect, effects))
+            ],
+        )
         for effect in effects
     ]
     is_sparse = len({one.text for _, texts in fresh for one in texts}) < SPARSE_PAGE
@@ -50,6 +60,7 @@ def add_confirmation(
         if effect.at >= answered - (0 if effect.kind == "change" else LATE)
         and (texts := _messages(effect, drawn, is_sparse, parameters))
     ]
+    said = said[:1] if _is_last_word(said, gesture, writes) else said
     messages = list(dict.fromkeys(text for _, texts in said for text in texts))[-MAX_MESSAGES:]
     others = [
         one.text
@@ -62,8 +73,9 @@ def add_confirmation(
 
     evidence.messages = list(dict.fromkeys(_template(text, parameters, cells) for text in messages))
     took = said[-1][0] - answered if said and writes else 0
-    evidence.is_late = (
-        took > LATE or len({texts[-1] for _, texts in said}) > 1 or any(one.status == 202 for one in writes)
+    is_drawing = any(one.redirects for one in writes) and took < DRAWING and not _may_be_job(gesture, writes)
+    evidence.is_late = any(one.status == 202 for one in writes) or (
+        not is_drawing and (took > LATE or len({texts[-1] for _, texts in said}) > 1)
     )
     evidence.lag = max(evidence.lag, round(took, 2))
     evidence.usual = [_template(text, parameters, cells) for text in dict.fromkeys(others)][:MAX_USUAL]
@@ -83,6 +95,39 @@ def add_confirmation(
     evidence.sent_on_to = _sent_on_to(gesture)
     evidence.left_empty = gesture.element.empty_required if gesture.element else None
     _add_changes(evidence, gesture, taught)
+
+
+def _was_passing(message: Message, drawn: Event, effects: Sequence[Event]) -> bool:
+    """Gone too soon to be read, on a page that stayed: it only asked for patience."""
+    if not message.notice or message.tone or sounds_like_success(message.text):
+        return False
+    soon = [one for one in effects if 0 < one.at - drawn.at < LATE]
+    views = [fold(" ".join(one.lines)) for one in soon if one.lines and one.frame == drawn.frame]
+    is_gone = (
+        bool(views)
+        and fold(message.text) not in views[-1]
+        and fold(message.text) in fold(" ".join(drawn.lines or ()))
+    )
+    return is_gone and not any(one.kind == "loaded" for one in soon)
+
+
+def _is_last_word(said: list[tuple[float, list[str]]], gesture: Gesture, writes: Sequence[Request]) -> bool:
+    """Whether the first message stayed while the rest of its page was drawn, with no job to wait for."""
+    if len(said) < 2 or said[-1][0] - said[0][0] > DRAWING:
+        return False
+    texts = said[0][1]
+    is_outcome = any(one.redirects for one in writes) or any(
+        one.tone == "success" and one.text in texts for one in gesture.messages
+    )
+    view = fold(" ".join(next((one.lines for one in reversed(gesture.effects) if one.lines), [])))
+    return is_outcome and not _may_be_job(gesture, writes) and all(fold(text) in view for text in texts)
+
+
+def _may_be_job(gesture: Gesture, writes: Sequence[Request]) -> bool:
+    """By its protocol, or since the page kept asking."""
+    sent = max((one.started for one in writes), default=0)
+    asked = [one.signature for one in gesture.requests if one.started > sent and one.kind in ("xhr", "fetch")]
+    return len(set(asked)) < len(asked) or any(one.status == 202 or one.method == "WS" for one in writes)
 
 
 def _answered_at(request: Request) -> float:
@@ -191,12 +236,14 @@ def _sent_on_to(gesture: Gesture) -> str | None:
     return destination if waited and destination != endpoint_of(gesture.page) else None
 
 
-def _texts_of_page(earlier: Sequence[Gesture]) -> set[str]:
+def _texts_of_page(earlier: Sequence[Gesture], landing: str | None) -> set[str]:
+    """Those of the form, and of any earlier visit to the page that the commit led to."""
     loaded = max((index for index, one in enumerate(earlier) if one.of("loaded")), default=0)
+    visits = [one for one in earlier if landing and endpoint_of(one.led_to or "") == endpoint_of(landing)]
     # An earlier commit's message says nothing against this one's being the same.
     return {
         message.text
-        for one in earlier[loaded:]
+        for one in (*earlier[loaded:], *visits)
         for message in one.messages
         if not (message.notice and one.sent)
     }

@@ -43,6 +43,36 @@ def redraws_form(gesture: Gesture, taught: Taught) -> bool:
     return gesture.kind in ENTRIES and gesture.only_lists and after is not None and after.page == gesture.page
 
 
+def brings_form_back(gesture: Gesture, taught: Taught) -> bool:
+    """A button such as "Add a line" sent the form, which came back unremarked and was filled in further."""
+    pages, after = [one for one in gesture.sent if one.kind == "document"], taught.after(gesture)[:1]
+    is_filled_on = any(one.kind in ENTRIES for one in after)
+    return (
+        bool(pages)
+        and all(map(brings_list, pages))
+        and is_filled_on
+        and not (gesture.is_announced or _warns(gesture))
+    )
+
+
+def redraws_for_option(request: Request, gesture: Gesture, taught: Taught) -> bool:
+    """The same for a choice from a drawn list, if that form's save then sends all the same fields."""
+    after = next(iter(taught.after(gesture)), None)
+    is_filled_on = after is not None and after.element is not None and after.element.is_field
+    return (
+        taught.acts[gesture].is_option
+        and gesture.only_lists
+        and is_filled_on
+        and any(
+            save.endpoint == request.endpoint
+            and len(save.fields.keys() & request.fields) > len(request.fields) / 2
+            for later in taught.after(gesture)
+            if not later.only_lists
+            for save in later.sent
+        )
+    )
+
+
 def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
     """A click with nothing entered brought the list or the record that the next step works on."""
     after, element = next(iter(taught.after(gesture)), None), gesture.element
@@ -65,7 +95,7 @@ def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
     works_on_it = (
         after.kind in (*ENTRIES, *READS, "upload")
         or taught.acts[after].record is not None
-        or (after.element is not None and after.element.takes_typing)
+        or (after.element is not None and (after.element.takes_typing or after.element.is_field))
     )
     is_new = (
         fold(after.label) in shown or fold(taught.acts[after].record or "") in shown or bool(answered & held)

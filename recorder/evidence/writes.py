@@ -7,6 +7,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from urllib.parse import unquote
 
 from ...browser.network.request import CHANGING_METHODS, Request, endpoint_of
 from ...browser.provenance.operations import record
@@ -17,7 +18,14 @@ from ...recipes.evidence import Purpose
 from ...recipes.values import Value, fold
 from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
-from .reading import fills_results, only_leads_on, opens_view, redraws_form
+from .reading import (
+    brings_form_back,
+    fills_results,
+    only_leads_on,
+    opens_view,
+    redraws_for_option,
+    redraws_form,
+)
 
 PROMPTLY = 0.5  # seconds within which a request is the gesture's own doing
 UNPROMPTED = 3.0  # seconds after which one that carries nothing is not
@@ -34,9 +42,9 @@ class RequestPurposes:
         self._taught, self._entered = taught, entered
         self._last = [one for one in taught.gestures if one.kind not in READS][-1]
         sent = [(gesture, one) for gesture in taught.gestures for one in gesture.requests if one.may_write]
-        self._operations = {
-            one: record(one, "read", taught.sources(by, one), taught.requests) for by, one in sent
-        }
+        sources = {one: taught.sources(by, one) for by, one in sent}
+        self._operations = {one: record(one, "read", sources[one], taught.requests) for one in sources}
+        self._searches = {one: found.searches for one, found in sources.items()}
         self.unprompted = self._find_unprompted(sent)
         self.purposes: dict[Request, Purpose] = {}
         for gesture in taught.gestures:
@@ -142,6 +150,7 @@ class RequestPurposes:
             if (
                 gesture.kind in ("open", "go")
                 or on_new_page
+                or _only_tells_address(request, gesture)
                 or (is_bare and request.started - asked_at > UNPROMPTED)
             ):
                 found.add(signature)
@@ -155,7 +164,9 @@ class RequestPurposes:
         if gesture.of("download") or fills_results(request, gesture, taught):
             return "read"
         holds_entry = any(
-            one.is_entry and one.spelling not in ("within", "boolean")
+            one.is_entry
+            and one.spelling not in ("within", "boolean")
+            and one.step not in self._searches[request]
             for one in self._operations[request].origins
         )
         if self.is_unprompted(request) and not self._is_only_answer(request, gesture) and not holds_entry:
@@ -168,7 +179,7 @@ class RequestPurposes:
             and not self._is_only_answer(request, gesture)
         ):
             return "background"
-        if opens_view(request, gesture, taught):
+        if opens_view(request, gesture, taught) or redraws_for_option(request, gesture, taught):
             return "read"
         if only_leads_on(request, gesture, taught):
             return "background"
@@ -202,14 +213,14 @@ class RequestPurposes:
             )
         for group in by_operation.values():
             writers = {
-                gesture.label
+                (gesture.label, _field_names(one))
                 for gesture, one in group
                 if self.purposes[one] == "write" and gesture.kind == "click"
             }
             is_routine = any(self.purposes[one] == "background" for _, one in group)
             readers = {gesture for gesture, one in group if self.purposes[one] == "read"}
             for gesture, request in group:
-                is_pass = gesture.kind == "click" and gesture.label in writers
+                is_pass = gesture.kind == "click" and (gesture.label, _field_names(request)) in writers
                 is_pass &= not (readers and self._follows_save(request, gesture))
                 if is_pass and not self.is_unprompted(request) and not is_routine:
                     self.purposes[request] = "write"
@@ -239,8 +250,7 @@ class RequestPurposes:
 
     def _enters(self, request: Request) -> bool:
         """Whether it holds something that was put into a form."""
-        origins = self._operations[request].origins if request in self._operations else []
-        is_traced = any(one.is_entry and one.spelling != "boolean" for one in origins)
+        is_traced = bool(self._entries_in(request) - self._searches.get(request, set()))
         return is_traced or bool(request.carried(self._entered))
 
     def _carries(self, request: Request) -> bool:
@@ -346,7 +356,9 @@ class RequestPurposes:
             or gesture.kind == "press"
             or names_a_write(gesture.label)
         )
-        if is_asked_for or not (carried or self._enters(request)):
+        # A preview is sent as its form opens too, and again at any moment.
+        is_final = is_asked_for and not (self.is_unprompted(request) or brings_form_back(gesture, taught))
+        if is_final or not (carried or self._enters(request)):
             return
         saves = [
             save for one in taught.after(gesture) if one.kind not in ENTRIES for save in self.writes_of(one)
@@ -372,6 +384,18 @@ class RequestPurposes:
     def _entries_in(self, request: Request) -> set[str]:
         origins = self._operations[request].origins if request in self._operations else []
         return {one.step for one in origins if one.is_entry and one.spelling != "boolean"}
+
+
+def _field_names(request: Request) -> frozenset[str]:
+    return frozenset(re.sub(r"\d+", "", name) for name in request.fields)
+
+
+def _only_tells_address(request: Request, gesture: Gesture) -> bool:
+    """As one does that counts visits, or remembers the last page."""
+    texts, address = list(request.fields.values()), unquote(gesture.led_to or "")
+    return bool(texts) and all(
+        len(text) > 1 and "/" in text and address.endswith(unquote(text)) for text in texts
+    )
 
 
 def _words(view: View) -> str:

@@ -21,7 +21,9 @@ def could_be_values(element: Described, sentence: Sentence, links_after: Collect
     texts = [(element.name, _is_chosen(element))] if _may_be_named_by_value(element) and not is_menu else []
     rows = [row for row in element.row_texts if _may_name_row(row, element) and not (is_menu and row.inside)]
     texts += [(row.text, _is_data(row, element)) for row in rows]
-    return [part for text, sure in texts for part in parts_of(text) if _is_value(part, sure, sentence)]
+    values = [part for text, sure in texts for part in parts_of(text) if _is_value(part, sure, sentence)]
+    is_command = not (element.column or element.links_by_id or element.role in RECORD_ROLES)
+    return [text for text in values if not (is_command and text == element.name and sentence.is_verb(text))]
 
 
 def lists_its_kind(element: Described) -> bool:

@@ -82,11 +82,10 @@ class Parameters:
         labels |= {
             fold(row.text) for one in used for row in one.row_texts if one.is_field and row.text.islower()
         }
-        for mention in [
-            one for one in self.mentions if fold(one.value) in labels and not (one.entered or one.name)
-        ]:
+        for mention in [one for one in self.mentions if not (one.entered or one.name)]:
             starts = [span.start for one in self.mentions if one is not mention for span in one.spans]
-            if all(span.text.isalpha() and self.sentence.is_noun_of(span, starts) for span in mention.spans):
+            is_label = fold(mention.value) in labels
+            if all(self.sentence.is_noun_of(span, starts, is_label=is_label) for span in mention.spans):
                 self.mentions.remove(mention)
 
     def is_named(self, text: str) -> bool:

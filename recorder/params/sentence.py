@@ -10,6 +10,7 @@ from ...recipes.values import bare_amount, date_readings, fold, number_readings,
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「((?:[^「」]|「[^「」]*」)+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
 _CALLED = re.compile(r"\b(?:the|an?) ([a-z]{3,}) (?:(?:called|named) )?[\"“'‘]?$", re.IGNORECASE)
+_NUMBERED = re.compile(r"\b(?!for |from |with |and |until )([a-z]{3,}) #?$")
 _ARTICLE = re.compile(r"\b(the|an?|new|der|die|das|den|eine?n?) $", re.IGNORECASE)
 _NAMING = re.compile(r" (?:(?:called|named) )?[\"“„'‘]?")
 _CODE = re.compile(r"[\w.-]*[\d@][\w@.-]*(?<![.-])", re.ASCII)
@@ -111,6 +112,11 @@ class Sentence:
         spans = [span for span in self.find(text) if span.text == text and not self._is_inside_word(span)]
         return any(span.start > 0 or text.upper() == text.lower() for span in spans)
 
+    def is_verb(self, word: str) -> bool:
+        """Whether it only opens the sentence, as in "Reply to ticket 11"."""
+        is_first = bool(re.match(rf"{re.escape(word)} [a-zß-ÿ]", self.text))
+        return is_first and word.isalpha() and len(self.find(word)) == 1
+
     def _is_inside_word(self, span: Span) -> bool:
         """A Japanese word ends where the script changes."""
         edges = [self.text[max(0, at - 1) : at + 1] for at in (span.start, span.end)]
@@ -129,21 +135,22 @@ class Sentence:
 
     def noun_before(self, span: Span) -> str:
         """What it calls a value: "page" in "Delete the page Parking"."""
-        called = _CALLED.search(self.text[: span.start])
+        before = self.text[: span.start]
+        called = _CALLED.search(before) or (span.text.isdecimal() and _NUMBERED.search(before))
         return called[1].lower() if called else ""
 
-    def is_noun_of(self, span: Span, starts: list[int]) -> bool:
-        """Whether a value begins right after it, at one of those places, or it is "the email of" one."""
+    def is_noun_of(self, span: Span, starts: list[int], *, is_label: bool) -> bool:
+        """Whether a value begins right after it, at one of those places, or it is "the email of" one.
+
+        Unless it is a label on the page, it must be written as only a common noun is.
+        """
+        before, is_lower = self.text[: span.start], span.text.islower()
         is_property = (
-            span.text.islower()
-            and self.text[: span.start].endswith("the ")
-            and self.text[span.end :].startswith(" of ")
+            is_label and is_lower and before.endswith("the ") and self.text.startswith(" of ", span.end)
         )
-        is_noun = span.text.islower() or _ARTICLE.search(self.text[: span.start]) is not None
-        return is_property or (
-            is_noun
-            and any(start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts)
-        )
+        signs = (is_lower, _ARTICLE.search(before) is not None)
+        names = any(start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts)
+        return span.text.isalpha() and (is_property or (names and (any(signs) if is_label else all(signs))))
 
     def as_example(self, holes: dict[Span, Hole]) -> str:
         example, position = "", 0

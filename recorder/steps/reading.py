@@ -91,7 +91,9 @@ def _edges(whole: str, part: str) -> list[str]:
 
 def _noun(listed: Listed, page: str) -> str:
     address = urlsplit(page)
-    parts = re.findall(r"(?<![a-z.])[a-z]{3,}", f"{address.path} {address.fragment}")  # and no extension
+    parts = re.findall(
+        r"(?<![a-z.])[a-z]{3,}", f"{address.path} {address.fragment}".lower()
+    )  # and no extension
     title = words_of(listed.title)
     if 0 < len(title) <= 2:
         return "_".join(title)

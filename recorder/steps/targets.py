@@ -32,6 +32,7 @@ class Naming:
     page: str
     writes: bool  # using it sent something
     opens_editor: bool = False  # as a double click may, or a click before a choice
+    chooser: str = ""  # the label of the list that it may be an option of
 
     def named(self) -> Named:
         element = self.element
@@ -144,7 +145,6 @@ class Naming:
 
     def _record_by_name(self, mention: Mention) -> Named:
         element = self.element
-        mention.is_option |= element.role == "option" or element.in_popup
         if element.role == "radio" and self.parameters.mention_of(element.name) is mention:
             mention.names_record = True
             noun = element.group or self._noun(mention, None)
@@ -234,6 +234,7 @@ class Naming:
 
     def _key_template(self, text: str, mention: Mention, column: str | None) -> str:
         mention.names_record = True
+        mention.is_option |= self.element.role == "option" or self.element.in_popup
         if self.parameters.mention_of(text) is mention:
             return self.parameters.hole(mention, text, self._noun(mention, column), kind="choice")
         template = self.parameters.embedded(text, self._noun(mention, column))
@@ -265,6 +266,10 @@ class Naming:
         name = replace_holes(self.parameters.embedded(element.name), lambda _: "{*}")
         return re.sub(r"\d+", "{*}", name) if "{*}" in name else name  # and its number is that record's
 
+    def _shows_choice(self, row: RowText) -> bool:
+        mention = self.parameters.mention_of(row.text)
+        return mention is not None and mention.is_option
+
     def _among_twins(self, name: str) -> Named:
         """By its row, else its container, and only then by position."""
         element, role = self.element, self.element.role
@@ -273,6 +278,7 @@ class Naming:
         if twins == 1 and (element.labelled or not element.column):
             return Named(self._target(role, name), {**element.fingerprint, "twins": 1})
         rows = [one for one in element.row_texts if one.in_list and not one.inside and not one.repeats]
+        rows = [one for one in rows if one.twins < 2 and not self._shows_choice(one)]
         rows.sort(key=lambda one: not any(map(str.isalpha, one.text)))  # a bare number may be a count
         row = rows[0] if rows and role not in RECORD_ROLES else None
         container = next((one for one in element.containers if one.twins == 1 and twins > 1), None)
@@ -294,16 +300,17 @@ class Naming:
         return Target(role=role, name=name, scope=None if scope == Scope() else scope)
 
     def _noun(self, mention: Mention, column: str | None) -> str:
-        """What a record is: its column's header or, failing that, the address's or the sentence's word."""
+        """What a record is: its column's header or, failing that, the sentence's or the address's word."""
         if column and fold(column) not in ("name", "title"):
             return column
+        if mention.is_option and 0 < len(self.chooser.split()) <= 4:
+            return self.chooser
         path = re.sub(r".*/([^/]*)\.\w+$", r"\1", urlsplit(self.page).path)  # a file's folder says little
         words = [part for part in path.split("/") if re.fullmatch(r"[a-z]{3,}", part)]
         listed = words[-1] if words and words[-1] not in _NOT_NOUNS else ""
         said = self.parameters.sentence.noun_before(mention.spans[0]) if mention.spans else ""
         said = "" if said in _NOT_NOUNS or self.parameters.is_named(said) else said
-        is_script = path != urlsplit(self.page).path  # which may serve the whole app
-        return _singular(said if is_script and said else listed) or column or said or "item"
+        return _singular(said or listed) or column or "item"
 
 
 def _singular(noun: str) -> str:

@@ -91,7 +91,9 @@ class StepWriter:
         named = (
             Named(counted, element.fingerprint)
             if counted
-            else Naming(element, parameters, gesture.page, writes, self._opens_editor(gesture)).named()
+            else Naming(
+                element, parameters, gesture.page, writes, self._opens_editor(gesture), self._chooser(gesture)
+            ).named()
         )
         parameters.recall(gesture.began)
         if gesture.kind in ("click", "check") and gesture not in self._login.gestures:
@@ -117,6 +119,11 @@ class StepWriter:
         )
         return gesture.kind == "double_click" or (gesture.kind == "click" and bool(chooses))
 
+    def _chooser(self, gesture: Gesture) -> str:
+        """The label of the list that the gesture before opened."""
+        opener = self._before(gesture).element
+        return opener.name if opener and opener.role == "combobox" and opener.labelled else ""
+
     def _make_choosable(self, target: Target, element: Described, gesture: Gesture) -> None:
         """An option or radio button that the sentence does not name is a choice with a default."""
         if (
@@ -124,9 +131,7 @@ class StepWriter:
             and element.labelled
             and not any(map(placeholders, target.naming()))
         ):
-            opener = self._before(gesture)
-            is_named = opener.element and opener.element.role == "combobox" and opener.element.labelled
-            chooser = opener.label if is_named else "option"
+            chooser = self._chooser(gesture) or "option"
             target.name, target.nth = (
                 self._parameters.entered(element.name, element, element.group or chooser, "choice"),
                 None,
@@ -202,6 +207,16 @@ class StepWriter:
         is_pasted = mention and mention.read_at and mention.value == text
         lead, core, tail = _edges(text) if (place or "\n" in text) and not is_pasted else ("", text, "")
         suggestion = "text" if element.name == "Code editor" else self._label_of(element)
+        if (
+            mention
+            and mention.spans
+            and element.role != "cell"
+            and (mention.searched or not element.labelled)
+        ):
+            is_editor = element.input_type == "multiline" and not element.fingerprint.get("field")
+            suggestion = self._parameters.sentence.noun_before(mention.spans[0]) or (
+                "text" if is_editor else suggestion
+            )
         if element.role == "cell" and element.cell and self._parameters.mention_of(element.cell.text):
             suggestion = f"new {suggestion}"
         if len(suggestion.split()) > 6:  # an instruction, not a label

@@ -42,7 +42,8 @@ export function selectPart(el, before, part) {
 /** Focuses the field and says whether the focus stayed. @param {El} el */
 export function focusOn(el) {
   const input = el.matches(CODE_EDITOR) ? el.querySelector(`${RICH_EDITOR}, [role=textbox], textarea`) : el;
-  if (!holds(el, focused())) /** @type {El} */ (input ?? el).focus();
+  // A frame's body counts as focused before the frame is.
+  if (!holds(el, focused()) || !document.hasFocus()) /** @type {El} */ (input ?? el).focus();
   return holds(el, focused()) && !isDisabled(el);
 }
 

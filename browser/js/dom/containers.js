@@ -15,6 +15,7 @@ export const POPUP =
   "[role=listbox], [role=menu], [class*=autocomplete i], [class*=suggest i], [class*=dropdown i], [class*=results i]";
 export const CHROME =
   "nav, header, footer, [role=navigation], [role=menu], [role=menubar], [role=toolbar], [role=tablist]";
+const LIST_DEPTH = 14;
 const SUGGESTION_GAP = 20; // pixels
 /** @type {Record<string, string>} */
 const CONTAINER_KINDS = {
@@ -36,13 +37,27 @@ export function inPopup(el) {
   const popup = closest(el, POPUP);
   return (
     (!!popup && (popup.hasAttribute("role") || (!closest(el, TABLE) && lineage(popup, 3).some(floats)))) ||
-    isSuggested(el)
+    isSuggested(el) ||
+    isInFloatingList(el)
   );
 }
 
 /** @param {El} el */
 function floats(el) {
   return /absolute|fixed/.test(getComputedStyle(el).position);
+}
+
+/** A small box that holds a list and nothing else, and lies over other things. @param {El} el */
+function isInFloatingList(el) {
+  const line = lineage(el, LIST_DEPTH),
+    box = line.slice(1).find(floats),
+    item = box && line.slice(0, line.indexOf(box)).findLast((one) => one.localName === "li");
+  if (!item || !box || squash(box.textContent ?? "") !== squash(item.parentElement?.textContent ?? ""))
+    return false;
+  const { left, top, width, height } = box.getBoundingClientRect();
+  const isSmall = width < 0.7 * innerWidth && height < 0.7 * innerHeight;
+  const under = isSmall ? document.elementsFromPoint(left + width / 2, top + Math.min(height / 2, 20)) : [];
+  return under.some((one) => !holds(box, one) && !holds(one, box));
 }
 
 /** In a list with no telling markup, which floats right beside the field that is being typed in. @param {El} el */

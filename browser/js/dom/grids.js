@@ -1,6 +1,7 @@
 // Data grids that a script draws. Their headers stand apart from their rows, a row may be in several
 // elements (one for each group of frozen columns), and the markup's order says little.
 
+import { stackOf } from "./stacked-rows.js";
 import { all, closest, holds, parentOf } from "./tree.js";
 import { isRendered } from "./visibility.js";
 
@@ -99,7 +100,7 @@ export function rowBox(row) {
 /** All the elements that draw a row, the widest first. @param {El} row */
 export function partsOfRow(row) {
   const table = row.matches(TABLE_ROW) ? tableOf(row) : null;
-  return (table && isGrid(table) && layoutOf(table).partsOf.get(row)) || [row];
+  return (table && isGrid(table) && layoutOf(table).partsOf.get(row)) || stackOf(row);
 }
 
 /** @param {El} row */

@@ -8,7 +8,7 @@ import { labelsOf } from "./surfaces.js";
 import { CELL } from "./grids.js";
 import { columnOf, headersOf } from "./tables.js";
 import { all, closest, drawnChildren, holds, lineage, referenced } from "./tree.js";
-import { isBehind, isRendered, isShown } from "./visibility.js";
+import { isBehind, isRendered, isShown, isUnseen } from "./visibility.js";
 
 /** @import { El } from "./tree.js" */
 
@@ -54,7 +54,8 @@ export function accessibleName(el) {
     () => (el.matches("input[type=submit]") ? (el.getAttribute("value") ?? "Submit") : ""),
     () => (el.matches("input[type=button], input[type=reset]") ? el.value : ""),
     () => (isField && !TOGGLE_ROLES.includes(roleOf(el)) ? "" : contentName(el)),
-    () => el.getAttribute("title"),
+    () =>
+      isField && squash(el.title ?? "") === squash(el.textContent ?? "") ? "" : el.getAttribute("title"),
     () => el.getAttribute("placeholder") ?? el.getAttribute("aria-placeholder"),
   ];
   for (const source of sources) {
@@ -80,7 +81,12 @@ function nearbyLabel(el) {
       : "";
   };
   /** @param {El} other */
-  const isRival = (other) => !holds(el, other) && !holds(other, el) && isShown(other) && !isBehind(other);
+  const isRival = (other) =>
+    !holds(el, other) &&
+    !holds(other, el) &&
+    isShown(other) &&
+    !isBehind(other) &&
+    !(other.localName === "select" && isUnseen(other));
   /** @param {Node} node */
   const hasRival = (node) =>
     node instanceof Element && ((node.matches(FIELD) && isRival(node)) || all(FIELD, node).some(isRival));

@@ -1,5 +1,6 @@
 // Tables: their headers, columns and rows.
 
+import { stackOf, stackedHeads } from "./stacked-rows.js";
 import { fold, squash } from "../text/strings.js";
 import {
   CELL,
@@ -80,6 +81,7 @@ function headerRowBefore(table) {
 /** The header of each column. @param {El} table @returns {El[]} */
 export function headsOf(table) {
   if (isGrid(table)) return layoutOf(table).heads;
+  if (stackedHeads(table).length) return stackedHeads(table).flatMap(spreadCells);
   const rows = [...(table.tHead?.rows ?? [])],
     named = rows.filter((row) => !isTitle(row) && !row.querySelector("input[type=text]"));
   const own = named.findLast((row) => row.querySelector("th")) ?? named[0] ?? rows[0];
@@ -122,7 +124,7 @@ export function columnIndexOf(el) {
     row = closest(cell, TABLE_ROW),
     table = tableOf(row);
   if (!cell || !row) return -1;
-  return table && isGrid(table) ? columnInGrid(cell, table) : spreadCells(row).indexOf(cell);
+  return table && isGrid(table) ? columnInGrid(cell, table) : stackOf(row).flatMap(spreadCells).indexOf(cell);
 }
 
 /** @param {El} el @param {string[]} [asked] */
@@ -171,7 +173,8 @@ export function asDrawn(rows) {
 
 /** Of a grid's row that is in several parts, the widest stands for all. @param {El} table */
 export function rowsOfTable(table) {
-  if (!isGrid(table)) return asDrawn([...table.rows].filter(isDataRow));
+  if (!isGrid(table))
+    return asDrawn([...table.rows].filter((row) => isDataRow(row) && stackOf(row)[0] === row));
   return withoutStrays(layoutOf(table).rows.map(([row]) => row)).filter(isDataRow);
 }
 
@@ -196,6 +199,10 @@ export function* gridOf(rows) {
   for (const row of rows) {
     if (table && isGrid(table)) {
       yield cellsInGrid(row, table);
+      continue;
+    }
+    if (stackedHeads(table).length) {
+      yield stackOf(row).flatMap(spreadCells);
       continue;
     }
     /** @type {El[]} */

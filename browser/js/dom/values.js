@@ -19,6 +19,13 @@ export function isMultiline(el) {
   return el.localName !== "input";
 }
 
+/** An editor ends a block with a break that is none, and may keep an empty text after it. @param {Node} node */
+function isFollowed(node) {
+  let next = node.nextSibling;
+  while (next instanceof Text && !next.data.replace(/[\u200b\ufeff]/g, "")) next = next.nextSibling;
+  return !!next;
+}
+
 /** One line a block, whatever margins the editor draws. @param {El} root */
 function richText(root) {
   const lines = [""];
@@ -34,7 +41,7 @@ function richText(root) {
       )
         continue;
       if (node.localName === "br") {
-        if (node.nextSibling) lines.push("");
+        if (isFollowed(node)) lines.push("");
       } else if (getComputedStyle(node).display.startsWith("inline")) visit(node);
       else {
         if (lines.at(-1) || (node.previousElementSibling && node.previousElementSibling.localName !== "br"))
@@ -74,7 +81,9 @@ export function valueOf(el) {
 
 /** @param {El} el */
 export function isTicked(el) {
-  return el.localName === "input" ? !!el.checked : el.getAttribute("aria-checked") === "true";
+  return el.localName === "input"
+    ? !!el.checked
+    : (el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed")) === "true";
 }
 
 /** The boxes of a code that is typed one character to a box, from this one on. @param {El} el */

@@ -1,5 +1,6 @@
 // Finding a target by its meaning: role, name and scope.
 
+import { inPopup } from "../dom/containers.js";
 import { fieldNameOf } from "./fingerprint.js";
 import { candidatesFor, distinct } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
@@ -20,8 +21,9 @@ import { TWIN_MARGIN, rank } from "./similarity.js";
 
 /** Chooses among controls of one name. @param {El[]} matches @param {Query} query @returns {El[]} */
 function oneControl(matches, { nth, fingerprint, role }) {
-  const exact = matches.filter((el) => roleOf(el) === role);
-  const pool = exact.length ? exact : matches;
+  const placed = fingerprint?.inPopup && matches.some(inPopup) ? matches.filter(inPopup) : matches;
+  const exact = placed.filter((el) => roleOf(el) === role);
+  const pool = exact.length ? exact : placed;
   if (!nth && distinct(pool).length === 1) return [pool.find(isUncovered) ?? distinct(pool)[0]];
   if (!fingerprint) return nth ? pool.slice(nth - 1, nth) : pool;
   // A twin that is left alone is not thereby the target.

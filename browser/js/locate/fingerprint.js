@@ -37,7 +37,7 @@ const MAX_OTHERS = 40;
  * @property {number[]} box x, y, width and height on the page
  *
  * @typedef {Pick<Traits, "role" | "name" | "field" | "href" | "id"> & {context: string, ofOtherRow: boolean}} Other
- * @typedef {Traits & {others: Other[], twins: number, twinsSharePath?: boolean, rowTwins?: number, key?: KeyFingerprint}} Fingerprint
+ * @typedef {Traits & {others: Other[], twins: number, twinsSharePath?: boolean, inPopup?: boolean, rowTwins?: number, key?: KeyFingerprint}} Fingerprint
  */
 
 /**
@@ -59,7 +59,9 @@ export function withoutRecordName(label, standIn = "") {
 
 /** @param {El} el */
 export function fieldNameOf(el) {
-  const name = el.getAttribute("name") ?? "";
+  // A drawn list stands beside the real one that it fills.
+  const real = roleOf(el) === "combobox" ? el.parentElement?.querySelectorAll(":scope > select") : null;
+  const name = el.getAttribute("name") ?? (real?.length === 1 ? real[0].getAttribute("name") : null) ?? "";
   return name && el.matches("button, [type=radio], [type=checkbox]") && el.hasAttribute("value")
     ? `${name}=${el.value.replace(/\d+/g, "0")}`
     : name;

@@ -80,6 +80,12 @@ function valuesOf(field) {
   return field.matches("[type=checkbox], [type=radio]") && !isTicked(field) ? [] : [field.value];
 }
 
+/** A drawn list often stands in for a real one, whose option has the value that is sent. @param {El} el */
+function valuesBehind(el) {
+  const label = inPopup(el) ? squash(textOf(el)) : "";
+  return label ? all("option").flatMap((option) => (squash(option.label) === label ? option.value : [])) : [];
+}
+
 /** @param {El} field */
 function keyOf(field) {
   return field.getAttribute("name") || field.getAttribute("id") || "";
@@ -215,7 +221,7 @@ export function contextOf(el, withView) {
         ? valuesOf(el)
         : el.matches("input[value]:is([type=checkbox], [type=radio])")
           ? [el.value]
-          : [],
+          : valuesBehind(el),
     submitter: (submits && submits.getAttribute("name")) || "",
     is_named_apart: !!submits && isNamedApart(submits),
     words: isField ? [] : tokensOf(el).map(([, text]) => text),

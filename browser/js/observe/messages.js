@@ -62,7 +62,9 @@ function toneOf(block) {
   if (toned && !announced && !ERROR_WORDS.test(toned) && /\b(badge|chip|label|pill|tag)\b/.test(toned))
     return { notice: false, tone: "" };
   const tone = !toned ? "" : ERROR_WORDS.test(toned) ? "error" : "success";
-  return { notice: announced || !!tone || words.some((one) => NOTICE_WORDS.test(one)), tone };
+  // A drop zone's "message" only invites a click.
+  const invites = getComputedStyle(block).cursor === "pointer" && !!closest(block, "form");
+  return { notice: announced || !!tone || (!invites && words.some((one) => NOTICE_WORDS.test(one))), tone };
 }
 
 /** @param {Node} node */

@@ -57,12 +57,14 @@ function emitFiles(input) {
   if (values.length) emit("upload", { element: input.isConnected ? describe(input) : null, values });
 }
 
-/** An input that is not in the page sends its events nowhere else. @param {El} input */
+/** An input that is not in the page, or leaves it once it has its files, sends its events nowhere else. @param {El} input */
 export function watchChooser(input) {
   input.addEventListener("cancel", () => emit("chooser_cancelled"), { once: true });
-  if (input.isConnected) return;
-  input.addEventListener("change", () => emitFiles(input), { once: true, capture: true });
-  emitFiles(input);
+  input.addEventListener("change", () => input.isConnected || emitFiles(input), {
+    once: true,
+    capture: true,
+  });
+  if (!input.isConnected) emitFiles(input);
 }
 
 /** @type {Record<string, (event: any) => void>} */

@@ -84,10 +84,11 @@ export function intended(hit) {
 function chooserAround(hit) {
   const outer = lineage(hit, CHOOSER_DEPTH).find((one) => all(FIELD, one).some(isShown));
   const [field, other] = outer ? all(FIELD, outer).filter(isShown) : [];
-  if (!field?.matches("input[role=combobox]") || other || inPopup(hit)) return null;
+  if (!field?.matches("input:is([role=combobox], [readonly])") || other || inPopup(hit)) return null;
   const box = lineage(field, CHOOSER_DEPTH).slice(1).find(isOutlined);
   const mayRemoveChip = !squash(hit.textContent ?? "") && !holds(hit, field);
-  return box && holds(box, hit) && boxOf(box)[3] < MAX_CHOOSER && !mayRemoveChip ? field : null;
+  const isInBox = !!box && (holds(box, hit) || box.parentElement === hit) && boxOf(hit)[3] < MAX_CHOOSER;
+  return isInBox && boxOf(box)[3] < MAX_CHOOSER && !mayRemoveChip ? field : null;
 }
 
 /** @param {El} el */
@@ -136,14 +137,16 @@ function standsInProse(leaf) {
 
 /** The texts of the rows around an element, nearest row first. @param {El} el @param {El | null} card @param {El[]} [twins] */
 function rowTexts(el, card, twins = []) {
-  /** @type {{text: string, column: string | null, inside: boolean, level: number, inList: boolean, repeats: boolean, isLabel: boolean, key: KeyFingerprint, part: string | null}[]} */
+  /** @type {{text: string, column: string | null, inside: boolean, level: number, twins: number, inList: boolean, repeats: boolean, isLabel: boolean, key: KeyFingerprint, part: string | null}[]} */
   const texts = [];
   const seen = new Set(),
     line = lineage(el, MAX_ROW_DEPTH + 2);
   // However deep a card is built, the card beside it has the same control.
   const cardOfTwins =
-    line.find((one) =>
-      likeSiblings(one).some((other) => twins.some((twin) => twin !== el && holds(other, twin))),
+    line.find(
+      (one) =>
+        !el.matches(FIELD) &&
+        likeSiblings(one).some((other) => twins.some((twin) => twin !== el && holds(other, twin))),
     ) ?? el;
   for (const [level, outer] of line.entries()) {
     if (outer.matches("body, html")) break;
@@ -180,9 +183,10 @@ function rowTexts(el, card, twins = []) {
     );
     for (const leaf of leaves) {
       if (!inList && !holds(el, leaf) && (standsInProse(leaf) || inTableBeside(leaf, el))) continue;
-      if (seen.has(leaf) || !isShown(leaf) || editorOf(leaf) || rivals.some((rival) => holds(rival, leaf)))
-        continue;
+      if (isInOtherMenu(leaf, el)) continue;
+      if (seen.has(leaf) || !isShown(leaf) || editorOf(leaf)) continue;
       seen.add(leaf);
+      if (rivals.some((rival) => holds(rival, leaf))) continue;
       const bold = childrenOf(leaf).filter(
         (part) => part.matches("b, strong") && leafText(part) !== leafText(leaf),
       );
@@ -198,6 +202,7 @@ function rowTexts(el, card, twins = []) {
           column: closest(part, HEADER) ? null : columnOf(part),
           inside: holds(el, part),
           level,
+          twins: twins.filter((twin) => holds(outer, twin)).length,
           inList,
           key: keyFingerprintOf(part, partsOfRow(row).find((one) => holds(one, part)) ?? row),
           part: card && holds(card, part) ? partSelector(card, part) : null,
@@ -222,6 +227,12 @@ function withTwinsTexts(texts, twins) {
     repeats: one.repeats || (!one.inside && shared.has(one.text)),
     namesakes: 1 + labels.filter((label) => label === one.text).length,
   }));
+}
+
+/** What a menu offers names no record of the control that opens it. @param {El} leaf @param {El} el */
+function isInOtherMenu(leaf, el) {
+  const menu = closest(leaf, "ul, [role=menu]");
+  return !!menu && !holds(menu, el) && /absolute|fixed/.test(getComputedStyle(menu).position);
 }
 
 /** A control outside a table belongs to none of its several rows. @param {El} leaf @param {El} el */
@@ -269,6 +280,7 @@ function identify(el) {
         (roleOf(other) === roleOf(el) &&
           isUsable(other) &&
           isBehind(other) === isBehind(el) &&
+          (!inPopup(el) || inPopup(other)) &&
           !equivalent(el, other)),
     );
   };
@@ -320,7 +332,7 @@ export function describeAnew(el) {
     column: closest(el, HEADER) ? null : columnOf(el),
     cell: cellAround(el),
     rowTexts: withTwinsTexts(
-      rowTexts(el, card, el.matches(FIELD) ? [] : twins.slice(0, MAX_TWINS)),
+      rowTexts(el, card, twins.slice(0, MAX_TWINS)),
       twins.filter((twin) => twin !== el),
     ),
     cards: card && cardSelector(card),
@@ -359,6 +371,7 @@ export function describeAnew(el) {
     box: boxOf(surfaceOf(el)),
     fingerprint: {
       ...fingerprintOf(el, twins.length),
+      inPopup: inPopup(el),
       twinsSharePath: twins.every((twin) => tagPathOf(twin) === tagPathOf(el)),
     },
   };

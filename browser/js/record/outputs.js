@@ -98,7 +98,7 @@ export function describeValue(el, part) {
       twins: inContainers(twins, [{ kind, name: [name] }]).length,
     })),
     rowTexts: described.rowTexts.filter(
-      (row) => !row.inside && (column ? row.column !== column : row.text !== beside?.name),
+      (row) => !row.inside && (column ? row.column !== column : tidyLabel(row.text) !== beside?.name),
     ),
     part: card ? partSelector(card, el) : null,
   };

@@ -7,7 +7,7 @@ import { textOf } from "../dom/leaves.js";
 import { iconsOf, markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
 import { FIELD, roleOf } from "../dom/roles.js";
-import { all, holds, lineage, textNodes } from "../dom/tree.js";
+import { all, closest, holds, lineage, textNodes } from "../dom/tree.js";
 import { DIALOG, isBehind, isShown } from "../dom/visibility.js";
 import { boxOfButtons } from "../observe/context.js";
 import { isFresh } from "../observe/messages.js";
@@ -17,6 +17,7 @@ import { summaryOf } from "./shortlist.js";
 
 /** @import { El } from "../dom/tree.js" */
 
+const PRESSABLE_PART = "a, button, summary, label, [onclick], [role=button], [role=tab]";
 const CONSENT = /cookie|consent|gdpr|privacy|tracking/i;
 const DECLINE =
   /^(reject|decline|refuse|deny)( all)?( cookies)?$|(necessary|essential)( cookies)? only|only (necessary|essential)|no,? thanks|not now|later|skip|got it|i understand|understood|dismiss|^close\b|^hide$|^[×✕✖x]$|schließen|fermer|cerrar|ablehnen/i;
@@ -67,6 +68,14 @@ export function dismisser(cover, target) {
     if (button) return { number: numberOf(button), summary: summaryOf(button), text: text.slice(0, 200) };
   }
   return null;
+}
+
+/** A heading that a click does nothing on, but to close an open list. @param {El} el */
+export function idleSpotBy(el) {
+  const spot = all("h1, h2, h3, h4, h5, h6, [role=heading]", closest(el, DIALOG)).find(
+    (one) => isUncovered(one) && !closest(one, PRESSABLE_PART) && getComputedStyle(one).cursor !== "pointer",
+  );
+  return spot ? numberOf(spot) : null;
 }
 
 /** What the page has newly asked in a dialog, and the buttons that answer it. */
