@@ -126,7 +126,11 @@ def _is_last_word(said: list[tuple[float, list[str]]], gesture: Gesture, writes:
 def _may_be_job(gesture: Gesture, writes: Sequence[Request]) -> bool:
     """By its protocol, or since the page kept asking."""
     sent = max((one.started for one in writes), default=0)
-    asked = [one.signature for one in gesture.requests if one.started > sent and one.kind in ("xhr", "fetch")]
+    asked = [
+        one.signature
+        for one in gesture.requests
+        if one.started > sent and one.kind in ("xhr", "fetch", "document")
+    ]
     return len(set(asked)) < len(asked) or any(one.status == 202 or one.method == "WS" for one in writes)
 
 

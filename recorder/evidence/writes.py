@@ -393,8 +393,13 @@ def _field_names(request: Request) -> frozenset[str]:
 def _only_tells_address(request: Request, gesture: Gesture) -> bool:
     """As one does that counts visits, or remembers the last page."""
     texts, address = list(request.fields.values()), unquote(gesture.led_to or "")
-    return bool(texts) and all(
-        len(text) > 1 and "/" in text and address.endswith(unquote(text)) for text in texts
+    has_arrived = any(
+        one.at <= request.started + 0.05 for one in gesture.of("navigated")
+    )  # a save comes first
+    return (
+        has_arrived
+        and bool(texts)
+        and all(len(text) > 1 and "/" in text and address.endswith(unquote(text)) for text in texts)
     )
 
 
