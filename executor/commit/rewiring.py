@@ -3,10 +3,11 @@
 One demonstration cannot tell. But a word that the demonstrated record's form has gained too is not data.
 """
 
+import re
 from contextlib import aclosing, suppress
 
 from ...browser.provenance.sources import Context
-from ...browser.provenance.spelling import digest, is_word
+from ...browser.provenance.spelling import digest
 from ...recipes.editing.repeats import names_in
 from ...recipes.errors import InputError
 from ...recipes.evidence import RecordedField
@@ -14,6 +15,10 @@ from ...recipes.params import demonstrated_values
 from ..locate import locate
 from ..run import Turn
 from .side_run import LOST_WAY, retrace, side_run, way_to
+
+_PLAIN_WORD = re.compile(
+    r"[^\W\d](?:[^\W\d]|[.:$-]){0,60}"
+)  # not a session's key, nor an address to return to
 
 
 def changed_words(commit: Turn) -> list[RecordedField]:
@@ -24,7 +29,7 @@ def changed_words(commit: Turn) -> list[RecordedField]:
         for write in writes
         for one in write.fields or []
         if one.source == "form" and one.digest and one.key in context.hidden
-        if is_word(context.form[one.key]) and digest(context.form[one.key]) != one.digest
+        if _PLAIN_WORD.fullmatch(context.form[one.key]) and digest(context.form[one.key]) != one.digest
     ]
 
 
