@@ -250,9 +250,10 @@ def _explain(turn: Turn) -> str:
 
 async def _with_read_back(turn: Turn, verdict: Verdict, seen: Observed) -> Verdict:
     signs = Signs(seen, turn.evidence or StepEvidence(), turn.values)
-    if verdict.outcome in ("done", "unknown") and await _led_on_as_taught(turn, signs):
+    wants = _wants_read_back(turn, verdict, signs)
+    if verdict.outcome in ("done", "unknown") and await _led_on_as_taught(turn, signs, timing.GRACE * wants):
         return Verdict("done")
-    if not _wants_read_back(turn, verdict, signs):
+    if not wants:
         return verdict
     is_routine = verdict.outcome == "done" and verdict.read_back != "suspicion"
     stored = await read_back(turn, seen, is_routine=is_routine, has_message=bool(signs.message))
@@ -265,7 +266,7 @@ async def _with_read_back(turn: Turn, verdict: Verdict, seen: Observed) -> Verdi
     return weigh(verdict, found)
 
 
-async def _led_on_as_taught(turn: Turn, signs: Signs) -> bool:
+async def _led_on_as_taught(turn: Turn, signs: Signs, patience: float) -> bool:
     """It entered nothing, and all that came of it was the form or the question of a later commit, as now."""
     shown, after, steps = turn.evidence, turn.after, turn.run.spec.recipe.steps
     if not (shown and after and after.target) or signs.entries:
@@ -281,8 +282,12 @@ async def _led_on_as_taught(turn: Turn, signs: Signs) -> bool:
         or not any(one.commit for one in steps[at + 1 :])
     ):
         return False
-    next_shown = turn.run.evidence_for(after)
-    return (await search(turn, after.target, next_shown.element if next_shown else None)).state == "found"
+    target, next_shown = after.target, turn.run.evidence_for(after)
+
+    async def is_here() -> bool:
+        return (await search(turn, target, next_shown.element if next_shown else None)).state == "found"
+
+    return await timing.until_page(is_here, patience)
 
 
 def _wants_read_back(turn: Turn, verdict: Verdict, signs: Signs) -> bool:

@@ -8,6 +8,11 @@ import { boxOf, isShown } from "./visibility.js";
 
 /** @import { El } from "./tree.js" */
 
+/** A wrapper that shows nothing but one button stands for it. @param {El} inner @param {El} outer */
+function fills(inner, outer) {
+  return boxOf(inner).every((length, at) => Math.abs(length - boxOf(outer)[at]) < 3);
+}
+
 /** @param {El} el @param {El | null} hit */
 export function reaches(el, hit) {
   if (!hit) return false;
@@ -19,6 +24,7 @@ export function reaches(el, hit) {
       (inner) =>
         inner !== el &&
         inner.matches("a[href], button, input, select") &&
+        !fills(inner, surface) &&
         squash(inner.textContent ?? "") !== squash(surface.textContent ?? ""),
     );
   }

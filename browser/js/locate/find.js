@@ -21,7 +21,8 @@ import { TWIN_MARGIN, rank } from "./similarity.js";
 
 /** Chooses among controls of one name. @param {El[]} matches @param {Query} query @returns {El[]} */
 function oneControl(matches, { nth, fingerprint, role }) {
-  const placed = fingerprint?.inPopup && matches.some(inPopup) ? matches.filter(inPopup) : matches;
+  const placed =
+    fingerprint?.inPopup && role !== "element" && matches.some(inPopup) ? matches.filter(inPopup) : matches;
   const exact = placed.filter((el) => roleOf(el) === role);
   const pool = exact.length ? exact : placed;
   if (!nth && distinct(pool).length === 1) return [pool.find(isUncovered) ?? distinct(pool)[0]];

@@ -280,7 +280,7 @@ function identify(el) {
         (roleOf(other) === roleOf(el) &&
           isUsable(other) &&
           isBehind(other) === isBehind(el) &&
-          (!inPopup(el) || inPopup(other)) &&
+          (role === "element" || !inPopup(el) || inPopup(other)) &&
           !equivalent(el, other)),
     );
   };
