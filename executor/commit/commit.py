@@ -20,7 +20,7 @@ from ..search.query import search
 from ..setting import is_already_so, may_undo, note_setting
 from ..state.step import Attempt
 from ..verdict.answers import read_answer
-from ..verdict.judge import Verdict, weigh
+from ..verdict.judge import TAKEN, Verdict, weigh
 from ..verdict.signs import Observed, Signs
 from ..waits import await_requests
 from . import entries
@@ -272,7 +272,7 @@ async def _led_on_as_taught(turn: Turn, signs: Signs, patience: float) -> bool:
     if not (shown and after and after.target) or signs.entries:
         return False
     at = next((at for at, step in enumerate(steps) if step is turn.step), len(steps))
-    is_as_taught = all(read_answer(one).likeness == "alike" and not one.is_new for one in signs.seen.sent)
+    is_as_taught = all(read_answer(one).likeness in TAKEN and not one.is_new for one in signs.seen.sent)
     name, before = fold(turn.render(after.target.name)), cells_of(turn.act.context.lines)
     was_there = not before or name in before or BUTTON + name in before
     if (

@@ -14,7 +14,7 @@ from .signs import Observed, Signs
 
 Outcome = Literal["done", "unchecked", "refused", "partial", "altered", "unknown", "unsent"]
 _WORST_FIRST = ("refused", "lost", "doubted", "altered", "unlike", "differs", "alike")
-_TAKEN = ("alike", "differs")
+TAKEN = ("alike", "differs")
 _UNLIKE = "the app did not answer as it did in the demonstration"
 
 
@@ -43,7 +43,7 @@ def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, val
     verdict = _by_signs(signs, shown, expect)
     if verdict.outcome == "done" or verdict.read_back != "needed" or not _lacks_blind_part(signs):
         return verdict
-    if verdict.outcome == "refused" and _answers(signs)[-1].likeness in _TAKEN:
+    if verdict.outcome == "refused" and _answers(signs)[-1].likeness in TAKEN:
         return Verdict("partial", f"the app took the first part, but to the rest it said {verdict.reason}")
     return replace(verdict, read_back="no")
 
@@ -51,7 +51,7 @@ def judge(seen: Observed, shown: StepEvidence | None, expect: Expect | None, val
 def _lacks_blind_part(signs: Signs) -> bool:
     """Stored values do not show what became of a request that carries none, such as one that publishes."""
     parts = signs.shown.writes
-    taken = [one.taught for one in signs.seen.sent if read_answer(one).likeness in _TAKEN]
+    taken = [one.taught for one in signs.seen.sent if read_answer(one).likeness in TAKEN]
     is_as_taught = not any(one.is_new for one in signs.seen.sent)
     blind = [one for one in parts if one.fields is not None and not one.enters]
     return is_as_taught and len(parts) > 1 and any(one not in taken for one in blind)
@@ -143,7 +143,7 @@ def _with_nothing_sent(signs: Signs, shown: StepEvidence | None, condition: Expe
 
 def _by_bad_answer(answers: list[Reading], signs: Signs) -> Verdict | None:
     worst, seen = answers[0], signs.seen
-    is_partial = any(one.likeness in _TAKEN for one in answers)
+    is_partial = any(one.likeness in TAKEN for one in answers)
     said = f'"{signs.error}"' if signs.error else ""
     match worst.likeness:
         case "refused" if is_partial:
