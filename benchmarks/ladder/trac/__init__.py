@@ -1,0 +1,1 @@
+"""Trac, an issue tracker with a wiki: Jinja pages with jQuery."""
