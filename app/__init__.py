@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..workflows.builder.draft import Draft
     from ..workflows.results import WorkflowResult
     from .api import Showonce
+    from .mending.teacher import Proposal
 
 __all__ = [
     "AgentResult",
@@ -24,6 +25,7 @@ __all__ = [
     "Lesson",
     "Person",
     "Plan",
+    "Proposal",
     "Recipe",
     "RowResult",
     "RunResult",
@@ -40,6 +42,7 @@ _HOMES = {
     "Lesson": "..recorder.generalise",
     "Person": "..executor.state.person",
     "Plan": "..synthesizer.plan",
+    "Proposal": ".mending.teacher",
     "Recipe": "..recipes.recipe",
     "RowResult": "..jobs.results",
     "RunResult": "..recipes.results",

@@ -29,6 +29,7 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from ..synthesizer.plan import Plan
     from ..workflows.agents.results import AgentResult
     from .asking import Catalogues
+    from .mending.teacher import Choose, Teacher
     from .teaching import Review
     from .workflows.api import Workflows
     from .workflows.building import Builder
@@ -73,6 +74,7 @@ class Showonce:
         say: str | None = None,
         params: Mapping[str, object] | None = None,
         *,
+        also: bool = False,
         cdp: str | None = None,
         script: "Script | None" = None,
         review: "Review | None" = None,
@@ -82,10 +84,11 @@ class Showonce:
 
         A person demonstrates in a new window, or in the Chrome at `cdp`, until Done or `stop`.
         A `script` is given a headless Playwright page instead.
+        With `also`, it is another example of that recipe.
         """
         from .teaching import brief_of, teach
 
-        brief = brief_of(name, url, say, params or {})
+        brief = brief_of(name, url, say, params or {}, also)
         return await teach(
             brief, self._browsers, self._services, cdp, script, review, stop or asyncio.Event()
         )
@@ -120,11 +123,12 @@ class Showonce:
         account: str | None = None,
         id: str | None = None,
         read_only: bool = False,
+        choose: "Choose | None" = None,
     ) -> RunResult:
         """Raises InputError before anything runs; every later outcome is the result's status.
 
         Runs that are given the same `id` send each commit at most once between them; once one has written,
-        the others give its result.
+        the others give its result. With `show` and `choose`, the `person` is offered `show_me` at a stop.
         """
         spec = replace(
             RunSpecs(self.home, name, site, account, dry_run, show).of(params or {}), id=checked_id(id)
@@ -135,7 +139,33 @@ class Showonce:
         if spec.id and not dry_run and (earlier := earlier_write(self.home, spec)):
             return earlier
         await self._start_browser(show)
-        return await self._runner(show).run(spec)
+        teacher = self._teacher(name, has_asked=False, choose=choose) if show and choose else None
+        return await self._runner(show, teacher).run(spec)
+
+    async def show_me(
+        self, run_id: str, *, script: "Script | None" = None, choose: "Choose | None" = None
+    ) -> RunResult:
+        """Go back to where a run stopped, be shown the way on, and finish it. No commit is repeated.
+
+        A person shows it in a window, or a `script` on a headless page. `choose` may refuse the change.
+        """
+        from ..scheduler.queue.queue import Queue
+        from .mending.later import spec_to_take_up
+
+        stopped, show = self.home.history.get(run_id), script is None
+        spec = spec_to_take_up(self.home, stopped, show=show)
+        teacher = self._teacher(stopped.recipe, has_asked=True, script=script, choose=choose)
+        result = await self._runner(show, teacher).run(spec)
+        if result.wrote or (result.status == "done" and not result.dry_run):
+            Queue(self.home).note_taken_up(stopped, result)
+        return result
+
+    async def check(self, name: str) -> RunResult:
+        """Rehearse a recipe with the values that last worked. It is healthy if the result is done."""
+        from .health import check_spec
+
+        spec = check_spec(self.home, name)
+        return await self._runner(False, unattended=True).run(spec)
 
     async def run_rows(
         self,
@@ -281,11 +311,21 @@ class Showonce:
         """With its earlier versions and its repairs."""
         self.home.remove_recipe(name)
 
-    def _runner(self, show: bool) -> "Runner":
+    def _teacher(
+        self, name: str, *, has_asked: bool, script: "Script | None" = None, choose: "Choose | None" = None
+    ) -> "Teacher":
+        from .mending.teacher import Teacher
+
+        return Teacher(name, self._services, has_asked=has_asked, script=script, choose=choose)
+
+    def _runner(self, show: bool, teacher: "Teacher | None" = None, *, unattended: bool = False) -> "Runner":
         from ..executor.runner import Runner
 
         browser = partial(self._browsers.get, headless=not show)
-        return Runner(browser, self.home.ledger, self.home.history, self._services)
+        services = replace(
+            self._services, teacher=teacher, person=None if unattended else self._services.person
+        )
+        return Runner(browser, self.home.ledger, self.home.history, services)
 
     async def _start_browser(self, show: bool) -> None:
         """That is mostly waiting, in which the executor and the database load."""

@@ -1,8 +1,8 @@
 """Teaching as a whole: record, let the model and the teacher improve the result, and store it."""
 
 import asyncio
-from collections.abc import Callable, Mapping
-from contextlib import AsyncExitStack
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -13,27 +13,31 @@ from ..recipes.editing.edits import rename_param
 from ..recipes.errors import InputError
 from ..recipes.evidence import step_keys
 from ..recipes.recipe import check_name, check_param_name, origin_of
+from ..recipes.revising.second_example import AnotherTask, require_same_site, values_shown, with_example
 from ..recipes.steps import walk
+from ..recipes.yaml.io import dumps
 from ..recorder.bar import Bar
 from ..recorder.capture.events import Brief
 from ..recorder.capture.log import Log
+from ..recorder.cautions import cautions
 from ..recorder.demonstration import Demonstration, NewBar, Script, learn, record
 from ..recorder.generalise import Generalised, Lesson
 from ..recorder.suggestions import suggest
 from ..store.home import Home
 from . import concealing
+from .dependants import affected, given_params
 
-Review = Callable[[Lesson], Lesson | None]
+Review = Callable[[Lesson], Lesson | Awaitable[Lesson | None] | None]
 
 
-def brief_of(name: str, url: str, say: str | None, params: Mapping[str, object]) -> Brief:
+def brief_of(name: str, url: str, say: str | None, params: Mapping[str, object], also: bool = False) -> Brief:
     try:
         check_name(name)
         origin_of(url)
         given = {check_param_name(key): _as_typed(value) for key, value in params.items()}
     except ValueError as error:
         raise InputError(f"{error}.") from None
-    return Brief(name=name, url=url, say=say, params=given)
+    return Brief(name=name, url=url, say=say, params=given, also=also)
 
 
 def _as_typed(value: object) -> str:
@@ -52,6 +56,8 @@ async def teach(
 ) -> Lesson | None:
     home = services.home
     brief = brief.model_copy(update={"url": home.secrets.take_from(brief.url)})
+    if brief.also:
+        require_same_site(home.library.load(brief.name), origin_of(brief.url))
     log = Log(home.drafts / brief.name)
     session = home.logins.load(origin_of(brief.url), None)
     # A session that a login block made is left out, so that this recipe is shown the login too.
@@ -74,13 +80,13 @@ async def teach(
             await window.aclose()
         for address in shown.addresses:
             home.secrets.take_from(address)
-        learned = learn(brief, log, shown.typed, home.operations.told(origin_of(brief.url)))
+        learned = _learn(brief, log, shown.typed, home)
         recipe, evidence = learned.lesson.recipe, learned.lesson.evidence
-        if script is None or edits_fields(recipe, evidence):
+        if (script is None and not brief.also) or edits_fields(recipe, evidence):
             services.progress(f"Rehearsing {recipe.name}. That saves nothing.")
             headless = partial(browsers.get, headless=True)
             learned.lesson.warnings += await rehearse(recipe, evidence, shown.session, headless, home)
-        lesson = await _finish(learned, log, services, review)
+        lesson = await _finish(brief, learned, log, services, review)
     if lesson:
         await _keep_session(
             lesson, learned, shown, services, attached=cdp is not None, may_ask=review is not None
@@ -94,7 +100,7 @@ async def recover(name: str, services: Services, review: Review | None) -> Lesso
     except ValueError as error:
         raise InputError(f"{error}.") from None
     brief = log.reopen()
-    learned = learn(brief, log, {}, services.home.operations.told(origin_of(brief.url)))
+    learned = _learn(brief, log, {}, services.home)
     for secret in learned.secrets:
         if secret.name != "code" and not services.home.secrets.get(
             secret.origin, learned.lesson.recipe.account, secret.name
@@ -103,25 +109,70 @@ async def recover(name: str, services: Services, review: Review | None) -> Lesso
                 f"The {secret.name} was not in the log. Store it with "
                 f"`showonce secret set {secret.origin} {secret.name}`."
             )
-    return await _finish(learned, log, services, review)
+    return await _finish(brief, learned, log, services, review)
 
 
-async def _finish(learned: Generalised, log: Log, services: Services, review: Review | None) -> Lesson | None:
-    home = services.home
-    lesson: Lesson | None = await _with_suggestions(_with_known_login(learned.lesson, home), services)
+def _learn(brief: Brief, log: Log, typed: dict[str, str], home: Home) -> Generalised:
+    told = home.operations.told(origin_of(brief.url))
+    learned = learn(brief, log, typed, told)
+    if not brief.also:
+        return learned
+    old = home.library.load(brief.name), home.library.evidence(brief.name)
+    values = values_shown(old, (learned.lesson.recipe, learned.lesson.evidence))
+    return (
+        learn(brief.model_copy(update={"params": values | brief.params}), log, typed, told)
+        if values
+        else learned
+    )
+
+
+def _as_example(lesson: Lesson, log: Log, home: Home) -> Lesson:
+    """Its own warnings count other steps than the recipe has."""
+    name = lesson.recipe.name
+    old, evidence = home.library.load(name), home.library.evidence(name)
+    try:
+        recipe, evidence = with_example(
+            (old, evidence), (lesson.recipe, lesson.evidence), given_params(home, old)
+        )
+    except AnotherTask:
+        log.discard()
+        raise
+    return replace(lesson, recipe=recipe, evidence=evidence, warnings=cautions(log.events), is_example=True)
+
+
+async def _finish(
+    brief: Brief, learned: Generalised, log: Log, services: Services, review: Review | None
+) -> Lesson | None:
+    home, lesson = services.home, learned.lesson
+    before = home.library.text(brief.name) if brief.also else ""
+    if brief.also:
+        lesson = _as_example(lesson, log, home)
+    else:
+        lesson = await _with_suggestions(_with_known_login(lesson, home), services)
+    with suppress(InputError):  # there is none yet, or its file is broken
+        lesson.earlier = home.library.load(brief.name)
     if review:
-        lesson = review(lesson)
+        reviewed = review(lesson)
+        lesson = await reviewed if isinstance(reviewed, Awaitable) else reviewed
+    elif lesson.earlier:
+        for sentence in affected(home, lesson.earlier, lesson.recipe):
+            services.progress(sentence)
+            lesson.warnings.append(sentence)
     if lesson:
         for secret in learned.secrets:
             if secret.value:
                 home.secrets.set(secret.origin, lesson.recipe.account, secret.name, secret.value)
         for made in lesson.made_secret:
             concealing.store(home, lesson.recipe, made)
-        home.library.save(lesson.recipe, lesson.evidence, lesson.pictures)
+        if brief.also and not lesson.made_secret:
+            text = dumps(lesson.recipe, over=before)
+            home.library.revise(brief.name, before, text, lesson.evidence, lesson.pictures)
+        else:
+            home.library.save(lesson.recipe, lesson.evidence, lesson.pictures)
+            home.repairs.forget(lesson.recipe.name)
         for made in lesson.made_secret:  # an earlier version, and its runs, may have it too
             for sentence in concealing.scrub_past(home, lesson.recipe, made):
                 services.progress(sentence)
-        home.repairs.forget(lesson.recipe.name)
         home.operations.learn(lesson.recipe, lesson.evidence)
     log.discard()
     return lesson

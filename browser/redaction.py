@@ -14,6 +14,14 @@ from urllib.parse import quote, quote_plus
 
 MASK = "••••••"
 MIN_LENGTH = 4  # anything shorter would blank out ordinary text
+_TOKEN_IN_ADDRESS = re.compile(
+    r"(?<=[?&#])([\w.-]*(?:token|secret|key|code|session|state|sig|auth(?!or)|pass)[\w.-]*=)[^&#]{8,}",
+    re.IGNORECASE,
+)
+
+
+def without_tokens(address: str) -> str:
+    return _TOKEN_IN_ADDRESS.sub(r"\1", address)
 
 
 def as_token(text: str) -> re.Pattern[str]:

@@ -21,10 +21,14 @@ class Window:
         listener: Listener | None = None,
         *,
         guarded: bool = False,
+        within: "Window | None" = None,
     ) -> None:
-        """Follows the page that `start` is given, and all that open from then on."""
-        self.context = context
-        self.traffic = Traffic(context, guarded=guarded)
+        """Follows the page that `start` is given, and all that open from then on.
+
+        One `within` another has that one's tabs and traffic, and in-page code of its own.
+        """
+        self.context, self._within = context, within
+        self.traffic: Traffic = within.traffic if within else Traffic(context, guarded=guarded)
         self.on_tab = on_tab
         self._listener = listener
         self._world_name = f"showonce-{secrets.token_hex(4)}"
@@ -36,9 +40,12 @@ class Window:
         return [tab for tab in self._tabs if not tab.page.is_closed()]
 
     async def start(self, page: Page) -> Tab:
-        tab = await self._adopt(page)
-        await self.traffic.intercept(tab.session)
-        if self.traffic.is_guarded:
+        for one in [tab.page for tab in self._within.tabs] if self._within else [page]:
+            await self._adopt(one)
+        tab = next(tab for tab in self._tabs if tab.page is page)
+        if not self._within:
+            await self.traffic.intercept(tab.session)
+        if self.traffic.is_guarded and not self._within:
             await self.traffic.route_sockets()
         self.context.on("page", self._opened)
         return tab
@@ -46,7 +53,10 @@ class Window:
     async def release(self) -> None:
         """Leave a browser that is not ours as it was."""
         self.context.remove_listener("page", self._opened)
-        await self.traffic.stop()
+        if self._within:
+            self.traffic.on_update = lambda _: None
+        else:
+            await self.traffic.stop()
         for tab in self.tabs:
             await tab.detach()
 

@@ -43,7 +43,14 @@ class StartOver(Stop):
 
 
 class DryRunEnd(Exception):
-    """A dry run reached its first commit."""
+    """A dry run reached its first commit, or a check the end of what it can see."""
+
+    def __init__(self, finding: str = "") -> None:
+        self.finding = finding  # of a check, at its last step
+
+
+class PutOff(Exception):
+    """A commit's control only brought up the question that the recipe answers next."""
 
 
 class LoginWanted(Exception):

@@ -25,6 +25,10 @@ Pass = dict[str, Value]  # the item, and the columns of its row
 async def branches(turn: Turn) -> AsyncIterator[Sequence[Step]]:
     """The steps to perform, once for each pass."""
     step = turn.step
+    if isinstance(step, When) and (resume := turn.run.spec.resume) and turn.run.position.is_behind:
+        is_taken = any(turn.run.keys[id(one)] == resume.key for one in walk(step.steps))
+        yield step.steps if is_taken else step.otherwise
+        return
     if isinstance(step, When):
         yield step.steps if await _holds(turn, step.when) != step.when.negated else step.otherwise
         return
@@ -100,7 +104,11 @@ async def _holds(turn: Turn, condition: Condition) -> bool:
     if condition.shows:
         await await_settled(turn)
         return (await search(turn, condition.shows, None)).state in ("found", "ambiguous", "many_rows")
-    text, hole = turn.render(condition.value or ""), sole_hole(condition.value or "")
+    hole = sole_hole(condition.value or "")
+    param = turn.run.spec.recipe.params.get(hole.name) if hole else None
+    if hole and param and param.optional and not (hole.name in turn.values and condition.tests):
+        return hole.name in turn.values
+    text = turn.render(condition.value or "")
     value = turn.values[hole.name] if hole else text
     if not condition.tests:
         return fold(text) not in ("", "false", "no")

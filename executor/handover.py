@@ -61,7 +61,7 @@ async def hand_over(run: Run, step: Step | None) -> bool:
         traffic.requests, run.handover.is_lent = run.requests, False
         if touched := viewer.touches != touches:
             run.handover.was_used = True
-            run.handover.writes += _writes(run, theirs, asked)
+            run.handover.writes += writes_among(run, theirs, asked)
         else:
             run.requests += theirs
     if not handed_back:
@@ -111,7 +111,7 @@ async def _await_answers(run: Run) -> None:
     await until(lambda: not outstanding(run), timing.ANSWER)
 
 
-def _writes(run: Run, requests: list[Request], asked_to_sign_in: bool) -> list[Request]:
+def writes_among(run: Run, requests: list[Request], asked_to_sign_in: bool) -> list[Request]:
     return [
         request
         for request in requests

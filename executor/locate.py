@@ -53,6 +53,8 @@ async def locate(turn: Turn) -> bool:
     found = await find(turn, target, shown.element if shown else None)
     if isinstance(found, Skip):
         return False
+    if turn.is_substitute and turn.report.key in turn.run.lessons.unrepaired:
+        raise Stop(f"no {describe_target(target, turn.values)}", "not_found")
     turn.element = found
     turn.run.position.picked_record |= target.is_record or target.row is not None or target.counted
     turn.record = turn.render(target.name if target.is_record else target.row or "")
@@ -97,6 +99,7 @@ async def find(turn: Turn, target: Target, fingerprint: Fingerprint | None) -> E
     reason = await _explain(lookup)
     if found := await substitutes.by_person(lookup, reason):
         return found
+    turn.lacks_record = lookup.lacks_record
     raise Stop(reason, "ambiguous" if lookup.match.state in ("ambiguous", "many_rows") else "not_found")
 
 

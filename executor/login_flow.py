@@ -21,12 +21,7 @@ async def perform_signed_in(run: Run) -> None:
                 raise
         except StartOver:
             pass
-        if (last := run.turns[-1].report).outcome == "not_finished":
-            last.outcome, last.note = "skipped", "a person took over"
-        for tab in run.window.tabs[1:]:
-            await tab.page.close()
-        run.services.progress("Starting again from the first step.")
-        run.position.start_over()
+        await run.start_over("a person took over")
 
 
 async def _perform_with_login(run: Run) -> None:

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ..browser.world import Gone
-from ..recipes.results import StepReport
-from ..recipes.steps import ForEach, Step, When, walk
-from ..recipes.words import describe_step
+from ..recipes.steps import ForEach, Step, When
 from . import flow
 from .actions import ACTIONS
 from .actions.model_steps import require_model
@@ -20,6 +18,9 @@ from .read.way import require_right_way
 from .run import Run, Turn
 from .search.windows import place_step
 from .setting import is_already_so, require_page_complete
+from .showing.checking import note_other_records
+from .showing.resuming import passes_over
+from .showing.show_me import show_me
 from .waits import await_effects, await_tab
 
 Block = Literal["login", "steps"]
@@ -29,26 +30,39 @@ ATTEMPTS = 5  # at a target that keeps being redrawn
 async def perform(run: Run, steps: Sequence[Step], block: Block) -> None:
     if not run.turns:
         require_model(run)
-    for step, after in zip(steps, [*steps[1:], None], strict=False):
-        await between_steps(run, step)
-        run.guard.raise_if_troubled()
-        began, turn = time.time(), _begin(run, step, after, block)
+    left = list(steps)
+    while left:
+        step = left.pop(0)
+        if block == "steps" and passes_over(run, step):
+            continue
         try:
-            if step is run.position.echo:
-                run.position.echo = None
-                turn.report.outcome, turn.report.note = "skipped", "the click on its label did that"
-                continue
-            await place_step(run, step)
-            turn.tab = await await_tab(run, step.tab)
-            if isinstance(step, ForEach | When):
-                async for branch in flow.branches(turn):
-                    await perform(run, branch, block)
-            else:
-                await _take(turn)
-        finally:
-            turn.report.seconds = round(time.time() - began, 3)
-        if turn.report.outcome == "not_finished":
-            turn.report.outcome = "done"
+            await _perform_step(run, step, next(iter(left), None), block)
+        except Stop as stop:
+            if (rest := await show_me(run, step, stop)) is None:
+                raise
+            left = rest
+
+
+async def _perform_step(run: Run, step: Step, after: Step | None, block: Block) -> None:
+    await between_steps(run, step)
+    run.guard.raise_if_troubled()
+    began, turn = time.time(), _begin(run, step, after, block)
+    try:
+        if step is run.position.echo:
+            run.position.echo = None
+            turn.report.outcome, turn.report.note = "skipped", "the click on its label did that"
+            return
+        await place_step(run, step)
+        turn.tab = await await_tab(run, step.tab)
+        if isinstance(step, ForEach | When):
+            async for branch in flow.branches(turn):
+                await perform(run, branch, block)
+        else:
+            await _take(turn)
+    finally:
+        turn.report.seconds = round(time.time() - began, 3)
+    if turn.report.outcome == "not_finished":
+        turn.report.outcome = "done"
 
 
 async def _take(turn: Turn) -> None:
@@ -59,6 +73,7 @@ async def _take(turn: Turn) -> None:
             if turn.step.target and not await entries.locate_retyping(turn):
                 turn.report.outcome = "skipped"
                 return
+            await note_other_records(turn)
             await require_right_way(turn)
             await fetch_secrets(turn)
             await picture_step(turn)
@@ -87,13 +102,9 @@ async def _take(turn: Turn) -> None:
 
 
 def _begin(run: Run, step: Step, after: Step | None, block: Block) -> Turn:
-    number = next(count for count, one in enumerate(walk(getattr(run.spec.recipe, block)), 1) if one is step)
-    words = describe_step(
-        step, {name: value for name, value in run.values.items() if name not in run.spec.secret_names}
-    )
-    report = StepReport(
-        number=number, block=block, key=run.keys[id(step)], words=words, outcome="not_finished"
-    )
+    report = run.new_report(step, block)
     run.turns.append(run.new_turn(step, report, after))
-    run.services.progress(run.redact(f"{'Login' if block == 'login' else 'Step'} {number}: {words}"))
+    run.services.progress(
+        run.redact(f"{'Login' if block == 'login' else 'Step'} {report.number}: {report.words}")
+    )
     return run.turns[-1]

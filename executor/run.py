@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ..browser.network.request import Request
 from ..browser.redaction import MIN_LENGTH, Redactor, as_token
@@ -14,8 +15,9 @@ from ..browser.window import Window
 from ..recipes.errors import ShowonceError
 from ..recipes.evidence import StepEvidence, step_keys
 from ..recipes.results import StepReport
-from ..recipes.steps import Step
+from ..recipes.steps import Step, walk
 from ..recipes.values import Value, show
+from ..recipes.words import describe_step
 from ..store.ledger import DRAFT, Ledger
 from .dialogs import Dialogs
 from .errors import Doubt
@@ -24,6 +26,7 @@ from .state.repairs import RunRepairs
 from .state.services import Services
 from .state.spec import RunSpec
 from .state.step import RunValues, StepState
+from .state.teacher import Lessons
 from .state.viewer import Handover, Viewer
 
 
@@ -38,6 +41,8 @@ class Position:
     records_shown: set[str] = field(default_factory=set)
     paged_to: str | None = None  # the address at which reading left a list on a later page
     echo: Step | None = None  # an imported click that the click before it causes by itself
+    is_behind: bool = False  # it is passing over what an earlier run did
+    others: dict[str, list[str]] = field(default_factory=dict)  # in a check, more records for a parameter
 
     def start_over(self) -> None:
         self.entries, self.iteration, self.picked_record, self.start_at = [], (), False, None
@@ -61,7 +66,7 @@ class Run:
         self.turns: list[Turn] = []
         self.requests: list[Request] = []
         self.ignored = set(spec.evidence.background)  # signatures of requests that no step waits for
-        self.position, self.handover = Position(), Handover()
+        self.position, self.handover, self.lessons = Position(), Handover(), Lessons()
         self.signed_in = False  # by this run
 
         self.outputs: dict[str, object] = {}
@@ -133,6 +138,21 @@ class Run:
             await asyncio.to_thread(self.ledger.withdraw, self.id, turn.report.key, _pass(turn))
             turn.commit.claimed = False
 
+    def take_up(self, spec: RunSpec) -> None:
+        """Go on with a recipe that a person has mended. The steps that were taken keep their keys."""
+        self.spec = spec
+        self.keys |= step_keys(spec.recipe)
+        self.guard.follow(spec, self.services.home.operations.of(spec.recipe.site))
+
+    async def start_over(self, note: str) -> None:
+        """Only while nothing is written."""
+        if (last := self.turns[-1].report).outcome == "not_finished":
+            last.outcome, last.note = "skipped", note
+        for tab in self.window.tabs[1:]:
+            await tab.page.close()
+        self.services.progress("Starting again from the first step.")
+        self.position.start_over()
+
     def hide(self, secret: str) -> None:
         # One that stands in the recipe anyway ("admin") would only give itself away by being masked.
         recipe, plain = self.spec.recipe, map(show, self.spec.plain_values.values())
@@ -149,6 +169,18 @@ class Run:
 
     def evidence_for(self, step: Step) -> StepEvidence | None:
         return self.spec.evidence.steps.get(self.keys[id(step)])
+
+    def new_report(self, step: Step, block: Literal["login", "steps"]) -> StepReport:
+        steps = walk(getattr(self.spec.recipe, block))
+        plain = {name: value for name, value in self.values.items() if name not in self.spec.secret_names}
+        return StepReport(
+            number=next(count for count, one in enumerate(steps, 1) if one is step),
+            block=block,
+            key=self.keys[id(step)],
+            words=describe_step(step, plain),
+            outcome="not_finished",
+            iteration=list(self.position.iteration),
+        )
 
     def new_turn(self, step: Step, report: StepReport, after: Step | None = None) -> "Turn":
         """It is not yet among `turns`."""

@@ -27,6 +27,8 @@ from .login_flow import asked_again, perform_signed_in
 from .loop import perform
 from .pictures import picture_stop, save_pictures
 from .run import Run
+from .showing.checking import check
+from .showing.resuming import note_way_back
 from .state.services import Services
 from .state.spec import RunSpec
 from .summary import summarise
@@ -64,6 +66,8 @@ class Runner:
         run.guard.end()  # so that nothing is saved that the summary does not know of
         summary = summarise(run, ending)
         unkept: list[str] = []
+        if isinstance(ending, Stop):
+            note_way_back(run)
         await _wind_up(run, context, ending, summary.status == "done", unkept)
         result = RunResult(
             **summary._asdict(),
@@ -75,6 +79,7 @@ class Runner:
             repairs=run.repairs.made,
             model_calls=services.model.calls,
             dry_run=spec.dry_run,
+            is_check=spec.is_check,
             site=spec.site,
             account=spec.account,
             started_at=started_at,
@@ -120,7 +125,9 @@ async def _attempt(run: Run, context: RunContext) -> Stop | DryRunEnd | None:
     """How the run ended early, if it did."""
     try:
         await _enter(run, context)
-        if not await _by_shortcut(run, context):
+        if run.spec.is_check:
+            await check(run, perform_signed_in)
+        elif not await _by_shortcut(run, context):
             await perform_signed_in(run)
             context.shortcut.learn(run)
         await await_requests(run)
@@ -165,6 +172,7 @@ async def _by_shortcut(run: Run, context: RunContext) -> bool:
 
 def _reports(run: Run) -> list[StepReport]:
     for turn in run.turns:
+        turn.report.saved = turn.commit.confirmed
         turn.report.words, turn.report.note = (
             run.redact(turn.report.words),
             run.redact.message(turn.report.note),

@@ -38,7 +38,11 @@ class RunSpecs:
 
     def of(self, given: Mapping[str, object]) -> RunSpec:
         params = self.recipe.params
-        secret = [key for key, param in params.items() if param.type == "secret" and key not in given]
+        secret = [
+            key
+            for key, one in params.items()
+            if one.type == "secret" and key not in given and not one.optional
+        ]
         stored = {key: value for key in secret if (value := self._stored_secret(key))}
         try:
             arguments = bind(self.recipe.name, params, {**stored, **given})

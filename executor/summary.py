@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from ..browser.network.request import Request
 from ..recipes.results import NOTHING_SAVED, Cause, Status
+from ..recipes.steps import walk
 from ..recipes.values import show
 from .errors import Doubt, DryRunEnd, Failed, Stop
 from .run import Run
@@ -79,6 +80,8 @@ def _other_requests(run: Run, ending: Stop) -> tuple[str, str]:
 
 
 def _nothing_saved(run: Run) -> str:
+    if run.spec.resume:
+        return "Nothing more was saved." + f" {_by_hand(run)}" * run.handover.was_used
     return f"The run saved nothing. {_by_hand(run)}" if run.handover.was_used else NOTHING_SAVED
 
 
@@ -100,6 +103,8 @@ def _finished(run: Run, ending: Exception | None) -> str:
     )
     notes = f" Defaults used: {defaults}." if defaults else ""
     notes += "".join(f" {remark}" for remark in run.remarks[:MAX_REMARKS])
+    if spec.is_check:
+        return _healthy(run, ending) + "".join(f" {remark}" for remark in run.remarks[:MAX_REMARKS])
     if spec.dry_run:
         last = run.turns[-1].report
         reached = f"up to its first commit, step {last.number} ({last.words})" if ending else "to the end"
@@ -117,6 +122,18 @@ def _finished(run: Run, ending: Exception | None) -> str:
         return f"Ran {spec.recipe.name}. Not checked: the app gives no sign of whether {which} saved.{notes}"
     full_stop = "." if notes and not said.endswith((".", "!", "?", "。")) else ""
     return f"Ran {spec.recipe.name}." + (f' The app says "{said}"{full_stop}' if said else "") + notes
+
+
+def _healthy(run: Run, ending: Exception | None) -> str:
+    name, last, count = run.spec.recipe.name, run.turns[-1].report, len(list(walk(run.spec.recipe.steps)))
+    repaired = sorted({one.step for one in run.repairs.made})
+    repairs = f" The site has changed at step {', '.join(map(str, repaired))}, which a repair gets past."
+    if not isinstance(ending, DryRunEnd):
+        return f"{name} works to its end.{repairs * bool(repaired)}"
+    finding = ending.finding or "That step saves, so it was not taken."
+    unseen = " The steps after it could not be checked." * (last.number < count)
+    reach = f"as far as step {last.number} of {count} ({last.words})"
+    return f"{name} works {reach}. {finding}{unseen}{repairs * bool(repaired)}"
 
 
 def _is_checked(run: Run) -> bool:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from .recipe import Recipe
 from .steps import Step
+from .template import replace_holes
 
 Fingerprint = dict[str, Any]  # made and scored in the page: see browser/js/locate/fingerprint.js
 Purpose = Literal["write", "draft", "read", "background", "login"]
@@ -148,6 +149,15 @@ class StepEvidence(BaseModel):
     @property
     def writes(self) -> list[RecordedRequest]:
         return [one for one in self.requests if one.purpose == "write" and one.required]
+
+    def blank_out(self, name: str) -> None:
+        """Let any text stand where the page quoted that parameter."""
+
+        def blanked(text: str) -> str:
+            return replace_holes(text, lambda hole: "{*}" if hole.name == name else str(hole))
+
+        self.messages, self.usual = list(map(blanked, self.messages)), list(map(blanked, self.usual))
+        self.question = self.question and blanked(self.question)
 
     @property
     def led_elsewhere(self) -> bool:

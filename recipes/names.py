@@ -1,5 +1,6 @@
 """Making up names for parameters, secrets and outputs."""
 
+import keyword
 import re
 from collections.abc import Collection
 from itertools import count
@@ -13,3 +14,9 @@ def unused_name(base: str, taken: Collection[object]) -> str:
 
 def plural(noun: str) -> str:
     return noun if noun.endswith("s") else re.sub(r"(?<![aeiou])y$", "ie", noun) + "s"
+
+
+def name_from(label: str, otherwise: str) -> str:
+    """A parameter's name, made of the first words of a label."""
+    name = "_".join(re.findall(r"[^\W_]+", re.sub(r"\{.*?\}", "", label).lower())[:4]).lstrip("0123456789_")
+    return name + "_" * keyword.iskeyword(name) or otherwise

@@ -30,6 +30,7 @@ class Param(Strict):
     default: str | list[str] | None = Field(
         default=None, description="Used when no value is given; else required."
     )
+    optional: bool = Field(default=False, description="It may be left out, and then has no value at all.")
     choices: list[str] = Field(default=[], description="The values of a choice, or of a list's items.")
     others: bool = Field(default=False, description="The page may offer more choices than those listed.")
 
@@ -39,13 +40,20 @@ class Param(Strict):
             raise ValueError("a choice needs its choices")
         if self.type == "secret" and (self.example or self.default):
             raise ValueError("a secret has no example or default; keep it with `showonce secret set`")
+        if self.optional and self.default is not None:
+            raise ValueError("a parameter with a default is never without a value: remove optional")
         if self.default is not None and self.type != "file":
             self.parse(self.default)
         return self
 
     @property
     def required(self) -> bool:
-        return self.default is None
+        return self.default is None and not self.optional
+
+    @property
+    def shown(self) -> str | list[str] | None:
+        """What was demonstrated."""
+        return self.default if self.example is None else self.example
 
     def parse(self, raw: object) -> Value:
         """The typed value. Raises ValueError with the cause."""
@@ -91,6 +99,8 @@ def bind(recipe_name: str, params: Mapping[str, Param], given: Mapping[str, obje
     values: dict[str, Value] = {}
     for name, param in params.items():
         raw = given.get(name, param.default)
+        if raw is None and param.optional:
+            continue
         if raw is None:
             example = f" (for example {name}={json.dumps(param.example, ensure_ascii=False)})"
             problems.append(f"{name} needs a value{example if param.example else ''}")
@@ -101,7 +111,7 @@ def bind(recipe_name: str, params: Mapping[str, Param], given: Mapping[str, obje
             problems.append(f"{name}: {error}")
     if problems:
         raise InputError(f"{recipe_name}: {'; '.join(problems)}.")
-    return Arguments(values, [name for name in params if name not in given])
+    return Arguments(values, [name for name in values if name not in given])
 
 
 def _unknown(name: str, params: Mapping[str, Param]) -> str:

@@ -27,7 +27,10 @@ Cause = Literal[
     "workflow",  # a workflow's code, or one of its calls, ended it
     "agent",  # an agent gave up, or one of its actions ended it
     "resolved",  # it was in doubt, and a person found that it did not finish
+    "taken_up",  # a later run went on from where it stopped
 ]
+# A person may be able to show the way on.
+SHOWABLE: tuple[Cause, ...] = ("not_found", "ambiguous", "page", "held", "question", "refused", "resolved")
 NOTHING_SAVED = "Nothing was saved."
 
 
@@ -56,6 +59,9 @@ class StepReport(BaseModel):
     key: str  # names the step's evidence
     words: str
     outcome: Literal["done", "repaired", "skipped", "not_finished"]
+    iteration: list[int] = []  # the pass of each loop that it is in, from 0
+    saved: bool = False  # it is a commit that went through
+    led_to: str | None = None  # of the last such in a run that then stopped: where a later run can go on
     note: str = ""
     held: list[Difference] = []
     seconds: float = 0
@@ -78,6 +84,7 @@ class RunResult(BaseModel):
     checked: bool = False
     wrote: bool = False  # something was, or may have been, saved
     dry_run: bool = False
+    is_check: bool = False  # a dry run that asked whether the recipe still works
     site: str
     account: str | None = None  # whose login it used, where that is known
     started_at: datetime
@@ -85,6 +92,10 @@ class RunResult(BaseModel):
     steps: list[StepReport] = []
     schedule: str | None = None  # the one that started it
     workflow: str | None = None  # in a workflow's run, its name, which `recipe` then holds too
+
+    @property
+    def can_be_shown(self) -> bool:
+        return self.cause in SHOWABLE and self.status != "in_doubt" and not self.workflow and bool(self.steps)
 
     @property
     def exit_code(self) -> int:

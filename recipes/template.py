@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .values import Value, show
 
 ANYTHING = "*"  # in a target's name, stands for text that differs from record to record
+MOST_HOLES = 4  # that are matched against a text, since each multiplies the ways to try
 _TOKEN = re.compile(r"\{\{|\}\}|\{(\*|[^\W\d]\w*(?:\.\w+)?)(?::([^{}]+))?\}")
 
 
@@ -65,3 +66,20 @@ def sole_hole(template: str) -> Hole | None:
 def replace_holes(template: str, replace: Callable[[Hole], str]) -> str:
     """Rewrite each hole; `replace` returns template text."""
     return _TOKEN.sub(lambda token: replace(Hole(token[1], token[2])) if token[1] else token[0], template)
+
+
+def plain_text(template: str) -> str | None:
+    """The text that it stands for, if it has no hole."""
+    found = list(pieces(template))
+    return None if any(isinstance(one, Hole) for one in found) else "".join(map(str, found))
+
+
+def values_in(template: str, text: str) -> dict[str, str] | None:
+    """What its holes would have to hold to give the text. None if nothing would."""
+    found = list(pieces(template))
+    pattern = "".join(re.escape(one) if isinstance(one, str) else "(.+?)" for one in found)
+    names = [one.name for one in found if isinstance(one, Hole)]
+    match = re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL) if len(names) <= MOST_HOLES else None
+    return match and {
+        name: part for name, part in zip(names, match.groups(), strict=True) if name != ANYTHING
+    }

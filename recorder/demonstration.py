@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +12,7 @@ from playwright.async_api import Page
 
 from ..browser.pictures import Picture
 from ..browser.session import read_session
+from ..browser.window import Window
 from ..browser.world import Gone
 from ..recipes.errors import InputError
 from ..recipes.evidence import Purpose
@@ -20,6 +21,7 @@ from .bar import Bar
 from .capture.events import Brief
 from .capture.log import Log
 from .capture.page import Capture
+from .evidence.acts import Earlier
 from .generalise import Generalised, generalise
 
 Script = Callable[[Page], Awaitable[object]]
@@ -45,12 +47,20 @@ async def record(
     say: Callable[[str], None],
     credentials: Callable[[str], str | None] = lambda origin: None,
     new_bar: NewBar = Bar,
+    within: Window | None = None,
+    secrets: Iterable[str] = (),
 ) -> Demonstration:
-    """Until the script ends or, with a person, until Done, the window closing or `stop`."""
+    """Until the script ends or, with a person, until Done, the window closing or `stop`.
+
+    `within` a run's window, it starts on the page as that stands. `secrets` are then the run's.
+    """
     log.begin(brief)
     bar = new_bar(brief, log, stop, say)
-    capture = bar.capture = Capture(page.context, log, bar.hear)
-    capture.window.traffic.challenges.credentials = credentials
+    capture = bar.capture = Capture(page.context, log, bar.hear, within)
+    for secret in secrets:
+        capture.redact.add(secret)
+    if not within:
+        capture.window.traffic.challenges.credentials = credentials
     if browser := page.context.browser:
         browser.on("disconnected", lambda _: stop.set())
     capture.paused = True  # whatever the tab showed before is none of ours
@@ -59,13 +69,12 @@ async def record(
     capture.note(tab, "open", url=brief.url, page="")
     drawing = None
     try:
-        await open_url(page, brief.url)
+        if not within:
+            await open_url(page, brief.url)
         if script is None:
             drawing = asyncio.create_task(bar.keep_drawn())
-        say(
-            f"Recording {brief.name}."
-            + ("" if script else " Do the task once, then press Done (or Ctrl-C here).")
-        )
+        what = "Do the part that is missing" if within else "Do the task once"
+        say(f"Recording {brief.name}." + ("" if script else f" {what}, then press Done (or Ctrl-C here)."))
         await (script(page) if script else stop.wait())
         await _last_answer(capture)
         session = None
@@ -80,8 +89,10 @@ async def record(
         await capture.finish()
 
 
-def learn(brief: Brief, log: Log, typed: dict[str, str], told: Mapping[str, Purpose]) -> Generalised:
-    learned = generalise(brief, log.events, typed, told)
+def learn(
+    brief: Brief, log: Log, typed: dict[str, str], told: Mapping[str, Purpose], earlier: Earlier | None = None
+) -> Generalised:
+    learned = generalise(brief, log.events, typed, told, earlier)
     for name, (source, box) in learned.outlines.items():
         page_width = float(source.removesuffix(".jpg").partition("-")[2])
         learned.lesson.pictures[name] = Picture((log.folder / source).read_bytes(), [], page_width).finished(

@@ -17,12 +17,12 @@ from ..recipes.template import literal
 from ..recipes.values import fold
 from .capture.events import Brief, Event
 from .cautions import cautions, doubts
-from .evidence.acts import Taught
+from .evidence.acts import Earlier, Taught
 from .evidence.confirmation import add_confirmation, expectation
 from .evidence.outcomes import evidence_of
 from .evidence.setting import add_setting
 from .evidence.writes import RequestPurposes
-from .gestures.login import TypedSecret, find_login, login_secrets, origin_of_frame, secrecy
+from .gestures.login import TypedSecret, find_login, login_secrets, origin_of_frame, rest_of_login, secrecy
 from .gestures.merge import Gesture, merge
 from .gestures.tidy import tidy
 from .params.clicked_values import could_be_values, parts_of
@@ -44,6 +44,8 @@ class Lesson:
     warnings: list[str] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict, repr=False)
     made_secret: list[NewSecret] = field(default_factory=list, repr=False)  # in the review
+    earlier: Recipe | None = field(default=None, repr=False)  # that it takes the place of
+    is_example: bool = False  # it is that recipe with one more example
 
 
 Outline = tuple[str, list[float]]  # a picture in the log, and the target's box in it
@@ -54,6 +56,7 @@ class Generalised:
     lesson: Lesson
     secrets: list[TypedSecret] = field(repr=False)
     outlines: dict[str, Outline]  # by the name that the picture gets in the recipe
+    taught: Taught = field(repr=False)
 
 
 def gestures_of(brief: Brief, events: Sequence[Event]) -> list[Gesture]:
@@ -67,6 +70,7 @@ def generalise(
     events: Sequence[Event],
     typed: Mapping[str, str],
     told: Mapping[str, Purpose] = MappingProxyType({}),
+    earlier: Earlier | None = None,
 ) -> Generalised:
     """`typed` has what was typed into secret fields, by element id; it never enters the result's recipe.
 
@@ -76,9 +80,14 @@ def generalise(
     if len(gestures) < 2:
         raise InputError(f"Nothing was demonstrated, so {brief.name} was not saved.")
     site, login = origin_of(brief.url), find_login(gestures, Sentence(brief.say or "").find)
+    past = earlier.past if earlier else None
+    if past and past.is_login:
+        login = rest_of_login(gestures, login, str(past.values["login.account"]))
     task = [gesture for gesture in gestures if gesture not in login.gestures]
     hidden = [typed.get(one.element.id, "") for one in task if one.element and secrecy(one)]
     parameters, secrets = _parameters(brief, task, hidden), login_secrets(login, typed)
+    if earlier:
+        parameters.go_on_from(earlier.params, earlier.past.entered, earlier.past.picked)
     counted = count_out(task, parameters)
     gestures, task = without_paging(gestures, counted), without_paging(task, counted)
     writer = StepWriter(site, gestures, parameters, login, secrets, typed, counted)
@@ -100,7 +109,7 @@ def generalise(
     keys = dict(zip([*login.gestures, *task], step_keys(recipe).values(), strict=True))
     parameters.recall(math.inf)
     taught = Taught(
-        dict(zip(task, recipe.steps, strict=True)), parameters.demonstrated(), typed, login.gestures
+        dict(zip(task, recipe.steps, strict=True)), parameters.demonstrated(), typed, login.gestures, past
     )
     shown = _evidence_of_steps(gestures, taught, parameters, told)
     for gesture, seen in shown.items():
@@ -117,7 +126,7 @@ def generalise(
     if _gives_away(recipe, [secrets[one].value for one in login.gestures if one in secrets]):
         recipe.examples = []
         warnings.append("Your sentence holds the login's password, so it is not kept as an example.")
-    return Generalised(Lesson(recipe, evidence, warnings), list(secrets.values()), outlines)
+    return Generalised(Lesson(recipe, evidence, warnings), list(secrets.values()), outlines, taught)
 
 
 def _evidence_of_steps(

@@ -21,8 +21,8 @@ _INVISIBLE = "\ufeff\u200b\u200e\u200f\u202a\u202c"
 
 def cell_reader(
     param: Param, column: Sequence[Cell], usual_point: str | None, folder: Path
-) -> Callable[[Cell], Value]:
-    """The function raises ValueError with the cause. `folder` is where the sheet lies."""
+) -> Callable[[Cell], Value | None]:
+    """`folder` is where the sheet lies. The function gives None for no value, and raises ValueError."""
     texts = (_tidied(cell) for cell in column if isinstance(cell, str) and not isinstance(cell, Code))
     from_text: Callable[[str], object] = str
     if param.type == "number":
@@ -30,7 +30,9 @@ def cell_reader(
     elif param.type == "date":
         from_text = date_reader(texts)
 
-    def read(cell: Cell) -> Value:
+    def read(cell: Cell) -> Value | None:
+        if cell is None and param.optional:
+            return None
         if cell is None:
             raise ValueError("is missing")
         if isinstance(cell, Code) and param.type == "number":
@@ -40,7 +42,7 @@ def cell_reader(
         if not isinstance(cell, str):
             return cell if isinstance(cell, date) and param.type == "date" else param.parse(cell)
         if is_blank(text := _tidied(cell)):
-            return _blank(param)
+            return None if param.optional else _blank(param)
         _refuse_damage(text, isinstance(cell, Fault), quoted=param.type != "secret")
         if param.type == "secret":
             return param.parse(cell)

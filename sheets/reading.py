@@ -160,7 +160,8 @@ def _read_column(
     problems = []
     for row in rows:
         try:
-            row.values[name] = read(row.cells[column])
+            if (value := read(row.cells[column])) is not None:
+                row.values[name] = value
         except ValueError as error:
             problems.append((row.number, f", {column}: {error}"))
     return problems

@@ -129,15 +129,26 @@ class Library:
                 evidence.steps[key], evidence.format = shown, FORMAT
                 write_atomic(self.folder(name) / EVIDENCE, _json(evidence))
 
-    def revise(self, name: str, before: str, text: str, evidence: Evidence | None = None) -> None:
+    def revise(
+        self,
+        name: str,
+        before: str,
+        text: str,
+        evidence: Evidence | None = None,
+        pictures: Mapping[str, bytes] | None = None,
+    ) -> None:
         """Replace the text, if it still is `before`, which is kept as an earlier version."""
         with self._lock:
             folder = self._existing(name)
             if _read(folder / RECIPE) != before:
                 raise Changed(name)
-            if text != before:
+            if text != before or pictures is not None:
                 staged = _stage(folder)
                 _write(staged, text, evidence)
+                if pictures and (folder / PICTURES).exists():
+                    shutil.copytree(folder / PICTURES, staged / PICTURES)
+                for file_name, picture in (pictures or {}).items():
+                    write_atomic(staged / PICTURES / Path(file_name).name, picture)
                 _archive(folder)
                 _publish(staged)
 

@@ -41,13 +41,15 @@ class Overview:
         with self._database.transaction() as connection:
             return connection.scalar(select(func.count()).select_from(runs).filter_by(status=status)) or 0
 
-    def stops_for(self, cause: Cause) -> list[RunResult]:
+    def stops_for(self, *causes: Cause, status: str = "stopped") -> list[RunResult]:
         """Among the latest runs that stopped, newest first."""
-        latest = select(*RESULT).filter_by(status="stopped").order_by(*_NEWEST_FIRST).limit(_STOPS_SEARCHED)
+        latest = select(*RESULT).filter_by(status=status).order_by(*_NEWEST_FIRST).limit(_STOPS_SEARCHED)
         with self._database.transaction() as connection:
             stops = self._database.seal.genuine(connection.execute(latest), runs.c.result)
-            likely = [text for text in stops if f'"{cause}"' in text]  # spares parsing the rest
-        return [run for run in map(RunResult.model_validate_json, likely) if run.cause == cause]
+            likely = [
+                text for text in stops if any(f'"{one}"' in text for one in causes)
+            ]  # spares parsing the rest
+        return [run for run in map(RunResult.model_validate_json, likely) if run.cause in causes]
 
     def leading_up_to(self, recipe: str, moment: datetime, count: int) -> list[RunResult]:
         query = select(*RESULT).filter_by(recipe=recipe).where(runs.c.started_at <= moment.timestamp())

@@ -16,6 +16,7 @@ BAD_INPUT, CANNOT_WORK, INTERRUPTED = 2, 1, 130
 _MODULES = (
     "teaching",
     "running",
+    "mending",
     "asking",
     "agent",
     "library",

@@ -1,7 +1,7 @@
 """From what a user asks for to a schedule, and from a schedule to the payloads of one of its times."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count, pairwise
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from ...scheduler.relative import as_template, fill_in
 from ...scheduler.triggers.schedule import Schedule, Task
 from ...scheduler.triggers.schedules import Schedules
 from ...store.home import Home
+from ..health import check_spec
 
 MOST_ROWS = 2000  # all are queued in one transaction, which holds up SQLite's other writers
 
@@ -49,6 +50,11 @@ def workflow_task(name: str, trigger: object) -> Task:
     return Task(recipe=name, values={"input": trigger}, is_workflow=True)
 
 
+def check_task(home: Home, name: str | None) -> Task:
+    """Of one recipe, or of all that the library has each time."""
+    return Task(recipe=home.library.load(name).name if name else "", is_check=True)
+
+
 def add_schedule(home: Home, schedule: Schedule, keep_copy: bool = False) -> Schedule:
     """One with no name takes its recipe's. Raises InputError."""
     schedules = schedules_of(home)
@@ -57,7 +63,12 @@ def add_schedule(home: Home, schedule: Schedule, keep_copy: bool = False) -> Sch
     checked_tries(schedule.tries)
     if twin := next((name for name, other in existing.items() if _work(other) == _work(schedule)), None):
         raise InputError(f"The schedule {twin} already does that at those times, so nothing was added.")
-    stem = schedule.tasks[0].recipe[:68] + "-canary" * schedule.canary
+    first = schedule.tasks[0]
+    stem = (
+        f"check-{first.recipe[:68]}".rstrip("-")
+        if first.is_check
+        else first.recipe[:68] + "-canary" * schedule.canary
+    )
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     try:
         name = check_name(schedule.name or next(name for name in names if name not in existing), "schedule")
@@ -84,6 +95,8 @@ def _payloads(home: Home, schedule: Schedule, task: Task) -> list[Payload]:
 
         payload = pack(home, task.recipe, task.values["input"], schedule.canary)
         return [payload.model_copy(update={"schedule": schedule.name})]
+    if task.is_check:
+        return [one.model_copy(update={"schedule": schedule.name, "tries": 1}) for one in _checks(home, task)]
     specs = RunSpecs(home, task.recipe, schedule.site, schedule.account, schedule.canary)
     today, relative = (
         schedule.timetable.local(time.time()).date(),
@@ -105,6 +118,18 @@ def _payloads(home: Home, schedule: Schedule, task: Task) -> list[Payload]:
         return []
     packer = Packer(home, each[0])
     return [packer.pack(spec).model_copy(update=common) for spec in each]
+
+
+def _checks(home: Home, task: Task) -> Iterator[Payload]:
+    """One recipe that cannot be read does not keep the others from being checked."""
+    for name in [task.recipe] if task.recipe else home.library.names():
+        try:
+            spec = check_spec(home, name)
+        except InputError:
+            if task.recipe:
+                raise
+        else:
+            yield Packer(home, spec).pack(spec)
 
 
 def _work(schedule: Schedule) -> object:

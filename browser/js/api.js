@@ -16,6 +16,7 @@ export { towardsDay } from "./locate/calendar.js";
 export { find, nearMisses } from "./locate/find.js";
 export { fingerprintOf, traitsOf } from "./locate/fingerprint.js";
 export { earlierPage, nextPage, numbersPages } from "./locate/pagers.js";
+export { recordNames } from "./locate/records.js";
 export { countPlaces } from "./locate/places.js";
 export {
   countRecords,

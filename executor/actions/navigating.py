@@ -16,7 +16,9 @@ async def open_page(turn: Turn) -> None:
         replace_holes(turn.step.action, lambda hole: literal(_segment(turn.render(str(hole)))))
     )
     is_first = turn is turn.run.turns[0]
-    address = (is_first and turn.run.position.start_at) or turn.run.spec.address(filled)
+    resume = turn.run.spec.resume if turn.run.position.is_behind else None
+    start_at = (is_first and turn.run.position.start_at) or (resume and resume.address)
+    address = start_at or turn.run.spec.address(filled)
     try:
         if is_first and "#" in address and turn.tab.page.url != "about:blank":
             await turn.tab.page.goto("about:blank")  # or the last run's page would only scroll

@@ -1,6 +1,7 @@
 """Around a commit: what must hold before its action, and what is concluded after it."""
 
 import asyncio
+from typing import NoReturn
 
 from ...browser.network.request import CREDENTIAL
 from ...browser.provenance.spelling import is_token
@@ -8,11 +9,12 @@ from ...browser.provenance.views import BUTTON, cells_of
 from ...browser.redaction import MASK
 from ...recipes.evidence import StepEvidence
 from ...recipes.results import Difference
+from ...recipes.steps import When
 from ...recipes.values import fold
 from .. import timing
 from ..actions import ACTIONS
 from ..downloads import collect_download
-from ..errors import Doubt, DryRunEnd, Failed, Refused, Stop
+from ..errors import Doubt, DryRunEnd, Failed, PutOff, Refused, Stop
 from ..guard.compare import AS_TAUGHT, NOTHING
 from ..login.secrets import secret_fields
 from ..run import Turn
@@ -24,7 +26,7 @@ from ..verdict.judge import TAKEN, Verdict, weigh
 from ..verdict.signs import Observed, Signs
 from ..waits import await_requests
 from . import entries
-from .gaining import gain_evidence
+from .gaining import gain_evidence, relearn
 from .namesakes import require_no_namesake
 from .questions import answer_page, require_taught_question
 from .read_back import read_back
@@ -53,7 +55,7 @@ async def prepare(turn: Turn) -> None:
     await _require_fields(turn)
     await require_no_namesake(turn)
     await require_taught_question(turn)
-    if run.spec.dry_run:
+    if run.spec.dry_run and not _can_be_tried(turn):
         raise DryRunEnd
     if is_already_so(turn):
         return
@@ -65,6 +67,12 @@ async def prepare(turn: Turn) -> None:
     turn.commit.asked_to_sign_in = any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
     if not (turn.evidence and turn.evidence.writes):  # else the guard claims it, as it lets the request go
         await run.claim(turn)
+
+
+def _can_be_tried(turn: Turn) -> bool:
+    """Only where it is known to save by a request, which the guard can hold."""
+    is_held = bool(turn.evidence and turn.evidence.proves_commit) and turn.step.kind in ("click", "press")
+    return turn.run.spec.is_check and is_held and not is_already_so(turn)
 
 
 async def _require_fields(turn: Turn) -> None:
@@ -79,9 +87,7 @@ async def _require_fields(turn: Turn) -> None:
         empty = await turn.element.call("emptyRequired", [element.number for element in filled])
         if new := [name for name in empty if name not in shown.left_empty]:
             names = ", ".join(f'"{name}"' for name in new)
-            raise Stop(
-                f"the form now requires {names}, which the recipe does not fill; teach it again or add a step"
-            )
+            raise Stop(f"the form now requires {names}, which the recipe does not fill")
 
 
 async def _require_provable(turn: Turn) -> None:
@@ -121,11 +127,16 @@ async def _accepts(turn: Turn, reason: str) -> bool:
 async def check(turn: Turn) -> None:
     run, commit = turn.run, turn.commit
     try:
+        if run.spec.dry_run:
+            await _try_out(turn)
         if turn.needless:
             turn.checked = True
             await run.settle(turn, "unsent")
             return
         verdict, seen = await _watch_and_answer(turn)
+    except PutOff:
+        turn.act.is_commit, turn.report.note = False, "it asked first"
+        return
     except Stop:
         commit.is_open = False  # before anything is awaited, or a late request would leave unseen
         if not commit.released and not commit.trouble:
@@ -159,12 +170,43 @@ async def check(turn: Turn) -> None:
             raise Stop(verdict.reason)
     commit.confirmed, turn.checked, commit.message = True, verdict.outcome == "done", verdict.reason
     turn.report.note = turn.report.note or run.redact.said(verdict.reason)
+    if run.lessons.is_changed and turn.checked:
+        relearn(turn, seen)
     await collect_download(turn)
+
+
+async def _try_out(turn: Turn) -> NoReturn:
+    """In a check, whose guard holds even the right request."""
+    commit, shown = turn.commit, turn.evidence
+    patience = 2 * max((one.delay for one in (shown.writes if shown else [])), default=0) + timing.GRACE
+    for _ in range(MAX_QUESTIONS):
+        await timing.until(lambda: commit.passed or _held_instead(turn), patience)
+        turn.run.dialogs.raise_if_interrupted()
+        if commit.passed:
+            raise DryRunEnd("Its request was the demonstrated one, and was held back.")
+        if held := _held_instead(turn):
+            _report(turn, held)
+            raise Stop(_explain(turn), "held")
+        if await _asks_as_taught(turn) or not await answer_page(turn):
+            break
+    if turn.is_substitute:
+        raise Stop(f'its control is gone, and "{turn.act.context.name}" does not do the same', "not_found")
+    raise DryRunEnd("With these values the page sent nothing, so its request could not be compared.")
+
+
+async def _asks_as_taught(turn: Turn) -> bool:
+    """Whether the page shows what the next steps are for, where those save in this one's place."""
+    after = turn.after
+    if not (isinstance(after, When) and after.when.shows and any(one.commit for one in after.steps)):
+        return False
+    return (await search(turn, after.when.shows, None)).state == "found"
 
 
 async def _watch_and_answer(turn: Turn) -> tuple[Verdict, Observed]:
     commit = turn.commit
     verdict, seen = await watch(turn)
+    if not (commit.released or commit.held) and await _asks_as_taught(turn) and not commit.released:
+        raise PutOff
     for _ in range(MAX_QUESTIONS):
         is_open = not commit.released or all(
             400 <= (one.request.status or 0) < 500 for one in commit.released

@@ -15,7 +15,7 @@ YES = "OK"
 async def answer_dialog(run: Run, question: str) -> bool:
     """For the browser's own dialog."""
     turn = run.turns[-1]
-    if run.spec.dry_run or run.guard.is_aside or turn.report.block == "login":
+    if (run.spec.dry_run and not run.spec.is_check) or run.guard.is_aside or turn.report.block == "login":
         return False
     return await _choose(turn, question, [YES]) is not None
 
@@ -38,7 +38,8 @@ async def require_taught_question(turn: Turn) -> None:
     """The commit's control answers a dialog, which must not have come to ask something more."""
     taught, context = turn.evidence.question if turn.evidence else None, turn.act.context
     is_more = taught and context.question and asks_more(context.question, taught, turn.values)
-    if is_more and (turn.run.spec.dry_run or await _choose(turn, context.question, [context.name]) is None):
+    is_rehearsal = turn.run.spec.dry_run and not turn.run.spec.is_check
+    if is_more and (is_rehearsal or await _choose(turn, context.question, [context.name]) is None):
         raise _unanswered(context.question)
 
 

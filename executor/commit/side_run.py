@@ -27,11 +27,12 @@ async def side_run(run: Run, *, apart: bool) -> AsyncIterator[Run]:
     home = run.services.home
     side = Run(
         run.id,
-        replace(run.spec, dry_run=True, pictures=False),
+        replace(run.spec, dry_run=True, pictures=False, is_check=False, resume=None),
         Services(home, Gateway(home, "none")),
         run.ledger,
         run.repairs.copy(),  # and not from the database, which may be away
     )
+    side.keys |= run.keys
     side.values.update(run.values)
     side.ignored, side.signed_in = run.ignored, True
     written = [request for _, request in run.guard.writes]

@@ -55,7 +55,7 @@ class Guard:
         claims: Claims,
     ) -> None:
         """`values`, `turns` and `requests` are the run's own, and grow with it."""
-        self.purposes = Purposes(spec.recipe, spec.evidence, site)
+        self.follow(spec, site)
         self.writes: list[tuple[StepState, Request]] = []  # that left, and may have saved something
         self.strangers: list[Request] = []  # let out, though not known to be reads or the commit's
         self.held: list[tuple[StepState, Request]] = []
@@ -63,10 +63,13 @@ class Guard:
         self._trouble: Exception | None = None  # with a draft's claim
         self.withheld: list[Request] = []  # of an imported recipe: held, where no step could be its commit
         self.forbidden: set[str] = set()  # addresses that a commit went to, and that a GET could repeat it at
-        self._spec, self._values, self._handover, self._claims = spec, values, handover, claims
+        self._values, self._handover, self._claims = values, handover, claims
         self._turns, self._requests = turns, requests
         self._asides, self._aside_from, self._has_ended = 0, 0, False
         self._places: Collection[int] = ()
+
+    def follow(self, spec: RunSpec, site: SiteOperations) -> None:
+        self._spec, self.purposes = spec, Purposes(spec.recipe, spec.evidence, site)
 
     @contextmanager
     def aside(self, places: Collection[int] = ()) -> Iterator[None]:
@@ -144,7 +147,7 @@ class Guard:
             # The answer to a beacon from the login page can put the signed-out session's cookie back.
             return request.kind != "ping"
         if self._handover.is_lent:  # a person must be able to sign in, or pass a captcha
-            admitted = not (self._spec.dry_run and self.is_commit(request))
+            admitted = not (self._spec.dry_run and self._may_be_save(request))
         else:
             admitted = await self._admits(request, turn)
         if not admitted:
@@ -152,6 +155,11 @@ class Guard:
             if self._may_be_autosave(request, turn):
                 await self._pause(request, lambda: self._stands_still(request, UNANSWERED))
         return admitted
+
+    def _may_be_save(self, request: Request) -> bool:
+        """For one that a person caused in a dry run. While they show a part, nothing new is trusted."""
+        is_new = self._handover.is_recorded and not self.known(request) and self.may_have_written(request)
+        return is_new or self.is_commit(request)
 
     def _may_be_autosave(self, request: Request, turn: StepState) -> bool:
         """A page whose autosave fails may cover its form with an error. One that is slow bothers nobody."""
@@ -164,6 +172,8 @@ class Guard:
             return False
         if (admitted := await self._admits_imported(request, turn, known)) is not None:
             return admitted
+        if self._spec.dry_run and turn.commit.is_open:
+            return self._admits_in_check(request, turn, known)
         if turn.commit.is_open and not self._asides and (decision := self._for_commit(request, turn, known)):
             action, attempt = decision
             if action == "hold":
@@ -181,6 +191,13 @@ class Guard:
         if known.purpose == "background":
             return self._admits_background(request, known, turn)
         return known.purpose == "read"
+
+    def _admits_in_check(self, request: Request, turn: StepState, known: RecordedRequest | None) -> bool:
+        """A check presses a commit's control to see its request. Only a known read leaves after that."""
+        if decision := self._for_commit(request, turn, known):
+            action, attempt = decision
+            (turn.commit.held if action == "hold" else turn.commit.passed).append(attempt)
+        return not decision and known is not None and known.purpose == "read" and request.kind != "document"
 
     async def _admits_imported(
         self, request: Request, turn: StepState, known: RecordedRequest | None

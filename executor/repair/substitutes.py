@@ -196,10 +196,12 @@ async def by_model(lookup: Lookup) -> Outcome:
 
 async def by_person(lookup: Lookup, reason: str) -> Outcome:
     turn, run = lookup.turn, lookup.turn.run
-    person = run.services.person
+    person, teacher = run.services.person, run.services.teacher
+    if run.lessons.is_wanted or (teacher and teacher.has_asked):
+        return None
     if run.viewer:
         return await _by_viewer(lookup, run.viewer, reason)
-    if lookup.lacks_record or not person or not run.spec.visible:
+    if lookup.lacks_record or not person or not run.spec.visible or teacher:
         return None
     if not await person.confirm(
         run.redact(f"Step {turn.report.number}: {reason}. Point at it in the window?")
@@ -213,7 +215,10 @@ async def _by_viewer(lookup: Lookup, viewer: Viewer, reason: str) -> Outcome:
     if turn.acted_at or turn.commit.claimed or (lookup.lacks_record and not await is_kept_out(lookup)):
         return None
     ways: list[Help] = ["take_over"] if lookup.lacks_record else ["point", "take_over"]
+    if turn.run.services.teacher and not lookup.lacks_record:
+        ways.insert(0, "show")
     way = await viewer.offer(turn.run.redact(f"Step {turn.report.number}: {reason}"), ways)
+    turn.run.lessons.is_wanted = way == "show" if way in (None, "show") else None
     if way == "take_over" and await hand_over(turn.run, turn.step):
         raise Missed
     return await _by_pointing(lookup) if way == "point" else None

@@ -94,6 +94,10 @@ class RunRepairs:
         )
         self._made[identity] = (key, repair, action)
 
+    def forget(self, turn: StepState) -> None:
+        """Those made at a step that then stopped."""
+        self._made = {id: one for id, one in self._made.items() if not one[0].startswith(turn.report.key)}
+
     def keep(self) -> None:
         spec = self._spec
         for key, repair, action in self._made.values():

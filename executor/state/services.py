@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...models.chat.gateway import Gateway
 from ...store.home import Home
 from .person import Person
+from .teacher import Teacher
 
 
 def silent(_line: str) -> None:
@@ -18,3 +19,4 @@ class Services:
     model: Gateway
     person: Person | None = None
     progress: Callable[[str], None] = silent
+    teacher: Teacher | None = None

@@ -8,6 +8,7 @@ from ...recipes.evidence import Evidence
 from ...recipes.recipe import Recipe
 from ...recipes.values import Value, to_json
 from ...store.secrets import Secrets
+from .teacher import Resume
 
 
 def secret_params(recipe: Recipe) -> set[str]:
@@ -34,6 +35,8 @@ class RunSpec:
     pictures: bool = True  # of each step; a stop always takes one
     secrets: Secrets | None = field(default=None, repr=False)  # if not those of the home folder
     read_only: bool = False  # nothing leaves that is not proven to read
+    is_check: bool = False  # a dry run that asks whether the recipe still works, with any values
+    resume: Resume | None = None
 
     @property
     def shown(self) -> dict[str, object]:

@@ -66,6 +66,7 @@ class CommitState:
     is_open: bool = False  # its request may come now
     released: list[Attempt] = field(default_factory=list)
     held: list[Attempt] = field(default_factory=list)
+    passed: list[Attempt] = field(default_factory=list)  # in a check: as demonstrated, and held all the same
     accepted: bool = False  # a person has accepted its control and its operation
     trouble: Exception | None = None  # with its claim
     claimed: bool = False
@@ -85,6 +86,7 @@ class StepState:
     record: str = ""  # the name of the one that it picked
     act: Act = field(init=False)
     iteration: tuple[int, ...] = ()  # the pass of each loop that it is in
+    lacks_record: bool = False  # that is why it stopped
     is_substitute: bool = False  # its element was taken for the target by likeness or by the model
     is_proven: bool = False  # that substitute has been shown to do what the target did
     took_detour: bool = False  # to another page

@@ -11,7 +11,7 @@ from ...browser.network.request import Request
 from .person import Person
 from .step import StepState
 
-Help = Literal["take_over", "point"]
+Help = Literal["take_over", "point", "show"]
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Handover:
     """What a viewer has done with the run's page."""
 
     is_lent: bool = False  # they have it now
+    is_recorded: bool = False  # and are showing what to do
     was_used: bool = False  # they did something in it
     writes: list[Request] = field(default_factory=list)  # among what they did
 
@@ -41,5 +42,5 @@ class Viewer(Person, ABC):
         """The run cannot go on by itself. None if they do not help."""
 
     @abstractmethod
-    async def lend(self, page: Page, way: Help) -> bool:
+    async def lend(self, page: Page, way: Literal["take_over", "point"]) -> bool:
         """Give them the page until they hand it back. False if they never do."""

@@ -96,15 +96,22 @@ def fix_param(recipe: Recipe, evidence: Evidence, name: str, value: str | None =
                 step.select.value = [literal(item) for item in constant]
         if isinstance(step, Open):  # as in a run, a value cannot change the rest of the address
             step.open = _replacing(name, lambda hole: quote(show(constant, hole.form), safe=""))(step.open)
+    for steps in step_lists(draft.recipe) if param.optional else ():  # it is now always given
+        steps[:] = [one for step in steps for one in (step.children() if is_if_given(step, name) else [step])]
     draft.rewrite(name, lambda hole: literal(show(constant, hole.form)))
     draft.rename(name, None)
     return draft.finish()
 
 
+def is_if_given(step: Step, name: str) -> bool:
+    return isinstance(step, When) and step.when == Condition(value=f"{{{name}}}") and not step.otherwise
+
+
 def set_default(recipe: Recipe, evidence: Evidence, name: str, default: str | list[str] | None) -> Edited:
     """With None, the parameter becomes required."""
     draft = Draft(recipe, evidence)
-    draft.param(name).default = default
+    param = draft.param(name)
+    param.default, param.optional = default, param.optional and default is None
     return draft.finish()
 
 
@@ -117,18 +124,13 @@ def set_commit(
 
 
 def remove_step(recipe: Recipe, evidence: Evidence, number: int, block: Block = "steps") -> Edited:
-    """Parameters that only this step used go too: a run must not accept a value and ignore it."""
     draft = Draft(recipe, evidence)
     unwanted = draft.step(number, block)
-    for parent in [draft.recipe, *draft.recipe.all_steps()]:
-        for branch in ("login", "steps", "otherwise"):
-            if steps := getattr(parent, branch, None):
-                steps[:] = [step for step in steps if step is not unwanted]
-    for name in (_used(recipe) - _used(draft.recipe)) & set(recipe.params):
-        draft.recipe.examples = [text for text in draft.recipe.examples if name not in placeholders(text)]
-        for seen in draft.seen.values():
-            seen.messages = [text for text in seen.messages if name not in placeholders(text)]
-        draft.rename(name, None)
+    for steps in step_lists(draft.recipe):
+        steps[:] = [step for step in steps if step is not unwanted]
+    for steps in step_lists(draft.recipe):
+        steps[:] = [step for step in steps if step.children() or not isinstance(step, When)]
+    draft.forget_unused()
     return draft.finish()
 
 
@@ -140,7 +142,19 @@ class Draft:
         self._evidence = evidence.model_copy(deep=True)
         known = self._evidence.steps
         self.seen = {step: known[key] for step, key in step_keys(self.recipe).items() if key in known}
-        self._keys = step_keys(self.recipe)
+        self._keys, self._used = step_keys(self.recipe), used_params(recipe)
+
+    def id_of(self, step: Step) -> str:
+        """By which a commit's evidence names it."""
+        seen = self.seen.get(id(step))
+        return seen.id if seen and seen.id else self._keys.get(id(step), "")
+
+    def forget_unused(self) -> None:
+        """The parameters whose steps are gone: a run must not accept a value and ignore it."""
+        for name in self._used - used_params(self.recipe):
+            self.recipe.examples = [text for text in self.recipe.examples if name not in placeholders(text)]
+            self.rewrite(name, lambda _: "{*}")
+            self.rename(name, None)
 
     def param(self, name: str) -> Param:
         if name not in self.recipe.params:
@@ -154,12 +168,8 @@ class Draft:
             raise InputError(f"{self.recipe.name} has no step {number}; its last is {len(steps)}.")
         return steps[number - 1]
 
-    def place(self, number: int) -> tuple[list[Step], int]:
-        """The list that holds the step, and its index there."""
-        step = self.step(number, "steps")
-        parents = [self.recipe, *self.recipe.all_steps()]
-        lists = [getattr(parent, branch, []) for parent in parents for branch in ("steps", "otherwise")]
-        return next((steps, index) for steps in lists for index, one in enumerate(steps) if one is step)
+    def place(self, number: int, block: Block = "steps") -> tuple[list[Step], int]:
+        return place_of(self.recipe, self.step(number, block))
 
     def rewrite(self, name: str, replace: Callable[[Hole], str]) -> None:
         """Replace the parameter's holes in every template."""
@@ -204,8 +214,19 @@ def _replacing(name: str, replace: Callable[[Hole], str]) -> Rewrite:
     return lambda text: replace_holes(text, lambda hole: replace(hole) if hole.name == name else str(hole))
 
 
-def _used(recipe: Recipe) -> set[str]:
-    return {name for step in recipe.all_steps() for text in step.templates() for name in placeholders(text)}
+def place_of(recipe: Recipe, step: Step) -> tuple[list[Step], int]:
+    """The list that holds the step, and its index there."""
+    return next((steps, at) for steps in step_lists(recipe) for at, one in enumerate(steps) if one is step)
+
+
+def step_lists(recipe: Recipe) -> list[list[Step]]:
+    parents = [recipe, *recipe.all_steps()]
+    return [getattr(parent, branch, []) for parent in parents for branch in ("login", "steps", "otherwise")]
+
+
+def used_params(recipe: Recipe) -> set[str]:
+    texts = (text for step in recipe.all_steps() for text in step.templates())
+    return {name for text in texts for name in placeholders(text)} & recipe.params.keys()
 
 
 def _targets(step: Step) -> Iterator[Target]:
@@ -220,7 +241,13 @@ def _targets(step: Step) -> Iterator[Target]:
 def rewrite_step(step: Step, rewrite: Rewrite) -> None:
     for target in _targets(step):
         _rewrite_fields(
-            target, rewrite, "value", "nth", "between", *([] if target.role == "css" else ["name"])
+            target,
+            rewrite,
+            "value",
+            "nth",
+            "between",
+            "replacing",
+            *([] if target.role == "css" else ["name"]),
         )
         _rewrite_fields(target.scope, rewrite, *Scope.model_fields)
     if isinstance(step, Open | PickDay):

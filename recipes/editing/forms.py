@@ -10,7 +10,7 @@ from ..params import Param, ParamType
 from ..recipe import Recipe
 from ..steps import Expect, ForEach, Step
 from ..template import literal, placeholders, sole_hole
-from . import edits, loops
+from . import edits, loops, pointing
 from .edits import Block, Draft, Edited
 from .repeats import repeats
 
@@ -64,7 +64,7 @@ class ChangeStep(BaseModel):
         if self.expect is not None:
             url = step.expect.url if step.expect else None
             step.expect = Expect(text=self.expect or None, url=url) if self.expect or url else None
-        if unused := _used(recipe) - _used(draft.recipe):
+        if unused := edits.used_params(recipe) - edits.used_params(draft.recipe):
             raise InputError(
                 f"No step would use {min(unused)}, so a run would ignore its value. "
                 "Rename that parameter, or fix it to one value."
@@ -111,6 +111,7 @@ class ChangeParam(BaseModel):
         param = draft.param(self.name)
         for field in self.model_fields_set & Param.model_fields.keys():
             setattr(param, field, getattr(self, field))
+        param.optional &= param.default is None
         if param.type == "secret" or not _takes_its_example(param):
             param.example = None
         return edits.rename_param(*draft.finish(), self.name, self.new_name or self.name)
@@ -157,8 +158,25 @@ class Loop(BaseModel):
         return loops.over_rows(recipe, evidence, repeat, where)
 
 
+class Point(BaseModel):
+    """What a person can say of a step with one action."""
+
+    edit: Literal["vary", "same", "row_name"]
+    number: int
+    name: str | None = Field(default=None, description="Of the new parameter.")
+    column: str = Field(default="", description="For row_name: the one that names the row.")
+
+    def apply(self, recipe: Recipe, evidence: Evidence) -> Edited:
+        if self.edit == "same":
+            return pointing.keep_same(recipe, evidence, self.number)
+        if self.edit == "vary":
+            return pointing.vary(recipe, evidence, self.number, self.name)
+        return pointing.name_row(recipe, evidence, self.number, self.column)
+
+
 Edit = Annotated[
-    ChangeStep | RemoveStep | MoveStep | ChangeParam | FixParam | Describe | Loop, Field(discriminator="edit")
+    ChangeStep | RemoveStep | MoveStep | ChangeParam | FixParam | Describe | Loop | Point,
+    Field(discriminator="edit"),
 ]
 
 
@@ -177,8 +195,3 @@ def _takes_its_example(param: Param) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _used(recipe: Recipe) -> set[str]:
-    texts = (text for step in recipe.all_steps() for text in step.templates())
-    return {name for text in texts for name in placeholders(text)} & recipe.params.keys()

@@ -226,3 +226,4 @@ class Brief(BaseModel):
     url: str
     say: str | None = None
     params: dict[str, str] = {}
+    also: bool = False  # it is another example of the recipe of that name

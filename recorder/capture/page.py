@@ -1,7 +1,6 @@
 """Writing a demonstration into its log as it happens, with secrets, cookies and tokens taken out first."""
 
 import asyncio
-import re
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -12,7 +11,7 @@ from playwright.async_api import BrowserContext, Download, Page
 
 from ...browser.network.request import CREDENTIAL, Request
 from ...browser.pictures import take_picture
-from ...browser.redaction import MASK
+from ...browser.redaction import MASK, without_tokens
 from ...browser.tab import Tab
 from ...browser.window import Window
 from ...browser.world import Gone, World
@@ -23,15 +22,17 @@ from .secrets import TypedSecrets
 
 MAX_FIELD_LENGTH = 20_000
 PICTURE_DELAY = 0.12  # a page is pictured when it has been still this long
-_TOKEN_IN_ADDRESS = re.compile(
-    r"(?<=[?&#])([\w.-]*(?:token|secret|key|code|session|state|sig|auth(?!or)|pass)[\w.-]*=)[^&#]{8,}",
-    re.IGNORECASE,
-)
 
 
 class Capture:
-    def __init__(self, context: BrowserContext, log: Log, on_event: Callable[[Event], None]) -> None:
-        self.window = Window(context, self._follow, self._hear)
+    def __init__(
+        self,
+        context: BrowserContext,
+        log: Log,
+        on_event: Callable[[Event], None],
+        within: Window | None = None,
+    ) -> None:
+        self.window = Window(context, self._follow, self._hear, within=within)
         self.window.traffic.on_update = self._note_request
         self.secrets = TypedSecrets(log)
         self.redact = self.secrets.redact
@@ -58,7 +59,7 @@ class Capture:
             data[address] = self.secrets.without_credentials(data[address])
             if kind != "open":
                 self.secrets.follow_address(data[address])
-                data[address] = _TOKEN_IN_ADDRESS.sub(r"\1", data[address])
+                data[address] = without_tokens(data[address])
         for message in data.get("messages", ()):
             message["text"] = self.redact.said(message["text"]) if message.get("notice") else message["text"]
         event = Event.model_validate(self.redact(data))

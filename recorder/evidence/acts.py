@@ -4,11 +4,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...browser.network.request import Request
+from ...browser.provenance.showing import Past
 from ...browser.provenance.sources import Act, Context, Sources, is_option
+from ...recipes.params import Param
 from ...recipes.steps import Step, selects_row
 from ...recipes.template import placeholders, render
-from ...recipes.values import Value
+from ...recipes.values import Value, fold
 from ..gestures.merge import READS, Gesture
+
+
+@dataclass
+class Earlier:
+    """The run that a demonstration goes on from."""
+
+    past: Past
+    params: dict[str, Param]  # the recipe's, each with the run's value for its example
 
 
 @dataclass
@@ -19,11 +29,20 @@ class Taught:
     values: Mapping[str, Value]
     typed: Mapping[str, str]  # into secret fields, by element id
     login: Sequence[Gesture] = ()  # its last page may have loaded the records
+    past: Past | None = None  # then the first gesture opened nothing
 
     def __post_init__(self) -> None:
         self.gestures = list(self.steps)
         self.requests = [request for one in (*self.login, *self.gestures) for request in one.requests]
-        self.acts = {one: self._act(one, f"s{number}") for number, one in enumerate(self.gestures, 1)}
+        first = self.past.last_id + 1 if self.past else 1
+        self.acts = {one: self._act(one, f"s{number}") for number, one in enumerate(self.gestures, first)}
+        if self.past:
+            self.requests[:0] = self.past.requests
+
+    def ends_task(self, gesture: Gesture) -> bool:
+        """A person who hands a run back may be in the middle of it."""
+        is_whole = not self.past or fold(gesture.label) in self.past.commit_labels
+        return is_whole and gesture is self.gestures[-1]
 
     def before(self, gesture: Gesture) -> Sequence[Gesture]:
         return self.gestures[: self.gestures.index(gesture)]
@@ -33,6 +52,8 @@ class Taught:
 
     def sources(self, gesture: Gesture, request: Request | None = None) -> Sources:
         acts = [self.acts[one] for one in (*self.before(gesture), gesture) if one.kind not in READS]
+        if self.past:
+            acts[:1] = self.past.acts
         return Sources(
             acts, self.requests, request.started if request else gesture.event.at, set(self.typed.values())
         )

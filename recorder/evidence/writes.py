@@ -66,7 +66,7 @@ class RequestPurposes:
         is_button = (
             last.kind == "click" and element is not None and element.role == "button" and not element.opens
         )
-        acts = is_button or self._is_link_on_record(last)
+        acts = self._taught.ends_task(last) and (is_button or self._is_link_on_record(last))
         if not acts or (element and element.pager) or last.of("download") or self._is_search(last):
             return None
         own = [
@@ -99,7 +99,8 @@ class RequestPurposes:
             or (last.kind == "click" and names_a_write(last.label))
             or (presses and last.kind == "press" and not last.requests)
         )
-        return found or ([last] if asks and not has_result else [])
+        may_end = not self._taught.past or self._taught.ends_task(last)
+        return found or ([last] if asks and may_end and not has_result else [])
 
     def writes_of(self, gesture: Gesture) -> list[Request]:
         return [request for request in gesture.requests if self.purposes[request] == "write"]
@@ -193,7 +194,7 @@ class RequestPurposes:
 
     def _is_only_answer(self, request: Request, gesture: Gesture) -> bool:
         """Nothing else that the last gesture sent can have been its save."""
-        if gesture is not self._taught.gestures[-1] or gesture.kind in ("open", "go") or gesture.led_to:
+        if not self._taught.ends_task(gesture) or gesture.kind in ("open", "go") or gesture.led_to:
             return False
         others = [
             one
@@ -297,7 +298,7 @@ class RequestPurposes:
             or self._is_search(gesture)
         ):
             return False
-        is_last, is_named = gesture is self._taught.gestures[-1], names_a_write(gesture.label)
+        is_last, is_named = self._taught.ends_task(gesture), names_a_write(gesture.label)
         submits = gesture.element is not None and gesture.element.role == "button" and bool(request.fields)
         asked = any(one.value == "confirm" for one in gesture.of("dialog"))
         is_announced = any(one.notice for one in gesture.messages)

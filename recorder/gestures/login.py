@@ -71,6 +71,13 @@ def find_login(gestures: list[Gesture], is_said: Callable[[str], object]) -> Log
     return Login(gestures[start:end], typed[-1] if typed else None)
 
 
+def rest_of_login(gestures: list[Gesture], found: Login, account: str) -> Login:
+    """Of a person who took over while a run was signing in: all that they did, up to the login's end."""
+    own = gestures[1 : gestures.index(found.gestures[-1]) + 1 if found.gestures else None]
+    names = (one for one in own if one.kind == "fill" and not secrecy(one) and one.event.value == account)
+    return Login(own, next(names, None))
+
+
 def _leads_to_password(gesture: Gesture, after: Gesture) -> bool:
     if gesture.kind in ("fill", "check", "select", "press"):
         return True

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -65,6 +65,16 @@ class Parameters:
             mention.spans = free[:1] if shared else free
             taken += mention.spans
         self.mentions = [mention for mention in self.mentions if mention.spans or mention.name]
+
+    def go_on_from(
+        self, params: Mapping[str, Param], entered: Collection[str], picked: Collection[str]
+    ) -> None:
+        """For a part of a task. Other values get defaults, since nobody who runs it knows of them."""
+        self.params, self.has_sentence = dict(params), True
+        for mention in self.mentions:
+            mention.names_record = mention.name in picked
+            if mention.name in entered and not mention.names_record:
+                mention.entered, mention.fields = True, ["earlier"]
 
     def recall(self, at: float, test: Callable[[Mention], bool] = lambda _: True) -> None:
         """Take for mentions the outputs that had been read by then, the latest first."""

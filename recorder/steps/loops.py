@@ -49,13 +49,6 @@ def with_loops(
 ) -> Edited:
     while edited := _one_more(recipe, evidence, lists, events):
         recipe, evidence = edited
-    # Only a loop that is still on offer needs to know what else its rows said.
-    keys = step_keys(recipe)
-    offered = {
-        keys[id(step)] for one in repeats(recipe, evidence) for step in recipe.steps[one.start : one.end]
-    }
-    for key in evidence.steps.keys() - offered:
-        evidence.steps[key].row = []
     return recipe, evidence
 
 

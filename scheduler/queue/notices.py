@@ -28,7 +28,11 @@ def post(home: Home, connection: Connection, result: RunResult) -> None:
     if result.status == "done" and not (is_canary and result.repairs):
         return
     status = "site changed" if result.status == "done" else result.status.replace("_", " ")
-    whose = f", {'canary' if is_canary else 'schedule'} {result.schedule}" if result.schedule else ""
+    whose = (
+        f", {'canary' if is_canary and not result.is_check else 'schedule'} {result.schedule}"
+        if result.schedule
+        else ""
+    )
     where = f" on {result.site}" if result.site else ""
     lines = [status, f"{result.recipe}{where}{whose}", result.message]
     lines += [

@@ -43,6 +43,7 @@ class Packer:
             site=spec.site,
             account=spec.account,
             dry_run=spec.dry_run,
+            is_check=spec.is_check,
             access=self._access,
             defaults_used=spec.defaults_used,
         )
@@ -80,7 +81,7 @@ def unpack(home: Home, payload: Payload, folder: Path) -> RunSpec:
             numbered = enumerate(payload.files[name])
             paths = [_write(home, folder / name / str(number), *file) for number, file in numbered]
             given[name] = paths if param.type == "list" else paths[0]
-        elif param.type == "secret" and name not in given:
+        elif param.type == "secret" and name not in given and not param.optional:
             given[name] = stored.get(recipe.site, payload.account, name)
             if given[name] is None:
                 raise InputError(
@@ -90,7 +91,15 @@ def unpack(home: Home, payload: Payload, folder: Path) -> RunSpec:
     values = bind(recipe.name, recipe.params, given).values
     where = (payload.site, payload.account, payload.dry_run)
     return RunSpec(
-        recipe, evidence, values, payload.defaults_used, *where, id=payload.id, pictures=False, secrets=stored
+        recipe,
+        evidence,
+        values,
+        payload.defaults_used,
+        *where,
+        id=payload.id,
+        pictures=False,
+        secrets=stored,
+        is_check=payload.is_check,
     )
 
 

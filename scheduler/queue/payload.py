@@ -27,6 +27,7 @@ class Payload(BaseModel):
     site: str
     account: str | None = None
     dry_run: bool = False
+    is_check: bool = False
     values: dict[str, str | list[str]] = {}  # neither secrets nor files
     files: dict[str, list[tuple[str, str]]] = {}  # by parameter, each file's name and digest
     sealed: str | None = None  # the secret values that were given
@@ -68,6 +69,7 @@ class Payload(BaseModel):
             defaults_used=self.defaults_used,
             wrote=status == "in_doubt",
             dry_run=self.dry_run,
+            is_check=self.is_check,
             site=self.site,
             started_at=datetime.now(UTC),
             schedule=self.schedule,

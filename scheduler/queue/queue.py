@@ -191,6 +191,16 @@ class Queue:
             self.home.jobs.amend(connection, RowOutcome.of(result))
         return result
 
+    def note_taken_up(self, stopped: RunResult, later: RunResult) -> None:
+        """The later run's outcome is now that run's too, so that its sheet does not send it again."""
+        said = f"It was taken up as run {later.id}. {later.message}"
+        cause = None if later.status == "done" else "taken_up"
+        status = "done" if later.status == "done" else "failed"
+        result = stopped.model_copy(update={"status": status, "message": said, "cause": cause, "wrote": True})
+        with self._database.transaction() as connection:
+            self.home.history.write(connection, result)
+            self.home.jobs.amend(connection, RowOutcome.of(result))
+
     def put(self, connection: Connection, payload: Payload, holder: str | None = None) -> None:
         """With a `holder`, who will run it, nothing is dispatched."""
         self._put(connection, payload, queued_at=time.time(), worker=holder)

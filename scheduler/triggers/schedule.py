@@ -19,6 +19,7 @@ class Task(BaseModel):
     sealed: str | None = None  # the secret values that were given
     rows: str | None = None  # a sheet's path
     is_workflow: bool = False  # then `recipe` names one, and `values` has its trigger as "input"
+    is_check: bool = False  # of that recipe or, with no name, of every one
 
 
 class Schedule(BaseModel):

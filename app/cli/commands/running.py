@@ -14,7 +14,7 @@ from typer import Argument, Exit, Option, Typer
 from ....recipes.errors import InputError, ShowonceError
 from ....scheduler.limits import TRIES
 from ..options import Account, DryRun, Json, Name, Site, Tries, Wait, named_values, queue_options
-from ..terminal.keyboard import cancelled_on_interrupt, person
+from ..terminal.keyboard import cancelled_on_interrupt, has_terminal, person
 from ..terminal.output import note, print_json
 
 if TYPE_CHECKING:
@@ -111,8 +111,10 @@ async def _opened() -> AsyncIterator["Showonce"]:
 
 async def _run_once(name: str, params: dict[str, str], **options: Any) -> "RunResult":
     async with _opened() as showonce:
+        from ..interactive.proposals import choose
+
         with cancelled_on_interrupt():
-            return await showonce.run(name, params, **options)
+            return await showonce.run(name, params, choose=choose if has_terminal() else None, **options)
 
 
 async def _run_rows(name: str, file: Path, params: dict[str, str], **options: Any) -> "JobResult":

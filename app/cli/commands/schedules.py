@@ -95,6 +95,18 @@ def add(
     _show(home, "Added", add_schedule(home, schedule, keep_copy).name, as_json)
 
 
+def add_check(recipe: str | None, when: str, tz: str | None, as_json: bool) -> None:
+    from ....scheduler.triggers.schedule import Schedule
+    from ....scheduler.triggers.timetable import read_timetable
+    from ...queueing.schedules import add_schedule, check_task
+
+    home = Home()
+    schedule = Schedule(
+        name="", tasks=[check_task(home, recipe)], when=when, timetable=read_timetable(when, tz)
+    )
+    _show(home, "Added", add_schedule(home, schedule).name, as_json)
+
+
 @schedule_commands.command("list")
 def list_schedules(as_json: Json = False) -> None:
     """List the schedules, each with its next time and its last run."""
@@ -248,9 +260,11 @@ def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
                 for one in task.relative
             ]
             say("  ".join(["", moment.strftime(_TIME), *days]))
-    for task in (task for task in schedule.tasks if verb == "Added" and not task.is_workflow):
+    for task in (
+        task for task in schedule.tasks if verb == "Added" and not (task.is_workflow or task.is_check)
+    ):
         for one, param in home.library.load(task.recipe).params.items():
-            if not (param.required or task.rows or one in task.values):
+            if not (param.default is None or task.rows or one in task.values):
                 note(f"Default used each time: {one}={param.default}", "yellow")
     if entry.copies:
         note(
@@ -287,6 +301,8 @@ def _words(schedule: "Schedule") -> str:
 
 
 def _task_words(task: "Task") -> str:
+    if task.is_check:
+        return f"check {task.recipe or 'every recipe'}"
     if task.is_workflow:
         given = f" --input {shlex.quote(json.dumps(task.values['input'], ensure_ascii=False))}"
         return f"workflow {task.recipe}{given * (task.values['input'] != {})}"

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from ....recipes.errors import InputError
+from ....recipes.revising.changes import changes_between
 from ....store.home import Home
 from ..interactive.review import review
 from ..options import Cdp, Json, Name, named_values
-from ..terminal.display import show_next_commands, show_recipe
+from ..terminal.display import show_changes, show_next_commands, show_recipe
 from ..terminal.keyboard import has_terminal, on_interrupt, person
 from ..terminal.output import note, print_json, say
 
@@ -30,6 +31,9 @@ def teach(
     param: Annotated[
         list[str] | None, Option(metavar="name=value", help="Name a demonstrated value.")
     ] = None,
+    also: Annotated[
+        bool, Option("--also", help="Add this as another example to the recipe, in place of replacing it.")
+    ] = False,
     cdp: Cdp = None,
     yes: Annotated[bool, Option("--yes", "-y", help="Save without the review.")] = False,
     recover: Annotated[
@@ -51,12 +55,17 @@ def teach(
             async with Showonce(person=person(), progress=note) as showonce:
                 if recover or url is None:
                     return await showonce.recover(name)
-                return await showonce.teach(name, url, sentence, params, cdp=cdp, review=reviewer, stop=stop)
+                return await showonce.teach(
+                    name, url, sentence, params, also=also, cdp=cdp, review=reviewer, stop=stop
+                )
 
     lesson = asyncio.run(learn())
     if lesson is None:
         print_json({"status": "discarded"}) if as_json else say("Nothing was saved.")
     else:
+        if lesson.is_example and lesson.earlier and not reviewer:
+            show_changes(changes_between(lesson.earlier, lesson.recipe), stderr=True)
+            note()
         _announce(lesson.recipe.name, lesson.warnings, as_json, reviewed=reviewer is not None)
 
 

@@ -7,25 +7,31 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from ....recipes.editing import edits
+from ....recipes.editing import edits, pointing
 from ....recipes.editing.forms import Loop
 from ....recipes.editing.repeats import Repeat, repeats
 from ....recipes.errors import InputError
+from ....recipes.revising.changes import changes_between
 from ....recipes.steps import Ask, Condition, Extract, walk
-from ..terminal.display import show_recipe
+from ....store.home import Home
+from ..terminal.display import show_changes, show_recipe
 from ..terminal.keyboard import answer_to, confirm
 from ..terminal.output import note, table
+from .proposals import warn
 
 if TYPE_CHECKING:
     from ... import Lesson
 
 _HELP = (
+    ("vary N [NAME]", "what step N enters or chooses should vary"),
+    ("same N", "it is always the same"),
+    ("row N TEXT", "this text, or this column, is the name of step N's row"),
+    ("commit N", "step N saves, or it does not"),
+    ("skip N", "remove step N"),
     ("rename OLD NEW", "rename a parameter or an output"),
     ("fix NAME [VALUE]", "always use this value, or the one shown"),
     ("default NAME [VALUE]", "set a default; with no value, require one"),
     ("secret NAME | N | login N", "make a parameter, or what that step types, a secret"),
-    ("commit N", "say that step N saves, or that it does not"),
-    ("drop N", "remove step N"),
     ("if N[-M] NAME [VALUE]", "take those steps only if the parameter is yes, or is this value"),
     ("if N[-M] shows TEXT", "or only if the page shows this text; `unless` is the opposite"),
     ("ask N NAME QUESTION [CHOICE]...", "after step N, ask the model about the page"),
@@ -60,8 +66,14 @@ def review(lesson: "Lesson") -> "Lesson | None":
 def _show(lesson: "Lesson") -> None:
     note()
     show_recipe(lesson.recipe, lesson.evidence, stderr=True)
-    for warning in lesson.warnings:
-        note(f"Warning: {warning}", "yellow")
+    if lesson.earlier and lesson.is_example:
+        note("\nWhat this example changes", "bold")
+        show_changes(changes_between(lesson.earlier, lesson.recipe), stderr=True)
+    warn(lesson.warnings)
+    if lesson.earlier:
+        from ...dependants import affected
+
+        warn(affected(Home(), lesson.earlier, lesson.recipe))
     for repeat in repeats(lesson.recipe, lesson.evidence)[:1]:
         _offer(lesson, repeat)
     note("\nEdits", "bold")
@@ -131,6 +143,12 @@ def _edit(lesson: "Lesson", line: str) -> "Lesson":
     match words:
         case ["rename", old, new] if _is_output(lesson, old):
             recipe, evidence = edits.rename_output(*taught, old, new)
+        case ["vary", number, *name] if number.isdecimal():
+            recipe, evidence = pointing.vary(*taught, int(number), "_".join(name) or None)
+        case ["same", number] if number.isdecimal():
+            recipe, evidence = pointing.keep_same(*taught, int(number))
+        case ["row", number, *text] if number.isdecimal():
+            recipe, evidence = pointing.name_row(*taught, int(number), " ".join(text))
         case ["each", *rest]:
             recipe, evidence = _loop(lesson, rest)
         case [("if" | "unless") as word, span, name, *text] if re.fullmatch(r"\d+(-\d+)?", span):
@@ -155,7 +173,7 @@ def _edit(lesson: "Lesson", line: str) -> "Lesson":
         case ["commit", number] if number.isdecimal():
             commits = {place for place, step in enumerate(walk(lesson.recipe.steps), 1) if step.commit}
             recipe, evidence = edits.set_commit(*taught, int(number), int(number) not in commits)
-        case ["drop", number] if number.isdecimal():
+        case ["skip" | "drop", number] if number.isdecimal():
             recipe, evidence = edits.remove_step(*taught, int(number))
         case _:
             raise InputError(f"The edits are: {', '.join(command for command, _ in _HELP)}.")

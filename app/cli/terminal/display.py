@@ -11,12 +11,20 @@ from ....recipes.evidence import Evidence, step_keys, with_known_commits
 from ....recipes.params import Param
 from ....recipes.recipe import Recipe
 from ....recipes.results import Repair, RunResult
+from ....recipes.revising.changes import Change
 from ....recipes.sending import describe_sending
 from ....recipes.steps import Step, When, walk
 from ....recipes.words import describe_step
 from .output import note, say, table, text
 
 _STATUS_STYLES = {"done": "green", "stopped": "yellow", "failed": "red", "in_doubt": "magenta"}
+_CHANGE_STYLES = {
+    "same": "dim",
+    "added": "green",
+    "dropped": "red",
+    "replaced": "yellow",
+    "conditional": "cyan",
+}
 _TABLE_ROWS_SHOWN = 30
 
 
@@ -44,6 +52,20 @@ def show_recipe(recipe: Recipe, evidence: Evidence, stderr: bool = False) -> Non
         )
 
 
+def show_changes(changes: Sequence[Change], stderr: bool = False) -> None:
+    rows = [
+        (
+            text(one.kind * (one.kind != "same"), "bold"),
+            *(text(words, style) for words in (one.before, one.after)),
+        )
+        for one in changes
+        for style in [_CHANGE_STYLES[one.kind]]
+    ]
+    table(("", "before", "after"), rows, stderr)
+    if all(one.kind == "same" for one in changes):
+        say("The steps stay as they are, and what they should send is learned anew.", stderr=stderr)
+
+
 def show_result(result: RunResult) -> None:
     say(status(result) + text(f": {result.message}"))
     for name in result.defaults_used:
@@ -69,6 +91,8 @@ def show_run(result: RunResult) -> None:
     show_result(result)
     if result.status != "done":
         say(f"  See each step: showonce report {result.id}", "dim")
+    if result.can_be_shown:
+        say(f"  If the site has changed, show it the way on: showonce show-me {result.id}", "dim")
 
 
 def show_progress(line: str) -> None:
@@ -137,7 +161,9 @@ def _step_rows(
 
 def _needs(param: Param) -> str:
     parts = ["required" if param.default is None else f'default "{_shown(param.default)}"']
-    if param.required and param.example:
+    if param.optional:
+        parts = ["left alone unless it is given"]
+    if param.default is None and param.example:
         parts.append(f'shown as "{_shown(param.example)}"')
     if param.choices:
         parts.append(f"{'such as' if param.others else 'one of'} {', '.join(param.choices)}")

@@ -1,7 +1,7 @@
 """The server's Showonce as a session has it: the same home and browser, and the viewers as its person."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from playwright.async_api import Browser, Page
 
 from ....browser.browsers import Browsers
+from ....executor.specs import RunSpecs
+from ....recipes.results import RunResult
 from ...api import Showonce
 from .input import RemoteInput
 from .person import LivePerson
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from ....recorder.demonstration import NewBar
     from ....recorder.generalise import Lesson
     from ...asking import Catalogues
+    from ...mending.teacher import Teacher
+    from ...teaching import Review
 
 
 class LiveBrowsers(Browsers):
@@ -45,11 +49,16 @@ class LiveBrowsers(Browsers):
 
 class LiveShowonce(Showonce):
     def __init__(
-        self, shared: Showonce, person: LivePerson, progress: Callable[[str], None], input: RemoteInput
+        self,
+        shared: Showonce,
+        person: LivePerson,
+        progress: Callable[[str], None],
+        input: RemoteInput,
+        new_teacher: Callable[..., "Teacher"],
     ) -> None:
         self.home, self._shared, self._stopped = shared.home, shared, person.stopped
         self._services = replace(shared._services, person=person, progress=progress)
-        self._browsers = LiveBrowsers(shared._browsers, input)
+        self._browsers, self._new_teacher = LiveBrowsers(shared._browsers, input), new_teacher
 
     @property
     def _catalogues(self) -> "Catalogues":  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -58,7 +67,18 @@ class LiveShowonce(Showonce):
     async def run_rows(self, *args: Any, stop: asyncio.Event | None = None, **more: Any) -> "JobResult":
         return await super().run_rows(*args, stop=stop or self._stopped, **more)
 
-    async def teach_with(self, brief: "Brief", new_bar: "NewBar", done: asyncio.Event) -> "Lesson | None":
+    def _teacher(self, name: str, *, has_asked: bool, **_: Any) -> "Teacher":
+        return self._new_teacher(name, self._services, has_asked=has_asked)
+
+    async def run_showable(
+        self, name: str, params: Mapping[str, object], dry_run: bool, account: str | None
+    ) -> RunResult:
+        spec = RunSpecs(self.home, name, None, account, dry_run).of(params)
+        return await self._runner(False, self._teacher(name, has_asked=False)).run(spec)
+
+    async def teach_with(
+        self, brief: "Brief", new_bar: "NewBar", done: asyncio.Event, review: "Review"
+    ) -> "Lesson | None":
         from ...teaching import teach
 
-        return await teach(brief, self._browsers, self._services, None, None, None, done, new_bar)
+        return await teach(brief, self._browsers, self._services, None, None, review, done, new_bar)

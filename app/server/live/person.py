@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import Literal
 
 from playwright.async_api import Page
 
@@ -12,7 +13,7 @@ from .input import RemoteInput
 from .questions import OK_CANCEL, Questions
 from .viewers import Viewers
 
-_HELP = {"point": "Point at it", "take_over": "Take over"}
+_HELP = {"show": "Show me", "point": "Point at it", "take_over": "Take over"}
 
 
 class LivePerson(Viewer):
@@ -61,13 +62,13 @@ class LivePerson(Viewer):
     async def offer(self, reason: str, ways: list[Help]) -> Help | None:
         if self.wants_stop:
             return None
-        if self.wants_page:
+        if self.wants_page and "take_over" in ways:
             return "take_over"
         buttons = {way: _HELP[way] for way in ways} | {"no": "Let it stop"}
         asked = await self._questions.ask(f"{reason[0].upper()}{reason[1:]}.", buttons)
         return next((way for way in ways if way == asked.button), None)
 
-    async def lend(self, page: Page, way: Help) -> bool:
+    async def lend(self, page: Page, way: Literal["take_over", "point"]) -> bool:
         self.wants_page = False
         async with self._lending:
             self.handed_back.clear()

@@ -18,6 +18,7 @@ class Question:
     text: str
     buttons: dict[str, str]  # their labels, by answer; Enter presses the first
     entry: dict[str, Any] | None = None  # the field to fill: its `type`, and `value`, `options` and the like
+    details: dict[str, Any] | None = None  # of a proposed change to a recipe
     button: str | None = None
     value: str = field(default="", repr=False)
     files: list[Path] = field(default_factory=list)
@@ -32,9 +33,15 @@ class Questions:
         self._viewers = viewers
         self._numbers = count(1)
 
-    async def ask(self, text: str, buttons: dict[str, str], entry: dict[str, Any] | None = None) -> Question:
+    async def ask(
+        self,
+        text: str,
+        buttons: dict[str, str],
+        entry: dict[str, Any] | None = None,
+        details: dict[str, Any] | None = None,
+    ) -> Question:
         """Its `button` is None if nobody answered."""
-        number, question = next(self._numbers), Question(text, buttons, entry)
+        number, question = next(self._numbers), Question(text, buttons, entry, details)
         self.open[number] = question
         self._viewers.refresh()
         try:
@@ -64,6 +71,7 @@ class Questions:
                 "text": one.text,
                 "buttons": one.buttons,
                 "entry": one.entry,
+                "details": one.details,
                 "seconds": round(max(one.asked_at, last_input) + limits.ANSWER - now),
             }
             for number, one in self.open.items()

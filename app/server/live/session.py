@@ -54,6 +54,7 @@ class Session:
         self.done = asyncio.Event()  # the person has finished teaching or signing in
         self.was_left = False  # it ended because they left, or the server did
         self.bar: TeachingBar | None = None
+        self.showing = ""  # why its run stopped, while a person shows it the way on
         self.viewers = Viewers()
         self.questions = Questions(self.viewers)
         self.input = RemoteInput(self.viewers, self.questions)
@@ -115,6 +116,7 @@ class Session:
             "lines": list(self.lines),
             "questions": self.questions.listed(),
             "tabs": [{"url": tab.url[:2000], "shown": tab is screen.page} for tab in screen.tabs],
+            "showing": self.showing,
             "bar": self.bar and self.bar.state,
         }
 

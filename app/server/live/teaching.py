@@ -10,12 +10,15 @@ from ....browser.world import Gone
 from ....models.quoting import clip
 from ....recipes.errors import ShowonceError
 from ....recipes.recipe import origin_of
+from ....recipes.revising.changes import changes_between
 from ....recipes.steps import Step, walk
 from ....recipes.words import describe_step
 from ....recorder.bar import Bar
 from ....recorder.capture.events import Brief
 from ....recorder.capture.log import Log
+from ....recorder.generalise import Lesson
 from ....recorder.gestures.merge import Gesture
+from ...dependants import affected
 from . import limits
 from .api import LiveShowonce
 from .session import Session
@@ -65,8 +68,21 @@ class RemoteBar(Bar):
 
 
 async def teach(session: Session, showonce: LiveShowonce, brief: Brief) -> dict[str, Any]:
+    async def review(lesson: Lesson) -> Lesson | None:
+        """Only where it would break something. With nobody there to answer, it is saved, and says so."""
+        if not (lesson.earlier and (broken := affected(showonce.home, lesson.earlier, lesson.recipe))):
+            return lesson
+        lesson.warnings += broken
+        changes = [one.model_dump() for one in changes_between(lesson.earlier, lesson.recipe)]
+        buttons, details = (
+            {"yes": "Save it", "no": "Do not save it"},
+            {"changes": changes, "affected": broken},
+        )
+        asked = await session.questions.ask(f"Change {brief.name} like this?", buttons, details=details)
+        return None if asked.button == "no" else lesson
+
     try:
-        lesson = await showonce.teach_with(brief, partial(RemoteBar, session), session.done)
+        lesson = await showonce.teach_with(brief, partial(RemoteBar, session), session.done, review)
     except asyncio.CancelledError:
         if not session.was_left:
             Log(showonce.home.drafts / brief.name).discard()
@@ -74,7 +90,8 @@ async def teach(session: Session, showonce: LiveShowonce, brief: Brief) -> dict[
         raise ShowonceError(
             f"Teaching was cut short. `showonce teach {brief.name} --recover` saves what was shown."
         ) from None
-    assert lesson, "only a review discards a lesson"
+    if not lesson:
+        raise ShowonceError(f"{brief.name} was not changed.")
     recipe = lesson.recipe
     return {
         "status": "saved",
@@ -86,6 +103,7 @@ async def teach(session: Session, showonce: LiveShowonce, brief: Brief) -> dict[
             name: {**one.model_dump(), "required": one.required} for name, one in recipe.params.items()
         },
         "warnings": lesson.warnings,
+        "changes": changes_between(lesson.earlier, recipe) if lesson.earlier and lesson.is_example else None,
     }
 
 

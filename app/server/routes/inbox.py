@@ -1,4 +1,4 @@
-"""What needs a person: runs in doubt, approvals, expired logins, new repairs and live sessions."""
+"""What needs a person: runs in doubt, stops, approvals, expired logins, new repairs and live sessions."""
 
 import asyncio
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from ....recipes.recipe import Recipe
 from ....recipes.results import Repair, RunResult
 from ....store.repairs import StoredRepair
 from ....workflows.results import Approval
+from ...mending.later import waiting_to_be_shown
 from ..bodies import Body
 from ..console import Console, Here
 from ..errors import finding
@@ -46,13 +47,14 @@ class Inbox(BaseModel):
     count: int = Field(description="Of all that needs a person. Each list holds only the first few.")
     live: list[Summary] = Field(description="The sessions that are under way.")
     in_doubt: list[RunResult]
+    stops: list[RunResult] = Field(description="Of each recipe the last, if a person could show the way on.")
     approvals: list[Approval]
     logins: list[ExpiredLogin]
     repairs: list[RepairView]
 
 
 class Dismissing(Body):
-    id: str = Field(pattern=r"^[\w-]{1,100}$", description="A repair's, or that of an expired login's run.")
+    id: str = Field(pattern=r"^[\w-]{1,100}$", description="A repair's, or a run's.")
 
 
 @router.get("/inbox")
@@ -97,8 +99,10 @@ def _inbox(here: Console, live: list[Summary]) -> Inbox:
     repairs = [one for one in here.home.repairs.kept_ids() if one not in seen]
     logins, approvals = list(_expired_logins(here, seen)), here.showonce.workflows.approvals()
     asking = [one for one in live if one.needs_person]
+    stops = [run for run in waiting_to_be_shown(here.home) if run.id not in seen]
     return Inbox(
-        count=here.overview.count("in_doubt") + sum(map(len, (asking, approvals, logins, repairs))),
+        count=here.overview.count("in_doubt") + sum(map(len, (asking, stops, approvals, logins, repairs))),
+        stops=[brief(run) for run in stops[:SHOWN]],
         live=live,
         in_doubt=[brief(run) for run in here.home.history.list(status="in_doubt", limit=SHOWN)],
         approvals=approvals[:SHOWN],

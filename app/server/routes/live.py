@@ -26,7 +26,16 @@ class LiveTeach(Body):
     name: str
     url: str
     say: str | None = None
+    also: bool = Field(default=False, description="It is another example of the recipe of that name.")
     params: Params = Field(default_factory=dict)
+
+
+class LiveShowing(Body):
+    run: str
+
+
+class LiveCheck(Body):
+    name: str | None = Field(default=None, description="Without one, every recipe that can be read.")
 
 
 class LiveLogin(Body):
@@ -55,7 +64,22 @@ async def start_run(here: Here, asked: LiveRun) -> Summary:
 
 @router.post("/api/live/teach")
 async def start_teaching(here: Here, asked: LiveTeach) -> Summary:
-    return here.sessions.teach(asked.name, asked.url, asked.say, asked.params).summary()
+    return here.sessions.teach(asked.name, asked.url, asked.say, asked.params, asked.also).summary()
+
+
+@router.post("/api/live/show-me")
+async def start_showing(here: Here, asked: LiveShowing) -> Summary:
+    """Go back to where a run stopped, and hand its page over."""
+    return here.sessions.show_me(asked.run).summary()
+
+
+@router.post("/api/live/check")
+async def start_checking(here: Here, asked: LiveCheck) -> Summary:
+    library = here.home.library
+    recipes = [library.load(asked.name)] if asked.name else library.load_all()[0]
+    if not recipes:
+        raise InputError("There is no recipe to check.")
+    return here.sessions.check([recipe.name for recipe in recipes]).summary()
 
 
 @router.post("/api/live/login")

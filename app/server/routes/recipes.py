@@ -1,15 +1,17 @@
 """The library: listing, reading, editing and restoring recipes."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field, ValidationError
 
 from ....recipes.editing.edits import Block
 from ....recipes.editing.forms import ChangeParam, Edit, Part, parts_of
+from ....recipes.editing.pointing import fixed_text, own_params, row_names
 from ....recipes.editing.repeats import repeats
 from ....recipes.editing.secrets import types_plainly
 from ....recipes.errors import InputError
@@ -19,11 +21,14 @@ from ....recipes.recipe import Recipe
 from ....recipes.results import Status
 from ....recipes.sending import describe_sending
 from ....recipes.steps import Step, When, walk
+from ....recipes.template import plain_text
 from ....recipes.words import describe_step
 from ....recipes.yaml.io import dumps, loads
 from ....store.home import Home
 from ....store.library import PICTURES, RECIPE, Changed
 from ...concealing import Choice, make_secret
+from ...dependants import affected
+from ...health import Health, health_of
 from ..bodies import Body, PageSize, picture, revision_of
 from ..console import Here
 from ..errors import blaming, finding, sentence
@@ -41,6 +46,7 @@ class RecipeSummary(BaseModel):
     params: dict[str, Param] = {}
     commits: bool = False
     last_status: Status | None = None
+    health: Health | None = Field(default=None, description="None until it is checked or run as it is now.")
 
 
 class RecipePage(BaseModel):
@@ -61,6 +67,10 @@ class StepView(BaseModel):
     parts: dict[Part, str]
     picture: str | None
     types_plainly: bool = Field(description="It types something that could be made a secret.")
+    can_save: bool
+    fixed: str | None = Field(description="What it always enters or chooses, which could vary.")
+    varies: bool = Field(description="It has a value that could be fixed.")
+    row_names: list[str] = Field(description="Other texts that could name its row.")
 
 
 class RepeatView(BaseModel):
@@ -75,13 +85,18 @@ class RepeatView(BaseModel):
 class RecipeView(RecipeSummary):
     revision: str = Field(description="An edit names it, and is refused if the recipe has changed since.")
     yaml: str
+    start: str | None = Field(default=None, description="The address at which it starts, if that is fixed.")
     steps: list[StepView] = []
     repeat: RepeatView | None = None
     versions: dict[int, datetime]
 
 
-class Editing(Body):
+class Revising(Body):
     revision: str
+    anyway: bool = Field(default=False, description="Else a change that breaks a dependant is answered 428.")
+
+
+class Editing(Revising):
     change: Edit
 
 
@@ -92,8 +107,7 @@ class Concealing(Body):
     block: Block = "steps"
 
 
-class Rewriting(Body):
-    revision: str
+class Rewriting(Revising):
     yaml: str
 
 
@@ -121,7 +135,9 @@ def read_recipe(here: Here, name: str) -> RecipeView:
         return RecipeView(name=name, error=str(error), **known)
     steps = [*_steps(recipe, evidence, "login"), *_steps(recipe, evidence, "steps")]
     summary = summary_of(here.home, name, recipe)
-    return RecipeView(**dict(summary), **known, steps=steps, repeat=_repeat(recipe, evidence))
+    first = plain_text(recipe.steps[0].action) if recipe.steps[0].kind == "open" else None
+    start = urljoin(recipe.site, first or "")
+    return RecipeView(**dict(summary), **known, start=start, steps=steps, repeat=_repeat(recipe, evidence))
 
 
 @router.patch("/{name}")
@@ -135,6 +151,7 @@ def edit_recipe(here: Here, name: str, body: Editing) -> RecipeView:
         recipe, evidence = body.change.apply(_parsed(name, before), library.evidence(name))
     except ValidationError as error:
         raise InputError(sentence(error.errors()[0]["msg"])) from None
+    _name_dependants(here.home, name, recipe, body)
     library.revise(name, before, dumps(recipe, over=before), evidence)
     return read_recipe(here, name)
 
@@ -151,7 +168,8 @@ def rewrite_recipe(here: Here, name: str, body: Rewriting) -> RecipeView:
     """Replace the YAML. The recipe as it was becomes an earlier version."""
     before = _text_at(here.home, name, body.revision)
     with blaming("yaml"):
-        loads(body.yaml)
+        recipe = loads(body.yaml)
+    _name_dependants(here.home, name, recipe, body)
     here.home.library.revise(name, before, body.yaml)
     return read_recipe(here, name)
 
@@ -192,6 +210,12 @@ def taught_pictures(name: str, evidence: Evidence) -> dict[str, str]:
     return {key: f"{folder}/{quote(step.picture)}" for key, step in evidence.steps.items() if step.picture}
 
 
+def _name_dependants(home: Home, name: str, new: Recipe, body: Revising) -> None:
+    with suppress(InputError):  # a file that cannot be read has broken them already
+        if not body.anyway and (broken := affected(home, home.library.load(name), new)):
+            raise HTTPException(428, " ".join(broken))
+
+
 def _parsed(name: str, text: str) -> Recipe:
     return loads(text).model_copy(update={"name": name})
 
@@ -222,7 +246,7 @@ def summary_of(home: Home, name: str, recipe: Recipe | InputError) -> RecipeSumm
         return RecipeSummary(name=name, error=str(recipe))
     own = {field: getattr(recipe, field) for field in RecipeSummary.model_fields if hasattr(recipe, field)}
     last = home.history.list(name, limit=1)
-    return RecipeSummary(**own, last_status=last[0].status if last else None)
+    return RecipeSummary(**own, last_status=last[0].status if last else None, health=health_of(home, name))
 
 
 def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepView]:
@@ -245,6 +269,10 @@ def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepVie
             parts=parts_of(step),
             picture=pictures.get(keys[id(step)]),
             types_plainly=types_plainly(recipe, step),
+            can_save=not step.only_reads,
+            fixed=fixed_text(step) if block == "steps" else None,
+            varies=block == "steps" and bool(own_params(recipe, step)),
+            row_names=[one.text for one in row_names(step, evidence.steps.get(keys[id(step)]))],
         )
 
 

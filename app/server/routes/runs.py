@@ -53,6 +53,7 @@ class Unended(BaseModel):
 
 
 class RunView(RunResult):
+    showable: bool = Field(description="A person could show it the way on.")
     files: dict[str, str] = Field(description="By output, the name of the file that was downloaded.")
     pictures: dict[str, str] = Field(description="By a step's `picture`, its address, while it is kept.")
     taught: dict[str, str] = Field(description="By a step's `key`, the address of the demonstration's.")
@@ -178,6 +179,7 @@ def view_of(home: Home, run: RunResult) -> RunView:
     }
     return RunView(
         **dict(run),
+        showable=run.can_be_shown,
         files={name: file.name for name, file in _downloads(home, run).items()},
         pictures={file: f"{router.prefix}/{run.id}/pictures/{quote(file)}" for file in kept},
         taught=taught,

@@ -14,7 +14,7 @@ from ....scheduler.triggers.schedule import CatchUp, Repeat, Schedule, Task
 from ....scheduler.triggers.schedules import Entry
 from ....scheduler.triggers.timetable import Timetable, read_timetable
 from ....store.home import Home
-from ...queueing.schedules import add_schedule, schedules_of, task_of, workflow_task
+from ...queueing.schedules import add_schedule, check_task, schedules_of, task_of, workflow_task
 from ..bodies import Body, Params, check_params
 from ..console import Here
 from ..errors import blaming, finding
@@ -30,6 +30,7 @@ class Scheduling(Body):
     params: Params = {}
     workflow: str | None = Field(default=None, description="In place of a recipe.")
     input: Any = None
+    check: bool = Field(default=False, description="Check the recipe or, with none, every one.")
     rows: str | None = Field(default=None, description="The `path` of an uploaded spreadsheet.")
     when: str = Field(description='Cron, or words such as "weekdays at 9".')
     tz: str | None = None
@@ -47,6 +48,7 @@ class ScheduledCall(BaseModel):
     params: dict[str, Any]
     rows: str | None
     is_workflow: bool
+    is_check: bool
 
 
 class ScheduleView(BaseModel):
@@ -118,6 +120,8 @@ def delete_schedule(here: Here, name: str) -> None:
 
 def _recipe_task(home: Home, body: Scheduling) -> Task:
     with blaming("recipe"):
+        if body.check:
+            return check_task(home, body.recipe)
         recipe = home.library.load(body.recipe)
     with blaming("rows"):
         rows = uploaded(home, body.rows) if body.rows else None
@@ -150,6 +154,7 @@ def _view(home: Home, entry: Entry) -> ScheduleView:
                 params=task.values,
                 rows=task.rows and Path(task.rows).name,
                 is_workflow=task.is_workflow,
+                is_check=task.is_check,
             )
             for task in schedule.tasks
         ],

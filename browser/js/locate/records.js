@@ -3,6 +3,7 @@
 import { ITEM, MAX_ROW_DEPTH, inSlot, isItem, slotOf } from "../dom/items.js";
 import { leafOf, leafText, leavesIn } from "../dom/leaves.js";
 import { alike, hasHashedClasses, kindClasses, routeAt } from "../dom/markup.js";
+import { nameOf } from "../dom/names.js";
 import { isControl, withRole } from "../dom/roles.js";
 import { isUsable } from "../dom/surfaces.js";
 import { CELL, TABLE, TABLE_ROW, partsOfRow } from "../dom/grids.js";
@@ -17,6 +18,8 @@ import { fold, longestOf, matcher, overlap, squash } from "../text/strings.js";
 /** @import { Pattern } from "../text/strings.js" */
 /** @import { KeyFingerprint } from "./fingerprint.js" */
 /** @import { Query } from "./query.js" */
+
+const MAX_NAMES = 200;
 
 /** Elements whose own text may be the pattern. @param {Pattern} pattern @param {Slot | undefined} slot @param {El | null} [within] */
 export function leavesLike(pattern, slot, within) {
@@ -137,6 +140,13 @@ export function recordMates({ column, fingerprint, role, row }) {
   if (mates.length) return mates;
   const pool = withRole(role);
   return (row || role === "text" ? leavesIn(null, 5000) : pool.found.filter(pool.fits)).filter(isUsable);
+}
+
+/** The names in the list that a record would stand in, if that can be told. @param {Query} query */
+export function recordNames(query) {
+  const isKnown = query.column !== null || (query.fingerprint?.key && slotMates(query.fingerprint.key.slot).length);
+  const byText = !!query.row || query.role === "text" || query.column !== null;
+  return (isKnown ? recordMates(query) : []).slice(0, MAX_NAMES).map(byText ? leafText : nameOf).filter(Boolean);
 }
 
 /** The row that a name belongs to. @param {El} leaf @param {KeyFingerprint | undefined} key @returns {El} */

@@ -62,7 +62,7 @@ export function linesOf(text) {
 /** @param {string} name @param {any} param @param {unknown} given @param {boolean} scheduled */
 function controlFor(name, param, given, scheduled) {
   const value = shown(given);
-  const unset = ["", param.default === null ? "Choose…" : "The default"];
+  const unset = ["", param.optional ? "Leave it alone" : param.default === null ? "Choose…" : "The default"];
   if (param.type === "secret") return input(name, "", { type: "password", autocomplete: "new-password" });
   if (param.type === "file") return input(name, null, { type: "file" });
   if (param.type === "boolean") return select(name, [unset, ["yes", "Yes"], ["no", "No"]], value);
@@ -83,6 +83,7 @@ function hintFor(param, scheduled) {
     param.type === "secret" && "Leave it empty to use the stored one.",
     param.type === "date" && scheduled && "A date, or words such as “yesterday” or “in 2 weeks”.",
     param.default !== null && `If left empty: ${shown(param.default) || "nothing"}`,
+    param.optional && "If left empty, it is left alone.",
     param.default === null && param.example && !isChosen && `For example: ${shown(param.example)}`,
   ]
     .filter(Boolean)

@@ -5,10 +5,16 @@ import { h } from "../lib/dom.js";
 import { button, dialog, submit } from "./forms.js";
 import { startLogin } from "./logins.js";
 import { link, picture, toast } from "./parts.js";
+import { startSession } from "./sessions.js";
 
 /** @import { Visit } from "../lib/page.js" */
 
 const COUNTS_AS_DONE = "The run then counts as done, and is never sent again.";
+
+/** It goes back to that step with the run's values, and hands the page over. @param {{id: string}} run */
+export function showMe(run) {
+  return button("Show me", () => startSession("/api/live/show-me", { run: run.id }), "primary");
+}
 
 /** What a person does next about a recipe's run. One in doubt must be settled first. @param {any} run */
 export function waysOn(run) {
@@ -16,6 +22,7 @@ export function waysOn(run) {
   const logIn = async () => startLogin({ ...(await api(url`/api/recipes/${run.recipe}`)), site: run.site });
   return [
     run.cause === "login" && button("Sign in", logIn, "primary"),
+    run.showable && showMe(run),
     link(url`#/recipes/${run.recipe}?like=${run.id}`, "Run again…", "button"),
   ];
 }

@@ -1,7 +1,7 @@
 // Starting to teach a recipe.
 
 import { ApiError, api, url } from "../lib/api.js";
-import { icon } from "../lib/dom.js";
+import { h, icon } from "../lib/dom.js";
 import { button, dialog, field, input, submit } from "./forms.js";
 import { ADDRESS, NAMING } from "./inputs.js";
 import { startSession } from "./sessions.js";
@@ -12,8 +12,11 @@ export function teachButton() {
   return button([icon("plus"), "Teach a task"], () => teach({}), "primary");
 }
 
-/** With a name, that recipe is taught anew. @param {{ name?: string, site?: string, say?: string }} known */
-export function teach(known) {
+/**
+ * With a name, that recipe is taught anew or, with `also`, gains another example.
+ * @param {{ name?: string, site?: string, say?: string }} known
+ */
+export function teach(known, also = false) {
   const again = Boolean(known.name);
   /** @type {Submit} */
   async function start({ name, url: address, say }) {
@@ -22,7 +25,7 @@ export function teach(known) {
         name: "A recipe has that name. To replace it, open it and choose Teach again.",
       });
     }
-    await startSession("/api/live/teach", { name, url: address, say });
+    await startSession("/api/live/teach", { name, url: address, say, also });
   }
   const fields = [
     field(
@@ -41,7 +44,9 @@ export function teach(known) {
       again ? "The present recipe is kept as an earlier version." : "Such as change-price.",
     ),
   ];
-  dialog(again ? "Teach it again" : "Teach a task", start, fields, submit("Start"));
+  const about = "Do the same task with other values. What differs becomes a parameter, and a field that you fill only now becomes optional.";
+  const title = also ? "Show another example" : again ? "Teach it again" : "Teach a task";
+  dialog(title, start, [also && h("p", "muted", about), fields], submit("Start"));
 }
 
 /** @param {string} name */

@@ -1,5 +1,6 @@
 // The live view's questions.
 
+import { changesOf } from "../components/changes.js";
 import { button } from "../components/forms.js";
 import { request, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -21,7 +22,7 @@ function fieldFor({ type, value, options, multiple, min, max, step }) {
 }
 
 /** @param {string} sessionId @param {any} question @param {(message: object) => void} send */
-export function questionForm(sessionId, { id, text, buttons, entry, seconds }, send) {
+export function questionForm(sessionId, { id, text, buttons, entry, details, seconds }, send) {
   const field = entry ? fieldFor(entry) : null;
   const problem = h("p", { class: "live-problem", role: "alert" });
   const [[first, firstLabel], ...others] = Object.entries(buttons);
@@ -35,6 +36,7 @@ export function questionForm(sessionId, { id, text, buttons, entry, seconds }, s
     "form",
     { class: "live-question", "aria-label": "Question" },
     field ? h("label", {}, h("span", {}, text), field) : h("p", { tabindex: -1 }, text),
+    details && changesOf(details.changes, details.affected),
     problem,
     h(
       "div",

@@ -8,6 +8,7 @@ import { badge, counted, link, message, notice, save, statusOf, table } from "..
 import { waysOn } from "../components/runs.js";
 import { api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
+import { paramsCard, stepsCard } from "../pages/recipe-editing.js";
 import { mountLive } from "./view.js";
 
 /** @import { Visit } from "../lib/page.js" */
@@ -19,7 +20,7 @@ import { mountLive } from "./view.js";
 export function watch(id, visit, onEnd) {
   const element = h("div", "stack");
   const unmount = mountLive(element, id, async (session) => {
-    const result = await resultOf(session).catch((error) => notice("error", error.message));
+    const result = await resultOf(session, visit).catch((error) => notice("error", error.message));
     if (session.kind === "run" && !session.error) unmount();
     element.append(h("div", "stack", result));
     visit.recount();
@@ -29,11 +30,14 @@ export function watch(id, visit, onEnd) {
   return element;
 }
 
-/** The live view itself tells of an error, and of what was taught. @param {any} session */
-async function resultOf({ result, kind }) {
+/** The live view itself tells of an error, and of what was taught. @param {any} session @param {Visit} visit */
+async function resultOf({ result, kind }, visit) {
   if (!result) return null;
-  if (kind === "teach")
-    return h("div", "row", link(url`#/recipes/${result.recipe}`, "Open the recipe", "button primary"));
+  if (kind === "teach") {
+    const recipe = await api(url`/api/recipes/${result.recipe}`);
+    const open = link(url`#/recipes/${result.recipe}`, "Open the recipe", "button primary");
+    return [stepsCard(recipe, visit), paramsCard(recipe, visit), h("div", "row", open)];
+  }
   if (kind === "login") return h("div", "row", link("#/logins", "See the logins", "button"));
   if (result.draft) return draftOf(result);
   if (result.counts) return job(result);

@@ -76,12 +76,15 @@ function showIf(part, condition) {
 }
 
 /** @param {any} state */
-function statusOf({ ended, ending, kind, control, bar, questions, patience, tabs }) {
+function statusOf({ ended, ending, kind, control, bar, questions, patience, tabs, showing }) {
   if (ended) return "Finished";
+  if (questions.length && ending) return "Waiting for you";
   if (ending) return kind === "run" ? "Stopping after this step…" : "Finishing…";
   if (!tabs.length && kind !== "run") return "Starting…";
   if (kind === "teach") return bar?.paused ? "Paused" : "Recording. Do the task once, then press Done.";
   if (kind === "login") return "Sign in, then press Done.";
+  if (showing && control === "take_over")
+    return `${showing} Do the part that is missing, then hand back. What you do is recorded.`;
   if (control === "point") return "Click the right element. The page will not get that click.";
   if (control === "take_over") return `You have the page. The run waits up to ${patience / 60} idle minutes.`;
   if (questions.length) return "Waiting for you";

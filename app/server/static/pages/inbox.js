@@ -5,7 +5,7 @@ import { button } from "../components/forms.js";
 import { withoutAdvice, startLogin, storeSecret } from "../components/logins.js";
 import { card, empty, heading, inBrief, link, message, time } from "../components/parts.js";
 import { repairItem } from "../components/repairs.js";
-import { verdicts } from "../components/runs.js";
+import { showMe, verdicts } from "../components/runs.js";
 import { api, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 
@@ -17,7 +17,7 @@ export async function inboxPage(visit) {
   visit.poll(async () => JSON.stringify(await api("/api/inbox")) !== JSON.stringify(inbox));
   const top = heading("Inbox", { about: "What Showonce cannot settle by itself." });
   if (!inbox.count) {
-    const advice = "Runs in doubt, approvals, expired logins and new repairs appear here.";
+    const advice = "Runs that stopped or are in doubt, approvals, expired logins and new repairs appear here.";
     return [top, empty("check", "Nothing needs you", advice)];
   }
   /** @param {string} id */
@@ -36,6 +36,19 @@ export async function inboxPage(visit) {
       "A commit was sent, and its outcome is unknown. Look in the app, then say what you found.",
       inbox.in_doubt,
       (run) => h("li", "stack", runLine(run), h("p", "", message(run.message)), verdicts(run, visit)),
+    ],
+    [
+      "Stopped runs",
+      "If the site has changed, show the way on. The run goes back to that step with its values, and repeats nothing that it saved.",
+      inbox.stops,
+      (run) =>
+        h(
+          "li",
+          "stack",
+          runLine(run),
+          h("p", "", message(withoutAdvice(run))),
+          h("div", "row", showMe(run), button("Dismiss", () => dismiss(run.id))),
+        ),
     ],
     ["Approvals", "A workflow waits for your answer.", inbox.approvals, (one) => approvalItem(one, visit)],
     [

@@ -1,5 +1,6 @@
 // A recipe's steps, parameters and sentences, each with the dialog that edits it.
 
+import { namingDependants } from "../components/changes.js";
 import {
   area,
   blaming,
@@ -34,23 +35,25 @@ const TYPES = {
   ordinal: "Place in a list",
   secret: "Secret",
 };
+const ROW_NAMES_SHOWN = 6;
 /** @type {Record<string, string>} */
 const PARTS = { address: "Address", target: "Name on the page", row: "In the row", value: "Value" };
 
 /** @param {any} recipe @param {Visit} visit @returns {Apply} */
 function applying(recipe, visit) {
-  return async (change, blamed = "") => {
-    const saving = api(url`/api/recipes/${recipe.name}`, "PATCH", { revision: recipe.revision, change });
-    await blaming(blamed, saving).catch((error) => {
-      if (error.status !== 409) throw error;
-      visit.refresh();
-      error.message += " Cancel to see it as it is now.";
-      throw error;
+  return (change, blamed = "") =>
+    namingDependants(async (anyway) => {
+      const body = { revision: recipe.revision, change, anyway };
+      await blaming(blamed, api(url`/api/recipes/${recipe.name}`, "PATCH", body)).catch((error) => {
+        if (error.status !== 409) throw error;
+        visit.refresh();
+        error.message += " Cancel to see it as it is now.";
+        throw error;
+      });
+      document.querySelector("dialog")?.close();
+      toast("Saved. The earlier recipe is under Versions.");
+      await visit.refresh();
     });
-    document.querySelector("dialog")?.close();
-    toast("Saved. The earlier recipe is under Versions.");
-    await visit.refresh();
-  };
 }
 
 /** @param {any} recipe @param {Visit} visit @returns {Conceal} */
@@ -118,11 +121,28 @@ function stepItem(step, apply, conceal) {
       step.sends && h("p", "muted small", step.sends),
       step.expect && h("p", "muted small", "Then expects: ", withHoles(step.expect)),
       step.picture && picture(step.picture, `The demonstration of ${name}`),
+      step.block === "steps" && corrections(step, name, apply),
     ),
     button("Edit", () => editStep(step, name, apply, conceal), "quiet", `Edit ${name}`),
   );
   item.style.marginLeft = `${22 * step.depth}px`;
   return item;
+}
+
+/** What a person can say of a step with one click. @param {any} step @param {string} name @param {Apply} apply */
+function corrections(step, name, apply) {
+  const { number } = step;
+  /** @param {string} label @param {object} change */
+  const say = (label, change) => button(label, () => apply({ number, ...change }), "quiet small", `${label} (${name})`);
+  const acts = !("address" in step.parts && number === 1);
+  const ways = [
+    step.fixed && say("This should vary", { edit: "vary" }),
+    step.varies && say("This is always the same", { edit: "same" }),
+    step.can_save && say(step.commit ? "This does not save" : "This step saves", { edit: "step", commit: !step.commit }),
+    acts && say("Skip this", { edit: "remove_step" }),
+  ];
+  const rows = step.row_names.map((/** @type {string} */ text) => say(`“${text}” is the row’s name`, { edit: "row_name", column: text }));
+  return acts && h("div", "row corrections", ways, rows.slice(0, ROW_NAMES_SHOWN));
 }
 
 /** @param {any} step @param {string} name @param {Apply} apply @param {Conceal} conceal */
@@ -191,7 +211,8 @@ function loopOffer(repeat, apply) {
 export function paramsCard(recipe, visit) {
   const apply = applying(recipe, visit);
   const items = Object.entries(recipe.params).map(([name, param]) => {
-    const need = param.default === null ? "required" : `default “${shown(param.default)}”`;
+    const without = param.optional ? "left alone unless it is given" : "required";
+    const need = param.default === null ? without : `default “${shown(param.default)}”`;
     const about = h("p", "", h("var", "", name), " ", h("span", "muted small", `${param.type}, ${need}`));
     return h(
       "li",
@@ -201,7 +222,7 @@ export function paramsCard(recipe, visit) {
     );
   });
   const none =
-    "None, so every run does the same. To add one, edit a step and write {name} in place of its value.";
+    "None, so every run does the same. To add one, say of a step that it should vary, or show another example.";
   return card("Parameters", items.length ? h("ul", "list", items) : h("p", "muted", none));
 }
 

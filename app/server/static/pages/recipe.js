@@ -1,5 +1,7 @@
 // One recipe: its steps and run form, its spreadsheets, its YAML, and its versions and repairs.
 
+import { namingDependants } from "../components/changes.js";
+import { checkButton, healthNotice } from "../components/health.js";
 import { button, confirm, editor, field, form, input, submit } from "../components/forms.js";
 import { paramFields } from "../components/params.js";
 import {
@@ -49,6 +51,8 @@ export async function recipePage(visit) {
     );
   const actions = [
     link(url`#/runs?recipe=${name}`, "Its runs", "button"),
+    !error && checkButton(name),
+    !error && button("Show another example", () => teach({ ...recipe, site: recipe.start }, true)),
     button("Teach again", () => teach(recipe)),
     button("Delete", remove, "danger"),
   ];
@@ -56,6 +60,7 @@ export async function recipePage(visit) {
   return [
     heading(name, { about: where, back: ["Recipes", "#/recipes"], actions }),
     error && notice("error", "This recipe cannot run until its file is mended.\n", message(error)),
+    healthNotice(recipe.health),
     tabs(url`#/recipes/${name}`, error ? { yaml: TABS.yaml, versions: TABS.versions } : TABS, tab),
     h("div", "page-part", await (CONTENTS[tab] ?? stepsTab)(recipe, visit)),
   ];
@@ -88,9 +93,11 @@ async function stepsTab(recipe, visit) {
 async function yamlTab(recipe, visit) {
   /** @type {Submit} */
   async function store({ yaml }) {
-    await api(url`/api/recipes/${recipe.name}`, "PUT", { revision: recipe.revision, yaml });
-    toast("Saved. The earlier text is under Versions.");
-    await visit.refresh();
+    await namingDependants(async (anyway) => {
+      await api(url`/api/recipes/${recipe.name}`, "PUT", { revision: recipe.revision, yaml, anyway });
+      toast("Saved. The earlier text is under Versions.");
+      await visit.refresh();
+    });
   }
   const text = field(
     "recipe.yaml",

@@ -1,6 +1,7 @@
 // The list of recipes.
 
 import { input } from "../components/forms.js";
+import { checkButton, healthBadge } from "../components/health.js";
 import { badge, empty, heading, link, table, toast, withHoles } from "../components/parts.js";
 import { teachButton } from "../components/teaching.js";
 import { api, url } from "../lib/api.js";
@@ -37,7 +38,7 @@ export async function recipesPage(visit) {
     fill(
       list,
       recipes.length
-        ? table("Recipes", ["Recipe", "Last run", "What it does", "Site"], recipes.map(row))
+        ? table("Recipes", ["Recipe", "Health", "Last run", "What it does", "Site"], recipes.map(row))
         : empty("search", "No recipe matches", "Try fewer words."),
       total > PAGE &&
         h(
@@ -53,7 +54,7 @@ export async function recipesPage(visit) {
   search.addEventListener("input", () => load(0).catch((error) => toast(error.message)));
   const about = "A recipe is a task that you have shown once.";
   if ((await load(Number(visit.query.get("offset")) || 0)) || search.value) {
-    return [heading("Recipes", { about, actions: teachButton() }), search, list];
+    return [heading("Recipes", { about, actions: [checkButton(), teachButton()] }), search, list];
   }
   const advice =
     "Do the task once in a browser inside this page. Showonce writes down the steps, and can repeat them with new values.";
@@ -64,6 +65,7 @@ export async function recipesPage(visit) {
 function row(recipe) {
   return [
     link(url`#/recipes/${recipe.name}`, recipe.name),
+    healthBadge(recipe.health),
     recipe.last_status ? badge(recipe.last_status) : h("span", "muted", "None yet"),
     recipe.error
       ? badge("error", "its file has an error")

@@ -12,6 +12,7 @@ import { SHEETS } from "./sheet.js";
 /** @import { Page, Visit } from "../lib/page.js" */
 
 const WORKFLOW = "workflow "; // no recipe's name has a space
+const CHECK = "check all";
 const CATCH_UP = [
   ["one", "Run once to catch up"],
   ["all", "Run every time that was missed"],
@@ -61,7 +62,8 @@ function scheduleCard(schedule, visit) {
     h(
       "p",
       "",
-      link(url`#/${call.is_workflow ? "workflows" : "recipes"}/${call.recipe}`, call.recipe),
+      call.is_check && "A check of ",
+      call.recipe ? link(url`#/${call.is_workflow ? "workflows" : "recipes"}/${call.recipe}`, call.recipe) : "every recipe",
       " ",
       !call.is_workflow && inBrief(call.params),
       call.rows && ` for each row of ${call.rows}`,
@@ -104,7 +106,7 @@ async function addSchedule(visit) {
     ...workflows.map((/** @type {any} */ { name }) => [`${WORKFLOW}${name}`, `${name} (workflow)`]),
   ];
   if (!options.length) return toast("A schedule runs a recipe, so teach one first.");
-  const recipe = select("recipe", options);
+  const recipe = select("recipe", [...options, [CHECK, "A check of every recipe"]]);
   const values = h("div", "stack");
   /** @type {{ elements: HTMLElement[], read: () => unknown }} */
   let params = paramFields({});
@@ -141,7 +143,7 @@ async function addSchedule(visit) {
     const rows = file.files?.[0] && (await blaming("rows", upload(file.files[0])));
     const what = recipe.startsWith(WORKFLOW)
       ? { workflow: recipe.slice(WORKFLOW.length), input: await params.read() }
-      : { recipe, params: await params.read(), rows, repeat: rows && again ? "again" : null };
+      : recipe === CHECK ? { check: true } : { recipe, params: await params.read(), rows, repeat: rows && again ? "again" : null };
     const schedule = { ...what, when, tz, name, catch_up, canary: Boolean(canary) };
     toast(`Added ${(await api("/api/schedules", "POST", schedule)).name}.`);
     await visit.refresh();
@@ -165,6 +167,7 @@ async function addSchedule(visit) {
 
 /** @param {string} option */
 async function fieldsOf(option) {
+  if (option === CHECK) return paramFields({});
   if (!option.startsWith(WORKFLOW))
     return paramFields((await api(url`/api/recipes/${option}`)).params, { scheduled: true });
   return triggerFields(

@@ -1,0 +1,1 @@
+"""Revising a recipe by showing: a second example, or the part at which a run stopped."""

@@ -1,0 +1,250 @@
+"""A run stops, a person shows the way on, and later runs know it."""
+
+import pytest
+import pytest_asyncio
+from showonce.app import InputError
+from support.changing_shop import change_price
+from support.scrap_site import field, form, hidden, redirect
+from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
+
+pytestmark = SHARED_BROWSER
+
+LAMP, MUG = {"product": "Desk Lamp", "price": "7"}, {"product": "Red Mug", "price": "9"}
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def taught(task, shop):
+    await task.teach(change_price("Blue Kettle", "19"), "Change the price of Blue Kettle to 19")
+    return task
+
+
+async def show(task, script, *, keeping="always", ends="done", values=LAMP):
+    """Run until it stops, and show the way on from the history."""
+    stopped = await task.run("stopped", "failed", "in_doubt", **values)
+    if stopped.status == "in_doubt":
+        with task.so.home.database.transaction() as connection:
+            task.so.home.history.resolve(connection, stopped.id, saved=False)
+    proposals = []
+    result = await task.so.show_me(
+        stopped.id, script=script, choose=lambda one: proposals.append(one) or keeping
+    )
+    assert result.status == ends, result.message
+    task.stopped, task.result = stopped, result
+    return [(one.kind, one.after or one.before) for p in proposals for one in p.changes if one.kind != "same"]
+
+
+def saved(site, *names):
+    return [tuple(one.get(name) for name in ("id", *names)) for one in site.saved]
+
+
+async def types_reason(page):
+    await type_into(page, "#reason", "Sale")
+
+
+async def test_a_new_required_field_becomes_a_step_with_a_default(site, shop, taught):
+    shop.add_field("Reason", "required")
+    assert await show(taught, types_reason) == [
+        ("added", 'Type {reason} into the field "Reason"'),
+        ("added", '{reason} is "Sale" unless it is given'),
+    ]
+    await taught.finishes(**MUG)
+    await taught.finishes(**MUG, reason="Damage")
+    assert saved(site, "price", "reason") == [("12", "7", "Sale"), ("13", "9", "Sale"), ("13", "9", "Damage")]
+    assert len(taught.so.home.library.versions(taught.name)) == 1
+    assert taught.so.recipe(taught.name).examples == ["Change the price of {product} to {price}"]
+
+
+async def test_the_new_field_is_proven_by_the_request_from_then_on(site, shop, taught):
+    shop.add_field("Reason", "required")
+    await show(taught, types_reason)
+    site.forget()
+    shop.script = "<script>document.forms[0].onsubmit = () => { reason.value = 'Other' }</script>"
+    assert (await taught.stops(**MUG)).cause == "held"
+
+
+async def test_a_person_who_also_saves_is_not_followed_by_a_second_save(site, shop, taught):
+    async def script(page):
+        await types_reason(page)
+        await save(page)
+
+    shop.add_field("Reason")
+    shop.demands = "reason"
+    await show(taught, script)
+    await taught.finishes(**MUG)
+    assert saved(site, "price", "reason") == [("12", "7", "Sale"), ("13", "9", "Sale")]
+    assert taught.so.home.history.get(taught.stopped.id).status == "done"
+    with pytest.raises(InputError, match="did not stop"):
+        await taught.so.show_me(taught.stopped.id, script=script)
+
+
+async def test_a_refused_commit_is_sent_again_once_the_form_is_whole(site, shop, taught):
+    shop.add_field("Reason")
+    shop.demands = "reason"
+    await show(taught, types_reason)
+    assert saved(site, "price", "reason") == [("12", "7", "Sale")]
+
+
+async def tells(page):
+    await save(page, "Tell them")
+
+
+async def test_a_new_question_in_the_page_becomes_the_commit(site, shop, taught):
+    shop.ask_in_a_dialog()
+    await show(taught, tells)
+    await taught.finishes(**MUG)
+    assert saved(site, "price") == [("12", "7"), ("13", "9")]
+    assert [step.commit for step in taught.so.recipe(taught.name).steps[-2:]] == [False, True]
+
+
+async def test_a_question_that_comes_only_sometimes_is_answered_only_then(site, shop, taught):
+    shop.ask_in_a_dialog(only_for="Lamp")
+    await show(taught, tells, keeping="sometimes")
+    await taught.finishes(**MUG)
+    await taught.finishes(product="Desk Lamp", price="8")
+    assert saved(site, "price") == [("12", "7"), ("13", "9"), ("12", "8")]
+
+
+async def test_a_new_page_that_asks_first_is_learned(site, shop, taught):
+    shop.ask_on_a_page()
+    await show(taught, lambda page: save(page, "Confirm"))
+    assert (await taught.finishes(**MUG)).checked
+    assert saved(site, "price") == [("12", "7"), ("13", "9")]
+
+
+async def test_a_step_that_is_gone_is_dropped_with_its_parameter(site, shop, task):
+    await task.teach(
+        change_price("Blue Kettle", "19", ("#note", "Spring")), "Change the price of Blue Kettle to 19"
+    )
+    shop.fields = lambda product: field("Price", f"value={product['price']}")
+
+    async def nothing(page):
+        pass
+
+    assert [kind for kind, _ in await show(task, nothing)] == ["dropped", "dropped"]
+    await task.finishes(**MUG)
+    assert site.saved == [{"id": "12", "price": "7"}, {"id": "13", "price": "9"}]
+
+
+async def test_a_form_that_was_split_in_two_is_followed(site, shop, task):
+    await task.teach(
+        change_price("Blue Kettle", "19", ("#note", "Spring")),
+        "Change the price of Blue Kettle to 19, noting Spring",
+    )
+    shop.fields = lambda product: field("Price", f"value={product['price']}")
+    shop.buttons, shop.action = "<button>Next</button>", "/second"
+    site.route(
+        "/second",
+        lambda request: (
+            f"<h1>{shop.names[request.fields['id']]}</h1>"
+            + form("".join(hidden(*pair) for pair in request.fields.items()) + field("Note"))
+        ),
+    )
+
+    async def script(page):
+        await press(page, "Next")
+        await page.get_by_label("Note").wait_for()
+
+    await show(task, script, values=LAMP | {"note": "Summer"})
+    await task.finishes(**MUG, note="Winter")
+    assert saved(site, "price", "note") == [("12", "7", "Summer"), ("13", "9", "Winter")]
+
+
+async def test_a_field_on_another_page_takes_the_same_parameter(site, shop, taught):
+    shop.fields, shop.buttons = lambda product: f"<a href=/pricing?id={product['id']}>Money</a>", ""
+    site.route(
+        "/pricing",
+        lambda request: (
+            f"<h1>{shop.names[request.fields['id']]}</h1>"
+            + form(
+                hidden("id", request.fields["id"]) + field("Net amount", "value=5", "net"),
+                "<button>Apply</button>",
+            )
+        ),
+    )
+
+    async def script(page):
+        await follow(page, "Money")
+        await type_into(page, "#net", "7")
+        await save(page, "Apply")
+
+    await show(taught, script)
+    await taught.finishes(**MUG)
+    assert saved(site, "net") == [("12", "7"), ("13", "9")]
+
+
+async def test_another_value_than_the_runs_changes_nothing_and_is_not_done(site, shop, taught):
+    async def script(page):
+        await type_into(page, "#price", "99")
+        await types_reason(page)
+        await save(page)
+
+    shop.add_field("Reason", "required")
+    assert await show(taught, script, ends="failed") == []
+    assert '"99"' in taught.result.message and "POST /save" in taught.result.message
+    assert taught.so.home.library.versions(taught.name) == []
+
+
+async def test_another_record_than_the_runs_never_enters_the_recipe(site, shop, taught):
+    values = {"product": "Desk Lump", "price": "7"}
+    assert await show(taught, lambda page: follow(page, "Red Mug"), ends="stopped", values=values) == []
+    assert site.saved == [] and taught.so.home.library.versions(taught.name) == []
+
+
+async def test_a_change_that_is_not_kept_lets_the_run_stop(site, shop, taught):
+    shop.add_field("Reason", "required")
+    await show(taught, types_reason, keeping=None, ends="stopped")
+    assert site.saved == [] and taught.so.home.library.versions(taught.name) == []
+
+
+async def test_a_later_showing_does_not_repeat_the_commit_before_the_stop(site, shop, task):
+    label = {"extra": ""}
+    site.route(
+        "/label",
+        lambda request: (
+            f"<h1>{shop.names[request.fields['id']]}</h1><p role=status>Price changed.</p>"
+            + form(
+                hidden("id", request.fields["id"]) + field("Copies") + label["extra"],
+                "<button>Print</button>",
+                "/print",
+            )
+        ),
+    )
+    site.route(
+        "/save", lambda request: (shop.store(request), redirect(f"/label?id={request.fields['id']}"))[1]
+    )
+    site.route("/print", site.store)
+
+    async def script(page):
+        await follow(page, "Blue Kettle")
+        await type_into(page, "#price", "19")
+        await press(page, "Save")
+        await see(page, "Price changed.")
+        await type_into(page, "#copies", "30")
+        await save(page, "Print")
+
+    await task.teach(script, "Change the price of Blue Kettle to 19 and print 30 labels", writes=2)
+    label["extra"] = field("Reason", "required")
+    await show(task, types_reason, values=LAMP | {"copies": "4"})
+    assert task.stopped.status == "failed"
+    assert saved(site, "price", "copies", "reason") == [("12", "7", None, None), ("12", None, "4", "Sale")]
+
+
+async def test_a_task_that_was_done_since_is_only_rehearsed(site, shop, taught):
+    shop.add_field("Reason", "required")
+    stopped = await taught.stops(**LAMP)
+    await show(taught, types_reason)
+    again = await taught.so.show_me(stopped.id, script=types_reason)
+    assert again.dry_run and len(site.saved) == 1
+
+
+async def test_a_change_inside_a_loop_serves_its_later_passes(site, shop, task):
+    async def script(page):
+        for product in ("Blue Kettle", "Stapler"):
+            await change_price(product, "19")(page)
+            await follow(page, "Home")
+
+    await task.teach(script, "Set the price of Blue Kettle and Stapler to 19", writes=2)
+    [products] = [name for name, param in task.lesson.recipe.params.items() if param.type == "list"]
+    shop.add_field("Reason", "required")
+    await show(task, types_reason, values={products: ["Desk Lamp", "Red Mug"], "price": "7"})
+    assert saved(site, "price", "reason") == [("12", "7", "Sale"), ("13", "7", "Sale")]
