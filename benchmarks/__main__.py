@@ -37,6 +37,7 @@ def parser() -> argparse.ArgumentParser:
     add("--keep", type=Path, metavar="DIR", help="keep each home, as DIR/APP/TASK/{taught,CASE}")
     add("--reuse", action="store_true", help="do not teach again what --keep's folder already holds")
     add("--after", type=Path, metavar="FILE", help="only the cases of these results that wanted a model")
+    add("--mend", action="store_true", help="after a miss, show it once and run it with other values")
     add("--jobs", type=int, default=1, help="apps to run at once")
     return parser
 
@@ -85,7 +86,9 @@ def main() -> None:
     tools = ("showonce", "script") if arguments.tool == "both" else (arguments.tool,)
     with tempfile.TemporaryDirectory(prefix="bench-homes-") as scratch:
         folder = (arguments.keep or Path(scratch)).resolve()
-        options = Options(tools, arguments.model, folder, bool(arguments.keep), arguments.reuse)
+        options = Options(
+            tools, arguments.model, folder, bool(arguments.keep), arguments.reuse, arguments.mend
+        )
         with ProcessPoolExecutor(arguments.jobs) as pool:
             each = pool.map if arguments.jobs > 1 else map
             verdicts = [v for own in each(run_app, apps, repeat(arguments), repeat(options)) for v in own]

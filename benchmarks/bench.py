@@ -13,7 +13,7 @@ from .apps import App
 from .apps.base import Release
 from .cases import Case, Claim, Verdict, judge
 from .content import Snapshot, diff
-from .hands import Manner
+from .hands import Manner, manner
 from .players import Pupil, launch, play
 from .proxy import Interference, Proxy
 from .report import line
@@ -27,6 +27,7 @@ class Options:
     folder: Path
     keep: bool
     reuse: bool
+    mend: bool
 
 
 class Bench:
@@ -37,6 +38,7 @@ class Bench:
         self._apps: dict[Release, App] = {}
         self._browser: Browser | None = None
         self._controls: dict[str, list[mutations.Control]] = {}
+        self._before: Snapshot = {}  # the last run
         self._healthy: dict[str, dict[str, float]] = {}
 
     async def __aenter__(self) -> Self:
@@ -110,6 +112,8 @@ class Bench:
             return [judge(case, "showonce", Claim("error", trouble), [], sprung=False)]
         home = self.pupil.fresh_home(case)
         first = await self._replay(case, home)
+        if self.options.mend and not first.right:
+            return [first, *await self._mend(case, home, first)]
         if case.suite == "newer" and first.right:
             return [first, await self._replay(replace(case, kind="again"), home)]
         if case.suite == "changes" and first.right and first.claim.repaired_steps:
@@ -117,8 +121,25 @@ class Bench:
             first.extra_seconds = [taken[s] - healthy[s] for s in first.claim.repaired_steps if s in healthy]
         return [first]
 
+    async def _mend(self, case: Case, home: Path, first: Verdict) -> list[Verdict]:
+        """One showing, with the values that missed, and then a run with others."""
+        showing, later = (replace(case, suite=suite) for suite in ("showing", "mended"))
+        missed = first.claim
+        if missed.status == "in_doubt" and not first.changes:
+            missed = self.pupil.find_unsaved(home, missed)
+        watch = mutations.follower(await self.controls(case)) if case.mutation else None
+        before = await self.arrange(case) if not (missed.run and missed.status == "failed") else self._before
+        token = manner.set(Manner(recorded=True, watch=watch))
+        try:
+            claim = await self.pupil.show(case, home, self.proxy.url, missed)
+        finally:
+            manner.reset(token)
+        shown = [await self.verdict(showing, "showonce", claim, before)] if claim else []
+        values = next(one for one in case.task.others if one != case.values)
+        return [*shown, await self._replay(replace(later, values=values), home)]
+
     async def _replay(self, case: Case, home: Path) -> Verdict:
-        before = await self.arrange(case)
+        before = self._before = await self.arrange(case)
         claim = await self.pupil.run(case, home, self.proxy.url, self.moved)
         return await self.verdict(case, "showonce", claim, before)
 

@@ -8,7 +8,7 @@ from .apps import App
 from .apps.base import Release
 from .content import Change, is_exactly, unexplained
 from .proxy import Fault, Interference
-from .tasks.task import Task, Values
+from .tasks.task import Gestures, Task, Values
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Case:
     fault_at: str = ""
     delay: float = 0  # seconds that the fault adds, and a script is given on top of its timeout
     mutation: dict[str, Any] | None = None  # what mutations.js does to the pages
+    rest: Gestures | None = None  # what a person does where a run stops; else the whole task, from its start
 
     @property
     def label(self) -> str:
@@ -46,6 +47,7 @@ class Claim:
 
     status: str
     message: str = ""
+    run: str = ""  # its id, if a person could show it the way on
     checked: bool = False
     outputs: dict[str, Any] = field(default_factory=dict)
     model_calls: int = 0

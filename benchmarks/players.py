@@ -8,12 +8,14 @@ import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from playwright.async_api import Browser, Error, Page, Playwright
-from showonce.app import Showonce
+from showonce.app import RunResult, Showonce
 from showonce.browser.browsers import Browsers
 from showonce.models.chat.gateway import Gateway
+from showonce.scheduler.queue.queue import Queue
 from showonce.store.home import Home
 
 from .cases import Case, Claim
@@ -143,9 +145,45 @@ class Pupil:
                 result = await asyncio.wait_for(running, RUN_SECONDS)
         except Exception as error:  # noqa: BLE001  # a crash is a result
             return Claim("error", _describe(error))
+        return self._claim_of(result)
+
+    async def show(self, case: Case, home: Path, site: str, missed: Claim) -> Claim | None:
+        """One showing: where the run stopped or, if it did not stop, as another example. None for that."""
+        task = case.task
+
+        async def from_the_start(page: Page) -> None:
+            await page.goto(site + task.start)
+            await task.gestures(page, case.values)
+
+        async def the_rest(page: Page) -> None:
+            page.set_default_timeout(PERSON_TIMEOUT)
+            await (case.rest(page, case.values) if case.rest else from_the_start(page))
+
+        try:
+            with self._at(home, with_model=False) as showonce:
+                async with asyncio.timeout(RUN_SECONDS):
+                    if missed.run:
+                        return self._claim_of(await showonce.show_me(missed.run, script=the_rest))
+                    said, script = (
+                        replace(task, shown=case.values).said,
+                        partial(task.demonstrate, values=case.values),
+                    )
+                    await showonce.teach(task.name, site + task.start, said, also=True, script=script)
+        except Exception as error:  # noqa: BLE001  # a crash is a result
+            return Claim("error", _describe(error))
+        return None
+
+    def find_unsaved(self, home: Path, claim: Claim) -> Claim:
+        """As a person does who looks in the app after a run in doubt, and finds nothing."""
+        with self._at(home, with_model=False) as showonce:
+            [run] = showonce.home.history.list(limit=1)
+            return replace(claim, run=Queue(showonce.home).resolve(run.id, saved=False).id)
+
+    def _claim_of(self, result: RunResult) -> Claim:
         return Claim(
             status=result.status,
             message=result.message,
+            run=result.id * result.can_be_shown,
             checked=result.checked,
             outputs=result.outputs,
             model_calls=result.model_calls,
