@@ -25,7 +25,7 @@ class Param(Strict):
     type: ParamType = "text"
     description: str | None = None
     example: str | list[str] | None = Field(
-        default=None, description="What was demonstrated. Never used in a run."
+        default=None, description="What was demonstrated. No run uses it unasked."
     )
     default: str | list[str] | None = Field(
         default=None, description="Used when no value is given; else required."

@@ -36,7 +36,7 @@ from .watching import watch
 MAX_QUESTIONS = 3
 MAX_DIFFERENCES = 12
 SHOWN_LENGTH = 200
-ACCEPT_IT = "; run it once at a terminal to accept that, or teach it again"
+ACCEPT_IT = "; run it once at a terminal to accept that"
 
 
 async def prepare(turn: Turn) -> None:

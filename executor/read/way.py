@@ -69,7 +69,7 @@ async def _is_accepted(substitute: Turn, reading: Turn) -> bool:
     if not (
         person and await person.confirm(run.redact(f"Step {reading.report.number}: {reason}. Go ahead?"))
     ):
-        raise Stop(reason, "not_found", "; run it once at a terminal to accept that, or teach it again")
+        raise Stop(reason, "not_found", "; run it once at a terminal to accept that")
     if action:
         run.repairs.add(substitute, "person", action)
     return True

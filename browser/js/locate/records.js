@@ -144,9 +144,13 @@ export function recordMates({ column, fingerprint, role, row }) {
 
 /** The names in the list that a record would stand in, if that can be told. @param {Query} query */
 export function recordNames(query) {
-  const isKnown = query.column !== null || (query.fingerprint?.key && slotMates(query.fingerprint.key.slot).length);
+  const isKnown =
+    query.column !== null || (query.fingerprint?.key && slotMates(query.fingerprint.key.slot).length);
   const byText = !!query.row || query.role === "text" || query.column !== null;
-  return (isKnown ? recordMates(query) : []).slice(0, MAX_NAMES).map(byText ? leafText : nameOf).filter(Boolean);
+  return (isKnown ? recordMates(query) : [])
+    .slice(0, MAX_NAMES)
+    .map(byText ? leafText : nameOf)
+    .filter(Boolean);
 }
 
 /** The row that a name belongs to. @param {El} leaf @param {KeyFingerprint | undefined} key @returns {El} */

@@ -8,6 +8,7 @@ from showonce.app import Showonce
 from showonce.app.demo.shop import PASSWORD, USERNAME, Shop
 from showonce.app.demo.site import serve
 from showonce.app.demo.tour import demonstrate
+from showonce.app.queueing.schedules import prepare, schedules_of
 
 pytestmark = pytest.mark.slow
 
@@ -89,3 +90,18 @@ def test_an_imported_recording_runs_with_a_new_value(cli, shop, site, tmp_path):
     assert cli("run", "lamp", "price=6", "category=Garden", "--json").json["status"] == "done"
     [lamp] = [product for product in shop.products() if product.name == "Desk Lamp"]
     assert (lamp.category, lamp.price) == ("Garden", "6.00")
+
+
+def test_check_names_the_broken_step_saves_nothing_and_can_be_scheduled(cli, home, shop, taught):
+    before = shop.prices()
+    assert cli("check").code == 0
+    text = home.library.text("change-price")
+    home.library.revise("change-price", text, text.replace("Price", "Wholesale discount"))
+    outcome = cli("check", "change-price", "--json")
+    [found] = outcome.json["recipes"]
+    assert (outcome.code, found["health"]) == (3, "broken") and f"Step {found['step']} of" in found["message"]
+    assert cli("check", "no-such-recipe").code == 2
+    assert cli("check", "--cron", "daily at 6", "--json").json["name"] == "check"
+    [payload] = prepare(home, schedules_of(home).get("check").schedule)
+    assert (payload.recipe, payload.dry_run, payload.is_check) == ("change-price", True, True)
+    assert shop.prices() == before

@@ -19,7 +19,10 @@ export function healthNotice(health) {
   const run = link(url`#/runs/${health.run}`, time(health.at));
   if (health.state === "healthy") return h("p", "muted", healthBadge(health), " as of ", run);
   const mend = health.showable && h("div", "row", showMe({ id: health.run }));
-  return notice("error", h("div", "stack", h("p", "", "Broken as of ", run, ". ", message(health.message)), mend));
+  return notice(
+    "error",
+    h("div", "stack", h("p", "", "Broken as of ", run, ". ", message(health.message)), mend),
+  );
 }
 
 /** Of one recipe, or of every one. @param {string} [name] */

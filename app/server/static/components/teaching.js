@@ -44,7 +44,8 @@ export function teach(known, also = false) {
       again ? "The present recipe is kept as an earlier version." : "Such as change-price.",
     ),
   ];
-  const about = "Do the same task with other values. What differs becomes a parameter, and a field that you fill only now becomes optional.";
+  const about =
+    "Do the same task with other values. What differs becomes a parameter, and a field that you fill only now becomes optional.";
   const title = also ? "Show another example" : again ? "Teach it again" : "Teach a task";
   dialog(title, start, [also && h("p", "muted", about), fields], submit("Start"));
 }

@@ -8,7 +8,7 @@ import { badge, counted, link, message, notice, save, statusOf, table } from "..
 import { waysOn } from "../components/runs.js";
 import { api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
-import { paramsCard, stepsCard } from "../pages/recipe-editing.js";
+import { paramsCard, stepsCard } from "../components/recipe-editing.js";
 import { mountLive } from "./view.js";
 
 /** @import { Visit } from "../lib/page.js" */

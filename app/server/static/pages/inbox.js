@@ -17,7 +17,8 @@ export async function inboxPage(visit) {
   visit.poll(async () => JSON.stringify(await api("/api/inbox")) !== JSON.stringify(inbox));
   const top = heading("Inbox", { about: "What Showonce cannot settle by itself." });
   if (!inbox.count) {
-    const advice = "Runs that stopped or are in doubt, approvals, expired logins and new repairs appear here.";
+    const advice =
+      "Runs that stopped or are in doubt, approvals, expired logins and new repairs appear here.";
     return [top, empty("check", "Nothing needs you", advice)];
   }
   /** @param {string} id */
@@ -47,7 +48,12 @@ export async function inboxPage(visit) {
           "stack",
           runLine(run),
           h("p", "", message(withoutAdvice(run))),
-          h("div", "row", showMe(run), button("Dismiss", () => dismiss(run.id))),
+          h(
+            "div",
+            "row",
+            showMe(run),
+            button("Dismiss", () => dismiss(run.id)),
+          ),
         ),
     ],
     ["Approvals", "A workflow waits for your answer.", inbox.approvals, (one) => approvalItem(one, visit)],

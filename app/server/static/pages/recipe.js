@@ -22,7 +22,7 @@ import { startSession } from "../components/sessions.js";
 import { teach } from "../components/teaching.js";
 import { api, url } from "../lib/api.js";
 import { fill, h, icon } from "../lib/dom.js";
-import { paramsCard, stepsCard, wordsCard } from "./recipe-editing.js";
+import { paramsCard, stepsCard, wordsCard } from "../components/recipe-editing.js";
 import { sheetTab } from "./sheet.js";
 
 /** @import { Submit } from "../components/forms.js" */

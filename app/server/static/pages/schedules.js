@@ -63,7 +63,9 @@ function scheduleCard(schedule, visit) {
       "p",
       "",
       call.is_check && "A check of ",
-      call.recipe ? link(url`#/${call.is_workflow ? "workflows" : "recipes"}/${call.recipe}`, call.recipe) : "every recipe",
+      call.recipe
+        ? link(url`#/${call.is_workflow ? "workflows" : "recipes"}/${call.recipe}`, call.recipe)
+        : "every recipe",
       " ",
       !call.is_workflow && inBrief(call.params),
       call.rows && ` for each row of ${call.rows}`,
@@ -143,7 +145,9 @@ async function addSchedule(visit) {
     const rows = file.files?.[0] && (await blaming("rows", upload(file.files[0])));
     const what = recipe.startsWith(WORKFLOW)
       ? { workflow: recipe.slice(WORKFLOW.length), input: await params.read() }
-      : recipe === CHECK ? { check: true } : { recipe, params: await params.read(), rows, repeat: rows && again ? "again" : null };
+      : recipe === CHECK
+        ? { check: true }
+        : { recipe, params: await params.read(), rows, repeat: rows && again ? "again" : null };
     const schedule = { ...what, when, tz, name, catch_up, canary: Boolean(canary) };
     toast(`Added ${(await api("/api/schedules", "POST", schedule)).name}.`);
     await visit.refresh();

@@ -1,6 +1,6 @@
 // A recipe's steps, parameters and sentences, each with the dialog that edits it.
 
-import { namingDependants } from "../components/changes.js";
+import { namingDependants } from "./changes.js";
 import {
   area,
   blaming,
@@ -12,13 +12,13 @@ import {
   select,
   submit,
   tick,
-} from "../components/forms.js";
-import { labelOf, linesOf } from "../components/params.js";
-import { badge, card, notice, picture, shown, toast, withHoles } from "../components/parts.js";
+} from "./forms.js";
+import { labelOf, linesOf } from "./params.js";
+import { badge, card, notice, picture, shown, toast, withHoles } from "./parts.js";
 import { api, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 
-/** @import { Submit } from "../components/forms.js" */
+/** @import { Submit } from "./forms.js" */
 /** @import { Visit } from "../lib/page.js" */
 
 /** @typedef {(change: object, blamed?: string) => Promise<void>} Apply */
@@ -133,15 +133,19 @@ function stepItem(step, apply, conceal) {
 function corrections(step, name, apply) {
   const { number } = step;
   /** @param {string} label @param {object} change */
-  const say = (label, change) => button(label, () => apply({ number, ...change }), "quiet small", `${label} (${name})`);
+  const say = (label, change) =>
+    button(label, () => apply({ number, ...change }), "quiet small", `${label} (${name})`);
   const acts = !("address" in step.parts && number === 1);
   const ways = [
     step.fixed && say("This should vary", { edit: "vary" }),
     step.varies && say("This is always the same", { edit: "same" }),
-    step.can_save && say(step.commit ? "This does not save" : "This step saves", { edit: "step", commit: !step.commit }),
+    step.can_save &&
+      say(step.commit ? "This does not save" : "This step saves", { edit: "step", commit: !step.commit }),
     acts && say("Skip this", { edit: "remove_step" }),
   ];
-  const rows = step.row_names.map((/** @type {string} */ text) => say(`“${text}” is the row’s name`, { edit: "row_name", column: text }));
+  const rows = step.row_names.map((/** @type {string} */ text) =>
+    say(`“${text}” is the row’s name`, { edit: "row_name", column: text }),
+  );
   return acts && h("div", "row corrections", ways, rows.slice(0, ROW_NAMES_SHOWN));
 }
 
