@@ -13,6 +13,7 @@ from .apps import App
 from .apps.base import Release
 from .cases import Case, Claim, Verdict, judge
 from .content import Snapshot, diff
+from .flows.flow import Flow
 from .hands import Manner, manner
 from .players import Pupil, launch, play
 from .proxy import Interference, Proxy
@@ -102,8 +103,9 @@ class Bench:
         watch = mutations.follower(await self.controls(case)) if knowing else None
         picture = self.options.folder / self.name / f"{case.task.name}-{case.kind}{case.number}-{tool}.png"
         how = Manner(person=tool == "person" and not knowing, watch=watch)
+        played = case.rehearsal() if tool == "person" and isinstance(case, Flow) else case
         claim = await play(
-            await self.browser(), self.proxy, case, how, picture if self.options.keep else None
+            await self.browser(), self.proxy, played, how, picture if self.options.keep else None
         )
         return [await self.verdict(case, tool, claim, before)]
 

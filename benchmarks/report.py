@@ -47,7 +47,7 @@ def summary(verdicts: list[Verdict]) -> str:
         again = [verdict for verdict in own if verdict.kind == "again"]
         first = [verdict for verdict in own if verdict.kind != "again"]
         groups = _grouped(first, lambda verdict: verdict.app)
-        if suite in ("traps", "changes"):
+        if suite in ("traps", "changes", "flows"):
             groups |= dict(sorted(_grouped(first, lambda verdict: verdict.kind).items()))
         groups["all"] = first
         if suite == "newer":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import ladder
+from . import flows, ladder
 from .apps import APPS as TUNED_APPS
 from .cases import Case
 from .changes import changes
@@ -27,12 +27,13 @@ def newer() -> list[Case]:
     return [Case("newer", task, task.others[0], number=1, release="new") for task in TASKS]
 
 
-APPS = TUNED_APPS | ladder.APPS
+APPS = TUNED_APPS | ladder.APPS | flows.APPS
 SUITES: dict[str, Callable[[], list[Case]]] = {
     "ladder": lambda: _with_new_values("ladder", ladder.TASKS),
     "real": real,
     "traps": traps,
     "newer": newer,
     "changes": changes,
+    "flows": flows.flows,
     "shown": demonstrations,
 }
