@@ -27,7 +27,7 @@ from .gestures.merge import Gesture, merge
 from .gestures.tidy import tidy
 from .params.clicked_values import could_be_values, parts_of
 from .params.parameters import Parameters
-from .params.sentence import Sentence, whole_token
+from .params.sentence import Sentence, unsigned, whole_token
 from .steps.loops import listed_params, row_of, with_loops
 from .steps.ordinals import count_out, note_pages, without_paging
 from .steps.writer import StepWriter
@@ -183,7 +183,7 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
         event = gesture.event
         if gesture.kind in ("fill", "slide") and not secrecy(gesture):
             added = event.value.removeprefix(event.before).removesuffix(event.before).strip()
-            seen += [event.value, re.sub(r"\.[a-z]{1,5}$", "", event.value), added]
+            seen += [event.value, re.sub(r"\.[a-z]{1,5}$", "", event.value), added, unsigned(added)]
             seen += sentence.values_within(added)
             seen += [edit.old.strip(), edit.new.strip()] if (edit := event.edit) else []
         seen += [
@@ -233,6 +233,7 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
     ]
     for mention in filter(None, map(parameters.mention_of, entered + chosen)):
         mention.entered = True
+    parameters.forget_field_names(chosen, labels)
     parameters.forget_common_nouns([one.element for one in gestures if one.element])
     return parameters
 

@@ -87,6 +87,12 @@ def is_id_of(text: str, ids: list[str]) -> bool:
     )
 
 
+def listed_ids(text: str, ids: list[str]) -> list[str]:
+    """A list has a line for each record, or commas between them."""
+    lines = text.split("\n")
+    return [part for line in lines for part in ([line] if is_id_of(line, ids) else line.split(",")) if part]
+
+
 def _with_lists_joined(parts: dict[str, str], sources: Sources) -> dict[str, str]:
     """The rows that were ticked, the options chosen and the paragraphs typed are each one field."""
     for family, names in families(parts).items():
@@ -136,7 +142,7 @@ def _of_act(name: str, text: str, act: Act, sources: Sources, *, is_own: bool) -
 def _as_record(name: str, text: str, act: Act, sources: Sources) -> Origin | None:
     if act.record is None:
         return None
-    lines = text.split("\n") if act.ticked else [text]
+    lines = _ticked_rows(text, act, sources) if act.ticked else [text]
     slots = (slot for slot, ids in sources.ids_of(act).items() if any(is_id_of(line, ids) for line in lines))
     # The row's other cells name it only by chance, unless they look like a code.
     is_code = len(text) >= NO_COINCIDENCE and re.search(r"\d", text)
@@ -147,6 +153,14 @@ def _as_record(name: str, text: str, act: Act, sources: Sources) -> Origin | Non
     )
     is_in_path = act.picks and is_path and act.record in filter(None, text.split("/"))
     return Origin(step=act.step, slot="name", spelling="within") if is_in_path else None
+
+
+def _ticked_rows(text: str, act: Act, sources: Sources) -> list[str]:
+    """Numbers with commas between them are records only if each is one that was ticked."""
+    ticks = [one for one in sources.acts if one.ticked and one.in_row] if act.in_row and "," in text else []
+    ids = [id for one in ticks for found in sources.ids_of(one).values() for id in found]
+    parts = listed_ids(text, ids)
+    return parts if parts and all(is_id_of(part, ids) for part in parts) else text.split("\n")
 
 
 def _as_tick(name: str, text: str, act: Act, sources: Sources, is_own: bool) -> Origin | None:

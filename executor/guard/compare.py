@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...browser.network.bodies import family_of, key_of
 from ...browser.network.request import CREDENTIAL, Request, holds_value
-from ...browser.provenance.fields import KEPT_TEXT, families, is_id_of, list_of
+from ...browser.provenance.fields import KEPT_TEXT, families, is_id_of, list_of, listed_ids
 from ...browser.provenance.sources import Act, Sources
 from ...browser.provenance.spelling import (
     digest,
@@ -193,7 +193,7 @@ class _Comparison:
                 return fold(act.record or "") in fold(sent).split("/")
             ids = self._ids(origin, act)
             return (
-                any(is_id_of(line, ids) for line in sent.split("\n"))
+                any(is_id_of(line, ids) for line in listed_ids(sent, ids))
                 != (act.ticked is False and not act.in_row)
                 or not ids
             )
@@ -309,7 +309,7 @@ class _Comparison:
                 )
             elif not origin.is_entry and act.in_row and act.ticked:
                 ids = [id for how, one in given for id in self._ids(how, one)]
-                if strays := [line for line in sent.split("\n") if not is_id_of(line, ids)]:
+                if strays := [line for line in listed_ids(sent, ids) if not is_id_of(line, ids)]:
                     yield Finding(
                         "wrong", field.name, "only the rows that were ticked", f"also {', '.join(strays)}"
                     )

@@ -116,9 +116,7 @@ class Stored:
         if altered := next((one for one in rest if "altered" in one.seen), None):
             said = f'"{altered.seen["altered"][:QUOTED]}" in place of "{altered.value}"'
             return ReadBack("altered", said, bool(self.pick or held) or self._shows_data(altered))
-        is_edit = bool(self.pick) or any(
-            one.act.context.held for one in self.entries if one.act.kind == "fill"
-        )
+        is_edit = bool(self.pick) or self._edits_one_form()
         # A field that is blank again, beside others that were stored, may be one for a comment.
         if old := [one for one in rest if "old" in one.seen and is_edit and (one.seen["old"] or not held)]:
             detail = f'{old[0].act.context.name or "the field"} is still "{old[0].seen["old"][:QUOTED]}"'
@@ -128,6 +126,12 @@ class Stored:
             return ReadBack("unchanged", f'it does not show "{lost.value}"') if is_due else ReadBack("unseen")
         is_new = any(fold(one.seen["same"]) != fold(one.act.context.held) for one in held)
         return ReadBack("holds" if is_new or (held and not rest and is_edit) else "unseen")
+
+    def _edits_one_form(self) -> bool:
+        """A form for new records has defaults too, but is blank again where the app shows what it stored."""
+        typed = [one for one in self.entries if one.act.kind == "fill"]
+        moved_on = [one for one in typed if "same" in one.seen and one.seen.get("old") == ""]
+        return any(one.act.context.held for one in typed) and 2 * len(moved_on) <= len(typed)
 
     def _shows_data(self, entry: Entry) -> bool:
         """A field that opens with the same text for every record shows nothing stored."""

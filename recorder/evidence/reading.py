@@ -1,6 +1,9 @@
 """The evidence that a request which may write only read: what it brought, and what was done with that."""
 
-from ...browser.network.request import Request
+from urllib.parse import parse_qsl, urlsplit
+
+from ...browser.network.request import Request, endpoint_of
+from ...browser.provenance.spelling import is_token
 from ...browser.provenance.views import cells_of
 from ...browser.vocabulary import actions_in, grave_actions_in, names_a_write, sounds_like_success
 from ...recipes.values import fold
@@ -8,6 +11,7 @@ from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
 
 LOOK_AHEAD = 3  # gestures between asking for a list and using it
+MIN_QUERY = 3  # values; a save may be sent on with its new name, or two
 _LEADING_ROLES = ("link", "tab", "treeitem", "menuitem", "text", "row", "element")
 
 
@@ -34,6 +38,30 @@ def fills_results(request: Request, gesture: Gesture, taught: Taught) -> bool:
     is_named = "search" in actions_in(entry.label) | actions_in(gesture.label)
     return is_named or (
         bool(later) and not _only_grew(gesture, entry, typed) and (bool(matches) or entry.kind == "select")
+    )
+
+
+def becomes_query(request: Request, gesture: Gesture, taught: Taught) -> bool:
+    """A filter's form was sent on to its own address, which now holds its fields, and its list was used."""
+    is_used = any(one.kind in READS or taught.acts[one].record for one in taught.after(gesture)[:LOOK_AHEAD])
+    if not (request.redirects and is_used) or gesture.is_announced or grave_actions_in(gesture.label):
+        return False
+    address = request.redirects[-1]
+    asked = {text for _, text in parse_qsl(urlsplit(address).query)}
+    sent = {line for text in request.fields.values() for line in text.splitlines() if not is_token(line)}
+    kept = len(sent & asked)
+    return endpoint_of(address) == request.endpoint and kept >= MIN_QUERY and 2 * kept >= len(sent)
+
+
+def opens_form(request: Request, gesture: Gesture, taught: Taught) -> bool:
+    """A GET brought a form, which was filled in and sent to that same address."""
+    later = taught.after(gesture)
+    return (
+        not (request.redirects or gesture.is_announced)
+        and any(one.kind in (*ENTRIES, "upload") for one in later[:1])
+        and any(
+            sent.endpoint.rstrip("/") == request.endpoint.rstrip("/") for one in later for sent in one.sent
+        )
     )
 
 

@@ -19,9 +19,11 @@ from ...recipes.values import Value, fold
 from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
 from .reading import (
+    becomes_query,
     brings_form_back,
     fills_results,
     only_leads_on,
+    opens_form,
     opens_view,
     redraws_for_option,
     redraws_form,
@@ -162,7 +164,9 @@ class RequestPurposes:
         taught = self._taught
         if not request.may_write:
             return "write" if self._writes_by_get(request, gesture) else "read"
-        if gesture.of("download") or fills_results(request, gesture, taught):
+        if gesture.of("download") or any(
+            test(request, gesture, taught) for test in (fills_results, becomes_query)
+        ):
             return "read"
         holds_entry = any(
             one.is_entry
@@ -296,6 +300,7 @@ class RequestPurposes:
             or gesture.of("download")
             or gesture.sent
             or self._is_search(gesture)
+            or opens_form(request, gesture, self._taught)
         ):
             return False
         is_last, is_named = self._taught.ends_task(gesture), names_a_write(gesture.label)

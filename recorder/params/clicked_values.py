@@ -7,7 +7,7 @@ from ...browser.vocabulary import actions_in
 from ...recipes.target import RECORD_ROLES
 from ..capture.events import Described, RowText
 from .navigation import is_navigation
-from .sentence import Sentence
+from .sentence import Sentence, is_function_word, unsigned
 
 NEAR = 3  # ancestors up to which a text outside any list can still name the element's record
 PROSE_WORDS = 8  # a longer sentence beside a control is its instructions
@@ -67,7 +67,7 @@ def parts_of(text: str) -> list[str]:
     stem, code = re.sub(r"\.\w{1,5}$", "", text), re.sub(r"^\D{1,6}(?=\d{3,}$)", "", text)
     last = text.rpartition("/")[2] if re.fullmatch(r"[^\s/]+/[^\W\d][^\s/]*", text) else ""  # of owner/name
     details = [part.strip(" )>]") for part in DETAIL.split(text)[:2]]
-    return [part for part in dict.fromkeys([text, stem, code, text.lstrip("#@"), last, *details]) if part]
+    return [part for part in dict.fromkeys([text, stem, code, unsigned(text), last, *details]) if part]
 
 
 def with_details_free(before: str, name: str, after: str) -> str:
@@ -83,4 +83,4 @@ def _is_value(text: str, surely_data: bool, sentence: Sentence) -> bool:
     as_written = sentence.spells(text)
     if len(text.split()) <= 2 and actions_in(text):
         return surely_data and as_written
-    return surely_data or as_written
+    return (surely_data or as_written) and not is_function_word(text)

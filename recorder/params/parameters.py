@@ -16,7 +16,7 @@ from ...recipes.template import Hole, literal
 from ...recipes.values import Value, fold, show
 from ..capture.events import Described
 from .formats import date_form, output_as, param_for, written_as
-from .sentence import Sentence, Span, same_value, whole_token
+from .sentence import Sentence, Span, same_value, unsigned, whole_token
 
 _STATES = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 _CASE = re.compile(r"\b(upper|lower)[ -]?case\b", re.IGNORECASE)
@@ -84,6 +84,17 @@ class Parameters:
     def mention_of(self, text: str) -> Mention | None:
         return next((one for one in self.mentions if text.strip() and same_value(one.value, text)), None)
 
+    def signed_mention_of(self, text: str) -> Mention | None:
+        """The same with a sign before it, as "#17" is of 17."""
+        return self.mention_of(text) or self.mention_of(unsigned(text))
+
+    def forget_field_names(self, options: Collection[str], fields: Collection[str]) -> None:
+        """In "to the milestone 3.0", an option "Milestone" only chose the field that 3.0 went into."""
+        named = {letters(re.sub(r"\d", "", field)) for field in fields}
+        for mention in [one for one in self.mentions if one.value in options and not one.name]:
+            if letters(mention.value) in named and self._is_noun(mention, is_label=True):
+                self.mentions.remove(mention)
+
     def forget_common_nouns(self, used: Sequence[Described]) -> None:
         """In "Add the user Ann", "user" says what the value is, though a link or a label has it too."""
         labels = {
@@ -93,10 +104,12 @@ class Parameters:
             fold(row.text) for one in used for row in one.row_texts if one.is_field and row.text.islower()
         }
         for mention in [one for one in self.mentions if not (one.entered or one.name)]:
-            starts = [span.start for one in self.mentions if one is not mention for span in one.spans]
-            is_label = fold(mention.value) in labels
-            if all(self.sentence.is_noun_of(span, starts, is_label=is_label) for span in mention.spans):
+            if self._is_noun(mention, is_label=fold(mention.value) in labels):
                 self.mentions.remove(mention)
+
+    def _is_noun(self, mention: Mention, *, is_label: bool) -> bool:
+        starts = [span.start for one in self.mentions if one is not mention for span in one.spans]
+        return all(self.sentence.is_noun_of(span, starts, is_label=is_label) for span in mention.spans)
 
     def is_named(self, text: str) -> bool:
         return bool(self.mention_of(text) or self.mention_within(text))
@@ -106,8 +119,7 @@ class Parameters:
         inside = [
             one
             for one in self.mentions
-            if self._place_in(text, one)
-            and (len(one.value) >= MIN_EMBEDDED or (one.name and not one.read_at))
+            if self._place_in(text, one) and (_stands_out(one, text) or (one.name and not one.read_at))
         ]
         return max(inside, key=lambda one: len(one.value), default=None)
 
@@ -158,7 +170,7 @@ class Parameters:
             one
             for one in self.mentions
             if (suggestion or one.name in self.params or one.read_at)
-            and (len(one.value) >= MIN_EMBEDDED or (suggestion and one.name and not one.read_at))
+            and (_stands_out(one, text) or (suggestion and one.name and not one.read_at))
         ]
         for mention in sorted(usable, key=lambda one: -len(one.value)):
             if match := self._place_in(text, mention, in_address=suggestion is None):
@@ -302,3 +314,7 @@ class Parameters:
             self.mentions.append(mention)
         mention.fields.append(element.identity)
         return mention
+
+
+def _stands_out(mention: Mention, text: str) -> bool:
+    return len(mention.value) >= MIN_EMBEDDED or unsigned(text) == mention.value

@@ -21,6 +21,23 @@ _GERMAN = re.compile(
 _SAME_SCRIPT = re.compile("[ァ-ヺー]{2}|[一-鿿]{2}")
 _DAY = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _MARKUP = re.compile(r"[\n\"`\[\]{}<>|=*]|(?<!\w)'|'(?!\w)|(?<=[^\W\d]):")
+_FUNCTION_WORDS = (
+    "a",
+    "an",
+    "the",
+    "and",
+    "or",
+    "as",
+    "at",
+    "by",
+    "for",
+    "from",
+    "in",
+    "of",
+    "on",
+    "to",
+    "with",
+)
 MAX_SEARCHED = 2000  # characters
 _JOINING = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # Chinese and Japanese put no space round a word
 
@@ -41,6 +58,15 @@ def whole_token(text: str) -> re.Pattern[str]:
     before = rf"(?<!{_JOINING})(?<!{_JOINING}[.@/-])" if re.match(_JOINING, text.strip()) else ""
     after = rf"(?!{_JOINING})(?![.@/-]{_JOINING})(?!,\d)" if re.match(_JOINING, text.strip()[-1:]) else ""
     return re.compile(before + body + after, re.IGNORECASE)
+
+
+def unsigned(text: str) -> str:
+    """Without the sign that an app writes before a record's number or a person's name."""
+    return text.strip().lstrip("#@№ ")
+
+
+def is_function_word(text: str) -> bool:
+    return text in _FUNCTION_WORDS
 
 
 def same_value(left: str, right: str) -> bool:
@@ -150,7 +176,8 @@ class Sentence:
         )
         signs = (is_lower, _ARTICLE.search(before) is not None)
         names = any(start > span.end and _NAMING.fullmatch(self.text[span.end : start]) for start in starts)
-        return span.text.isalpha() and (is_property or (names and (any(signs) if is_label else all(signs))))
+        is_words = span.text.replace(" ", "").isalpha() if is_lower else span.text.isalpha()
+        return is_words and (is_property or (names and (any(signs) if is_label else all(signs))))
 
     def as_example(self, holes: dict[Span, Hole]) -> str:
         example, position = "", 0

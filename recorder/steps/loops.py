@@ -11,9 +11,11 @@ from ...recipes.errors import InputError
 from ...recipes.evidence import Evidence, RowCell, step_keys
 from ...recipes.recipe import Recipe
 from ...recipes.steps import walk
-from ...recipes.template import literal, placeholders, render
+from ...recipes.template import literal, placeholders, render, replace_holes
 from ...recipes.values import fold
 from ..capture.events import Brief, Described, Event
+from ..params.clicked_values import parts_of
+from ..params.sentence import Sentence
 
 _EVERY = re.compile(r"\b(all|every|each)\b", re.IGNORECASE)
 
@@ -61,11 +63,18 @@ def _one_more(
             None,
         )
         with suppress(InputError):  # the steps then stay as they were shown
-            if repeat.one_name and (where := _where(recipe, repeat)):
+            if repeat.one_name and not _are_singled_out(recipe, repeat) and (where := _where(recipe, repeat)):
                 return over_rows(recipe, evidence, repeat, where)
             if given or any(enumeration(repeat.names, example) for example in recipe.examples):
                 return over_list(_with_whole_list(recipe, repeat, events), evidence, repeat, given)
     return None
+
+
+def _are_singled_out(recipe: Recipe, repeat: Repeat) -> bool:
+    """A sentence that names one of the rows is not about all those that are like it."""
+    said = Sentence(replace_holes(next(iter(recipe.examples), ""), lambda _: "…"))
+    own = [cell.text for row in repeat.rows for cell in row if cell.source not in repeat.shared]
+    return len(repeat.rows) > 1 and any(said.spells(part) for text in own for part in parts_of(text))
 
 
 def _where(recipe: Recipe, repeat: Repeat) -> dict[str, str]:

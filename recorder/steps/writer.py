@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote_plus
 
-from ...browser.vocabulary import actions_in
+from ...browser.vocabulary import actions_in, words_of
 from ...recipes.evidence import Fingerprint
 from ...recipes.params import Param
 from ...recipes.recipe import origin_of
@@ -18,9 +18,11 @@ from ..gestures.login import Login, TypedSecret, secrecy
 from ..gestures.merge import Gesture
 from ..params.clicked_values import parts_of, with_details_free
 from ..params.parameters import Mention, Parameters
+from ..params.sentence import is_function_word
 from .reading import Readings
 from .targets import Named, Naming
 
+MAX_NAME_WORDS = 4
 LOOK_AHEAD = 3  # gestures between typing a search and clicking what it found
 
 
@@ -200,7 +202,7 @@ class StepWriter:
             return {"with": self._parameters.hole(record, record.value, noun)}
         if not place and (edit := self._edit(gesture)):
             return self._replacing(edit, element)
-        if (mention := self._parameters.mention_of(text)) and (
+        if (mention := self._parameters.signed_mention_of(text)) and (
             element.role == "searchbox" or "search" in actions_in(element.name)
         ):
             mention.searched = True
@@ -233,7 +235,7 @@ class StepWriter:
         is_labelled = (
             is_form and labels and not any(self._parameters.is_named(row.text) for row in field.row_texts)
         )
-        return labels[0] if is_labelled and any(map(str.isalpha, labels[0])) else field.name
+        return labels[0] if is_labelled and any(map(str.isalpha, labels[0])) else _short_name(field)
 
     def _added_text(self, gesture: Gesture) -> tuple[str, str | None]:
         """Text added to what a field held is not that text again: the next record holds another."""
@@ -349,7 +351,7 @@ class StepWriter:
             else next(filter(parameters.mention_of, parts_of(label)), None)
         )
         if not part:
-            return parameters.entered(label, element, element.name, "choice")
+            return parameters.entered(label, element, _short_name(element), "choice")
         before, _, after = label.partition(part)
         place = parts_of(label).index(part)
         options = [
@@ -409,6 +411,14 @@ class StepWriter:
                 typed[0], Described(id=question, role="textbox", name=question), question
             )
         return answer if kind == "alert" else {**answer, "asks": self._parameters.embedded(question)}
+
+
+def _short_name(field: Described) -> str:
+    """Its label, unless that is a hint or one word of a sentence, and the markup has a better one."""
+    words = [word for word in words_of(field.fingerprint.get("field", "")) if word.isalpha()]
+    is_hint = len(words_of(re.sub(r"\(.*?\)", "", field.name))) > MAX_NAME_WORDS
+    is_poor = is_hint or is_function_word(field.name)
+    return words[-1] if is_poor and words and len(words[-1]) > 2 else field.name
 
 
 def _count_fitting(template: str, field: Described) -> int:

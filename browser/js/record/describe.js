@@ -182,7 +182,8 @@ function rowTexts(el, card, twins = []) {
         : [],
     );
     for (const leaf of leaves) {
-      if (!inList && !holds(el, leaf) && (standsInProse(leaf) || inTableBeside(leaf, el))) continue;
+      if (!inList && !holds(el, leaf) && standsInProse(leaf)) continue;
+      if ((!inList || twins.length === 1) && inTableBeside(leaf, el)) continue;
       if (isInOtherMenu(leaf, el)) continue;
       if (seen.has(leaf) || !isShown(leaf) || editorOf(leaf)) continue;
       seen.add(leaf);
