@@ -25,6 +25,7 @@ _ORDINALS = (
 )  # fmt: skip
 _COUNTED = rf"[1-9]\d{{0,5}}(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}"
 ORDINAL = rf"(?:{_COUNTED})(?:(?:[ -](?:to|from))?[ -]last)?|last"
+_MOMENT = re.compile(r"(.*?\d)(?:t|,? (?:at |um )?)(\d\d?:\d\d(?: ?[ap]m)?|\d\d? ?[ap]m)")
 _NUMBER_PICTURE = re.compile(r"(?:#(.)##)?0(?:([.,])(0*)#?)?")
 DATE_FORMS = (
     "%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %B %Y",
@@ -90,6 +91,21 @@ def time_reading(text: str) -> str | None:
         except ValueError:
             continue
     return None
+
+
+def moment_readings(text: str) -> set[str]:
+    """Each day and time that the text can mean, as a browser's own field holds them."""
+    parts = _MOMENT.fullmatch(fold(text)) if len(text) < 40 else None
+    time = time_reading(parts[2]) if parts else None
+    return {f"{day.isoformat()}T{time}" for day in date_readings(parts[1])} if parts and time else set()
+
+
+def parse_moment(text: str) -> str:
+    readings = sorted(moment_readings(text))
+    if len(readings) != 1:
+        doubt = f"could be {' or '.join(readings)}" if readings else "is not a day and a time"
+        raise ValueError(f'"{text}" {doubt}; write it as YYYY-MM-DD HH:MM')
+    return readings[0]
 
 
 def parse_number(text: str) -> Decimal:

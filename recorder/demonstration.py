@@ -69,7 +69,9 @@ async def record(
     capture.note(tab, "open", url=brief.url, page="")
     drawing = None
     try:
-        if not within:
+        if within:
+            capture.note(tab, "navigated", url=brief.url)
+        else:
             await open_url(page, brief.url)
         if script is None:
             drawing = asyncio.create_task(bar.keep_drawn())

@@ -12,7 +12,15 @@ from ...browser.network.request import holds_value
 from ...browser.world import Element, Gone
 from ...recipes.steps import Fill
 from ...recipes.text_edits import places_of
-from ...recipes.values import bare_amount, date_readings, fold, number_readings, parse_date, time_reading
+from ...recipes.values import (
+    bare_amount,
+    date_readings,
+    fold,
+    number_readings,
+    parse_date,
+    parse_moment,
+    time_reading,
+)
 from ..errors import Missed, Stop
 from ..run import Turn
 from ..search.reachability import shielded_click
@@ -75,11 +83,7 @@ async def fill(turn: Turn) -> None:
     turn.act.texts, turn.act.adds = {"text": [text]}, bool(place)
     wanted = {"end": state["value"] + text, "start": text + state["value"], None: text}[place]
     if state["kind"] in _ASSIGNED:
-        wanted = (
-            _iso(text)
-            if state["kind"] == "date"
-            else (state["kind"] == "time" and time_reading(text)) or text
-        )
+        wanted = _as_assigned(state["kind"], text)
         turn.act.texts["text"].append(wanted)
         await element.call("assign", wanted)
     else:
@@ -135,9 +139,14 @@ def _mismatch(held: str, wanted: str) -> str:
     return f'the field holds "{held[:200]}" in place of "{wanted[:200]}"'
 
 
-def _iso(text: str) -> str:
+def _as_assigned(kind: str, text: str) -> str:
+    """The browser's own fields for days and times take one form alone."""
     try:
-        return parse_date(text).isoformat() if text else ""
+        if text and kind == "date":
+            return parse_date(text).isoformat()
+        if text and kind == "datetime-local" and not re.search(r"T\d\d:\d\d", text):
+            return parse_moment(text)
+        return (kind == "time" and time_reading(text)) or text
     except ValueError as error:
         raise Stop(str(error)) from None
 

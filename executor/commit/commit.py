@@ -26,6 +26,7 @@ from ..verdict.judge import TAKEN, Verdict, weigh
 from ..verdict.signs import Observed, Signs
 from ..waits import await_requests
 from . import entries
+from .folders import in_folder_of
 from .gaining import gain_evidence, relearn
 from .namesakes import require_no_namesake
 from .questions import answer_page, require_taught_question
@@ -52,6 +53,7 @@ async def prepare(turn: Turn) -> None:
     await note_setting(turn)
     if not turn.step.commit:
         return
+    turn.evidence = turn.evidence and in_folder_of(turn.evidence, turn.tab.page.url)
     await _require_fields(turn)
     await require_no_namesake(turn)
     await require_taught_question(turn)

@@ -198,7 +198,7 @@ async def _clear_way(lookup: Lookup, element: Element, aimed: dict[str, Any]) ->
 
 async def _close_popup(lookup: Lookup, cover: Element, element: Element) -> None:
     """A list in which several can be chosen stays open until one clicks beside it."""
-    is_list = await cover.call("inPopup")
+    is_list, in_dialog = await cover.call("isOpenList"), await element.call("inDialog")
     if (
         is_list
         and lookup.first_time("click beside")
@@ -207,7 +207,7 @@ async def _close_popup(lookup: Lookup, cover: Element, element: Element) -> None
         await click_aside(lookup.turn, Element(element.world, spot))
     elif lookup.first_time("escape"):
         await element.world.call("blurField")
-        if is_list or not await element.call("inDialog"):
+        if is_list or not in_dialog:
             await lookup.turn.tab.page.keyboard.press("Escape")
 
 

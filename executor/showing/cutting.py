@@ -8,7 +8,7 @@ from ...recipes.editing.edits import place_of
 from ...recipes.editing.forms import parts_of
 from ...recipes.editing.repeats import names_in
 from ...recipes.evidence import StepEvidence
-from ...recipes.revising.alignment import SAME, Leaf, leaves_of, likeness, matched, saves_alike
+from ...recipes.revising.alignment import SAME, Leaf, leaves_of, likeness, matched, saves_alike, shape_of
 from ...recipes.revising.splicing import Cut, fitness, pair_up
 from ...recipes.steps import Step, walk
 from ...recipes.template import placeholders, plain_text, render
@@ -34,6 +34,8 @@ async def cut_for(turn: Turn, showing: Showing, teacher: Teacher, reason: str, s
         cut.start, cut.stopped = at + 1, _as_it_went(turn, said)
     elif new and earlier and _was_held_at(turn, earlier[-1], new[0]):
         cut.start = at - 1
+    elif new and (back := _went_back_to(_leaves(run, earlier), new[0])):
+        cut.start = _index(siblings, back.top)
     old = _leaves(run, siblings[cut.start :])
     pairs = matched(pair_up(old, new))
     again = [
@@ -102,6 +104,16 @@ def _was_held_at(turn: Turn, step: Step, first: Leaf) -> bool:
     """The step before sent what may be a write, as when the question that it led to is gone."""
     is_held = any(one.step is step and request.may_write for one, request in turn.run.guard.held)
     return is_held and likeness(_leaves(turn.run, [step])[0], first) == SAME
+
+
+def _went_back_to(earlier: Sequence[Leaf], first: Leaf) -> Leaf | None:
+    """The person began by following a link again that the run had followed."""
+    to = (first.shown.led_to or first.shown.page) if first.step.kind == "click" else None
+    links = [one for one in earlier if to and one.shown.led_to and not one.is_nested]
+    again = (
+        one for one in links if likeness(one, first) == SAME and shape_of(one.shown.led_to) == shape_of(to)
+    )
+    return next(again, None)
 
 
 def _require_same_values(run: Run, pairs: Sequence[tuple[Leaf, Leaf]], showing: Showing) -> None:

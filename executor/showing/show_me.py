@@ -11,7 +11,7 @@ from ...recipes.params import bind
 from ...recipes.results import SHOWABLE
 from ...recipes.revising.evidence import last_id
 from ...recipes.revising.splicing import Cut, Spliced, saved_params, splice
-from ...recipes.steps import Step, walk
+from ...recipes.steps import ForEach, Step, walk
 from ...recipes.values import fold
 from ..errors import Doubt, DryRunEnd, Failed, Refused, StartOver, Stop
 from ..handover import can_start_over, writes_among
@@ -110,10 +110,15 @@ def _past(turn: Turn) -> Past:
     was_taken = any((one.request.status or 400) < 400 for one in turn.commit.released)
     acts = run.guard.sources().acts
     taken = [one for one in run.turns if one.act in acts]
+    loops = [one for one in spec.recipe.all_steps() if isinstance(one, ForEach)]
+    over = {one.item for one in loops} - {
+        one.item for one in loops if any(step is turn.step for step in walk(one.steps))
+    }
+    values = {name: value for name, value in run.values.items() if name.partition(".")[0] not in over}
     return Past(
         acts=[replace(act, is_commit=False) if act is turn.act and not was_taken else act for act in acts],
         requests=list(run.requests),
-        values={name: value for name, value in run.values.items() if not spec.is_secret(name)},
+        values={name: value for name, value in values.items() if not spec.is_secret(name)},
         entered=names_in([one.step for one in taken if one.act.enters]),
         picked=names_in([one.step for one in taken if one.act.picks and not one.act.enters]),
         last_id=last_id(spec.evidence),

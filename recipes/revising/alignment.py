@@ -163,7 +163,9 @@ def _is_same_control(old: Leaf, new: Leaf, first: Target, second: Target) -> boo
 
 def _is_of_a_kind(old: Leaf, new: Leaf, first: Target, second: Target) -> bool:
     """As two records are, or two tabs or options that stand side by side and lead the same way."""
-    if first.role != second.role or old.step.kind in ("fill", "select", "slide", "press", "upload"):
+    # A card is a link where its whole text is fixed, and a text where its title varies.
+    roles = [{one.step.action.role, (one.shown.element or {}).get("role")} - {None} for one in (old, new)]
+    if roles[0].isdisjoint(roles[1]) or old.step.kind in ("fill", "select", "slide", "press", "upload"):
         return False
     ways = [(shape_of(one.shown.page), shape_of(one.shown.led_to)) for one in (old, new)]
     if first.is_record or second.is_record:
@@ -171,7 +173,11 @@ def _is_of_a_kind(old: Leaf, new: Leaf, first: Target, second: Target) -> bool:
     beside = {fold(one.get("name", "")) for one in (old.shown.element or {}).get("others", [])}
     is_choice = first.role in _CHOICES and first.row is None
     is_one_place = bool(old.shown.led_to) and old.shown.led_to == new.shown.led_to
-    return is_choice and fold(second.name) in beside and ways[0] == ways[1] and not is_one_place
+    ends = [way[1].split("/") for way in ways]  # an address may spell out its record's name
+    is_same_way = (
+        len(ends[0]) == len(ends[1]) and sum(map(str.__ne__, *ends)) <= 1 and ways[0][0] == ways[1][0]
+    )
+    return is_choice and fold(second.name) in beside and is_same_way and not is_one_place
 
 
 def _is_same_operation(first: RecordedRequest, second: RecordedRequest) -> bool:

@@ -29,6 +29,7 @@ from .alignment import (
     with_moves,
 )
 from .evidence import last_id, renumber, with_earlier
+from .sentences import said_in
 from .sometimes import if_shown, is_interruption, with_conditions
 
 _NAMING = ("role", "name", "scope", "nth", "record", "value")
@@ -58,7 +59,8 @@ def values_shown(old: Edited, new: Edited) -> dict[str, str]:
                 values |= {name: one for name, one in (values_in(was, text) or {}).items() if "." not in name}
             elif text and text == fixed_text(after.step) and _differs(was, text, values):
                 name = free_name(recipe, label_for(after.step), "item")
-                values[name], recipe.params[name] = text, Param()
+                is_said = said_in(plain_text(was) or "", old[0]) not in ("", said_in(text, new[0]))
+                values[name], recipe.params[name] = (is_said and said_in(text, new[0])) or text, Param()
     return {name: text for name, text in values.items() if name in recipe.params}
 
 
@@ -148,7 +150,9 @@ def _share_params(draft: Draft, example: Draft, pairs: Sequence[Pair[Leaf]]) -> 
             elif (text := plain_text(was)) is not None:
                 for name, value in (values_in(now, text) or {}).items():
                     if param := example.recipe.params.get(name):
-                        (constants if _is_value_of(param, value) else varying).setdefault(name, value)
+                        is_card = value == text and before.step.kind == "click"
+                        was_value = (is_card and said_in(text, recipe)) or value
+                        (constants if _is_value_of(param, was_value) else varying).setdefault(name, was_value)
         if isinstance(ticked := getattr(before.step.action, "value", None), bool):
             for name in placeholders(str(getattr(after.step.action, "value", ""))):
                 value = str(ticked).lower()

@@ -1,6 +1,6 @@
 """The evidence that a request which may write only read: what it brought, and what was done with that."""
 
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ...browser.network.request import Request, endpoint_of
 from ...browser.provenance.spelling import is_token
@@ -156,6 +156,35 @@ def only_leads_on(request: Request, gesture: Gesture, taught: Taught) -> bool:
         gesture.kind == "click" and (after.kind in (*ENTRIES, *READS) or not was_there)
     )
     return (is_name or element.role == "tab") and opens and not is_announced
+
+
+def only_tells_address(request: Request, gesture: Gesture) -> bool:
+    """As one does that counts visits, or remembers the last page."""
+    texts, address = list(request.fields.values()), unquote(gesture.led_to or "")
+    return (
+        _has_arrived(request, gesture)
+        and bool(texts)
+        and all(len(text) > 1 and "/" in text and address.endswith(unquote(text)) for text in texts)
+    )
+
+
+def asks_about_listed(request: Request, gesture: Gesture) -> bool:
+    """A page that had just been opened loaded its records, and sent nothing but their ids."""
+    listed = {
+        text
+        for one in gesture.requests
+        if not one.may_write and one.finished and one.finished <= request.started + 0.05
+        for reply in one.replies
+        if reply.has_list
+        for text in reply.records
+    }
+    asked = set(map(fold, request.fields.values()))
+    return request.method == "POST" and _has_arrived(request, gesture) and len(asked) > 1 and asked <= listed
+
+
+def _has_arrived(request: Request, gesture: Gesture) -> bool:
+    """A save comes before the page that it leads to."""
+    return any(one.at <= request.started + 0.05 for one in gesture.of("navigated"))
 
 
 def _warns(gesture: Gesture) -> bool:

@@ -34,7 +34,8 @@ def add_setting(evidence: StepEvidence, gesture: Gesture, taught: Taught, parame
         return
     left = next((effect.left for effect in reversed(gesture.of("change")) if effect.left), None)
     is_unset = context.state in ("aria-pressed=false", "aria-checked=false")
-    if context.state and (left.state != context.state if left else is_unset):
+    is_contrary = context.state == "aria-expanded=true" and evidence.reveals  # it says that it is open
+    if context.state and not is_contrary and (left.state != context.state if left else is_unset):
         evidence.state = context.state
     elif (
         left

@@ -7,7 +7,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from urllib.parse import unquote
 
 from ...browser.network.request import CHANGING_METHODS, Request, endpoint_of
 from ...browser.provenance.operations import record
@@ -19,10 +18,12 @@ from ...recipes.values import Value, fold
 from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
 from .reading import (
+    asks_about_listed,
     becomes_query,
     brings_form_back,
     fills_results,
     only_leads_on,
+    only_tells_address,
     opens_form,
     opens_view,
     redraws_for_option,
@@ -153,7 +154,8 @@ class RequestPurposes:
             if (
                 gesture.kind in ("open", "go")
                 or on_new_page
-                or _only_tells_address(request, gesture)
+                or only_tells_address(request, gesture)
+                or (is_bare and asks_about_listed(request, gesture))
                 or (is_bare and request.started - asked_at > UNPROMPTED)
             ):
                 found.add(signature)
@@ -394,19 +396,6 @@ class RequestPurposes:
 
 def _field_names(request: Request) -> frozenset[str]:
     return frozenset(re.sub(r"\d+", "", name) for name in request.fields)
-
-
-def _only_tells_address(request: Request, gesture: Gesture) -> bool:
-    """As one does that counts visits, or remembers the last page."""
-    texts, address = list(request.fields.values()), unquote(gesture.led_to or "")
-    has_arrived = any(
-        one.at <= request.started + 0.05 for one in gesture.of("navigated")
-    )  # a save comes first
-    return (
-        has_arrived
-        and bool(texts)
-        and all(len(text) > 1 and "/" in text and address.endswith(unquote(text)) for text in texts)
-    )
 
 
 def _words(view: View) -> str:

@@ -33,6 +33,7 @@ class Mention:
     name: str | None = None
     fields: list[object] = field(default_factory=list)  # those that it was typed into
     names_record: bool = False
+    chosen_on: str = ""  # the endpoint of the page on which it last did
     entered: bool = False  # typed or selected, at any point
     searched: bool = False
     is_option: bool = False  # chosen from a field's own list

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...recipes.template import Hole, literal
-from ...recipes.values import bare_amount, date_readings, fold, number_readings, time_reading
+from ...recipes.values import bare_amount, date_readings, fold, moment_readings, number_readings, time_reading
 
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「((?:[^「」]|「[^「」]*」)+)」|(?<!\w)[\'‘]([^\'’]+)[\'’](?!\w)')
 _NUMBERS = re.compile(r"(?<![\d.,])\d+(?:,\d+){2,}(?![\d,]|\.\d)")
@@ -77,6 +77,8 @@ def same_value(left: str, right: str) -> bool:
     if not padded and number_readings(bare_amount(left)).keys() & number_readings(bare_amount(right)).keys():
         return True
     if date_readings(left).keys() & date_readings(right).keys():
+        return True
+    if moment_readings(left) & moment_readings(right):
         return True
     if ":" in left + right and time_reading(left) and time_reading(left) == time_reading(right):
         return True
@@ -150,9 +152,9 @@ class Sentence:
 
     @cached_property
     def _numeric_spans(self) -> list[Span]:
-        """Runs of up to four words that could be a number, a date or a phone number."""
+        """Runs of up to six words that could be a number, a date or a phone number."""
         words = list(re.finditer(r"[^\s\"“”'$€£¥]*[^\s\"“”'.,;:!?$€£¥%]", self.text))
-        runs = [(first.start(), last.end()) for at, first in enumerate(words) for last in words[at : at + 4]]
+        runs = [(first.start(), last.end()) for at, first in enumerate(words) for last in words[at : at + 6]]
         return [
             Span(start, end, self.text[start:end])
             for start, end in runs

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from ...browser.network.request import endpoint_of
 from ...browser.vocabulary import actions_in
 from ...recipes.evidence import Fingerprint
 from ...recipes.target import RECORD_ROLES, Scope, Target
@@ -33,6 +34,7 @@ class Naming:
     writes: bool  # using it sent something
     opens_editor: bool = False  # as a double click may, or a click before a choice
     chooser: str = ""  # the label of the list that it may be an option of
+    typed: Mention | None = None  # into it
 
     def named(self) -> Named:
         element = self.element
@@ -126,14 +128,18 @@ class Naming:
         is_own_label = element.is_field and fold(row.text).strip(" :*") == fold(element.name)
         if not mention or ((row.is_label or is_own_label) and not row.column and not row.inside):
             return None
+        is_row = row.key.get("rowTag") in _ROW_TAGS
+        # A lone field stands beside what it suggests, and a record's own page names it in many places.
+        is_suggested = element.is_field and mention is self.typed and not row.column
+        is_own_page = mention.chosen_on not in ("", endpoint_of(self.page)) and not (is_row or row.inside)
+        if element.twins == 1 and (is_suggested or is_own_page):
+            return None
         # A field nearby only shows what was chosen in it.
         is_shown_choice = mention.is_option and not (row.column or row.inside or element.in_popup)
         if is_shown_choice and element.twins == 1 and (element.is_field or not mention.searched):
             return None
         # "Delete Blue Kettle?" in a dialog only repeats a record that was chosen before.
-        if ((not exact and mention.names_record) or mention.is_label) and row.key.get(
-            "rowTag"
-        ) not in _ROW_TAGS:
+        if ((not exact and mention.names_record) or mention.is_label) and not is_row:
             return None
         # A value that is being entered names no record, unless a list was searched for it.
         from_list = mention.searched or element.in_popup or row.column or element.role == "option"
@@ -233,7 +239,7 @@ class Naming:
         )
 
     def _key_template(self, text: str, mention: Mention, column: str | None) -> str:
-        mention.names_record = True
+        mention.names_record, mention.chosen_on = True, endpoint_of(self.page)
         mention.is_option |= self.element.role == "option" or self.element.in_popup
         if self.parameters.mention_of(text) is mention:
             return self.parameters.hole(mention, text, self._noun(mention, column), kind="choice")

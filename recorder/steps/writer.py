@@ -90,13 +90,17 @@ class StepWriter:
         ):
             parameters.derive(text)
         counted = self._counted.get(gesture) if element is gesture.element else None
-        named = (
-            Named(counted, element.fingerprint)
-            if counted
-            else Naming(
-                element, parameters, gesture.page, writes, self._opens_editor(gesture), self._chooser(gesture)
-            ).named()
+        typed = parameters.mention_of(gesture.event.value) if gesture.kind == "fill" else None
+        naming = Naming(
+            element,
+            parameters,
+            gesture.page,
+            writes,
+            self._opens_editor(gesture),
+            self._chooser(gesture),
+            typed,
         )
+        named = Named(counted, element.fingerprint) if counted else naming.named()
         parameters.recall(gesture.began)
         if gesture.kind in ("click", "check") and gesture not in self._login.gestures:
             self._make_choosable(named.target, element, gesture)

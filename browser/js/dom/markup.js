@@ -117,5 +117,10 @@ export function tagPathOf(el) {
 /** Where the link around an element leads, with its ids left out. @param {El} el */
 export function routeAt(el) {
   const link = closest(el, "a[href]");
-  return link ? addressOf(link).split("?")[0].replace(/\d+/g, "0") : "";
+  return link ? withoutIds(addressOf(link).split("?")[0]) : "";
+}
+
+/** An id is a number, or a long run of letters and digits such as a UUID. @param {string} address */
+export function withoutIds(address) {
+  return address.replace(/\b(?=[a-f-]*\d)[\da-f][\da-f-]{7,}\b|\b(?=[a-z]*\d)[a-z\d]{16,}\b|\d+/gi, "0");
 }

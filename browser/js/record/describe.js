@@ -6,7 +6,7 @@ import { equivalent } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
 import { ITEM, MAX_ROW_DEPTH, cardOf, isItem } from "../dom/items.js";
 import { isEmphasis, leafLines, leafOf, leafText, leavesIn } from "../dom/leaves.js";
-import { addressOf, alike, hintsOf, kindClasses, likeSiblings, tagPathOf } from "../dom/markup.js";
+import { addressOf, alike, hintsOf, kindClasses, likeSiblings, tagPathOf, withoutIds } from "../dom/markup.js";
 import { MAX_LABEL, nameOf } from "../dom/names.js";
 import { FIELD, editorOf, familyOf, isControl, roleOf, startsPointer, typedInto } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
@@ -103,10 +103,15 @@ function hasOneLike(row, el) {
   return !!row.querySelector(CSS.escape(el.localName) + (telling ? `.${CSS.escape(telling)}` : ""));
 }
 
+/** One of several cards that is a control as a whole. @param {El} row @param {El} el */
+function isPressableCard(row, el) {
+  return row === el && !inPopup(el) && leavesIn(el, 3).length > 2 && likeSiblings(el).length > 1;
+}
+
 /** Whether the links of the items beside it differ from this one only in their ids. @param {El} el @param {El | undefined} item */
 function linksByIdLikeSiblings(el, item) {
   /** @param {El} link */
-  const route = (link) => addressOf(link).replace(/\d+/g, "0");
+  const route = (link) => withoutIds(addressOf(link));
   return (
     !!item &&
     /\d/.test(addressOf(el)) &&
@@ -171,7 +176,7 @@ function rowTexts(el, card, twins = []) {
     const inList =
       !closest(row, CHROME) &&
       !holds(row, closest(el, DIALOG)) &&
-      (row.matches(ITEM) || likeSiblings(row).some((other) => hasOneLike(other, el)));
+      (row.matches(ITEM) || isPressableCard(row, el) || likeSiblings(row).some((other) => hasOneLike(other, el)));
     const neighbours = new Set(
       inList && leaves.length > seen.size
         ? likeSiblings(row)

@@ -1,7 +1,7 @@
 """What a wiki's pages do: texts that mention their own page, linked names in messages, aliases in a list."""
 
-from support.scrap_site import form
-from support.teaching import SHARED_BROWSER, follow, press, see
+from support.scrap_site import field, form, redirect
+from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
 
 pytestmark = SHARED_BROWSER
 
@@ -64,3 +64,43 @@ async def test_plain_sentences_say_that_a_user_was_blocked_or_is_not_there(site,
     assert 'There is no user "Anne".' in (await task.stops(user="Anne")).message
     assert (await task.finishes(user="Bob")).checked
     assert site.saved == [{"name": "Bob"}]
+
+
+async def test_a_page_in_another_folder_is_deleted_by_the_same_operation(site, task):
+    paths = {"Donations": "/policies/donations", "Book clubs": "/services/groups/book-clubs"}
+    site.page("/", "".join(f'<p><a href="{path}">{name}</a></p>' for name, path in paths.items()))
+    for name, path in paths.items():
+        folder = path.rpartition("/")[0]
+        site.page(path, f"<h1>{name}</h1>" + form("", "<button>Delete</button>", f"{path}/delete"))
+        site.route(f"{path}/delete", lambda one, to=folder: site.saved.append(one.path) or redirect(to))
+        site.page(folder, f'<p role="status">{name} has been deleted.</p>')
+
+    async def show(page):
+        await follow(page, "Donations")
+        await press(page, "Delete")
+        await see(page, "has been deleted")
+
+    await task.teach(show, "Delete the page Donations", page="Donations")
+    await task.finishes(page="Book clubs")
+    assert site.saved == ["/services/groups/book-clubs/delete"]
+
+
+async def test_a_kind_of_page_is_no_value_and_a_day_with_its_time_is_one(site, task):
+    site.page("/", '<a href="/new">News Item</a> <a href="/other">Event</a>')
+    site.page("/new", form(field("Title") + field("Starts", 'type="datetime-local"')))
+
+    async def show(page):
+        await follow(page, "News Item")
+        await type_into(page, "#title", "Open day")
+        await page.click("#starts", position={"x": 8, "y": 10})
+        await page.keyboard.type("05122036")
+        await page.keyboard.press("Tab")
+        await page.keyboard.type("1000A")
+        await save(page)
+
+    lesson = await task.teach(show, "Add the news item Open day from 2036-05-12 10:00")
+    assert lesson.recipe.examples == ["Add the news item {title} from {starts}"]
+    await task.finishes(title="Book sale", starts="24 October 2036 at 6:15 pm")
+    assert site.saved == [{"title": "Book sale", "starts": "2036-10-24T18:15"}]
+    site.forget()
+    assert "could be" in (await task.stops(title="Book sale", starts="03/04/2036 10:00")).message

@@ -3,6 +3,7 @@
 import pytest
 from showonce.app import InputError
 from support.changing_shop import change_price
+from support.scrap_site import field, form, hidden
 from support.teaching import SHARED_BROWSER, follow, press, save, type_into
 
 pytestmark = SHARED_BROWSER
@@ -95,3 +96,30 @@ async def test_another_task_is_refused_with_its_reason_and_changes_nothing(site,
         await also(task, script)
     assert task.so.home.library.text(task.name) == before
     assert task.so.home.library.versions(task.name) == []
+
+
+async def test_the_two_sentences_say_which_part_of_a_card_varies(site, task):
+    posts = {"a": "Leek soup", "b": "Rye bread", "c": "Plum jam"}
+    cards = "".join(
+        f'<li><a href="/{key}"><b>{one}</b> <i>by {key}</i></a></li>' for key, one in posts.items()
+    )
+    site.page("/", f"<nav><ul>{cards}</ul></nav>")
+    for key, title in posts.items():
+        site.page(f"/{key}", f"<h1>{title}</h1>" + form(hidden("id", key) + field("Excerpt")))
+
+    def describes(title, excerpt):
+        async def script(page):
+            await page.get_by_text(title).click()
+            await type_into(page, "#excerpt", excerpt)
+            await save(page)
+
+        return script
+
+    lesson = await task.teach(describes("Leek soup", "Cheap"), "Set the excerpt of Leek soup to Cheap")
+    assert set(lesson.recipe.params) == {"excerpt"}
+    recipe = await also(task, describes("Rye bread", "Dark"), "Set the excerpt of Rye bread to Dark")
+    [post] = recipe.params.keys() - {"excerpt"}
+    assert f"Set the excerpt of {{{post}}} to {{excerpt}}" in recipe.examples
+    await task.finishes(excerpt="Sweet", **{post: "Plum jam"})
+    await task.finishes(excerpt="Warm")
+    assert site.saved == [{"id": "c", "excerpt": "Sweet"}, {"id": "a", "excerpt": "Warm"}]

@@ -4,7 +4,7 @@ import pytest
 import pytest_asyncio
 from showonce.app import InputError
 from support.changing_shop import change_price
-from support.scrap_site import field, form, hidden, redirect
+from support.scrap_site import field, form, hidden, redirect, table
 from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
 
 pytestmark = SHARED_BROWSER
@@ -248,3 +248,33 @@ async def test_a_change_inside_a_loop_serves_its_later_passes(site, shop, task):
     shop.add_field("Reason", "required")
     await show(task, types_reason, values={products: ["Desk Lamp", "Red Mug"], "price": "7"})
     assert saved(site, "price", "reason") == [("12", "7", "Sale"), ("13", "7", "Sale")]
+
+
+async def test_steps_that_the_person_goes_back_over_are_not_taken_twice(site, task):
+    names = ("Anvil", "Brace", "Chisel", "Drill")
+    rows = table(["", "Name"], [[f'<input type="checkbox" name="id" value="{one}">', one] for one in names])
+    menu = '<nav><a href="/tools">Tools</a></nav>'
+    site.page("/", menu)
+    site.page("/tools", menu + form(rows))
+
+    def archives(*chosen, reason=""):
+        async def script(page):
+            await follow(page, "Tools")
+            for name in chosen:
+                await page.click(f"[value={name}]")
+            if reason:
+                await type_into(page, "#reason", reason)
+            await save(page)
+
+        return script
+
+    await task.teach(archives("Anvil", "Brace"), "Archive the tools Anvil and Brace")
+    site.page("/tools", menu + form(rows + field("Reason", "required")))
+    three = ["Brace", "Chisel", "Drill"]
+    changes = await show(task, archives(*three, reason="Worn"), values={"tools": three})
+    assert changes == [
+        ("added", 'Type {reason} into the field "Reason"'),
+        ("added", '{reason} is "Worn" unless it is given'),
+    ]
+    await task.finishes(tools=["Anvil", "Drill"])
+    assert site.saved == [{"id": three, "reason": "Worn"}, {"id": ["Anvil", "Drill"], "reason": "Worn"}]
