@@ -50,7 +50,8 @@ async def _perform_step(run: Run, step: Step, after: Step | None, block: Block) 
     try:
         if step is run.position.echo:
             run.position.echo = None
-            turn.report.outcome, turn.report.note = "skipped", "the click on its label did that"
+            turn.report.outcome, turn.checked = "skipped", step.commit
+            turn.report.note = "the app did not ask" if step.commit else "the click on its label did that"
             return
         await place_step(run, step)
         turn.tab = await await_tab(run, step.tab)

@@ -40,7 +40,7 @@ class Position:
     start_at: str | None = None  # a shortcut's address, opened in place of the first step's
     records_shown: set[str] = field(default_factory=set)
     paged_to: str | None = None  # the address at which reading left a list on a later page
-    echo: Step | None = None  # an imported click that the click before it causes by itself
+    echo: Step | None = None  # a click that the one before it has made needless
     is_behind: bool = False  # it is passing over what an earlier run did
     others: dict[str, list[str]] = field(default_factory=dict)  # in a check, more records for a parameter
 

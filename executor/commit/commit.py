@@ -26,6 +26,7 @@ from ..verdict.judge import TAKEN, Verdict, weigh
 from ..verdict.signs import Observed, Signs
 from ..waits import await_requests
 from . import entries
+from .confirmations import outcome_of_next
 from .folders import in_folder_of
 from .gaining import gain_evidence, relearn
 from .namesakes import require_no_namesake
@@ -149,7 +150,10 @@ async def check(turn: Turn) -> None:
         commit.is_open = False
     if len(commit.released) > len(seen.sent):  # it left just as the wait for it ended
         verdict, seen = await watch(turn)
-    verdict = await _with_read_back(turn, verdict, seen)
+    if message := await outcome_of_next(turn, seen):
+        verdict, run.position.echo = Verdict("done", message), turn.after
+    else:
+        verdict = await _with_read_back(turn, verdict, seen)
     await run.settle(turn, "altered" if verdict.outcome == "partial" else verdict.outcome)
     match verdict.outcome:
         case "refused":

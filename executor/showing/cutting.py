@@ -32,6 +32,8 @@ async def cut_for(turn: Turn, showing: Showing, teacher: Teacher, reason: str, s
         cut.start = at - len(earlier)
     elif _led_to_part(turn, showing):
         cut.start, cut.stopped = at + 1, _as_it_went(turn, said)
+    elif brought_field(turn, showing):
+        cut.first_try = _as_it_went(turn, said)
     elif new and earlier and _was_held_at(turn, earlier[-1], new[0]):
         cut.start = at - 1
     elif new and (back := _went_back_to(_leaves(run, earlier), new[0])):
@@ -42,7 +44,8 @@ async def cut_for(turn: Turn, showing: Showing, teacher: Teacher, reason: str, s
         (one, other)
         for one in _leaves(run, earlier[: len(earlier) - max(0, at - cut.start)])
         for other in new
-        if one.step.sets_field and not one.is_nested and fitness(one, other) and not cut.stopped
+        if one.step.sets_field and not one.is_nested and fitness(one, other)
+        if not (cut.stopped or cut.first_try)
     ]
     _require_same_values(run, [*pairs, *again], showing)
     cut.redone = sorted({_index(siblings, one.top) for one, _ in again})
@@ -83,12 +86,19 @@ def _led_to_part(turn: Turn, showing: Showing) -> bool:
         return False
     first, before = showing.acts[0].context, turn.act.context
     if first.field and showing.acts[0].enters:
-        return first.field not in before.form
+        return brought_field(turn, showing)
     cells = cells_of(before.lines)
     is_taken = any((one.request.status or 400) < 400 for one in turn.commit.released)
     is_same_again = is_taken and showing.acts[0].is_commit
     is_asked = bool(first.question) and first.question != before.question
     return is_same_again or is_asked or not (fold(first.name) in cells or BUTTON + fold(first.name) in cells)
+
+
+def brought_field(turn: Turn, showing: Showing) -> bool:
+    """The person began with one that was not in the form until the commit's control was pressed."""
+    fields = [act.context.field for act in showing.acts[:1] if act.enters and act.context.field]
+    was_pressed = turn.step.commit and bool(turn.acted_on) and not turn.commit.held
+    return was_pressed and any(field not in turn.act.context.form for field in fields)
 
 
 def _as_it_went(turn: Turn, said: Sequence[str]) -> StepEvidence:
@@ -141,7 +151,11 @@ async def _saved_another_way(
 ) -> int:
     """How many of the steps that are left a commit of the person's has made needless."""
     pairs = matched(pair_up(old, new))
-    own = [one for one in new if one.step.commit and all(one is not other for _, other in pairs)]
+    own = [
+        one
+        for one in new
+        if one.step.commit and all(one is not other for was, other in pairs if was.step.commit)
+    ]
     due = next((one for one in _leaves(turn.run, rest) if one.step.commit), None)
     if not (own and due) or due.is_nested:
         return 0

@@ -17,7 +17,7 @@ from ..errors import Doubt, DryRunEnd, Failed, Refused, StartOver, Stop
 from ..handover import can_start_over, writes_among
 from ..run import Run, Turn
 from ..state.teacher import Teacher
-from .cutting import cut_for, is_here
+from .cutting import brought_field, cut_for, is_here
 
 MAX_SAID = 20  # texts of the page that a commit led to
 
@@ -40,7 +40,10 @@ async def show_me(run: Run, step: Step, stop: Stop) -> list[Step] | None:
     ]
     written = len(run.handover.writes)
     showing = await _lend(turn, teacher, reason)
-    if not showing or (isinstance(stop, Doubt) and not any(step.commit for step in walk(showing.part.steps))):
+    if not showing:
+        return None
+    was_unsaved = any(step.commit for step in walk(showing.part.steps)) or brought_field(turn, showing)
+    if isinstance(stop, Doubt) and not was_unsaved:
         return None
     if showing.was_refused:
         raise Stop("the app seemed to refuse what you saved, so the recipe was not changed", "refused")

@@ -79,7 +79,9 @@ class Stored:
                 entry.seen.setdefault(*how)
 
     def conclusion(self) -> ReadBack:
-        return self._of_values() if self.entries else self._of_action()
+        found = self._of_values() if self.entries else self._of_action()
+        is_denied = found.finding == "unchanged" and self.is_gone and not self.left_out  # something changed
+        return ReadBack("unseen") if is_denied else found
 
     def _note_values(self, cells: list[str], given: set[str]) -> None:
         for entry in self.entries:

@@ -24,7 +24,7 @@ from .alignment import (
     runs_of,
     with_moves,
 )
-from .evidence import renumber
+from .evidence import last_id, renumber
 from .sometimes import if_shown
 
 
@@ -51,9 +51,8 @@ class Cut:
     end: int
     redone: list[int] = field(default_factory=list)  # earlier fields that were filled in again
     left_alone: set[str] = field(default_factory=set)  # ids of steps whose fields were there, and not touched
-    stopped: StepEvidence | None = (
-        None  # new evidence for the step that stopped, if that stays as it was taken
-    )
+    stopped: StepEvidence | None = None  # for the step that stopped, if that stays as it was taken
+    first_try: StepEvidence | None = None  # the same, if it is also to be taken again after the part
 
 
 @dataclass
@@ -86,7 +85,7 @@ def splice(
     """With `sometimes` the old steps stay for the page as it was. None if nothing can tell the two apart."""
     draft, part = Draft(recipe, evidence), deepcopy(part)
     siblings, at = draft.place(cut.number, cut.block)
-    if cut.stopped and sometimes and cut.stopped.writes:
+    if sometimes and (cut.first_try or (cut.stopped and cut.stopped.writes)):
         return None
     if cut.stopped and not sometimes:
         siblings[at].commit, siblings[at].expect = bool(cut.stopped.writes), None
@@ -102,6 +101,13 @@ def splice(
     if steps is None:
         return None
     before = [step for step in siblings[: cut.start] if all(step is not one for one in redone)]
+    if cut.first_try:
+        first = siblings[at].model_copy(
+            deep=True, update={"commit": bool(cut.first_try.writes), "expect": None}
+        )
+        number = last_id(Evidence(steps={str(key): one for key, one in draft.seen.items()})) + 1
+        draft.seen[id(first)] = cut.first_try.model_copy(deep=True, update={"id": f"s{number}"})
+        before.append(first)
     _hand_over_origins(leaves, leaves_of(siblings[cut.end :], draft.seen))
     siblings[:] = [*before, *steps, *siblings[cut.end :]]
     draft.recipe.params |= {name: one for name, one in part.params.items() if name in names_in(steps)}

@@ -65,6 +65,18 @@ def opens_form(request: Request, gesture: Gesture, taught: Taught) -> bool:
     )
 
 
+def brings_what_is_read(request: Request, gesture: Gesture, taught: Taught) -> bool:
+    """A GET was answered with a list and no notice, and all that followed was reading."""
+    later = taught.after(gesture)
+    is_list = any(reply.has_list for reply in request.replies) and not gesture.is_announced
+    return (
+        is_list
+        and bool(later)
+        and all(one.kind in READS for one in later)
+        and not grave_actions_in(gesture.label)
+    )
+
+
 def redraws_form(gesture: Gesture, taught: Taught) -> bool:
     """A choice sent the form, which came back to be filled in further before its save."""
     after = next(iter(taught.after(gesture)), None)

@@ -21,6 +21,7 @@ from .reading import (
     asks_about_listed,
     becomes_query,
     brings_form_back,
+    brings_what_is_read,
     fills_results,
     only_leads_on,
     only_tells_address,
@@ -302,7 +303,7 @@ class RequestPurposes:
             or gesture.of("download")
             or gesture.sent
             or self._is_search(gesture)
-            or opens_form(request, gesture, self._taught)
+            or any(test(request, gesture, self._taught) for test in (opens_form, brings_what_is_read))
         ):
             return False
         is_last, is_named = self._taught.ends_task(gesture), names_a_write(gesture.label)

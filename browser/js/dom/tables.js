@@ -139,9 +139,20 @@ export function dataTables() {
   );
 }
 
+/** A header may count the rows, as "4 members" does. @param {string} header @param {El} table @param {string[]} [asked] */
+function withoutCount(header, table, asked) {
+  const { count, noun } =
+    (/^(?<count>[\d,.]+) (?<noun>\D+)$/.exec(header) ?? /^(?<noun>\D+) \((?<count>[\d,.]+)\)$/.exec(header))
+      ?.groups ?? {};
+  if (!noun || asked?.includes(header)) return header;
+  const plural = asked?.find((one) => [noun, `${noun}s`].includes(one));
+  return plural ?? (!asked && Number(count) === rowsOfTable(table).length ? noun : header);
+}
+
 /** Its headers, with a number after one that repeats. @param {El} table @param {string[]} [asked] */
 export function columnNames(table, asked) {
-  return headersOf(table, asked).map((header, index, headers) => {
+  const uncounted = headersOf(table, asked).map((header) => withoutCount(header, table, asked));
+  return uncounted.map((header, index, headers) => {
     const earlier = headers.slice(0, index).filter((other) => other === header).length;
     return header && earlier ? `${header} (${earlier + 1})` : header;
   });

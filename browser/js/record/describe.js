@@ -6,7 +6,15 @@ import { equivalent } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
 import { ITEM, MAX_ROW_DEPTH, cardOf, isItem } from "../dom/items.js";
 import { isEmphasis, leafLines, leafOf, leafText, leavesIn } from "../dom/leaves.js";
-import { addressOf, alike, hintsOf, kindClasses, likeSiblings, tagPathOf, withoutIds } from "../dom/markup.js";
+import {
+  addressOf,
+  alike,
+  hintsOf,
+  kindClasses,
+  likeSiblings,
+  tagPathOf,
+  withoutIds,
+} from "../dom/markup.js";
 import { MAX_LABEL, nameOf } from "../dom/names.js";
 import { FIELD, editorOf, familyOf, isControl, roleOf, startsPointer, typedInto } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
@@ -176,7 +184,9 @@ function rowTexts(el, card, twins = []) {
     const inList =
       !closest(row, CHROME) &&
       !holds(row, closest(el, DIALOG)) &&
-      (row.matches(ITEM) || isPressableCard(row, el) || likeSiblings(row).some((other) => hasOneLike(other, el)));
+      (row.matches(ITEM) ||
+        isPressableCard(row, el) ||
+        likeSiblings(row).some((other) => hasOneLike(other, el)));
     const neighbours = new Set(
       inList && leaves.length > seen.size
         ? likeSiblings(row)

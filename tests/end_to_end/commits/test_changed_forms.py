@@ -2,7 +2,7 @@
 
 import pytest
 from support.scrap_site import field, form, hidden, table
-from support.teaching import SHARED_BROWSER, follow, save, type_into
+from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
 
 pytestmark = SHARED_BROWSER
 
@@ -70,3 +70,38 @@ async def test_an_autosave_that_was_not_taught_neither_leaves_nor_brings_up_its_
     await task.finishes(customer="Borealis", limit="7000")
     assert site.received("/draft") == []
     assert site.saved == [{"id": "12", "zweck": "keep", "limit": "7000"}]
+
+
+async def test_an_app_that_no_longer_asks_has_saved_at_the_first_step(site, task):
+    left, asks = ["Awl", "Bit", "Cog", "Die"], [True]
+
+    def tools(request):
+        chosen, said = request.fields.get("id"), ""
+        if chosen and asks and "sure" not in request.fields:
+            return "<h1>Delete it?</h1>" + form(
+                hidden("id", chosen) + hidden("sure", 1), "<button>Yes</button>", "/"
+            )
+        if chosen:
+            site.saved.append(left.pop(left.index(chosen)))
+            said = notice[0]
+        rows = [[f'<input type="checkbox" name="id" value="{one}">', one] for one in left]
+        return f'<p role="status">{said}</p>' + form(
+            table(["", "Name"], rows) + choice, "<button>Go</button>", "/"
+        )
+
+    async def show(page):
+        await page.click("[value=Awl]")
+        await page.select_option("select", "Delete")
+        await press(page, "Go")
+        await press(page, "Yes")
+        await see(page, "One tool was deleted.")
+
+    choice = '<select name="action" aria-label="Action"><option>None</option><option>Delete</option></select>'
+    notice = ["One tool was deleted."]
+    site.route("/", tools)
+    await task.teach(show, "Remove the tool Awl")
+    asks.clear()
+    assert (await task.finishes(tool="Bit")).checked
+    notice[0] = "It is no longer in stock."
+    await task.run("in_doubt", tool="Cog")
+    assert site.saved == ["Bit", "Cog"]

@@ -5,7 +5,7 @@ import pytest_asyncio
 from showonce.app import InputError
 from support.changing_shop import change_price
 from support.scrap_site import field, form, hidden, redirect, table
-from support.teaching import SHARED_BROWSER, follow, press, save, see, type_into
+from support.teaching import SHARED_BROWSER, fills_and_saves, follow, press, save, see, type_into
 
 pytestmark = SHARED_BROWSER
 
@@ -278,3 +278,38 @@ async def test_steps_that_the_person_goes_back_over_are_not_taken_twice(site, ta
     ]
     await task.finishes(tools=["Anvil", "Drill"])
     assert site.saved == [{"id": three, "reason": "Worn"}, {"id": ["Anvil", "Drill"], "reason": "Worn"}]
+
+
+async def test_a_field_that_comes_only_with_the_first_save_is_filled_between_two(site, task):
+    def save_or_ask(request):
+        if "sure" in request.fields:
+            return site.store(request)
+        kept = field("City", f'value="{request.fields["city"]}"') + field("Sure", 'type="checkbox"')
+        return '<p role="alert">Confirm the move, then save again.</p>' + form(kept, action="/move")
+
+    site.page("/", form(field("City"), action="/move"))
+    site.route("/move", site.store)
+    await task.teach(fills_and_saves("#city", "Oslo"), "Move to Oslo")
+    site.route("/move", save_or_ask)
+    await show(task, lambda page: page.click("#sure"), values={"city": "Bern"})
+    await task.finishes(city="Riga")
+    assert site.saved == [{"city": "Bern", "sure": "on"}, {"city": "Riga", "sure": "on"}]
+
+
+async def test_one_button_in_the_place_of_a_choice_and_its_go(site, task):
+    rows = table(
+        ["", "Name"], [[f'<input type="checkbox" name="id" value="{n}">', n] for n in ("Awl", "Bit", "Cog")]
+    )
+    actions = '<select name="action" aria-label="Action"><option></option><option>Retire</option></select>'
+    site.page("/", form(rows + actions, "<button>Go</button>"))
+
+    async def chooses(page):
+        await page.click("[value=Awl]")
+        await page.select_option("select", "Retire")
+        await save(page, "Go")
+
+    await task.teach(chooses, "Take the tool Awl off the list")
+    site.page("/", form(rows, '<button name="action" value="Retire">Retire</button>'))
+    await show(task, lambda page: save(page, "Retire"), values={"tool": "Bit"})
+    await task.finishes(tool="Cog")
+    assert site.saved == [{"id": one, "action": "Retire"} for one in ("Bit", "Cog")]

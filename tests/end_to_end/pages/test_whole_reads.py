@@ -87,3 +87,12 @@ async def test_a_repaired_button_that_leaves_no_evidence_gives_no_output(site, t
     await task.teach(show, "List them", writes=0)
     buttons("Show part paid orders", ORDERS[3:5])
     assert "nothing shows that this gives the same data" in (await task.stops()).message
+
+
+async def test_a_header_that_counts_the_rows_names_its_column_whatever_their_number(site, task):
+    site.page("/", table(["3 orders", "2024 total"], ORDERS[:3]))
+    await task.teach(point_at_table, "List the orders", writes=0)
+    for header, count in (("5 orders", 5), ("1 order", 1)):
+        site.page("/", table([header, "2024 total"], ORDERS[:count]))
+        (rows,) = (await task.finishes()).outputs.values()
+        assert [(row["orders"], row["2024 total"]) for row in rows] == ORDERS[:count]

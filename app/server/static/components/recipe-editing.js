@@ -1,18 +1,7 @@
 // A recipe's steps, parameters and sentences, each with the dialog that edits it.
 
 import { namingDependants } from "./changes.js";
-import {
-  area,
-  blaming,
-  button,
-  confirm,
-  dialog,
-  field,
-  input,
-  select,
-  submit,
-  tick,
-} from "./forms.js";
+import { area, blaming, button, confirm, dialog, field, input, select, submit, tick } from "./forms.js";
 import { labelOf, linesOf } from "./params.js";
 import { badge, card, notice, picture, shown, toast, withHoles } from "./parts.js";
 import { api, url } from "../lib/api.js";
