@@ -19,6 +19,7 @@ from .search.lookup import Lookup, Outcome, Skip
 from .search.progress import Progress
 from .search.query import denial_on_page, error_on_page, near_misses, search
 from .search.reachability import make_reachable, reveal_by_hover
+from .search.single_hit import opened_by_search
 from .waits import is_settled
 
 Way = Callable[[Lookup], Awaitable[Outcome]]
@@ -37,6 +38,7 @@ CONTROL_WAYS: tuple[Way, ...] = (
     detours.follow_added_link,
 )
 RECORD_WAYS: tuple[Way, ...] = (
+    opened_by_search,
     detours.reveal,
     records.look_further,
     paging.look_back,

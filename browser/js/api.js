@@ -36,7 +36,7 @@ export { activity, isLoaded, placeInView, progress } from "./observe/activity.js
 export { contextOf, viewLines } from "./observe/context.js";
 export { caretAtEnd, emptyRequired, fieldState } from "./observe/fields.js";
 export { markSeen, mentionCounts, messages, showing } from "./observe/messages.js";
-export { asksForLogin, secretBoxes, storedItems, whereAmI } from "./observe/page.js";
+export { asksForLogin, headingTexts, secretBoxes, storedItems, whereAmI } from "./observe/page.js";
 
 export { aim, coverOfFrame } from "./act/aim.js";
 export { animationsDone, dropPoint, standsBeside, trackOf } from "./act/dragging.js";

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from ...browser.provenance.operations import is_at
 from ...browser.provenance.showing import Past, Showing
 from ...browser.provenance.sources import Act
 from ...recipes.editing.edits import place_of, step_lists
@@ -143,7 +144,10 @@ async def _propose(run: Run, teacher: Teacher, cut: Cut, showing: Showing) -> Sp
     if writes and not any(write.opaque for write in writes):
         lost = saved_params(recipe, evidence) - saved_params(always.recipe, always.evidence)
         given = [name for name in lost & always.recipe.params.keys() if name not in run.spec.defaults_used]
-        if unsaved := sorted(name for name in given if name in run.values):
+        values = {name: run.values[name] for name in given if name in run.values}
+        # A field that already held the run's value needed no gesture.
+        sent = [one for one in run.requests if cut.left_alone and any(is_at(one, write) for write in writes)]
+        if unsaved := sorted(values.keys() - {name for one in sent[-1:] for name in one.carried(values)}):
             raise Stop(f"what you saved does not hold this run's {unsaved[0]}, so the recipe was not changed")
     if not (chosen := await teacher.keep(always, sometimes)):
         raise Stop("the change that was shown was not kept", "interrupted")

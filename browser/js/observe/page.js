@@ -1,5 +1,6 @@
 // The state of the page as a whole.
 
+import { leafText, leavesIn } from "../dom/leaves.js";
 import { typedInto } from "../dom/roles.js";
 import { secrecyOf } from "../dom/secrets.js";
 import { all, parentOf, textNodes } from "../dom/tree.js";
@@ -53,4 +54,10 @@ export function asksForLogin() {
     fields.length <= 3 &&
     fields.filter((el) => el.type === "password" && secrecyOf(el) !== "new_password").length === 1
   );
+}
+
+/** Each text in the main headings: a record's name may stand beside its number. */
+export function headingTexts() {
+  const headings = all("h1, h2").filter(isShown);
+  return headings.flatMap((heading) => leavesIn(heading, 10)).map(leafText);
 }

@@ -151,3 +151,31 @@ async def test_a_default_in_a_form_for_new_records_is_not_taken_for_a_stored_val
     await task.teach(show, "Add Spring for week 12 about Faster lists")
     await task.finishes(name="Autumn", week="week 40", about="Printing")
     assert site.saved == [{"name": "Autumn", "due": "on", "week": "week 40", "about": "Printing"}]
+
+
+async def test_a_search_that_opens_its_one_hit_counts_only_if_that_has_the_very_name(site, task):
+    titles, jumps = {1: "Slow list", 2: "Lost card", 3: "No paper left"}, []
+
+    def find(request):
+        hits = {key: title for key, title in titles.items() if request.fields["q"] in title}
+        links = "".join(f'<li><a href="/t/{key}">{title}</a></li>' for key, title in hits.items())
+        return redirect(f"/t/{next(iter(hits))}") if jumps else f"<ul>{links}</ul>"
+
+    site.page("/", '<form action="/find"><input type="search" id="q" name="q" aria-label="Search"></form>')
+    site.route("/find", find)
+    for key, title in titles.items():
+        heading = f"<h1><span>#{key}</span> <span>{title}</span></h1>"
+        site.page(f"/t/{key}", heading + form(hidden("id", key) + field("Owner")))
+
+    async def show(page):
+        await type_into(page, "#q", "Slow list")
+        await page.keyboard.press("Enter")
+        await follow(page, "Slow list")
+        await type_into(page, "#owner", "ann")
+        await save(page)
+
+    await task.teach(show, "Give the ticket Slow list to ann")
+    jumps.append(True)
+    await task.stops(ticket="No paper", owner="emil")
+    await task.finishes(ticket="Lost card", owner="emil")
+    assert site.saved == [{"id": "2", "owner": "emil"}]
