@@ -133,6 +133,8 @@ class Reader:
         self._require_answers(turn.previous.first_request if turn.previous else 0)
         if said := await error_on_page(turn):
             raise Stop(f'the list has no rows, and the page says "{said}"')
+        if self._view.get("unread"):
+            raise Stop("the table shows rows, but they are not built of cells that can be read")
         if self._view["lists"]:
             return
         nouns = words_of(f"{getattr(self.listing, 'output', '')} {self.listing.section or ''}")

@@ -7,7 +7,9 @@ import { isRendered } from "./visibility.js";
 
 /** @import { El } from "./tree.js" */
 
-export const CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
+// A script may put a link where a cell belongs.
+export const CELL =
+  "td, th, tr > :is(a, div), [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
 export const TABLE_ROW = "tr, [role=row]";
 const GRID = "[role=table], [role=grid], [role=treegrid]";
 export const TABLE = `table, ${GRID}`;

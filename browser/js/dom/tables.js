@@ -19,10 +19,16 @@ import { isBehind, isRendered, isShown, isUnseen } from "./visibility.js";
 
 /** @import { El } from "./tree.js" */
 
+const COUNTS = [/^(?<count>[\d,.]+) (?<noun>\D+)$/, /^(?<noun>\D+) \((?<count>[\d,.]+)\)$/];
+
+/** @param {El} row @returns {El[]} */
+function cellsOf(row) {
+  return row.cells ? [...row.children].filter((one) => one.matches(CELL)) : all(CELL, row);
+}
+
 /** @param {El} row @returns {El[]} one entry a column */
 function spreadCells(row) {
-  const cells = row.cells ? [...row.cells] : all(CELL, row);
-  return cells.flatMap((cell) => Array(cell.colSpan ?? 1).fill(cell));
+  return cellsOf(row).flatMap((cell) => Array(cell.colSpan ?? 1).fill(cell));
 }
 
 /** Without its sorting arrow, and without a count that stands beside it. @param {El} cell @param {(child: El) => boolean} [skip] */
@@ -114,7 +120,11 @@ export function headersOf(el, asked = []) {
       ),
     );
   return (headerIndex.get(table) ?? []).map(({ seen, heard }) =>
-    !seen || (seen !== heard && asked.map(fold).includes(fold(heard))) ? heard : seen,
+    withoutCount(
+      !seen || (seen !== heard && asked.map(fold).includes(fold(heard))) ? heard : seen,
+      table,
+      asked,
+    ),
   );
 }
 
@@ -139,20 +149,18 @@ export function dataTables() {
   );
 }
 
-/** A header may count the rows, as "4 members" does. @param {string} header @param {El} table @param {string[]} [asked] */
+/** A header may count the rows, as "4 members" does. @param {string} header @param {El} table @param {string[]} asked */
 function withoutCount(header, table, asked) {
-  const { count, noun } =
-    (/^(?<count>[\d,.]+) (?<noun>\D+)$/.exec(header) ?? /^(?<noun>\D+) \((?<count>[\d,.]+)\)$/.exec(header))
-      ?.groups ?? {};
-  if (!noun || asked?.includes(header)) return header;
-  const plural = asked?.find((one) => [noun, `${noun}s`].includes(one));
-  return plural ?? (!asked && Number(count) === rowsOfTable(table).length ? noun : header);
+  const { count, noun } = COUNTS.map((form) => form.exec(header)).find(Boolean)?.groups ?? {};
+  if (!noun || asked.includes(header)) return header;
+  const singular = (/** @type {string} */ text) => fold(text).replace(/s$/, "");
+  const known = asked.find((one) => singular(one) === singular(noun));
+  return known ?? (Number(count) === rowsOfTable(table).length ? noun : header);
 }
 
 /** Its headers, with a number after one that repeats. @param {El} table @param {string[]} [asked] */
 export function columnNames(table, asked) {
-  const uncounted = headersOf(table, asked).map((header) => withoutCount(header, table, asked));
-  return uncounted.map((header, index, headers) => {
+  return headersOf(table, asked).map((header, index, headers) => {
     const earlier = headers.slice(0, index).filter((other) => other === header).length;
     return header && earlier ? `${header} (${earlier + 1})` : header;
   });
@@ -160,12 +168,12 @@ export function columnNames(table, asked) {
 
 /** Not a header, a total, a group's title or the note that there are no rows. @param {El} row */
 function isDataRow(row) {
-  const cells = row.cells ?? all(CELL, row);
+  const cells = cellsOf(row);
   if (!cells.length || row.parentElement?.matches("thead, tfoot")) return false;
   if (cells.length === 1 && (cells[0].colSpan > 1 || ariaNumber(cells[0], "colspan") > 1)) return false;
   const table = tableOf(row);
   if (table && !table.tHead && row.rowIndex < 4 && headsOf(table).includes(cells[0])) return false;
-  return ![...cells].every((cell) => !cell.firstChild || cell.matches("th, [role=columnheader]"));
+  return !cells.every((cell) => !cell.firstChild || cell.matches("th, [role=columnheader]"));
 }
 
 /** @param {El} el */

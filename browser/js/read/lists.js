@@ -105,6 +105,12 @@ function rowsBelow({ el, rows }) {
   return Math.max(0, ariaNumber(el, "rowcount") - Math.max(1, ...headerRows) - ariaNumber(last, "rowindex"));
 }
 
+/** Whether a table with no rows of cells still shows data, in markup of some other kind. @param {El} table */
+function hasUnknownRows(table) {
+  const rows = [...(table.tBodies ?? [])].flatMap((body) => [...body.children]);
+  return rows.some((row) => !row.querySelector(CELL) && leavesIn(row, 3).filter(isShown).length > 1);
+}
+
 /** Those whose headers are there, though no row has a cell for them. @param {List} list @param {ListQuery} query */
 function undrawnColumns({ el, rows }, { sources }) {
   const names = columnNames(el, sources).map(fold),
@@ -143,6 +149,7 @@ export function readList(query, before, scrolled) {
     next: nextPageAt(el, query.next),
     total: statedTotal(el, rows.length),
     unreached: rowsBelow(list),
+    unread: !rows.length && hasUnknownRows(el),
     undrawn: query.cards ? [] : undrawnColumns(list, query),
   };
 }

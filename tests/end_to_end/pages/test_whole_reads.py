@@ -96,3 +96,18 @@ async def test_a_header_that_counts_the_rows_names_its_column_whatever_their_num
         site.page("/", table([header, "2024 total"], ORDERS[:count]))
         (rows,) = (await task.finishes()).outputs.values()
         assert [(row["orders"], row["2024 total"]) for row in rows] == ORDERS[:count]
+
+
+async def test_rows_that_a_script_built_of_other_elements_are_read_or_stop_but_are_never_none(site, task):
+    def drawn(tag):
+        script = f"""<script>for (const texts of [['Ann', '3'], ['Bo', '5']])
+            document.querySelector('tbody').insertRow().append(...texts.map(
+              (textContent) => Object.assign(document.createElement('{tag}'), {{textContent}})));</script>"""
+        return f"<style>tr > * {{display: table-cell}}</style>{table(['Name', 'Total'], [])}{script}"
+
+    site.page("/", drawn("a"))
+    await task.teach(point_at_table, "List the members", writes=0)
+    (rows,) = (await task.finishes()).outputs.values()
+    assert rows == [{"Name": "Ann", "Total": 3}, {"Name": "Bo", "Total": 5}]
+    site.page("/", drawn("app-cell"))
+    assert "shows rows" in (await task.stops()).message
