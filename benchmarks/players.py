@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from playwright.async_api import Browser, Error, Page, Playwright
+from playwright.async_api import Browser, Dialog, Error, Page, Playwright
 from showonce.app import RunResult, Showonce
 from showonce.browser.browsers import Browsers
 from showonce.models.chat.gateway import Gateway
@@ -152,6 +152,10 @@ class Pupil:
         task = case.task
 
         async def from_the_start(page: Page) -> None:
+            def leave(dialog: Dialog) -> Awaitable[None] | None:
+                return dialog.accept() if dialog.type == "beforeunload" else None
+
+            page.on("dialog", leave)
             await page.goto(site + task.start)
             await task.gestures(page, case.values)
 

@@ -87,8 +87,11 @@ async def record(
         if drawing:
             drawing.cancel()
             await bar.remove()
-        await capture.window.release()
-        await capture.finish()
+        try:
+            await capture.window.release()
+            await capture.finish()
+        finally:
+            capture.paused = True  # its log may be deleted next
 
 
 def learn(

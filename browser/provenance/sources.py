@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from ...recipes.target import Target
 from ...recipes.template import placeholders
 from ...recipes.values import fold
-from ..network.bodies import family_of, key_of, leaves
+from ..network.bodies import family_of, key_of, leaves, parse_json
 from ..network.request import Reply, Request, holds_value
 from .spelling import letters
 
@@ -198,6 +198,8 @@ class Sources:
         records = [one for act in self.acts if act.record for one in self._objects_naming(act.record)]
         for path, text in (leaf for one in records for leaf in leaves(one)):
             found[key_of(path)].add(text)
+            for inner, part in leaves(parse_json(text) or {}):  # an editor's document, kept as a text
+                found[key_of(inner)].add(part)
         for path, text in (leaf for reply in self._replies for leaf in reply.fields.items()):
             if family_of(path) == path:
                 found[key_of(path)].add(text)

@@ -89,7 +89,9 @@ def _of_reply(reply: Any, attempt: Attempt, taught: RecordedRequest | None) -> R
         flags = [key for key, kind in now.items() if kind == "false" and len(now) <= BARE_ANSWER]
         return _doubted(reply, error, flags) if error or flags else Reading("alike")
     is_record = len(now) > SMALL_ANSWER and any(fold(text) in given for _, text in leaves(reply))
-    shapes = _Shapes(_taught_shape(taught, now), now, is_record, is_whole=taught.fields is not None)
+    then = _taught_shape(taught, now)
+    now |= {key: then[key] for key in _own_data(reply, attempt, taught) if key in then and key in now}
+    shapes = _Shapes(then, now, is_record, is_whole=taught.fields is not None)
     if (error and (shapes.changed or shapes.gained)) or shapes.lowered_flags:
         return _doubted(reply, error, shapes.lowered_flags)
     if altered := _altered(reply, attempt, taught):
@@ -97,6 +99,12 @@ def _of_reply(reply: Any, attempt: Attempt, taught: RecordedRequest | None) -> R
     if shapes.is_unlike:
         return Reading("unlike", f'it answered "{words_in(reply, [])}"' if now else "")
     return Reading("differs" if shapes.differs else "alike")
+
+
+def _own_data(reply: Any, attempt: Attempt, taught: RecordedRequest) -> list[str]:
+    """Fields that give back what the record's form held and the request sent, which is no verdict."""
+    held = {one.name for one in taught.fields or [] if one.source in ("form", "loaded")}
+    return [path for path, text in leaves(reply) if path in held and attempt.request.fields.get(path) == text]
 
 
 def _doubted(reply: Any, error: str, flags: list[str]) -> Reading:

@@ -193,7 +193,8 @@ def _with_last_values(gestures: list[Gesture]) -> list[Gesture]:
         identity = (gesture.event.frame, gesture.event.tab, gesture.element.identity)
         if gesture.kind == "check":
             # A search that found this row is over, and the next is another.
-            row = [fold(text.text) for text in gesture.element.row_texts if text.in_list and not text.inside]
+            near = [one for one in gesture.element.row_texts if one.in_list or gesture.sent]
+            row = [fold(one.text) for one in near if not one.inside]
             open_entries = {
                 key: one
                 for key, one in open_entries.items()

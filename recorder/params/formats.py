@@ -65,3 +65,10 @@ def date_form(shown: str, iso: str) -> str | None:
     if re.search(r"(?<!\d)[1-9](?!\d)", shown):
         form = form.replace("%d", "%-d").replace("%m", "%-m")
     return None if form == "%Y-%m-%d" else form
+
+
+def spelled_day(day: date) -> re.Pattern[str]:
+    """With its month's name, and perhaps its weekday and year."""
+    month, number = rf"{day:%b}[a-z]*\.?", rf"0?{day.day}(?:st|nd|rd|th|\.)?"
+    both = rf"(?:{month} {number}|{number} (?:of )?{month})"
+    return re.compile(rf"\b(?:{day:%a}[a-z]*,? )?{both}(?:,? {day.year})?(?!\w)")

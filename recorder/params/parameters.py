@@ -13,9 +13,9 @@ from ...browser.vocabulary import words_of
 from ...recipes.names import unused_name
 from ...recipes.params import Param, ParamType
 from ...recipes.template import Hole, literal
-from ...recipes.values import Value, fold, show
+from ...recipes.values import Value, fold, parse_date, show
 from ..capture.events import Described
-from .formats import date_form, output_as, param_for, written_as
+from .formats import date_form, output_as, param_for, spelled_day, written_as
 from .sentence import Sentence, Span, same_value, unsigned, whole_token
 
 _STATES = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
@@ -182,6 +182,13 @@ class Parameters:
                     + self.embedded(text[match.end() :], suggestion)
                 )
         return literal(text)
+
+    def without_days(self, template: str) -> str:
+        """With `{*}` where it spells out a day that was entered, as in "Publish on September 22nd"."""
+        for param in self.params.values():
+            if param.type == "date":
+                template = spelled_day(parse_date(str(param.shown))).sub("{*}", template)
+        return template
 
     def derive(self, text: str) -> None:
         """Know the text from now on, if it is a name that the app made of a value, such as its slug."""

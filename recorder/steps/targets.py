@@ -190,10 +190,10 @@ class Naming:
             element.name, "option" if named_by_value else None
         )
         is_toggle = element.role in ("checkbox", "switch") and not named_by_value
-        if is_toggle and element.labelled and re.search(r"\d", replace_holes(name, lambda _: "")):
-            name = "{*}"  # it has no label, and is called after the data beside it
         if not element.labelled:  # its markup may count the rows
             name = re.sub(r"(?<![\w{])\d+|(?<=[_-])\d+(?![\w]*\})", "{*}", name)
+        if is_toggle and re.search(r"\d", replace_holes(name, lambda _: "")):
+            name = "{*}"  # it has no label, and is called after the data beside it or a generated id
         shows_data = (
             element.role == "link" and element.twins == 1 and element.column and not actions_in(element.name)
         )
@@ -270,6 +270,7 @@ class Naming:
         if not element.labelled or (element.is_field and len(element.name.split()) <= 4):
             return literal(element.name)
         name = replace_holes(self.parameters.embedded(element.name), lambda _: "{*}")
+        name = self.parameters.without_days(name)
         return re.sub(r"\d+", "{*}", name) if "{*}" in name else name  # and its number is that record's
 
     def _shows_choice(self, row: RowText) -> bool:

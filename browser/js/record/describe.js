@@ -111,6 +111,11 @@ function hasOneLike(row, el) {
   return !!row.querySelector(CSS.escape(el.localName) + (telling ? `.${CSS.escape(telling)}` : ""));
 }
 
+/** @param {El} row @param {El} el */
+function isRowOf(row, el) {
+  return row.matches(ITEM) || likeSiblings(row).some((other) => hasOneLike(other, el));
+}
+
 /** One of several cards that is a control as a whole. @param {El} row @param {El} el */
 function isPressableCard(row, el) {
   return row === el && !inPopup(el) && leavesIn(el, 3).length > 2 && likeSiblings(el).length > 1;
@@ -167,10 +172,12 @@ function rowTexts(el, card, twins = []) {
     if (found.length > MAX_ROW_TEXTS && !(outer.matches(TABLE_ROW) && columnOf(el))) break;
     const leaves = found.slice(0, MAX_ROW_TEXTS + 1);
     const inner = line[level - 1],
-      row =
-        line.slice(level, level + 4).find((one) => one.matches(TABLE_ROW)) ??
-        line.slice(level, level + 3).find((one) => one !== el && isItem(one)) ??
-        (line.indexOf(cardOfTwins) > level ? cardOfTwins : outer);
+      item = line.slice(level, level + 3).find((one) => one !== el && isItem(one)),
+      twinned = line.indexOf(cardOfTwins) > level ? cardOfTwins : null;
+    // A card's head and body may be alike, and are no list.
+    const row =
+      line.slice(level, level + 4).find((one) => one.matches(TABLE_ROW)) ??
+      (item && (!twinned || isRowOf(item, el)) ? item : (twinned ?? outer));
     // A sibling that has such a control too is another row.
     const rivals = inner
       ? childrenOf(outer).filter(
@@ -184,9 +191,7 @@ function rowTexts(el, card, twins = []) {
     const inList =
       !closest(row, CHROME) &&
       !holds(row, closest(el, DIALOG)) &&
-      (row.matches(ITEM) ||
-        isPressableCard(row, el) ||
-        likeSiblings(row).some((other) => hasOneLike(other, el)));
+      (isRowOf(row, el) || isPressableCard(row, el));
     const neighbours = new Set(
       inList && leaves.length > seen.size
         ? likeSiblings(row)

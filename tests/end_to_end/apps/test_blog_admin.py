@@ -1,7 +1,7 @@
 """What a blog's admin does: cards with long ids, counts fetched by POST, a list of tags that stays open."""
 
 from support.scrap_site import field, form, hidden
-from support.teaching import SHARED_BROWSER, follow, save, type_into
+from support.teaching import SHARED_BROWSER, follow, save, see, type_into
 
 pytestmark = SHARED_BROWSER
 
@@ -81,3 +81,37 @@ async def test_cards_that_are_controls_as_a_whole_are_selected_by_their_titles(s
     await task.teach(show, "Feature the posts Leek soup and Rye bread")
     await task.finishes(posts=["Rye bread", "Plum jam"])
     assert site.saved == [{"ids": ["0fa1b2e77c9d", "c4d5a90be131"]}]
+
+
+async def test_a_button_that_spells_out_the_day_is_the_same_button_on_another_day(site, task):
+    written = "toLocaleString('en', {month: 'long', day: 'numeric'})"
+    spell = f"'Publish on ' + new Date(this.value + 'T12:00').{written}"
+    day = field("Day", f'''oninput="byId('go').textContent = {spell}"''')
+    site.page("/", form(day, '<button id="go">Publish now</button>'))
+
+    async def show(page):
+        await type_into(page, "#day", "2036-09-22")
+        await save(page, "Publish on September 22")
+
+    lesson = await task.teach(show, "Schedule it for 2036-09-22")
+    assert lesson.recipe.steps[-1].target.name == "Publish on {*}"
+    await task.finishes(day="2036-10-06")
+    assert site.saved == [{"day": "2036-10-06"}]
+
+
+async def test_a_card_whose_head_and_body_are_alike_is_named_by_its_head(site, task):
+    cards = "".join(
+        f"""<section><div class="part"><div><div><div><div>
+        <button onclick="save({{id: '{key}'}})">Delete</button></div></div></div></div>
+        <p>{title} ({at} slots)</p></div><div class="part"><p>{at}</p></div></section>"""
+        for at, (key, title) in enumerate(POSTS.items())
+    )
+    site.page("/", cards)
+
+    async def show(page):
+        await page.get_by_role("button").first.click()
+        await see(page)
+
+    await task.teach(show, "Delete the pool Leek soup")
+    await task.finishes(pool="Plum jam")
+    assert site.saved == [{"id": "c4d5a90be131"}]
