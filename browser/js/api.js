@@ -2,7 +2,7 @@
 
 export { refreshStaleRoots, watchChanges } from "./dom/changes.js";
 export { openEditor } from "./dom/cell-editors.js";
-export { inDialog, inPopup, isOpenList } from "./dom/containers.js";
+export { inDialog, inPopup } from "./dom/containers.js";
 export { nextFrame, nextTask } from "./dom/events.js";
 export { drawAllColumns } from "./dom/grids.js";
 export { elementNumbered, isThere } from "./dom/handles.js";

@@ -83,10 +83,8 @@ def spells(sent: str, given: str, origin: Origin) -> bool:
         case "letters" if not numbers(given):
             return letters(_unmarked(sent)) == letters(given) or _same_time(sent, given)
         case "within":
-            return (
-                _token(given).search(fold(sent)) is not None
-                or _token(given).search(fold(_unmarked(sent))) is not None
-            )
+            texts = (sent, _unmarked(sent), _unescaped(sent))
+            return any(_token(given).search(fold(text)) for text in texts)
         case "items":
             return sorted(map(_plain, sent.split("\n"))) == sorted(map(_plain, given.split("\n")))
         case _:  # a demonstration's 19.55 or "Bolt" does not show what becomes of 19.50 or "Nut & Bolt"
@@ -125,6 +123,11 @@ def _unspaced(text: str) -> str:
 
 def _unmarked(text: str) -> str:
     return html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>|<!--.*?-->", " ", text))
+
+
+def _unescaped(text: str) -> str:
+    """As a statement or a script quotes it."""
+    return re.sub(r"\\(?=['\"\\])|'(?=')", "", text)
 
 
 def _token(given: str) -> re.Pattern[str]:

@@ -198,17 +198,21 @@ async def _clear_way(lookup: Lookup, element: Element, aimed: dict[str, Any]) ->
 
 async def _close_popup(lookup: Lookup, cover: Element, element: Element) -> None:
     """A list in which several can be chosen stays open until one clicks beside it."""
-    is_list, in_dialog = await cover.call("isOpenList"), await element.call("inDialog")
-    if (
-        is_list
-        and lookup.first_time("click beside")
-        and (spot := await element.call("idleSpotBy")) is not None
-    ):
-        await click_aside(lookup.turn, Element(element.world, spot))
+    is_list = await cover.call("inPopup")
+    if not is_list and lookup.first_time("escape"):
+        await _escape(lookup, element, is_list=False)
+    elif (is_list or not await cover.call("inDialog")) and lookup.first_time("click beside"):
+        if (spot := await element.call("idleSpotBy")) is not None:
+            await click_aside(lookup.turn, Element(element.world, spot))
     elif lookup.first_time("escape"):
-        await element.world.call("blurField")
-        if is_list or not in_dialog:
-            await lookup.turn.tab.page.keyboard.press("Escape")
+        await _escape(lookup, element, is_list=True)
+
+
+async def _escape(lookup: Lookup, element: Element, *, is_list: bool) -> None:
+    """With no list open, that key would close the element's own dialog."""
+    await element.world.call("blurField")
+    if is_list or not await element.call("inDialog"):
+        await lookup.turn.tab.page.keyboard.press("Escape")
 
 
 async def dismiss(lookup: Lookup, cover: Element | None, target: Element | None) -> bool:

@@ -173,7 +173,13 @@ def _click(gestures: list[Gesture], event: Event) -> None:
 
 
 def _calendar(gestures: list[Gesture], event: Event) -> None:
-    turns = _trailing(gestures, lambda one: one.event.day == "", 1000)
+    def turns_calendar(gesture: Gesture) -> bool:
+        """Its year may be typed."""
+        before = gestures[gestures.index(gesture) - 1]
+        is_year = gesture.kind == "fill" and gesture.event.value == (event.day or "")[:4]
+        return gesture.event.day == "" or (is_year and before.event.day == "")
+
+    turns = _trailing(gestures, turns_calendar, 1000)
     _replace(gestures, turns, "pick_day", event)
 
 

@@ -42,14 +42,6 @@ export function inPopup(el) {
   );
 }
 
-/** Part of such a list, or the box that floats round it. @param {El} el */
-export function isOpenList(el) {
-  return (
-    inPopup(el) ||
-    (!el.matches(DIALOG) && [...el.querySelectorAll("li, [role=option]")].slice(0, 1).some(inPopup))
-  );
-}
-
 /** @param {El} el */
 function floats(el) {
   return /absolute|fixed/.test(getComputedStyle(el).position);

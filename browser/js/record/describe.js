@@ -121,12 +121,11 @@ function isPressableCard(row, el) {
   return row === el && !inPopup(el) && leavesIn(el, 3).length > 2 && likeSiblings(el).length > 1;
 }
 
-/** Whether the links of the items beside it differ from this one only in their ids. @param {El} el @param {El | undefined} item */
+/** Whether the links of the items beside it differ from this one only in their ids. @param {El} el @param {El} item */
 function linksByIdLikeSiblings(el, item) {
   /** @param {El} link */
   const route = (link) => withoutIds(addressOf(link));
   return (
-    !!item &&
     /\d/.test(addressOf(el)) &&
     likeSiblings(item).some((other) => [other, ...all("a", other)].some((link) => route(link) === route(el)))
   );
@@ -359,7 +358,7 @@ export function describeAnew(el) {
     cards: card && cardSelector(card),
     standing: standingOf(el, role),
     listed: !!item && likeSiblings(item).length > 0 && !closest(el, CHROME),
-    linksById: linksByIdLikeSiblings(el, item),
+    linksById: line.filter(isItem).some((one) => linksByIdLikeSiblings(el, one)),
     neighbourLinks: neighbourLinks(el),
     opens: pressed && opensMenu(el),
     inPopup: inPopup(el),
