@@ -105,7 +105,7 @@ async def _go_over(
             if is_pick and not is_there:
                 stored.is_gone = _is_same_list(turn, again, view)
             if is_last:
-                await _read_form(again, fields)
+                await _read_form(again, fields, is_records=stored.pick is not None)
             if is_last and not is_routine and stored.conclusion().finding == "unseen":
                 await asyncio.sleep(LATE_LIST)
                 await await_settled(again)
@@ -184,7 +184,7 @@ async def _is_at_record(again: Turn, turn: Turn, stored: Stored) -> bool:
     return await until_page(is_named, timing.GRACE)
 
 
-async def _read_form(again: Turn, fields: dict[Entry, Turn]) -> None:
+async def _read_form(again: Turn, fields: dict[Entry, Turn], *, is_records: bool) -> None:
     """Until every field holds its value, or the page has settled without."""
     found: dict[Entry, tuple[str, str] | None] = {}
 
@@ -196,8 +196,11 @@ async def _read_form(again: Turn, fields: dict[Entry, Turn]) -> None:
         return settled or all(one and one[0] == "same" for one in found.values())
 
     await until_page(is_read, timing.BUSY)
+    kinds = {how[0] for how in found.values() if how}
+    # The defaults of a form for new records, such as the time of day, are no stored values.
+    is_blank_again = not is_records and ("old", "") in found.values() and "same" not in kinds
     for entry, how in found.items():
-        entry.seen |= [how] if how else []
+        entry.seen |= [how] if how and not (is_blank_again and how[0] == "altered") else []
         entry.in_form = how is not None and how[0] == "same"
 
 

@@ -132,8 +132,9 @@ class Stored:
     def _edits_one_form(self) -> bool:
         """A form for new records has defaults too, but is blank again where the app shows what it stored."""
         typed = [one for one in self.entries if one.act.kind == "fill"]
-        moved_on = [one for one in typed if "same" in one.seen and one.seen.get("old") == ""]
-        return any(one.act.context.held for one in typed) and 2 * len(moved_on) <= len(typed)
+        moved_on = any("same" in one.seen and one.seen.get("old") == "" for one in typed)
+        is_for_new = moved_on and not any(one.in_form for one in self.entries)
+        return any(one.act.context.held for one in typed) and not is_for_new
 
     def _shows_data(self, entry: Entry) -> bool:
         """A field that opens with the same text for every record shows nothing stored."""

@@ -129,10 +129,10 @@ class Naming:
         if not mention or ((row.is_label or is_own_label) and not row.column and not row.inside):
             return None
         is_row = row.key.get("rowTag") in _ROW_TAGS
-        # A lone field stands beside what it suggests, and a record's own page names it in many places.
+        # A field stands beside what it suggests, and a record's own page names it in many places.
         is_suggested = element.is_field and mention is self.typed and not row.column
         is_own_page = mention.chosen_on not in ("", endpoint_of(self.page)) and not (is_row or row.inside)
-        if element.twins == 1 and (is_suggested or is_own_page):
+        if is_suggested or (element.twins == 1 and is_own_page):
             return None
         # A field nearby only shows what was chosen in it.
         is_shown_choice = mention.is_option and not (row.column or row.inside or element.in_popup)
@@ -275,7 +275,8 @@ class Naming:
 
     def _shows_choice(self, row: RowText) -> bool:
         mention = self.parameters.mention_of(row.text)
-        return mention is not None and mention.is_option
+        is_suggested = self.typed and self.parameters.mention_within(row.text) is self.typed
+        return (mention is not None and mention.is_option) or (bool(is_suggested) and not row.column)
 
     def _among_twins(self, name: str) -> Named:
         """By its row, else its container, and only then by position."""

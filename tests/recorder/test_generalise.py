@@ -166,3 +166,15 @@ def test_a_word_of_upkeep_in_the_address_does_not_hide_a_write(method, path, com
     hands.send(method, path, "fetch")
     hands.follow(element("link", "Home"), "/home/")
     assert hands.lesson(brief()).recipe.commits == commits
+
+
+def test_a_year_that_is_typed_into_a_calendar_only_turns_it():
+    hands, year = Hands(), element("spinbutton", "Year", input_type="number")
+    hands.click(text_field("Delivery"))
+    hands.act("click", element=year, day="")
+    hands.type(year, "20", "2036")
+    hands.act("click", element=element("text", "14"), day="2036-04-14")
+    hands.save("/orders", {"delivery": "2036-04-14"}, "Saved.")
+    lesson = hands.lesson(brief("Deliver on April 14, 2036"))
+    assert [step.kind for step in lesson.recipe.steps] == ["open", "click", "pick_day", "click"]
+    assert list(lesson.recipe.params) == ["delivery"]

@@ -128,6 +128,9 @@ async def test_the_one_button_below_a_list_belongs_to_no_row(site, task):
 
 
 async def test_a_default_in_a_form_for_new_records_is_not_taken_for_a_stored_value(site, task):
+    def due():
+        return field("Due", 'type="checkbox"') + field("Week", f'value="{len(site.saved)} weeks on"')
+
     def roadmap(request):
         if request.method == "POST":
             site.saved.append(request.fields)
@@ -136,8 +139,7 @@ async def test_a_default_in_a_form_for_new_records_is_not_taken_for_a_stored_val
         return f'<a href="/new">New milestone</a>{listed}'
 
     site.route("/", roadmap)
-    due = field("Due", 'type="checkbox"') + field("Week", 'value="this week"')
-    site.page("/new", form(field("Name") + due + field("About"), action="/"))
+    site.route("/new", lambda _: form(field("Name") + due() + field("About"), action="/"))
 
     async def show(page):
         await follow(page, "New milestone")

@@ -134,3 +134,11 @@ def test_a_new_operation_must_carry_the_record_and_the_values_somewhere():
 def test_a_new_operation_with_no_values_must_keep_the_word_for_what_it_does(path, is_other):
     shown = taught(sent("/orders/17/ship", {}), pressing("A-17", 17))
     assert is_another_task(sent(path, {}), shown, pressing("A-3", 3)) is is_other
+
+
+@pytest.mark.parametrize("quoted", ["12\\' 6", "12'' 6"])
+def test_a_value_inside_a_statement_may_have_its_quotes_escaped(quoted):
+    shown = taught(sent("/sql", {"query": "SET price = '19.55'"}), editing("Blue Kettle", 17, "19.55"))
+    sources = editing("Desk Lamp", 4, "12' 6")
+    assert "wrong" not in grades(sent("/sql", {"query": f"SET price = '{quoted}'"}), shown, sources)
+    assert "wrong" in grades(sent("/sql", {"query": "SET price = '12 6'"}), shown, sources)

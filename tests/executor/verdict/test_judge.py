@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from showonce.executor.state.step import Attempt
+from showonce.executor.verdict.answers import read_answer
 from showonce.executor.verdict.judge import ReadBack, Verdict, judge, weigh
 from showonce.executor.verdict.messages import Message, asks_more, is_message
 from showonce.executor.verdict.signs import Observed
@@ -204,3 +205,13 @@ def test_a_message_is_the_demonstrated_one_only_word_for_word(text, template, is
 def test_a_question_may_be_reworded_but_not_gain_a_warning():
     assert not asks_more("Really delete Failed Soufflé?", "Do you delete {product}?", VALUES)
     assert asks_more("Delete Failed Soufflé and its 240 orders?", "Delete {product}?", VALUES)
+
+
+@pytest.mark.parametrize(("given_back", "likeness"), [("For the hall", "alike"), ("Locked", "unlike")])
+def test_a_small_answer_may_give_back_the_records_other_data(given_back, likeness):
+    def saved(note, answered):
+        return sent("/products/7", {"price": "31", "note": note}, answer={"price": "31", "note": answered})
+
+    shown = taught(saved("On sale", "On sale"), editing("Mug", 7, "31", {"note": "On sale"}))
+    sources = editing("Lamp", 7, "31", {"note": "For the hall"})
+    assert read_answer(Attempt(saved("For the hall", given_back), shown, sources, [])).likeness == likeness
