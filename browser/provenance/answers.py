@@ -101,7 +101,8 @@ def _is_random(text: str) -> bool:
 def _kind_of(text: str, values: Collection[str]) -> str:
     if text in ("true", "false"):
         return text
-    if fold(text) in values or _is_random(text) or len(text) > MAX_SENTENCE or re.search("[</@]", text):
+    is_own = fold(text) in values and text != "0"  # which may be an option's place, too
+    if is_own or _is_random(text) or len(text) > MAX_SENTENCE or re.search("[</@]", text):
         return "yes"
     if re.fullmatch(r"-?[\d.]+", text):
         status = "2xx" if re.fullmatch(r"20\d", text) else "4xx" if re.fullmatch(r"[45]\d\d", text) else "yes"

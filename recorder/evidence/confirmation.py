@@ -152,6 +152,7 @@ def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: 
         if not (one.is_alarming or one.is_furniture)
         and re.search(r"[^\W\d]|[✓✔]", re.sub(r"^(['\"`])[^'\"`]*\1$", "", one.text))  # not just quoted data
         and not parameters.mention_of(one.text)
+        and parameters.without_days(one.text) != "{*}"
         and not has_sign("not_yet", one.text)
     ]
     values = parameters.demonstrated().values()
@@ -180,7 +181,7 @@ def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: 
 
 def _template(text: str, parameters: Parameters, cells: Sequence[str]) -> str:
     """With holes for the values, and for what else the record's row said of it."""
-    template = parameters.embedded(text).replace(MASK, "{*}")
+    template = parameters.without_days(parameters.embedded(text)).replace(MASK, "{*}")
     for cell in sorted(cells, key=len, reverse=True):
         if (
             len(cell) > 3

@@ -173,15 +173,17 @@ def only_leads_on(request: Request, gesture: Gesture, taught: Taught) -> bool:
 def only_tells_address(request: Request, gesture: Gesture) -> bool:
     """As one does that counts visits, or remembers the last page."""
     texts, address = list(request.fields.values()), unquote(gesture.led_to or "")
+    # A save comes before the page that it leads to.
+    has_arrived = any(one.at <= request.started + 0.05 for one in gesture.of("navigated"))
     return (
-        _has_arrived(request, gesture)
+        has_arrived
         and bool(texts)
         and all(len(text) > 1 and "/" in text and address.endswith(unquote(text)) for text in texts)
     )
 
 
 def asks_about_listed(request: Request, gesture: Gesture) -> bool:
-    """A page that had just been opened loaded its records, and sent nothing but their ids."""
+    """The page that it opened loaded its records, and sent nothing but their ids."""
     listed = {
         text
         for one in gesture.requests
@@ -191,12 +193,7 @@ def asks_about_listed(request: Request, gesture: Gesture) -> bool:
         for text in reply.records
     }
     asked = set(map(fold, request.fields.values()))
-    return request.method == "POST" and _has_arrived(request, gesture) and len(asked) > 1 and asked <= listed
-
-
-def _has_arrived(request: Request, gesture: Gesture) -> bool:
-    """A save comes before the page that it leads to."""
-    return any(one.at <= request.started + 0.05 for one in gesture.of("navigated"))
+    return request.method == "POST" and bool(gesture.led_to) and len(asked) > 1 and asked <= listed
 
 
 def _warns(gesture: Gesture) -> bool:

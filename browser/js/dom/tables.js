@@ -88,9 +88,10 @@ function headerRowBefore(table) {
 export function headsOf(table) {
   if (isGrid(table)) return layoutOf(table).heads;
   if (stackedHeads(table).length) return stackedHeads(table).flatMap(spreadCells);
-  const rows = [...(table.tHead?.rows ?? [])],
+  const rows = [...table.querySelectorAll(":scope > thead > tr")], // a title may have a head of its own
     named = rows.filter((row) => !isTitle(row) && !row.querySelector("input[type=text]"));
-  const own = named.findLast((row) => row.querySelector("th")) ?? named[0] ?? rows[0];
+  const own =
+    named.findLast((row) => row.querySelector("th")) ?? named[0] ?? rows.find((row) => !isTitle(row));
   // A header that spans two rows stands in the lower one too.
   if (own) return [...gridOf(rows)][rows.indexOf(own)];
   const [first, second] = [...table.rows].slice(0, 4).filter((row) => !isTitle(row));
@@ -172,7 +173,7 @@ function isDataRow(row) {
   if (!cells.length || row.parentElement?.matches("thead, tfoot")) return false;
   if (cells.length === 1 && (cells[0].colSpan > 1 || ariaNumber(cells[0], "colspan") > 1)) return false;
   const table = tableOf(row);
-  if (table && !table.tHead && row.rowIndex < 4 && headsOf(table).includes(cells[0])) return false;
+  if (table && row.rowIndex < 4 && headsOf(table).includes(cells[0])) return false;
   return !cells.every((cell) => !cell.firstChild || cell.matches("th, [role=columnheader]"));
 }
 

@@ -111,3 +111,16 @@ async def test_rows_that_a_script_built_of_other_elements_are_read_or_stop_but_a
     assert rows == [{"Name": "Ann", "Total": 3}, {"Name": "Bo", "Total": 5}]
     site.page("/", drawn("app-cell"))
     assert "shows rows" in (await task.stops()).message
+
+
+async def test_a_title_over_a_table_names_none_of_its_columns(site, task):
+    title = '<thead><tr><th colspan="2">Mailboxes</th></tr></thead>'
+    heads = "<thead><tr><th>Name</th><th>Quota</th></tr></thead>"
+    site.page(
+        "/", f"<table>{title}{heads}<tr><td>Ann</td><td>3</td></tr><tr><td>Bo</td><td>5</td></tr></table>"
+    )
+    await task.teach(
+        lambda page: page.get_by_text("Ann").click(modifiers=["Alt", "Shift"]), "List them", writes=0
+    )
+    (rows,) = (await task.finishes()).outputs.values()
+    assert rows == [{"Name": "Ann", "Quota": 3}, {"Name": "Bo", "Quota": 5}]
