@@ -156,11 +156,13 @@ def _as_record(name: str, text: str, act: Act, sources: Sources) -> Origin | Non
 
 
 def _ticked_rows(text: str, act: Act, sources: Sources) -> list[str]:
-    """Numbers with commas between them are records only if each is one that was ticked."""
-    ticks = [one for one in sources.acts if one.ticked and one.in_row] if act.in_row and "," in text else []
+    """A list is that of the ticked rows only if it has no other, as a form that sends every row's id does."""
+    if not act.in_row:
+        return text.split("\n")
+    ticks = [one for one in sources.acts if one.ticked and one.in_row]
     ids = [id for one in ticks for found in sources.ids_of(one).values() for id in found]
     parts = listed_ids(text, ids)
-    return parts if parts and all(is_id_of(part, ids) for part in parts) else text.split("\n")
+    return parts if all(is_id_of(part, ids) for part in parts) else [text]
 
 
 def _as_tick(name: str, text: str, act: Act, sources: Sources, is_own: bool) -> Origin | None:

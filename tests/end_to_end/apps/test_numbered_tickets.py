@@ -181,3 +181,19 @@ async def test_a_search_that_opens_its_one_hit_counts_only_if_that_has_the_very_
     await task.stops(ticket="No paper", owner="emil")
     await task.finishes(ticket="Lost card", owner="emil")
     assert site.saved == [{"id": "2", "owner": "emil"}]
+
+
+async def test_a_form_may_send_every_rows_name_beside_the_one_that_is_ticked(site, task):
+    people = ["Ann", "Emil", "Hedda"]
+    rows = [
+        [hidden("all", one) + one, f'<input type="checkbox" name="edits" value="{one}">'] for one in people
+    ]
+    site.page("/", form(table(["Name", "Can edit"], rows)))
+
+    async def show(page):
+        await page.click("[type=checkbox][value=Ann]")
+        await save(page)
+
+    await task.teach(show, "Let Ann edit it")
+    await task.finishes(**dict.fromkeys(task.lesson.recipe.params, "Hedda"))
+    assert site.saved == [{"all": people, "edits": "Hedda"}]
