@@ -201,7 +201,7 @@ async def _close_popup(lookup: Lookup, cover: Element, element: Element) -> None
     is_list = await cover.call("inPopup")
     if not is_list and lookup.first_time("escape"):
         await _escape(lookup, element, is_list=False)
-    elif (is_list or not await cover.call("inDialog")) and lookup.first_time("click beside"):
+    elif lookup.first_time("click beside"):
         if (spot := await element.call("idleSpotBy")) is not None:
             await click_aside(lookup.turn, Element(element.world, spot))
     elif lookup.first_time("escape"):
