@@ -113,6 +113,14 @@ def redraws_for_option(request: Request, gesture: Gesture, taught: Taught) -> bo
     )
 
 
+def opens_menu(gesture: Gesture, taught: Taught) -> bool:
+    """The next gesture chose from it."""
+    after = next(iter(taught.after(gesture)), None)
+    is_chosen_from = after is not None and after.element is not None and after.element.role == "menuitem"
+    is_opener = gesture.element is not None and not gesture.element.in_popup
+    return is_opener and is_chosen_from and not gesture.is_announced
+
+
 def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
     """A click with nothing entered brought the list or the record that the next step works on."""
     after, element = next(iter(taught.after(gesture)), None), gesture.element

@@ -26,6 +26,7 @@ from .reading import (
     only_leads_on,
     only_tells_address,
     opens_form,
+    opens_menu,
     opens_view,
     redraws_for_option,
     redraws_form,
@@ -240,7 +241,9 @@ class RequestPurposes:
                     has_other = any(
                         all(one is not mine for _, mine in group) for one in self.writes_of(gesture)
                     )
-                    self.purposes[request] = "background" if has_other else "write"
+                    self.purposes[request] = (
+                        "background" if has_other or opens_menu(gesture, self._taught) else "write"
+                    )
 
     def _follows_save(self, request: Request, gesture: Gesture) -> bool:
         """It brought something to draw, once another operation of the gesture had been answered."""

@@ -178,3 +178,15 @@ def test_a_year_that_is_typed_into_a_calendar_only_turns_it():
     lesson = hands.lesson(brief("Deliver on April 14, 2036"))
     assert [step.kind for step in lesson.recipe.steps] == ["open", "click", "pick_day", "click"]
     assert list(lesson.recipe.params) == ["delivery"]
+
+
+def test_the_apps_routine_that_falls_on_the_opening_of_a_menu_saves_nothing():
+    hands = Hands()
+    hands.send("POST", "/pulse", "fetch", fields={"seen": "list"})
+    hands.follow(in_table("link", "Blue Kettle", "Blue Kettle"), "/products/7")
+    hands.click(element("button", "More"))
+    hands.send("POST", "/pulse", "fetch", fields={"seen": "Blue Kettle"})
+    hands.click(element("menuitem", "Archive", in_popup=True))
+    hands.send("POST", "/products/7/archive", "fetch")
+    lesson = hands.lesson(brief("Put Blue Kettle away"))
+    assert [step.target.name for step in lesson.recipe.steps if step.commit] == ["Archive"]
