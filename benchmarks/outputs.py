@@ -35,6 +35,6 @@ def file_with(text: str) -> Wanted:
 def _plain(cell: object) -> object:
     text = " ".join(str("" if cell is None else cell).split())
     try:
-        return Decimal(text)
+        return Decimal(text.removesuffix("%"))  # a percentage is given as its number
     except InvalidOperation:
         return text

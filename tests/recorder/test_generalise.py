@@ -182,7 +182,7 @@ def test_a_year_that_is_typed_into_a_calendar_only_turns_it():
 
 def test_the_apps_routine_that_falls_on_the_opening_of_a_menu_saves_nothing():
     hands = Hands()
-    hands.send("POST", "/pulse", "fetch", fields={"seen": "list"})
+    hands.send("POST", "/pulse", "fetch", fields={"seen": "All products"})
     hands.follow(in_table("link", "Blue Kettle", "Blue Kettle"), "/products/7")
     hands.click(element("button", "More"))
     hands.send("POST", "/pulse", "fetch", fields={"seen": "Blue Kettle"})
