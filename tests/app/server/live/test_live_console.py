@@ -96,7 +96,7 @@ async def test_a_task_is_taught_through_the_view_and_then_replayed(server, site,
         await console.place_of("[role=status]")
         await console.press("Done")
         taught = await console.result()
-        await console.view.get_by_text("Choose carrier in the drop-down").wait_for()
+        await page.get_by_text("Choose carrier in the drop-down").wait_for()
 
     assert site.saved == [{**names, "invoice": ("räkning.txt", b"one")}]
     assert set(taught["params"]) == {*names, "file"} and taught["warnings"] == []
