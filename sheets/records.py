@@ -43,7 +43,8 @@ def read_records(path: Path) -> tuple[list[dict[str, Any]], list[str]]:
                 if is_blank(cell):
                     record[name] = None if name in numeric else ""
                 else:
-                    record[name] = cell if isinstance(cell, bool) else to_json(read(cell))
+                    value = cell if isinstance(cell, bool) else read(cell)
+                    record[name] = None if value is None else to_json(value)
             except ValueError as error:
                 raise InputError(f"{path.name}, row {row.number}, {name}: {error}.") from None
     return records, notes

@@ -136,7 +136,8 @@ def _token(given: str) -> re.Pattern[str]:
 
 
 def _rest(sent: str, given: str) -> str:
-    return digest(_token(given).sub("", fold(sent)))
+    text = sent if _token(given).search(fold(sent)) else _unescaped(sent)
+    return digest(_token(given).sub("", fold(text)))
 
 
 def _same_time(sent: str, given: str) -> bool:

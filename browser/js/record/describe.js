@@ -203,7 +203,7 @@ function rowTexts(el, card, twins = []) {
     for (const leaf of leaves) {
       if (!inList && !holds(el, leaf) && standsInProse(leaf)) continue;
       if ((!inList || twins.length === 1) && inTableBeside(leaf, el)) continue;
-      if (isInOtherMenu(leaf, el)) continue;
+      if (isInOtherMenu(leaf, el) || (el.matches(FIELD) && closest(leaf, "[role=option]"))) continue;
       if (seen.has(leaf) || !isShown(leaf) || editorOf(leaf)) continue;
       seen.add(leaf);
       if (rivals.some((rival) => holds(rival, leaf))) continue;

@@ -140,5 +140,5 @@ def test_a_new_operation_with_no_values_must_keep_the_word_for_what_it_does(path
 def test_a_value_inside_a_statement_may_have_its_quotes_escaped(quoted):
     shown = taught(sent("/sql", {"query": "SET price = '19.55'"}), editing("Blue Kettle", 17, "19.55"))
     sources = editing("Desk Lamp", 4, "12' 6")
-    assert "wrong" not in grades(sent("/sql", {"query": f"SET price = '{quoted}'"}), shown, sources)
+    assert not grades(sent("/sql", {"query": f"SET price = '{quoted}'"}), shown, sources)
     assert "wrong" in grades(sent("/sql", {"query": "SET price = '12 6'"}), shown, sources)
