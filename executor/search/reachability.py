@@ -155,14 +155,18 @@ async def make_reachable(turn: Turn, element: Element) -> bool:
             return scrolled  # drawn by something else, as a styled control's input is
         if aimed["state"] == "disabled" and turn.step.kind == "read":
             return scrolled
-        if aimed["state"] != "moving" and await is_settled(turn, timing.LIST_QUIET, patient=False):
+        # Some pages never come to rest while a list is open.
+        is_overdue = aimed["state"] == "covered" and time.time() > deadline - timing.COVERED / 2
+        if aimed["state"] != "moving" and (
+            is_overdue or await is_settled(turn, timing.LIST_QUIET, patient=False)
+        ):
             if (
                 aimed["state"] == "disabled"
                 and await is_settled(turn)
                 and time.time() > deadline - timing.COVERED + timing.GRACE
             ):
                 break
-            await _clear_way(lookup, element, aimed)
+            await _clear_way(lookup, element, aimed, is_overdue=is_overdue)
         if time.time() > deadline:
             break
         await asyncio.sleep(timing.POLL)
@@ -175,7 +179,7 @@ async def make_reachable(turn: Turn, element: Element) -> bool:
     )
 
 
-async def _clear_way(lookup: Lookup, element: Element, aimed: dict[str, Any]) -> None:
+async def _clear_way(lookup: Lookup, element: Element, aimed: dict[str, Any], *, is_overdue: bool) -> None:
     turn = lookup.turn
     if aimed["state"] == "hidden" and not await reveal_by_hover(lookup, element):
         if clicks := await reveal_by_click(lookup, element):
@@ -192,7 +196,9 @@ async def _clear_way(lookup: Lookup, element: Element, aimed: dict[str, Any]) ->
         cover = Element(turn.tab.main if outside else element.world, aimed["cover"])
         if lookup.first_time("move away"):  # a tooltip or a hover menu
             await turn.tab.page.mouse.move(0, 0)
-        elif not await dismiss(lookup, cover, None if outside else element) and await is_settled(turn):
+        elif not await dismiss(lookup, cover, None if outside else element) and (
+            is_overdue or await is_settled(turn)
+        ):
             await _close_popup(lookup, cover, element)
 
 
