@@ -149,10 +149,13 @@ class Draft:
         seen = self.seen.get(id(step))
         return seen.id if seen and seen.id else self._keys.get(id(step), "")
 
-    def forget_unused(self) -> None:
+    def forget_unused(self, *, is_same_task: bool = False) -> None:
         """The parameters whose steps are gone: a run must not accept a value and ignore it."""
         for name in self._used - used_params(self.recipe):
-            self.recipe.examples = [text for text in self.recipe.examples if name not in placeholders(text)]
+            examples = self.recipe.examples
+            shortened = [" ".join(_replacing(name, lambda _: "")(text).split()) for text in examples[:1]]
+            kept = [text for text in examples if name not in placeholders(text)]
+            self.recipe.examples = kept or list(filter(None, shortened)) * is_same_task
             self.rewrite(name, lambda _: "{*}")
             self.rename(name, None)
 

@@ -111,7 +111,7 @@ def splice(
     _hand_over_origins(leaves, leaves_of(siblings[cut.end :], draft.seen))
     siblings[:] = [*before, *steps, *siblings[cut.end :]]
     draft.recipe.params |= {name: one for name, one in part.params.items() if name in names_in(steps)}
-    draft.forget_unused()
+    draft.forget_unused(is_same_task=True)
     recipe, evidence = draft.finish()
     evidence.format = FORMAT
     return Spliced(recipe, evidence, len(before) + len(steps), ids)

@@ -313,3 +313,20 @@ async def test_one_button_in_the_place_of_a_choice_and_its_go(site, task):
     await show(task, lambda page: save(page, "Retire"), values={"tool": "Bit"})
     await task.finishes(tool="Cog")
     assert site.saved == [{"id": one, "action": "Retire"} for one in ("Bit", "Cog")]
+
+
+async def test_a_field_that_is_gone_leaves_the_sentence_without_its_value(site, task):
+    site.page("/", form(field("Priority") + field("Summary")))
+
+    async def reports(page):
+        await type_into(page, "#priority", "minor")
+        await type_into(page, "#summary", "Slow list")
+        await save(page)
+
+    await task.teach(reports, "Report the minor defect Slow list")
+    site.page("/", form(field("Summary")))
+    await show(
+        task, lambda page: page.wait_for_load_state(), values={"priority": "major", "summary": "No ink"}
+    )
+    assert task.so.recipe(task.name).examples == ["Report the defect {summary}"]
+    assert site.saved == [{"summary": "No ink"}]
