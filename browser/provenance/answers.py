@@ -67,6 +67,7 @@ def given_texts(sources: Sources) -> set[str]:
             for slot, found in ids.items()
             if slot in ("markup", "name", "address", "data:id")
             for text in found
+            if not (act.is_option and text == "0")  # its place in a list
         ]
     return {fold(text) for text in texts if text.strip()}
 
@@ -101,8 +102,7 @@ def _is_random(text: str) -> bool:
 def _kind_of(text: str, values: Collection[str]) -> str:
     if text in ("true", "false"):
         return text
-    is_own = fold(text) in values and text != "0"  # which may be an option's place, too
-    if is_own or _is_random(text) or len(text) > MAX_SENTENCE or re.search("[</@]", text):
+    if fold(text) in values or _is_random(text) or len(text) > MAX_SENTENCE or re.search("[</@]", text):
         return "yes"
     if re.fullmatch(r"-?[\d.]+", text):
         status = "2xx" if re.fullmatch(r"20\d", text) else "4xx" if re.fullmatch(r"[45]\d\d", text) else "yes"
