@@ -17,12 +17,11 @@ OTHER_RECORDS = 3  # that are tried before a missing control counts as broken
 
 async def check(run: Run, perform: Callable[[Run], Awaitable[None]]) -> None:
     """Raises Stop only if the recipe is broken."""
-    first: Stop | None = None
     while True:
         try:
             return await perform(run)
         except Stop as stop:
-            turn, first = run.turns[-1], first or stop
+            turn = run.turns[-1]
             if turn.report.block == "login":
                 raise
             if excuse := _excuse(turn, stop):

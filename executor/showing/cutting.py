@@ -50,7 +50,7 @@ async def cut_for(turn: Turn, showing: Showing, teacher: Teacher, reason: str, s
     _require_same_values(run, [*pairs, *again], showing)
     cut.redone = sorted({_index(siblings, one.top) for one, _ in again})
     cut.end = max([at, cut.start, *(_index(siblings, one.top) + 1 for one, _ in pairs)])
-    cut.end += await _saved_another_way(turn, old, new, siblings[cut.end :], teacher, bool(cut.stopped))
+    cut.end += await _saved_another_way(turn, pairs, new, siblings[cut.end :], teacher, bool(cut.stopped))
     cut.end += await _gone(turn, siblings[cut.end :], is_stop=cut.end == at)
     if turn.lacks_record and cut.end == at and not await is_here(turn, turn.step):
         raise Stop(
@@ -147,10 +147,14 @@ def _require_same_values(run: Run, pairs: Sequence[tuple[Leaf, Leaf]], showing: 
 
 
 async def _saved_another_way(
-    turn: Turn, old: Sequence[Leaf], new: Sequence[Leaf], rest: Sequence[Step], teacher: Teacher, is_led: bool
+    turn: Turn,
+    pairs: Sequence[tuple[Leaf, Leaf]],
+    new: Sequence[Leaf],
+    rest: Sequence[Step],
+    teacher: Teacher,
+    is_led: bool,
 ) -> int:
     """How many of the steps that are left a commit of the person's has made needless."""
-    pairs = matched(pair_up(old, new))
     own = [
         one
         for one in new
