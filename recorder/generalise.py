@@ -87,7 +87,8 @@ def generalise(
     hidden = [typed.get(one.element.id, "") for one in task if one.element and secrecy(one)]
     parameters, secrets = _parameters(brief, task, hidden), login_secrets(login, typed)
     if earlier:
-        parameters.go_on_from(earlier.params, earlier.past.entered, earlier.past.picked)
+        is_anew = any(one.kind == "open" for one in task[1:2])  # then the run's record is chosen again
+        parameters.go_on_from(earlier.params, earlier.past.entered, () if is_anew else earlier.past.picked)
     counted = count_out(task, parameters)
     gestures, task = without_paging(gestures, counted), without_paging(task, counted)
     writer = StepWriter(site, gestures, parameters, login, secrets, typed, counted)

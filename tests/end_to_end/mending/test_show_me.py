@@ -330,3 +330,36 @@ async def test_a_field_that_is_gone_leaves_the_sentence_without_its_value(site, 
     )
     assert task.so.recipe(task.name).examples == ["Report the defect {summary}"]
     assert site.saved == [{"summary": "No ink"}]
+
+
+async def test_a_record_whose_link_only_holds_its_name_is_known_when_the_person_starts_anew(site, task):
+    cards = "".join(
+        f'<div class="card"><a href="/acme/{name}">acme/{name}</a></div>' for name in ("handbook", "billing", "website")
+    )
+    site.page("/", f"<main>{cards}</main>")
+
+    def serve(label):
+        for name in ("handbook", "billing", "website"):
+            site.page(f"/acme/{name}", f"<h1>{name}</h1>" + form(hidden("of", name) + label))
+
+    def notes(name, selector):
+        async def script(page):
+            await page.goto(f"{site.url}/")
+            await follow(page, f"acme/{name}")
+            await fills_and_saves(selector, "Read")(page)
+
+        return script
+
+    serve(field("Note"))
+    await task.teach(notes("handbook", "#note"), "Leave the note Read on the project handbook")
+    serve('<details><summary>More</summary><textarea id="words" name="words"></textarea></details>')
+
+    async def anew(page):
+        await page.goto(f"{site.url}/")
+        await follow(page, "acme/billing")
+        await page.click("summary")
+        await fills_and_saves("#words", "Read")(page)
+
+    await show(task, anew, values={"project": "billing", "note": "Read"})
+    await task.finishes(project="website", note="Due")
+    assert site.saved == [{"of": "billing", "words": "Read"}, {"of": "website", "words": "Due"}]
