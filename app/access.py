@@ -1,7 +1,10 @@
 """Which site and account a login or a secret belongs to, and deleting them."""
 
+from ..recipes.editing.forms import ChangeStep, parts_of
 from ..recipes.errors import InputError
-from ..recipes.recipe import site_of
+from ..recipes.recipe import Recipe, site_of
+from ..recipes.steps import Step, walk
+from ..recipes.template import sole_hole
 from ..store.home import Home
 
 
@@ -29,3 +32,29 @@ def remove_secret(home: Home, origin: str, account: str | None, name: str) -> No
 def forget_login(home: Home, origin: str, account: str | None) -> None:
     if not home.logins.remove(origin, account):
         raise InputError(f"There is no login for {whose(origin, account)} (`showonce login` lists them).")
+
+
+def only_account(home: Home, origin: str) -> str | None:
+    """That which all the site's recipes sign in as, if they name just one."""
+    accounts = {one.account for one in home.library.load_all()[0] if one.site == origin}
+    return accounts.pop() if len(accounts) == 1 else None
+
+
+def without_typed_secret(home: Home, recipe: Recipe, change: ChangeStep) -> ChangeStep:
+    """A text that is put in the place of a login's secret is its new value, and goes to the secret store."""
+    steps = list(walk(getattr(recipe, change.block)))[change.number - 1 : change.number]
+    name, typed = secret_typed_by(recipe, steps[0]) if steps else None, change.parts.get("value", "")
+    if not name or sole_hole(typed):
+        return change
+    if typed:
+        home.secrets.set(recipe.secret_sites.get(name, recipe.site), recipe.account, name, typed)
+    return change.model_copy(
+        update={"parts": {part: one for part, one in change.parts.items() if part != "value"}}
+    )
+
+
+def secret_typed_by(recipe: Recipe, step: Step) -> str | None:
+    hole = sole_hole(parts_of(step).get("value", ""))
+    param = recipe.params.get(hole.name) if hole else None
+    is_secret = hole and (hole.name.startswith("secret.") or (param and param.type == "secret"))
+    return hole.name.removeprefix("secret.") if hole and is_secret else None

@@ -81,7 +81,7 @@ def _check(goal: Goal) -> None:
 
 def _usable(goal: Goal, workflows: Workflows, grants: Grants, services: Services) -> list[Action]:
     """An action that could only fail would cost a small model time, and mislead it."""
-    settings, actions = services.home.settings, workflows.actions(grants)
+    settings, actions = services.home.outgoing, workflows.actions(grants)
     downloads = any(step.download for one in services.home.library.load_all()[0] for step in one.all_steps())
     usable = {
         "read_sheet": grants.files or grants.hosts or downloads,

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
@@ -29,7 +30,10 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from ..synthesizer.plan import Plan
     from ..workflows.agents.results import AgentResult
     from .asking import Catalogues
+    from .library.api import LibraryApi
     from .mending.teacher import Choose, Teacher
+    from .notices import Notices
+    from .queueing.api import ScheduleApi
     from .teaching import Review
     from .workflows.api import Workflows
     from .workflows.building import Builder
@@ -181,6 +185,10 @@ class Showonce:
         dry_run: bool = False,
         show: bool = False,
         account: str | None = None,
+        encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        cells: Mapping[int, Mapping[str, str]] | None = None,
+        skip_bad_rows: bool = False,
         on_row: "OnRow | None" = None,
         stop: asyncio.Event | None = None,
     ) -> "JobResult":
@@ -192,8 +200,19 @@ class Showonce:
         from ..jobs.job import Job
         from ..jobs.running import JobRun
         from ..jobs.start import repeat_of
+        from ..sheets import ReadOptions
 
-        job = Job(RunSpecs(self.home, name, site, account, dry_run, show), file, params or {})
+        options = ReadOptions.model_validate(
+            {
+                "encoding": encoding,
+                "columns": columns or {},
+                "cells": cells or {},
+                "skip_bad_rows": skip_bad_rows,
+            }
+        )
+        job = Job(
+            RunSpecs(self.home, name, site, account, dry_run, show), file, params or {}, options=options
+        )
         job_run = JobRun(self.home, job, out, repeat_of(again, once), self._services.progress)
         return await job_run.run_here(self._runner(show), parallel, on_row, stop or asyncio.Event())
 
@@ -290,6 +309,24 @@ class Showonce:
         return Workflows(self._services, partial(self._browsers.get, headless=True))
 
     @cached_property
+    def library(self) -> "LibraryApi":
+        from .library.api import LibraryApi
+
+        return LibraryApi(self.home)
+
+    @cached_property
+    def schedules(self) -> "ScheduleApi":
+        from .queueing.api import ScheduleApi
+
+        return ScheduleApi(self.home)
+
+    @cached_property
+    def notices(self) -> "Notices":
+        from .notices import Notices
+
+        return Notices(self.home)
+
+    @cached_property
     def builder(self) -> "Builder":
         from .workflows.building import Builder
 
@@ -308,8 +345,26 @@ class Showonce:
         return self.home.library.load(name)
 
     def remove(self, name: str) -> None:
-        """With its earlier versions and its repairs."""
-        self.home.remove_recipe(name)
+        """With its earlier versions and its repairs. `library.undelete` brings them back."""
+        self.home.trash.put(name)
+
+    def runs(
+        self,
+        search: str = "",
+        *,
+        recipe: str | None = None,
+        status: str | None = None,
+        since: datetime | None = None,
+        before: datetime | None = None,
+        limit: int = 50,
+    ) -> list[RunResult]:
+        """Newest first. Each word of `search` must be in a run's values, outputs or message."""
+        from ..store.overview import Overview, Search
+
+        self.home.history.add_abandoned()
+        return Overview(self.home.database).page(
+            limit, None, status, Search(search, since, before), recipe=recipe
+        )[0]
 
     def _teacher(
         self, name: str, *, has_asked: bool, script: "Script | None" = None, choose: "Choose | None" = None

@@ -1,7 +1,7 @@
 """Requests in words: planning one over the library, running the plan, and learning from it."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -11,14 +11,15 @@ from ..models.chat.gateway import NONE, Gateway
 from ..models.embeddings.embedders import Embedders
 from ..models.speech.transcription import Heard
 from ..recipes.errors import InputError
-from ..recipes.params import Param
+from ..recipes.params import Param, bind
 from ..recipes.results import RunResult
+from ..recipes.values import fold, to_json
 from ..store.home import Home
 from ..store.learned import add_learned
 from ..store.library_cache import CachedRecipe, LibraryCache
 from ..synthesizer import planner
 from ..synthesizer.index.catalogue import Catalogue
-from ..synthesizer.plan import Plan, PlannedRun
+from ..synthesizer.plan import Plan, PlannedRun, plan_of
 from ..synthesizer.profile import Profile
 from ..synthesizer.speech.hints import known_values
 from ..synthesizer.text.amounts import in_digits
@@ -52,6 +53,45 @@ async def plan_request(
     text: str, catalogue: Catalogue, home: Home, model: Gateway, after: Plan | None
 ) -> Plan:
     """Words that come from the speech model are planned together with their rivals."""
+    plan = await _planned(text, catalogue, home, model, after)
+    plan.in_doubt = [run.id for call in plan.calls for run in same_in_doubt(home, call.recipe, call.params)]
+    if plan.in_doubt and plan.status == "planned":
+        doubt = (
+            f"The same was asked before, and may have been saved (run {plan.in_doubt[0]}). "
+            "Look in the app first."
+        )
+        plan.unsure = f"{plan.unsure} {doubt}".strip()
+    return plan
+
+
+def same_in_doubt(home: Home, recipe: str, given: Mapping[str, object]) -> list[RunResult]:
+    if not (runs := home.history.list(recipe, "in_doubt")):
+        return []
+    params = home.library.load(recipe).params
+    try:
+        plain = {name: one for name, one in params.items() if one.type not in ("secret", "file")}
+        asked = bind(recipe, plain, {name: given[name] for name in given.keys() & plain.keys()}).values
+    except InputError:
+        return []
+    return [
+        run
+        for run in runs
+        if all(fold(str(run.params.get(key))) == fold(str(to_json(one))) for key, one in asked.items())
+    ]
+
+
+def rest_of(plan: Plan, results: Sequence[RunResult], home: Home) -> Plan | None:
+    """The calls after the one that did not finish, but for those that need what it was to read."""
+    done = [run for run in results if run.status == "done"]
+    left = []
+    for call in plan.calls[len(results) :]:
+        with suppress(InputError, IndexError):
+            fed = _fed(call, home.library.load(call.recipe).params, done)
+            left.append(call.model_copy(update={"params": call.params | fed, "inputs": {}}))
+    return plan_of(left) if left else None
+
+
+async def _planned(text: str, catalogue: Catalogue, home: Home, model: Gateway, after: Plan | None) -> Plan:
     in_full = partial(planner.plan, catalogue=catalogue, model=model, after=after)
     if not (text and isinstance(text, Heard)):
         return await in_full(text)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..recipes.errors import InputError
 from ..recipes.recipe import Recipe
@@ -38,10 +38,37 @@ def given_params(home: Home, recipe: Recipe) -> set[str]:
     )
 
 
-def affected(home: Home, old: Recipe, new: Recipe) -> list[str]:
-    """A sentence for each that would not go on as it does."""
-    found = []
-    for one in dependants(home, old):
+def users_of(home: Home, name: str) -> list[str]:
+    """A sentence for each schedule and workflow that needs the recipe, even if its file is broken."""
+    stand_in = Recipe.model_construct(name=name, params={})
+    users = [*_schedules(home, stand_in), *_workflows(home, stand_in)]
+    checks = [
+        entry.schedule.name
+        for entry in stored_schedules(home.database)
+        if any(task.is_check and task.recipe == name for task in entry.schedule.tasks)
+    ]
+    titles = [*(one.title for one in users if not one.copy_of), *(f"The schedule {one}" for one in checks)]
+    return [f"{title} needs it." for title in dict.fromkeys(titles)]
+
+
+def affected(home: Home, old: Recipe, new: Recipe, renamed: tuple[str, str] | None = None) -> list[str]:
+    """A sentence for each that would not go on as it does. A `renamed` parameter is carried over."""
+    found, users = [], dependants(home, old)
+    if renamed:
+        carried = old.model_copy(
+            update={"params": {_new(key, renamed): one for key, one in old.params.items()}}
+        )
+        found += [
+            f"{one.title} may give {renamed[0]}, which would be refused."
+            for one in users
+            if one.gives is None
+        ]
+        users = [
+            replace(one, gives=one.gives and frozenset(_new(key, renamed) for key in one.gives))
+            for one in users
+        ]
+        old = carried
+    for one in users:
         if one.copy_of:
             found.append(
                 f"{one.title} runs a copy, and gets no change until `showonce schedule update {one.copy_of}`."
@@ -49,6 +76,10 @@ def affected(home: Home, old: Recipe, new: Recipe) -> list[str]:
         elif troubles := list(_troubles(one, old, new)):
             found.append(f"{one.title} {'; '.join(troubles)}.")
     return list(dict.fromkeys(found))
+
+
+def _new(name: str, renamed: tuple[str, str]) -> str:
+    return renamed[1] if name == renamed[0] else name
 
 
 def _troubles(user: Dependant, old: Recipe, new: Recipe) -> Iterator[str]:
@@ -82,7 +113,11 @@ def _schedules(home: Home, recipe: Recipe) -> Iterator[Dependant]:
                 *(name for name, one in recipe.params.items() if task.sealed and one.type == "secret"),
             }
             with suppress(InputError):  # the schedule says so itself
-                gives |= read_rows(task.rows, recipe.params, gives).matched.keys() if task.rows else set()
+                gives |= (
+                    read_rows(task.rows, recipe.params, gives, task.reading).matched.keys()
+                    if task.rows
+                    else set()
+                )
             name = entry.schedule.name
             yield Dependant(f"The schedule {name}", frozenset(gives), copy_of=name * bool(entry.copies))
 

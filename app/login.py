@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Request
 
 from ..browser.browsers import Browsers
 from ..browser.session import read_session
@@ -13,6 +14,7 @@ from ..executor.state.services import Services
 from ..recipes.errors import InputError
 from ..recipes.recipe import site_of
 from ..recorder.demonstration import open_url
+from .access import only_account
 
 READ_EVERY = 0.5  # seconds; a closed window can no longer be asked
 
@@ -33,16 +35,33 @@ async def sign_in_by_hand(
         await window.start(page)
         await open_url(page, url)
         services.progress(f"Sign in to {origin}, then close the window (or press Ctrl-C here).")
+        at_first, asked_at, is_untouched = await read_session(window, {origin}), "", False
+        sent: list[Request] = []
+        page.context.on("request", lambda one: sent.append(one) if one.method != "GET" else None)
         with suppress(PlaywrightError):
             while window.tabs and not stop.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stop.wait(), READ_EVERY)
                 with suppress(TimeoutError):  # a dialog that is left open holds up its page
                     session = await read_session(window, {origin}) if window.tabs else session
+                    asked_at = await _asking_page(window) if window.tabs else asked_at
+            is_untouched = session == at_first and not sent and not cdp
             if not cdp:  # the identity provider's cookies too, so that it can renew the session
                 stored = await page.context.storage_state(indexed_db=True)
                 session = {**(session or {}), **stored}
         await window.release()
     if not session or not (session["cookies"] or session["origins"] or session.get("session_storage")):
         raise InputError(f"{origin} set no cookie and stored nothing, so there is no login to keep.")
-    services.home.logins.save(origin, account, {**session, "by_hand": True})
+    if asked_at == page.url or (is_untouched and not services.home.secrets.http_credentials(origin)):
+        raise InputError(
+            f"You had not signed in to {origin} yet, so nothing was kept. An earlier login stays."
+        )
+    services.home.logins.save(
+        origin, account or only_account(services.home, origin), {**session, "by_hand": True}
+    )
+
+
+async def _asking_page(window: Window) -> str:
+    """The address of the first tab, if it asks for a login."""
+    tab = window.tabs[0]
+    return tab.page.url * any(asks for _, asks in await tab.call_everywhere("asksForLogin"))

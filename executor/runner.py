@@ -12,6 +12,7 @@ from functools import partial
 from playwright.async_api import Error as PlaywrightError
 
 from ..browser.browsers import GetBrowser
+from ..browser.network.failures import failure_in_words
 from ..browser.world import Gone, PageCodeError
 from ..recipes.errors import ShowonceError
 from ..recipes.evidence import with_known_commits
@@ -139,7 +140,7 @@ async def _attempt(run: Run, context: RunContext) -> Stop | DryRunEnd | None:
     except ShowonceError as error:
         return Stop(str(error).rstrip("."), "setup")
     except (PlaywrightError, Gone, PageCodeError, TimeoutError) as error:
-        reason = (str(error) or "the page stopped answering").splitlines()[0]
+        reason = failure_in_words((str(error) or "the page stopped answering").splitlines()[0])
         return Stop(f"the browser failed ({reason})", "browser")
     return None
 

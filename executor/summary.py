@@ -21,6 +21,7 @@ class Summary(NamedTuple):
     advice: str = ""
     checked: bool = False
     wrote: bool = False
+    suspect: str = ""
 
 
 def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
@@ -43,10 +44,20 @@ def summarise(run: Run, ending: Stop | DryRunEnd | None) -> Summary:
     else:
         status = "failed" if written or isinstance(ending, Failed) else "stopped"
         closing = written or _nothing_saved(run)
-    others, advice = _other_requests(run, ending)
+    others, suspect = _other_requests(run, ending)
+    which = suspect if isinstance(ending, Doubt) else "that"
+    command = f'showonce operations read {spec.recipe.site} "{suspect}"'
+    advice = f" If {which} only reads, say so with `{command}`." * bool(suspect)
     message = run.redact.message(f"{place}{spec.recipe.name}: {ending}. {closing}{others}{advice}")
     wrote = status == "in_doubt" or bool(written)
-    return Summary(status, message, ending.cause, run.redact(ending.advice or advice), wrote=wrote)
+    return Summary(
+        status,
+        message,
+        ending.cause,
+        run.redact(ending.advice or advice),
+        wrote=wrote,
+        suspect=run.redact(suspect),
+    )
 
 
 def _held(run: Run) -> list[Request]:
@@ -64,19 +75,17 @@ def _unproven(run: Run) -> list[Request]:
 
 
 def _other_requests(run: Run, ending: Stop) -> tuple[str, str]:
-    """What else the guard let out and held back, and what to do if the run needed the latter."""
+    """What else the guard let out and held back, and the operation that the run may have needed."""
     held, strangers = _held(run), _listed(run.guard.strangers)
     said = f" The page also sent {strangers}, which is not known to save anything." * bool(strangers)
     said += f" Held back: {_listed(held)}." * bool(held)
     if isinstance(ending, Doubt) and (found_by := run.turns[-1].commit.found_by):
-        command = f'showonce operations read {run.spec.recipe.site} "{found_by}"'
-        return said, f" If {found_by} only reads, say so with `{command}`."
+        return said, found_by
     unknown = [one for one in held if one.may_write and not run.guard.known(one)]
     unknown = _unproven(run) if run.spec.read_only else unknown
     if not unknown or ending.advice or ending.cause not in ("not_found", "page", "held"):
         return said, ""
-    command = f'showonce operations read {run.spec.recipe.site} "{unknown[-1].signature}"'
-    return said, f" If that only reads, say so with `{command}`."
+    return said, unknown[-1].signature
 
 
 def _nothing_saved(run: Run) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from playwright.async_api import Error as PlaywrightError
 
+from ..browser.network.failures import failure_in_words
 from ..browser.network.request import Request
 from ..browser.tab import Tab
 from ..recipes.steps import Expect
@@ -106,7 +107,7 @@ async def _await_load(turn: Turn) -> None:
         (request for request in turn.requests if request.kind == "document" and request.failure), None
     )
     if failed and turn.tab.page.url.startswith("chrome-error:"):
-        raise Stop(f"{failed.url} did not open ({failed.failure})")
+        raise Stop(f"{failed.url} did not open ({failure_in_words(failed.failure)})")
 
 
 async def is_settled(turn: Turn, quiet: float = timing.QUIET, *, patient: bool = True) -> bool:

@@ -15,7 +15,7 @@ from ..recipes.errors import InputError
 from ..recipes.params import bind
 from ..recipes.template import placeholders
 from ..recipes.values import Value, to_json
-from ..sheets import Row, read_rows
+from ..sheets import ReadOptions, Row, read_rows
 from ..sheets.columns import key_of
 from ..sheets.grid import is_blank
 from ..store.jobs import Listing
@@ -32,7 +32,12 @@ class Job:
     """A recipe, a site and a file; another job on a `schedule` or another account. Raises InputError."""
 
     def __init__(
-        self, specs: RunSpecs, file: str | Path, constants: Mapping[str, object], schedule: str | None = None
+        self,
+        specs: RunSpecs,
+        file: str | Path,
+        constants: Mapping[str, object],
+        schedule: str | None = None,
+        options: ReadOptions | None = None,
     ) -> None:
         self.specs, self.file = specs, Path(file).expanduser().resolve()
         name, params = specs.recipe.name, specs.recipe.params
@@ -42,7 +47,7 @@ class Job:
         self.key = _digest(name, specs.site, str(self.file), schedule, other_account)
         self._secret = secret_params(specs.recipe)
         fixed = _typed_constants(specs, constants)
-        self.sheet = read_rows(self.file, params, fixed)
+        self.sheet = read_rows(self.file, params, fixed, options)
         self.written_at = self.file.stat().st_mtime
         self.secret_columns = self._secret_columns()
         given = {*fixed, *self.sheet.matched} - self._secret

@@ -53,15 +53,15 @@ class Progress:
         return self._job.run_id(row, self.next_attempt(row), self._round.number)
 
     def record(self, row: JobRow, outcome: RowOutcome) -> None:
-        self.take_over({row.key: outcome})
         self._ran.add(row.key)
+        self.take_over({row.key: outcome})
 
     def take_over(self, outcomes: Mapping[str, RowOutcome]) -> None:
         """Give rows, by their keys, the outcomes of runs that this command did not make."""
         attempts = {key: Attempt(self._next_attempt(key), outcome) for key, outcome in outcomes.items()}
+        self.attempts |= attempts  # first, so that the result file is right even if the disk is full
         if not self._dry_run:
             self._home.jobs.record(self._job.key, attempts)
-        self.attempts |= attempts
 
     def recover(self, rows: list[JobRow]) -> None:
         """Record the attempts that claimed a commit and were cut short before they could be recorded."""

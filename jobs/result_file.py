@@ -38,8 +38,9 @@ class ResultFile:
         masks = dict.fromkeys(job.secret_columns, MASK)
         rows: list[dict[str, object]] = []
         tables: dict[str, list[dict[str, object]]] = {}
-        for row, result in zip(job.rows, results, strict=True):
-            cells = {inputs[name]: cell for name, cell in (row.source.cells | masks).items()}
+        sources = {row.number: row.cells for row in (*job.sheet.rows, *job.sheet.bad_rows)}
+        for result in results:
+            cells = {inputs[name]: cell for name, cell in (sources[result.row] | masks).items()}
             cells |= {"status": result.status, "message": result.message}
             for name, value in result.outputs.items():
                 cells[outputs[name]] = value

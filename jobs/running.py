@@ -90,6 +90,18 @@ class JobRun:
                 row.outputs = fetch_outputs(home, row.id, row.outputs)
         return self._conclude(rows, "")
 
+    def renew_result_file(self) -> None:
+        """As the rows stand now, which a person may have settled since."""
+        progress = Progress(self._home, self._job, only_look=True)
+        self._result_file.write(self._with_bad_rows([progress.result(row) for row in self._job.rows]))
+
+    def _with_bad_rows(self, rows: list[RowResult]) -> list[RowResult]:
+        skipped = [
+            RowResult(row=bad.number, params={}, message=f"Skipped {'; '.join(bad.lines)}.")
+            for bad in self._job.sheet.bad_rows
+        ]
+        return sorted([*rows, *skipped], key=lambda row: row.row)
+
     def _held(self) -> AbstractContextManager[None]:
         """No other command has the job meanwhile."""
         return self._home.jobs.held(self._job.key, self._job.file.name)
@@ -103,6 +115,7 @@ class JobRun:
         return progress
 
     def _conclude(self, rows: list[RowResult], cut_short: str) -> JobResult:
+        rows = self._with_bad_rows(rows)
         file, message = self._result_file, summary(self._job.file.name, rows, cut_short, self._dry_run)
         try:
             file.write(rows)

@@ -15,7 +15,7 @@ def opening(job: Job, left: int) -> list[str]:
     """What is said before the first row."""
     sheet = job.sheet
     unused = [column for column in sheet.columns if column not in sheet.matched.values()]
-    lines = list(sheet.notes)
+    lines = [*sheet.notes, *(f"Skipped {line}" for row in sheet.bad_rows[:_ROWS_NAMED] for line in row.lines)]
     if left:
         lines.append(f"{job.file.name}: {left:,} of {len(job.rows):,} rows to run on {job.specs.site}.")
         lines += [f"Default used for every row: {name}={value}" for name, value in job.defaults.items()]

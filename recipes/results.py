@@ -27,6 +27,7 @@ Cause = Literal[
     "workflow",  # a workflow's code, or one of its calls, ended it
     "agent",  # an agent gave up, or one of its actions ended it
     "resolved",  # it was in doubt, and a person found that it did not finish
+    "undelivered",  # a scheduled run was done, and its files did not reach their folder or address
     "taken_up",  # a later run went on from where it stopped
 ]
 # A person may be able to show the way on.
@@ -75,6 +76,7 @@ class RunResult(BaseModel):
     message: str
     cause: Cause | None = None  # None if it is done
     advice: str = ""  # the part of the message that only helps at a terminal
+    suspect: str = ""  # an operation that it held back or doubted, which a person may know only to read
     recipe: str
     params: dict[str, Any]  # secrets are masked
     defaults_used: list[str] = []
@@ -92,6 +94,7 @@ class RunResult(BaseModel):
     steps: list[StepReport] = []
     schedule: str | None = None  # the one that started it
     workflow: str | None = None  # in a workflow's run, its name, which `recipe` then holds too
+    follows: str | None = None  # an earlier run of that workflow, whose writes it did not repeat
 
     @property
     def can_be_shown(self) -> bool:

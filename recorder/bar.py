@@ -28,6 +28,12 @@ class Bar:
         self._at_top = False
         self._paused_on = ""
         self.picking = False
+        self._presses = 0  # of the Read button
+
+    @property
+    def open_press(self) -> int:
+        """The number of the press whose click is still to come, or 0."""
+        return self._presses * self.picking
 
     def hear(self, event: Event) -> None:
         self.picking &= event.kind != "unreadable"
@@ -64,7 +70,7 @@ class Bar:
         for tab in self.capture.window.tabs:
             with suppress(Gone, TimeoutError):
                 async with asyncio.timeout(2):  # an open dialog holds up its tab
-                    await tab.call_everywhere("setPicking", self.picking and state is not None)
+                    await tab.call_everywhere("setPicking", self.open_press * (state is not None))
                     await tab.main.call("showBar", state)
 
     def _pause(self, event: Event) -> None:
@@ -83,7 +89,7 @@ class Bar:
             self._note = "That step is out of the recipe. What it did on the page is not undone."
 
     def _read(self, _: Event) -> None:
-        self.picking = not self.picking
+        self.picking, self._presses = not self.picking, self._presses + 1
         self._note = HOW_TO_PICK if self.picking else ""
 
     def _move(self, _: Event) -> None:

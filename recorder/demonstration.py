@@ -10,6 +10,7 @@ from typing import Any
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
+from ..browser.network.failures import failure_in_words
 from ..browser.pictures import Picture
 from ..browser.session import read_session
 from ..browser.window import Window
@@ -111,9 +112,7 @@ async def open_url(page: Page, url: str) -> None:
         await page.goto(url)
         await page.bring_to_front()  # else the address bar has the focus, and would get the password
     except PlaywrightError as error:
-        raise InputError(
-            f"{url} did not open ({error.message.splitlines()[0].removeprefix('Page.goto: ')})."
-        ) from None
+        raise InputError(f"{url} did not open ({failure_in_words(error.message.splitlines()[0])}).") from None
 
 
 async def _last_answer(capture: Capture) -> None:

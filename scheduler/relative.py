@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from typing import Any
 
 from ..synthesizer.text.days import RELATIVE_DAY, in_figures
 
@@ -18,3 +19,12 @@ def as_template(text: str, is_date: bool) -> str | None:
 
 def fill_in(template: str, today: date) -> str:
     return _IN_BRACES.sub(lambda day: in_figures(day[1], today), template)
+
+
+def with_days(value: Any, day: date) -> Any:
+    """`fill_in`, for each text in a workflow's input."""
+    if isinstance(value, dict):
+        return {key: with_days(item, day) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_days(item, day) for item in value]
+    return fill_in(value, day) if isinstance(value, str) else value

@@ -56,37 +56,62 @@ def column_names(header: Sequence[Cell], width: int) -> list[str]:
     return list(names)
 
 
+class Unmatched(Unreadable):
+    def __init__(self, cause: str, likely: Mapping[str, int]) -> None:
+        super().__init__(cause)
+        self.likely = likely
+
+
 def match_columns(
-    header: Sequence[Cell], needs: Mapping[str, bool], given: Collection[str]
+    header: Sequence[Cell], needs: Mapping[str, bool], given: Collection[str], told: Mapping[str, str]
 ) -> dict[str, int]:
-    """The column of each parameter that has one. `needs` says which must have one."""
+    """The column of each parameter that has one. `needs` says which must, and `told` what a person chose."""
     names = {index: str(cell).strip() for index, cell in enumerate(header) if not is_blank(cell)}
-    by_key = {key_of(param): param for param in needs}
-    columns: dict[str, int] = {}
-    problems = []
-    for index, name in names.items():
-        param = name if name in needs else by_key.get(key_of(name))
+    by_key = {key_of(param): param for param in needs if param not in told}
+    columns, problems = _as_told(header, needs, given, told)
+    for index, name in [one for one in names.items() if one[0] not in columns.values()]:
+        param = name if name in by_key.values() else by_key.get(key_of(name))
         if param in columns:
             problems.append(f'the columns "{names[columns[param]]}" and "{name}" both stand for {param}')
         elif param in given:
             problems.append(f'{param} is given both as a value and as the column "{name}"')
         elif param:
             columns[param] = index
-    others = [name for index, name in names.items() if index not in columns.values()]
-    missing = []
+    others = {index: name for index, name in names.items() if index not in columns.values()}
+    missing, likely = [], dict(columns)
     for param in [param for param in needs if param not in columns and param not in given]:
-        if near := next((name for name in others if _is_near(name, param)), None):
+        near = [index for index, name in others.items() if param not in told and _is_near(name, param)]
+        if near:
+            likely[param], name = near[0], others[near[0]]
             way_out = "" if needs[param] else f", or give {param}=VALUE if it is something else"
-            problems.append(f'the column "{near}" looks like {param}; rename it {param}{way_out}')
-        elif needs[param]:
+            problems.append(f'the column "{name}" looks like {param}; rename it {param}{way_out}')
+        elif needs[param] and not told.get(param):
             missing.append(param)
     if missing or (needs and not columns and not problems):
         seen = ", ".join(f'"{name[:40]}"' for name in islice(names.values(), 12))
         wanted = ", ".join(missing) or " or ".join(needs)
         problems.append(f"no column is headed {wanted} (the header seems to be {seen})")
     if problems:
-        raise Unreadable("; ".join(problems))
+        raise Unmatched("; ".join(problems), likely)
     return columns
+
+
+def _as_told(
+    header: Sequence[Cell], params: Collection[str], given: Collection[str], told: Mapping[str, str]
+) -> tuple[dict[str, int], list[str]]:
+    names, columns, problems = column_names(header, len(header)), dict[str, int](), list[str]()
+    for param, name in told.items():
+        alike = [at for at, one in enumerate(names) if one == name]
+        alike = alike or [at for at, one in enumerate(names) if key_of(one) == key_of(name)]
+        if param not in params:
+            problems.append(f'there is no parameter "{param}" for a column to hold')
+        elif name and param in given:
+            problems.append(f'{param} is given both as a value and as the column "{name}"')
+        elif name and len(alike) != 1:
+            problems.append(f'{"several columns are" if alike else "no column is"} headed "{name}"')
+        elif name:
+            columns[param] = alike[0]
+    return columns, problems
 
 
 def _best_header(grid: Grid, keys: set[str]) -> Header | None:

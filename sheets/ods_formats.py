@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from .grid import Cell, Fault
-from .looks import NOT_CALCULATED, Display, Looks, check_span
+from .looks import NOT_CALCULATED, Display, Looks, check_rows, check_span
 
 _TABLE, _OFFICE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text")
@@ -21,6 +21,7 @@ _TRUTHS = {"of:=TRUE()": True, "of:=FALSE()": False}
 
 def ods_looks(archive: ZipFile) -> dict[str, Looks]:
     """By sheet."""
+    check_rows(archive.open("content.xml"), b"table-row>", (b"text:p>",), "it")
     sheets: dict[str, Looks] = {}
     looks, top, width = Looks(), 0, 0
     for _, element in ElementTree.iterparse(archive.open("content.xml")):

@@ -10,16 +10,18 @@ from ..recipes.errors import InputError
 from ..recipes.params import Param
 from ..recipes.values import Value
 from .cells import cell_reader
-from .columns import Header, column_names, find_header, key_of, match_columns
+from .columns import Header, Unmatched, column_names, find_header, key_of, match_columns
 from .escaping import unescaped
 from .grid import MAX_CELLS, MAX_MEGABYTES, MAX_ROWS, Cell, Grid, Line, Unreadable, is_blank
+from .options import ReadOptions
+from .refusals import BadRow, BadRows, NotUnicode, UnmatchedColumns
 from .text_files import text_grids
 
-PROBLEMS_SHOWN = 50
+_SAMPLE = 80  # bytes after the first that is not Unicode
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale", "合计", "合計"}
 
-Problem = tuple[int, str]  # the row, and what follows its number
+Problem = tuple[int, str, str]  # the row, the column if it is one cell's, and the cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,17 +38,22 @@ class Sheet:
     matched: dict[str, str]  # the column of each parameter that has one
     delimiter: str
     notes: list[str]  # on what was left out
+    bad_rows: list[BadRow]  # that were to be skipped
 
 
 def read_rows(
-    path: str | Path, params: Mapping[str, Param] | None = None, given: Collection[str] = ()
+    path: str | Path,
+    params: Mapping[str, Param] | None = None,
+    given: Collection[str] = (),
+    options: ReadOptions | None = None,
 ) -> Sheet:
     """Raises one InputError that lists all that is wrong. Parameters in `given` take no column."""
-    path, params = Path(path), params or {}
+    path, params, options = Path(path), params or {}, options or ReadOptions()
     try:
-        header = find_header(_grids(path), params)
-        needs = {name: param.required and param.type != "secret" for name, param in params.items()}
-        columns = match_columns(header.line.cells, needs, given)
+        header = find_header(
+            _grids(path, options.encoding), [*params, *filter(None, options.columns.values())]
+        )
+        columns = _columns(path, header, params, given, options.columns)
         lines = _lines_below(header)
     except Unreadable as error:
         raise InputError(f"{path.name}: {error}.") from None
@@ -58,21 +65,39 @@ def read_rows(
         notes.append(f"Row {lines.pop().number} adds up the others, and is left out.")
     names = column_names(header.line.cells, max(map(_width, [header.line, *lines])))
     problems = _misshapen(header, lines, columns.values())
-    unsound = {number for number, _ in problems}
-    rows = [
-        Row(line.number, dict(zip(names, [*line.cells, *[""] * len(names)], strict=False)), {})
-        for line in lines
-        if line.number not in unsound
-    ]
+    unsound = {number for number, _, _ in problems}
+    cells = {line.number: dict(zip(names, [*line.cells, *[""] * len(names)], strict=False)) for line in lines}
+    for number, mended in options.cells.items():
+        if number not in cells or not mended.keys() <= set(names):
+            raise InputError(f"{path.name} has no row {number} with the column {', '.join(mended)}.")
+        cells[number] |= mended
+    rows = [Row(number, own, {}) for number, own in cells.items() if number not in unsound]
     matched = {name: names[index] for name, index in columns.items()}
     for name, column in matched.items():
         problems += _read_column(rows, column, name, params[name], header.grid, path.parent)
-    if problems:
-        raise InputError(_listed(path, problems))
-    return Sheet(rows, names, matched, header.grid.delimiter, notes)
+    bad: dict[int, BadRow] = {}
+    for number, column, cause in sorted(problems, key=lambda problem: problem[0]):
+        bad.setdefault(number, BadRow(number, cells[number], {})).problems[column] = cause
+    good = [row for row in rows if row.number not in bad]
+    if bad and not (good and options.skip_bad_rows):
+        raise BadRows(path.name, [*bad.values()], len(good) * bool(params))
+    return Sheet(good, names, matched, header.grid.delimiter, notes, [*bad.values()])
 
 
-def _grids(path: Path) -> list[Grid]:
+def _columns(
+    path: Path, header: Header, params: Mapping[str, Param], given: Collection[str], told: Mapping[str, str]
+) -> dict[str, int]:
+    needs = {name: param.required and param.type != "secret" for name, param in params.items()}
+    try:
+        return match_columns(header.line.cells, needs, given, told)
+    except Unmatched as error:
+        names = column_names(header.line.cells, _width(header.line))
+        likely = {name: names[index] for name, index in error.likely.items() if index < len(names)}
+        way_on = "To use a column under another name, add --column PARAMETER=HEADING."
+        raise UnmatchedColumns(f"{path.name}: {error}. {way_on}", names, likely) from None
+
+
+def _grids(path: Path, encoding: str | None) -> list[Grid]:
     if not path.is_file():
         raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
@@ -85,7 +110,16 @@ def _grids(path: Path) -> list[Grid]:
         from .workbooks import workbook_grids
 
         return workbook_grids(data)
-    return text_grids(data, path.suffix.lower())
+    try:
+        return text_grids(data, path.suffix.lower(), encoding)
+    except UnicodeDecodeError as error:
+        line, start = data.count(b"\n", 0, error.start) + 1, data.rfind(b"\n", 0, error.start) + 1
+        raise NotUnicode(
+            f"{path.name}: line {line} is not {encoding or 'UTF-8'} text. "
+            "If Excel saved it as plain CSV, add --encoding windows-1252, or that of your language. "
+            'Or save the file as "CSV UTF-8" or as xlsx.',
+            data[start:].partition(b"\n")[0][: error.start - start + _SAMPLE],
+        ) from None
 
 
 def _lines_below(header: Header) -> list[Line]:
@@ -136,7 +170,7 @@ def _misshapen(header: Header, lines: Sequence[Line], used: Collection[int]) -> 
     """Rows that the person cannot see, and rows that an unquoted delimiter has shifted."""
     grid, named = header.grid, _width(header.line)
     problems = [
-        (line.number, ": is hidden; show it or delete it")
+        (line.number, "", "is hidden; show it or delete it")
         for line in lines
         if line.number in grid.hidden_rows
     ]
@@ -147,7 +181,7 @@ def _misshapen(header: Header, lines: Sequence[Line], used: Collection[int]) -> 
         if _width(line) > named or (hides_shifts and len(line.cells) > usual):
             cure = f"put a value that holds {grid.delimiter!r} in quotation marks"
             problems.append(
-                (line.number, f": has {len(line.cells)} cells, and the header has {named}; {cure}")
+                (line.number, "", f"has {len(line.cells)} cells, and the header has {named}; {cure}")
             )
     return problems
 
@@ -163,18 +197,5 @@ def _read_column(
             if (value := read(row.cells[column])) is not None:
                 row.values[name] = value
         except ValueError as error:
-            problems.append((row.number, f", {column}: {error}"))
+            problems.append((row.number, column, str(error)))
     return problems
-
-
-def _listed(path: Path, problems: list[Problem]) -> str:
-    problems.sort(key=lambda problem: problem[0])
-    lines = [f"  row {number}{_clipped(cause)}" for number, cause in problems[:PROBLEMS_SHOWN]]
-    more = [f"  and {len(problems) - len(lines):,} more"] if len(problems) > len(lines) else []
-    count = "1 problem" if len(problems) == 1 else f"{len(problems):,} problems"
-    return "\n".join([f"{path.name} has {count}, so nothing ran:", *lines, *more])
-
-
-def _clipped(cause: str) -> str:
-    cause = cause.replace("\n", " ")
-    return cause if len(cause) < 300 else f"{cause[:100]}…{cause[-150:]}"

@@ -19,8 +19,9 @@ _STARTS_LIKE_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
-def text_grids(data: bytes, suffix: str) -> list[Grid]:
-    text = _decode(data)
+def text_grids(data: bytes, suffix: str, encoding: str | None = None) -> list[Grid]:
+    """Raises UnicodeDecodeError unless the text is Unicode, or in that encoding."""
+    text = _decode(data, encoding)
     if suffix in JSON_SUFFIXES or _STARTS_LIKE_JSON.match(text):
         lines = _json_lines(text)
         return [Grid(lambda: iter(lines), starts_with_header=True)]
@@ -29,13 +30,12 @@ def text_grids(data: bytes, suffix: str) -> list[Grid]:
     return [Grid(partial(_split, text, delimiter), delimiter) for delimiter in _DELIMITERS]
 
 
-def _decode(data: bytes) -> str:
-    """Unicode only: a guess among the older encodings would put wrong letters into the app."""
+def _decode(data: bytes, encoding: str | None) -> str:
+    """Never by a guess among the older encodings, which would put wrong letters into the app."""
     try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f'line {line} is not UTF-8 text; save the file as "CSV UTF-8" or as xlsx') from None
+        text = data.decode(encoding or json.detect_encoding(data)).removeprefix("\ufeff")
+    except LookupError:
+        raise Unreadable(f'"{encoding}" is not an encoding, such as windows-1252 or shift_jis') from None
     if "\0" in text:
         raise Unreadable("it is not a text file or a workbook")
     return text.removesuffix("\x1a")

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from xlrd.formatting import std_format_strings
 
 from .grid import Fault
-from .looks import NOT_CALCULATED, Looks, Place, check_span
+from .looks import NOT_CALCULATED, Looks, Place, check_rows, check_span
 
 _YES = ("1", "true")
 
@@ -25,6 +25,8 @@ def xlsx_looks(archive: ZipFile) -> dict[str, Looks]:
     )
     codes = _codes_by_style(archive)
     parts = _sheet_parts(archive, book)
+    for name, part in parts.items():
+        check_rows(archive.open(part), b"row>", (b"v>", b"is>"), f'the sheet "{name}"')
     return {name: _looks(archive.open(part), codes, distrusts_zero) for name, part in parts.items()}
 
 

@@ -1,5 +1,6 @@
 """The SQL database: SQLite in the home folder, or the one at SHOWONCE_DATABASE_URL."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -31,6 +32,7 @@ from .tables import REVISION
 BUSY_SECONDS = 30
 CONNECT_SECONDS = 10
 FROZEN_SECONDS = 10  # PostgreSQL then ends the transaction of a silent client, and frees its locks
+_ROOM = 2**20  # bytes, below which a disk counts as full
 _MIGRATION_LOCK = 0x53484F57  # any number that all processes agree on
 
 
@@ -65,6 +67,10 @@ class Database:
             yield
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
+            if self._is_sqlite and _is_disk_full(Path(self.engine.url.database or ""), cause):
+                raise Unavailable(
+                    "The disk is full, so Showonce cannot keep its records. Free some space."
+                ) from error
             where = self.engine.url.database if self._is_sqlite else self.engine.url.set(query={})
             raise Unavailable(f"The database {where} cannot be used: {cause}.") from error
 
@@ -101,6 +107,13 @@ class Database:
             raise ShowonceError(
                 f"The database is from a newer Showonce; upgrade this one ({error})."
             ) from None
+
+
+def _is_disk_full(file: Path, cause: str) -> bool:
+    """SQLite says so, or else reports an I/O error."""
+    with suppress(OSError):
+        return "disk is full" in cause or shutil.disk_usage(file.parent).free < _ROOM
+    return False
 
 
 def seal_of(connection: Connection) -> Seal:

@@ -1,6 +1,6 @@
 """The results of past runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -138,6 +138,16 @@ class History:
         result = result.model_copy(update=changes)
         self.write(connection, result)
         return result
+
+    def rewrite(self, recipe: str, change: Callable[[RunResult], RunResult]) -> None:
+        """Each of a recipe's runs, as when it or a parameter has a new name."""
+        with self._database.transaction() as connection:
+            own = select(*RESULT).filter_by(recipe=recipe, is_workflow=False)
+            for result in map(change, results_in(self._database, connection.execute(own).all())):
+                row = {"id": result.id, "recipe": result.recipe, "result": result.model_dump_json()}
+                connection.execute(
+                    update(runs).filter_by(id=result.id).values(self._database.seal.close(runs, row))
+                )
 
     def delete_pictures(self, result: RunResult) -> None:
         folder = self._folders / result.id

@@ -15,6 +15,7 @@ from .library_cache import forget_parsed
 from .logins import Logins
 from .operations import Operations
 from .secrecy.cipher import Cipher
+from .secrecy.outgoing import Outgoing, OutgoingFile
 from .secrets import Secrets
 from .settings import Settings
 
@@ -24,8 +25,10 @@ if TYPE_CHECKING:  # SQLAlchemy is slow to import, and many commands never need 
     from .jobs import Jobs
     from .ledger import Ledger
     from .repairs import Repairs
+    from .trash import Trash
 
-_KEY_FILES = ("queue.key", "workflows/*/webhook.key")
+OUTGOING = "outgoing.key"
+KEY_FILES = ("queue.key", "workflows/*/webhook.key")
 
 
 class Home:
@@ -49,7 +52,7 @@ class Home:
         encryptions = [
             Secrets(self.path / "secrets.json", cipher).encrypt_clear,
             Logins(self.path / "logins", cipher).encrypt_clear,
-            *(partial(cipher.encrypt_file, file) for files in _KEY_FILES for file in self.path.glob(files)),
+            *(partial(cipher.encrypt_file, file) for files in KEY_FILES for file in self.path.glob(files)),
         ]
         for encrypt in encryptions:
             with suppress(ShowonceError, OSError):  # they still open, and `showonce doctor` says why
@@ -67,6 +70,28 @@ class Home:
     @cached_property
     def logins(self) -> Logins:
         return Logins(self._folder("logins"), self.cipher)
+
+    @property
+    def outgoing_file(self) -> OutgoingFile:
+        return OutgoingFile(self.path / OUTGOING, self.cipher)
+
+    @property
+    def outgoing(self) -> Outgoing:
+        """Read each time, so that a worker follows a change."""
+        given = self.settings.model_dump(include=set(Outgoing.model_fields), exclude_none=True)
+        stored = self.outgoing_file.read() if (self.path / OUTGOING).exists() else Outgoing()
+        return stored.model_copy(update=given)
+
+    @property
+    def may_notify(self) -> bool:
+        """Without asking for the key, which a transaction cannot wait for."""
+        return bool(self.settings.notify) or (self.path / OUTGOING).exists()
+
+    @cached_property
+    def trash(self) -> "Trash":
+        from .trash import Trash
+
+        return Trash(self._folder("trash"), self.library, self.repairs)
 
     @cached_property
     def database(self) -> "Database":
@@ -146,10 +171,6 @@ class Home:
             )
         forget_parsed(self.library.root)
         return self.library.load(name)
-
-    def remove_recipe(self, name: str) -> None:
-        self.library.remove(name)
-        self.repairs.forget(name)
 
     def close(self) -> None:
         """Let go of the database's connections. They open again on demand."""

@@ -99,6 +99,18 @@ class Jobs:
             found = connection.scalar(select(job_sheets.c.listing).filter_by(job_key=key))
         return Listing.model_validate_json(found) if found else None
 
+    def rename(self, recipe: str, new: str) -> None:
+        """So that the rows which its files saved are still known."""
+        with self._database.transaction() as connection:
+            connection.execute(update(job_sheets).filter_by(recipe=recipe).values(recipe=new))
+
+    def file_of(self, run_id: str) -> str | None:
+        """The name of the file of which that run was a row."""
+        with self._database.transaction() as connection:
+            key = connection.scalar(select(job_rows.c.job_key).filter_by(run_id=run_id).limit(1))
+        listing = self.listing(key) if key else None
+        return listing and listing.file
+
     def listings(self, recipe: str, site: str, since: float) -> dict[str, Listing]:
         """By their jobs' keys."""
         query = select(job_sheets).filter_by(recipe=recipe, site=site).where(job_sheets.c.used_at >= since)

@@ -181,12 +181,49 @@ class Library:
             raise InputError(f"{name} has no earlier version {number} (it has {numbers}).")
         return earlier[number]
 
+    def load_version(self, name: str, number: int) -> Recipe:
+        return loads(_read(self.version(name, number).folder / RECIPE)).model_copy(update={"name": name})
+
     def restore(self, name: str, version: int) -> None:
         """Bring an earlier version back. The one it replaces becomes the newest earlier version."""
+        self.replace_from(self.version(name, version).folder, name)
+
+    def copy(self, name: str, new: str, *, with_versions: bool = False) -> None:
+        """With its evidence, its pictures and what it has learned."""
+        with self._lock:
+            source, staged = self._existing(name), self._root / ".copy"
+            self.require_free(new, but=name if with_versions else "")
+            shutil.rmtree(staged, ignore_errors=True)
+            shutil.copytree(
+                source, staged, ignore=shutil.ignore_patterns(".*", *["versions"] * (not with_versions))
+            )
+            saved, text = (source / RECIPE).stat(), _read(source / RECIPE)
+            write_atomic(staged / RECIPE, dumps(self.load(name).model_copy(update={"name": new}), over=text))
+            os.utime(staged / RECIPE, ns=(saved.st_atime_ns, saved.st_mtime_ns))  # its health is by this time
+            staged.rename(self._root / new)
+
+    def require_free(self, name: str, but: str = "") -> None:
+        """Also of one that differs only in case, which most disks take for the same."""
+        self.folder(name)
+        if taken := next((one for one in self.names() if one.casefold() == name.casefold()), None):
+            same = " A new name must differ in more than its capitals." * (taken == but != name)
+            raise InputError(f"There is a recipe {taken} already.{same}")
+
+    def move_out(self, name: str, target: Path) -> None:
+        with self._lock:
+            shutil.move(self._existing(name), target)
+
+    def move_in(self, source: Path, name: str) -> None:
+        with self._lock:
+            self.require_free(name)
+            shutil.move(source, self._root / name)
+
+    def replace_from(self, source: Path, name: str) -> None:
+        """With a recipe's folder. The present one is kept as an earlier version."""
         with self._lock:
             folder = self._existing(name)
-            earlier, staged = self.version(name, version), _stage(folder)
-            _copy(earlier.folder, staged)
+            staged = _stage(folder)
+            _copy(source, staged)
             _archive(folder)
             _publish(staged)
 

@@ -72,6 +72,21 @@ class Repairs:
         kept = sorted(self._find(rejected=False), key=lambda one: one.kept_at, reverse=True)
         return [one.repair.id for one in kept]
 
+    def put_back(self, stored: Sequence[StoredRepair], recipe_name: str) -> None:
+        """As that recipe's, each as it was."""
+        with self._database.transaction() as connection:
+            for one in stored:
+                row = {
+                    "recipe": recipe_name,
+                    "origin": one.origin,
+                    "step_key": one.step_key,
+                    "id": one.repair.id,
+                }
+                row |= {"repair": one.repair.model_dump_json(), "action": json.dumps(one.action)}
+                closed = self._database.seal.close(repairs, {**row, "rejected": one.rejected})
+                insert = self._database.insert(repairs).values(**closed, kept_at=one.kept_at.timestamp())
+                connection.execute(insert.on_conflict_do_nothing())
+
     def forget(self, recipe_name: str) -> None:
         with self._database.transaction() as connection:
             connection.execute(delete(repairs).filter_by(recipe=recipe_name))

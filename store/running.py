@@ -104,6 +104,14 @@ class Running:
             path.unlink()
         _forget_lock(path)
 
+    def recipes(self) -> set[str]:
+        """The names of those that are being run."""
+        names = set()
+        for path in self._folder.glob("*.json"):
+            with suppress(FileNotFoundError, ValidationError):
+                names.add(Started.model_validate_json(path.read_bytes()).recipe)
+        return names
+
     def abandoned(self) -> Iterator[Started]:
         """Those that no process has any more. Each is forgotten once the next is asked for."""
         for path in sorted(self._folder.glob("*.json")):

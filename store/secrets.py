@@ -73,6 +73,13 @@ class Secrets:
             [entry] = stored.values()
         return self._value(entry) if entry else None
 
+    def stored(self, origin: str, account: str | None, name: str) -> str:
+        """Exactly that entry's value. Raises ShowonceError unless it opens."""
+        values = (self._value(entry) for entry in self._entries() if entry.key == (origin, account, name))
+        if (value := next(values, None)) is None:
+            raise NoKey(f"The secret {name} for {origin} is not here.")
+        return value
+
     def set(self, origin: str, account: str | None, name: str, value: str) -> None:
         if not re.fullmatch(r"\w+", name):
             raise InputError(f'"{name}" is not a name for a secret: use letters, digits and _.')

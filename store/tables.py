@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = MetaData()  # a `key` is the name in code of a column that is stored under an older one
 
@@ -78,6 +78,7 @@ job_rows = Table(
     Column("outcome", Text, nullable=False),
     Column("ended_at", Double),
     Column("run_id", Text),  # as in the outcome, which a shared database cannot search
+    Index("job_rows_by_run", "run_id"),
 )
 
 # What each job's file held when it was last run.
@@ -132,7 +133,19 @@ schedules = Table(
     Column("copies", Text),  # its payloads, if it was told to keep them
     Column("last_rows", Text),  # the run of each row of its sheet, as that was when it last ran
     Column("next_at", Double),  # none while paused
+    Column("fired_at", Double),  # its runs from then on are those of its last time
     Index("schedules_by_time", "next_at"),
+)
+
+# A scheduled run's tables and downloads, until they are in their folder or on their way by mail.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("way", Text, primary_key=True),
+    Column("schedule", Text, nullable=False),
+    Column("made_at", Double, nullable=False),
+    Column("due_at", Double, nullable=False),
 )
 
 # Recipe versions and files to upload, each named by its content.

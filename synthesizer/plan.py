@@ -51,7 +51,10 @@ class Plan(BaseModel):
     message: str = ""
     model_calls: int = 0
     heard: str | None = Field(default=None, exclude=True)  # of a spoken request
-    unsure: str = Field(default="", exclude=True)  # why it may be misheard, so that a person must confirm it
+    unsure: str = Field(
+        default="", exclude=True
+    )  # why it may be misheard or done, so that a person must confirm it
+    in_doubt: list[str] = Field(default=[], exclude=True)  # ids of runs that may have done it already
     language: Language = Field(default="en", exclude=True)
     guessed: bool = Field(default=False, exclude=True)  # from a few words, so only a person can confirm it
     fits_nothing: bool = Field(default=False, exclude=True)  # no recipe is like it, as against a refusal

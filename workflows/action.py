@@ -4,20 +4,28 @@ import types
 import typing
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
 from ..recipes.results import Status
 
 
+class Wanted(NamedTuple):
+    """A grant that a workflow lacks."""
+
+    workflow: str
+    kind: str
+    what: str
+
+
 class ActionFailed(Exception):
     """An action did not finish. `stopped` promises that it wrote nothing."""
 
-    def __init__(self, status: Status, message: str) -> None:
+    def __init__(self, status: Status, message: str, wanted: Wanted | None = None) -> None:
         super().__init__(message)
         self.status: Status = status
-        self.message = message
+        self.message, self.wanted = message, wanted
 
 
 @dataclass

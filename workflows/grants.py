@@ -8,14 +8,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..recipes.errors import InputError
-from .action import ActionFailed
+from .action import ActionFailed, Wanted
 
 _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
 _PORTS = {"http": 80, "https": 443}
 # No grant reaches these in the home folder: they hold secrets, or decide what runs and what it may do.
 _PRIVATE = re.compile(
-    r"(secrets|model|operations|parsed-recipes)\.json|queue\.key|showonce\.db.*"
-    r"|logins|recipes|workflows|drafts|models|mcp",
+    r"(secrets|model|operations|parsed-recipes)\.json|\w+\.key|showonce\.db.*"
+    r"|logins|recipes|workflows|drafts|models|mcp|trash",
     re.I,
 )
 VERBS = {"file": "read", "write": "write", "host": "reach"}  # by the KIND in --allow-KIND
@@ -84,7 +84,9 @@ class Grants:
         if not allows(self):
             command = f"showonce workflow grant {self.workflow} --allow-{kind} {shlex.quote(what)}"
             raise ActionFailed(
-                "stopped", f"{self.workflow} may not {VERBS[kind]} {what}. To allow it: `{command}`."
+                "stopped",
+                f"{self.workflow} may not {VERBS[kind]} {what}. To allow it: `{command}`.",
+                Wanted(self.workflow, kind, what),
             )
         if self.caller:
             self.caller._require(allows, kind, what)

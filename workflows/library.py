@@ -1,6 +1,7 @@
 """Workflows as files that a person can edit: the code, and beside it what the code may reach."""
 
 import io
+import re
 import shutil
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -19,6 +20,7 @@ from .old_grants import writes_of
 
 FORMAT = 2
 CODE, SETTINGS = "workflow.py", "workflow.yaml"
+_FILE_NAME = re.compile(r"[^/:]+\.(csv|tsv|txt|xlsx?|xlsm|ods|jsonl?|pdf|docx?|png|jpe?g)", re.IGNORECASE)
 Paths = Iterable[str | Path]
 
 
@@ -81,7 +83,15 @@ class WorkflowLibrary:
         settings = _read_settings(folder).model_dump(exclude={"format"})
         return Workflow(name=name, source=read_source(folder / CODE), **settings)
 
-    def save(self, name: str, source: str, files: Paths, writes: Paths, hosts: Iterable[str]) -> Workflow:
+    def save(
+        self,
+        name: str,
+        source: str,
+        files: Paths,
+        writes: Paths,
+        hosts: Iterable[str],
+        start: Path | None = None,
+    ) -> Workflow:
         """Earlier code becomes a numbered version, and earlier grants stay."""
         try:
             folder = self._root / check_name(name, "workflow")
@@ -92,7 +102,7 @@ class WorkflowLibrary:
         with lock(folder):
             exists = (folder / SETTINGS).exists()
             settings = _read_settings(folder) if exists else _Settings(format=FORMAT, folder="")
-            settings.folder = settings.folder or str(Path.cwd())
+            settings.folder = settings.folder or str(start or Path.cwd())
             _write_settings(folder, _with(settings, given))
             if (folder / CODE).exists() and (earlier := (folder / CODE).read_bytes()) != source.encode():
                 number = max((int(file.stem) for file in self.versions(name)), default=0) + 1
@@ -101,7 +111,8 @@ class WorkflowLibrary:
         return self.load(name)
 
     def grant(self, name: str, files: Paths, writes: Paths, hosts: Iterable[str], revoke: bool) -> Workflow:
-        folder, given = self.folder(name), _checked(files, writes, hosts)
+        folder, given = self.folder(name), _checked(files, writes, () if revoke else hosts)
+        given["hosts"] += map(checked_host, hosts if revoke else ())
         with lock(folder):
             settings = _read_settings(folder)
             _write_settings(folder, _without(settings, given, name) if revoke else _with(settings, given))
@@ -128,6 +139,9 @@ def read_source(file: Path) -> str:
 
 
 def _checked(files: Paths, writes: Paths, hosts: Iterable[str]) -> dict[str, list[str]]:
+    hosts = list(hosts)
+    if file := next((one for one in hosts if _FILE_NAME.fullmatch(one.strip())), None):
+        raise InputError(f'"{file}" is the name of a file, and not of a web host.')
     return {
         "files": absolute_paths(files),
         "writes": absolute_paths(writes),

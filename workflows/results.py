@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ..recipes.results import EXIT_CODES, Cause, Status
+from .action import Wanted
 from .values import brief
 
 
@@ -17,6 +18,8 @@ class CallRecord(BaseModel):
     status: Status | Literal["running", "waiting"] = "running"
     result: Any = None
     message: str = ""  # why it is not done
+    wanted: Wanted | None = None  # if that is for want of a grant
+    saved_by: str | None = None  # the earlier run whose call this one stands for
     reason: str = ""  # for an agent's decision
     own_words: list[str] = []  # the texts in its result that a model wrote, and did not copy
     run_id: str | None = None  # of a recipe's run

@@ -20,18 +20,20 @@ _MODULES = (
     "asking",
     "agent",
     "library",
+    "sharing",
     "workflows",
     "building",
     "schedules",
     "queueing",
-    "sealing",
+    "settings.notices",
+    "settings.sealing",
     "runs",
     "history",
     "access",
     "operations",
     "serving",
     "mcp",
-    "machine",
+    "settings.machine",
 )
 
 

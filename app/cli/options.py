@@ -19,6 +19,12 @@ Account = Annotated[str | None, Option(metavar="USER", help="Which of the site's
 Cdp = Annotated[str | None, Option(metavar="URL", help="Use the current tab of a running Chrome.")]
 Wait = Annotated[bool, Option("--wait", help="Wait for the workers, and end as a direct run does.")]
 Tries = Annotated[int, Option(metavar="N", help="How often workers try a run that stops before a commit.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of a file that is not Unicode. Excel's plain CSV: windows-1252.")
+]
+Columns = Annotated[
+    list[str] | None, Option("--column", metavar="name=HEADING", help="The column that holds a parameter.")
+]
 
 
 def named_values(pairs: Sequence[str] | None) -> dict[str, str]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from itertools import count, pairwise
 from pathlib import Path
+from typing import Any
 
 from ...executor.specs import RunSpecs
 from ...recipes.errors import InputError
@@ -14,8 +15,9 @@ from ...scheduler.queue.packing import Packer, file_params
 from ...scheduler.queue.payload import Payload, SheetRow
 from ...scheduler.queue.queue import Queue
 from ...scheduler.relative import as_template, fill_in
-from ...scheduler.triggers.schedule import Schedule, Task
+from ...scheduler.triggers.schedule import Delivery, Schedule, Task
 from ...scheduler.triggers.schedules import Schedules
+from ...sheets import ReadOptions, check_writable
 from ...store.home import Home
 from ..health import check_spec
 
@@ -26,10 +28,17 @@ def schedules_of(home: Home) -> Schedules:
     return Schedules(Queue(home), prepare)
 
 
-def task_of(home: Home, recipe_name: str, given: Mapping[str, object], rows: Path | None = None) -> Task:
+def task_of(
+    home: Home,
+    recipe_name: str,
+    given: Mapping[str, object],
+    rows: Path | None = None,
+    reading: ReadOptions | None = None,
+) -> Task:
     """Paths become absolute and secrets are sealed. The values are checked when the schedule is added."""
     recipe = home.library.load(recipe_name)
     task, secrets = Task(recipe=recipe_name, rows=rows and str(rows.expanduser().resolve())), {}
+    task.reading = reading or task.reading
     for name, value in given.items():
         kind = recipe.params[name].type if name in recipe.params else None
         if kind == "secret":
@@ -61,6 +70,7 @@ def add_schedule(home: Home, schedule: Schedule, keep_copy: bool = False) -> Sch
     schedule = schedule.model_copy(update={"site": schedule.site and home.secrets.take_from(schedule.site)})
     existing = {entry.schedule.name: entry.schedule for entry in schedules.all()}
     checked_tries(schedule.tries)
+    schedule.delivery = _checked_delivery(home, schedule)
     if twin := next((name for name, other in existing.items() if _work(other) == _work(schedule)), None):
         raise InputError(f"The schedule {twin} already does that at those times, so nothing was added.")
     first = schedule.tasks[0]
@@ -77,6 +87,52 @@ def add_schedule(home: Home, schedule: Schedule, keep_copy: bool = False) -> Sch
     schedule = schedule.model_copy(update={"name": name})
     schedules.add(schedule, keep_copy)
     return schedule
+
+
+def change_schedule(home: Home, name: str, keep_copy: bool | None = None, **changes: Any) -> Schedule:
+    """What it knows of its saved rows stays. Raises InputError, and then changes nothing."""
+    schedules = schedules_of(home)
+    schedule = schedules.get(name).schedule.model_copy(update=changes)
+    if "delivery" in changes:
+        changes["delivery"] = _checked_delivery(home, schedule)
+    schedules.update(name, keep_copy, **changes)
+    return schedules.get(name).schedule
+
+
+def changed_task(
+    home: Home, task: Task, given: Mapping[str, object], rows: Path | None, reading: ReadOptions | None
+) -> Task:
+    """With these values in place of its own. None takes one away."""
+    if task.is_workflow or task.is_check:
+        if rows or (given and task.is_check):
+            raise InputError("Only a recipe's schedule takes a spreadsheet, and a check takes no values.")
+        trigger = task.values.get("input")
+        kept = trigger if isinstance(trigger, dict) else {}
+        return workflow_task(task.recipe, kept | dict(given)) if given else task
+    params = home.library.load(task.recipe).params
+    own = task.values | (decrypt(home, task.sealed) if task.sealed else {})
+    values = {name: one for name, one in own.items() if name in params} | dict(given)
+    sheet = rows or (Path(task.rows) if task.rows else None)
+    present = {name: one for name, one in values.items() if one is not None}
+    return task_of(home, task.recipe, present, sheet, reading or task.reading)
+
+
+def _checked_delivery(home: Home, schedule: Schedule) -> Delivery:
+    delivery, task = schedule.delivery.model_copy(), schedule.tasks[-1]
+    if delivery.ways and not task.is_workflow:
+        steps = [] if task.is_check else home.library.load(task.recipe).all_steps()
+        if not any(step.outputs() for step in steps):
+            raise InputError("It reads and downloads nothing, so there would be no file to deliver.")
+    if delivery.folder:
+        delivery.folder = _absolute(delivery.folder)
+        if not Path(delivery.folder).is_dir():
+            raise InputError(f'There is no folder "{delivery.folder}".')
+        check_writable(Path(delivery.folder, f"table.{delivery.format}"))
+    if delivery.mail:
+        from ...workflows.mail.sending import Mailer
+
+        Mailer(home).compose(delivery.mail)
+    return delivery
 
 
 def prepare(home: Home, schedule: Schedule) -> list[Payload]:
@@ -108,7 +164,7 @@ def _payloads(home: Home, schedule: Schedule, task: Task) -> list[Payload]:
     if task.rows:
         from ...jobs.job import Job
 
-        job = Job(specs, task.rows, given, schedule=schedule.name)
+        job = Job(specs, task.rows, given, schedule.name, task.reading)
         if len(job.rows) > MOST_ROWS:
             raise InputError(f"{job.file.name} has more than {MOST_ROWS:,} rows, the limit for a schedule.")
         each, common["row"] = [job.spec(row, None) for row in job.rows], SheetRow(sheet=job.key)
@@ -134,7 +190,7 @@ def _checks(home: Home, task: Task) -> Iterator[Payload]:
 
 def _work(schedule: Schedule) -> object:
     tasks = [task.model_dump(exclude={"sealed", "relative"}) for task in schedule.tasks]
-    return tasks, schedule.model_dump(include={"site", "account", "canary", "timetable"})
+    return tasks, schedule.model_dump(include={"site", "account", "canary", "timetable", "delivery"})
 
 
 def _absolute(path: object) -> str:

@@ -16,14 +16,44 @@ from ..api import Showonce
 from .auth import Auth, Problem
 from .console import Console
 from .errors import answer_errors
-from .routes import access, asking, files, hooks, inbox, live, recipes, runs, schedules, settings, workflows
+from .routes import (
+    access,
+    asking,
+    files,
+    hooks,
+    inbox,
+    library,
+    live,
+    recipes,
+    runs,
+    schedules,
+    settings,
+    sheets,
+    workflow_files,
+    workflows,
+)
 
 STATIC = Path(__file__).with_name("static")
-_SUBJECTS = (asking, recipes, runs, files, inbox, schedules, workflows, hooks, access, settings, live)
+_SUBJECTS = (
+    asking,
+    recipes,
+    library,
+    runs,
+    files,
+    sheets,
+    inbox,
+    schedules,
+    workflows,
+    workflow_files,
+    hooks,
+    access,
+    settings,
+    live,
+)
 
 
 def application(showonce: Showonce, token: str) -> FastAPI:
-    console = Console(showonce)
+    console = Console(showonce, token)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

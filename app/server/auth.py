@@ -18,6 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LARGEST_BODY = 1_000_000
 LARGEST_UPLOAD = 50_000_000
+LARGEST_BACKUP = 5_000_000_000
 SOCKET_PROTOCOL = "showonce"  # a page cannot give a socket headers, so it offers this and "bearer.TOKEN"
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?", re.IGNORECASE)
@@ -36,8 +37,8 @@ _HEADERS = {
 }
 _LOCKED_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme"
 content="light dark"><meta name="viewport" content="width=device-width"><title>Showonce</title><main>
-<h1>This console needs its token</h1><p>Open the whole address that <code>showonce serve</code> printed.
-It changes each time that Showonce starts.</p></main></html>"""
+<h1>This console needs its token</h1><p>Open the whole address that Showonce printed when it started.
+<code>showonce serve</code> prints it again.</p></main></html>"""
 
 
 class Problem(BaseModel):
@@ -58,6 +59,7 @@ class Auth:
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
         limit = LARGEST_UPLOAD if _UPLOAD.fullmatch(scope["path"]) else LARGEST_BODY
+        limit = LARGEST_BACKUP if scope["path"] == "/api/backup/upload" else limit
         refusal = self._refusal(request, limit)
 
         async def send_marked(message: Message) -> None:

@@ -19,7 +19,8 @@ from .live import Sessions
 
 
 class Console:
-    def __init__(self, showonce: Showonce) -> None:
+    def __init__(self, showonce: Showonce, token: str) -> None:
+        self.token = token
         self.showonce, self.home = showonce, showonce.home
         self.sessions = Sessions(showonce)
         self.overview = Overview(self.home.database)

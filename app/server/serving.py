@@ -19,34 +19,56 @@ HOST = "127.0.0.1"
 CLOSING_SECONDS = 20  # for requests under way, such as one that waits for a run
 
 
-async def serve(showonce: Showonce, port: int, stop: asyncio.Event, ready: Callable[[str], None]) -> None:
-    """Until `stop` is set and the runs in hand have ended. `ready` gets the address, with its token."""
-    token = _token(showonce.home.settings.token)
-    with _listening(port) as listener:
-        config = uvicorn.Config(
-            application(showonce, token),
-            log_level="warning",  # below that it logs addresses, which can hold the token
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            ws_max_size=LARGEST_BODY,
-            timeout_graceful_shutdown=CLOSING_SECONDS,
-        )
-        server = _Server(config)
-        serving, knock_off = asyncio.create_task(server.serve([listener])), asyncio.Event()
-        working, stopping = asyncio.create_task(showonce.work(knock_off)), asyncio.create_task(stop.wait())
+async def serve(
+    showonce: Showonce,
+    port: int,
+    stop: asyncio.Event,
+    ready: Callable[[str], None],
+    kept_token: str | None = None,
+) -> None:
+    """Until `stop` is set and the runs in hand have ended. `ready` gets the address, with its token.
+
+    With the `kept_token` of the background, it works at once and waits for the port, which a terminal may
+    have.
+    """
+    token = kept_token or _token(showonce.home.settings.token)
+    listener = None if kept_token else _listening(port)
+    config = uvicorn.Config(
+        application(showonce, token),
+        log_level="warning",  # below that it logs addresses, which can hold the token
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws_max_size=LARGEST_BODY,
+        timeout_graceful_shutdown=CLOSING_SECONDS,
+    )
+    server = _Server(config)
+    serving, knock_off = asyncio.create_task(_answer(server, listener, port)), asyncio.Event()
+    working, stopping = asyncio.create_task(showonce.work(knock_off)), asyncio.create_task(stop.wait())
+    if listener:
         shown = "$SHOWONCE_TOKEN" if showonce.home.settings.token else token  # a service's output is a log
         ready(f"http://{HOST}:{listener.getsockname()[1]}/?token={shown}")
+    try:
+        await asyncio.wait([serving, working, stopping], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        # In turn: callers may be waiting for the worker, and as it stops, DBOS ends the loop's threads.
+        stopping.cancel()
+        server.should_exit = True
+        await asyncio.wait([serving])
+        knock_off.set()
+        await asyncio.wait([working])
+    await asyncio.gather(serving, working)
+
+
+async def _answer(server: uvicorn.Server, listener: socket.socket | None, port: int) -> None:
+    while not (listener or server.should_exit):
         try:
-            await asyncio.wait([serving, working, stopping], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            # In turn: callers may be waiting for the worker, and as it stops, DBOS ends the loop's threads.
-            stopping.cancel()
-            server.should_exit = True
-            await asyncio.wait([serving])
-            knock_off.set()
-            await asyncio.wait([working])
-        await asyncio.gather(serving, working)
+            listener = _listening(port)
+        except InputError:
+            await asyncio.sleep(1)
+    if listener:
+        with listener:
+            await server.serve([listener])
 
 
 class _Server(uvicorn.Server):

@@ -1,8 +1,11 @@
 """`Showonce.workflows`."""
 
 import asyncio
+import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ...browser.browsers import GetBrowser
@@ -11,7 +14,7 @@ from ...executor.state.services import Services
 from ...recipes.errors import InputError
 from ...recipes.results import RunResult
 from ...scheduler.queue import approvals
-from ...scheduler.queue.notices import Notifier
+from ...scheduler.queue.notices import Notifier, record
 from ...scheduler.queue.payload import Payload
 from ...scheduler.queue.queue import Queue, QueuedRun
 from ...scheduler.queue.workflow_results import reopen
@@ -48,11 +51,21 @@ class Workflows:
         return self._library.load(name)
 
     def add(
-        self, name: str, source: str, *, files: Paths = (), writes: Paths = (), hosts: Iterable[str] = ()
+        self,
+        name: str,
+        source: str,
+        *,
+        files: Paths = (),
+        writes: Paths = (),
+        hosts: Iterable[str] = (),
+        folder: Path | None = None,
     ) -> Workflow:
-        """Check the code and keep it. Earlier code of that name becomes a version, and its grants stay."""
+        """Check the code and keep it. Earlier code of that name becomes a version, and its grants stay.
+
+        A new one's relative paths start at `folder`, by default the working folder.
+        """
         require_sound(self._home, source, f"The code of {name}", "it was not added")
-        workflow = self._library.save(name, source, files, writes, hosts)
+        workflow = self._library.save(name, source, files, writes, hosts, folder)
         renew_copies(self._home, name)
         return workflow
 
@@ -69,14 +82,19 @@ class Workflows:
         renew_copies(self._home, name)
         return workflow
 
-    def remove(self, name: str) -> None:
-        """With its versions, its webhook and its watch on mail. Its runs stay."""
+    def remove(self, name: str, *, cancel_runs: bool = True) -> None:
+        """With its versions, its webhook and its watch on mail. Its past runs stay."""
         self._library.folder(name)
         if schedules := schedules_running(self._home, name):
             command = f"showonce schedule rm {schedules[0].name}"
-            raise InputError(f"A schedule runs {name}, so nothing was removed. First: `{command}`.")
+            raise InputError(
+                f"The schedule {schedules[0].name} runs {name}, so nothing was removed. "
+                f"Delete it first (`{command}`)."
+            )
         mailboxes_of(self._home).unwatch(name)
         self._library.remove(name)
+        if cancel_runs:
+            self._queue.cancel_all([run for run in self._queue.waiting(name) if run.payload.workflows])
 
     async def run(
         self,
@@ -101,12 +119,27 @@ class Workflows:
         """
         state = self.result(run_id)
         run = self._queue.find(state.id)
+        self._refuse_if_run_again(state.id)
         if isinstance(run, QueuedRun) or run.status == "done":
             return await self._run_here(state.id)
         payload = await asyncio.to_thread(
             pack, self._home, state.workflow, state.input, state.dry_run, state.id
         )
-        return await self._run_here(state.id, payload.model_copy(update={"schedule": state.schedule}), run)
+        return await self._run_here(
+            state.id, payload.model_copy(update={"schedule": state.schedule, "follows": run.follows}), run
+        )
+
+    async def run_again(self, run_id: str, input: Any = None) -> WorkflowResult:
+        """From the top, so that it reads its files anew. What that run saved or sent is not done again."""
+        state = self.result(run_id)
+        if state.status not in ("stopped", "failed"):
+            raise InputError(
+                f"Run {state.id} is {state.status.replace('_', ' ')}, so it cannot be run again."
+            )
+        trigger, new_id = state.input if input is None else input, id_of_delivery("again", state.id)
+        payload = await asyncio.to_thread(pack, self._home, state.workflow, trigger, state.dry_run, new_id)
+        self._refuse_if_run_again(state.id)
+        return await self._run_here(new_id, payload.model_copy(update={"follows": state.id}))
 
     async def queue(
         self, name: str, input: Any = None, *, dry_run: bool = False, id: str | None = None
@@ -152,10 +185,13 @@ class Workflows:
     ) -> str:
         """Check the key and queue a run. Deliveries with the same `idempotency_key` are one run."""
         self.check_key(name, key)
-        if not idempotency_key:
-            return await self.queue(name, input)
-        run_id = await self.queue(name, input, id=id_of_delivery(name, idempotency_key))
-        if (await asyncio.to_thread(self.result, run_id)).input != checked_trigger(input):
+        run_id = id_of_delivery(name, idempotency_key) if idempotency_key else secrets.token_hex(6)
+        trigger = checked_trigger(input)
+        try:
+            await self.queue(name, trigger, id=run_id)
+        except InputError as error:
+            await asyncio.to_thread(self._keep_refused, name, run_id, trigger, str(error))
+        if (await asyncio.to_thread(self.result, run_id)).input != trigger:
             raise InputError(
                 f"Run {run_id} has that idempotency key and another input, so nothing was queued."
             )
@@ -190,6 +226,26 @@ class Workflows:
         plain = toolkit.actions(toolkit.own(grants or Grants()), library_recipes(self._home))
         return [*plain, approval_action(self._ask), sub_workflow_action(_only_in_a_workflow)]
 
+    def later_run(self, run_id: str) -> str | None:
+        """Not public. The id of the one that ran it again."""
+        with suppress(InputError):
+            return self.result(id_of_delivery("again", run_id)).id
+        return None
+
+    def _refuse_if_run_again(self, run_id: str) -> None:
+        if later := self.later_run(run_id):
+            raise InputError(f"Run {run_id} was run again as {later}. Go on from that one.")
+
+    def _keep_refused(self, name: str, run_id: str, trigger: Any, why: str) -> None:
+        """A sender seldom tries again, so the delivery waits in the history until the workflow is mended."""
+        with suppress(InputError):
+            self._queue.find(run_id)
+            return
+        stand_in = Payload(id=run_id, recipe=name, version="", site="").triggered_by(trigger)
+        result = stand_in.ended("stopped", why, "setup").model_copy(update={"workflow": name})
+        with self._home.database.transaction() as connection:
+            record(self._home, connection, result)
+
     async def _ask(self, arguments: dict[str, Any], call: ActionCall) -> bool:
         if call.dry_run:
             return True
@@ -217,7 +273,7 @@ class Workflows:
                 self._services.progress(f"Run {run_id} of {state.workflow}")
                 await command.run(lease, lambda lease: Attempt(lease, self._services, self._browser, playing))
         state = self.result(run_id)
-        if state.status == "waiting" and self._home.settings.notify:  # there may be no worker to send it
+        if state.status == "waiting" and self._home.may_notify:  # there may be no worker to send it
             await asyncio.to_thread(Notifier(self._home).send_due)
         return state
 

@@ -12,9 +12,12 @@ from ...scheduler.queue.payload import Payload
 from ...scheduler.queue.workflow_results import result_of
 from ...scheduler.worker.journal import LeasedJournal
 from ...scheduler.worker.lease import Lease
+from ...store.home import Home
 from ...workflows.action import ActionFailed
 from ...workflows.library import Workflow
+from ...workflows.results import CallRecord
 from ...workflows.runtime.execution import AwaitsApproval, Execution, Halt, Setting
+from ...workflows.runtime.journal import read_entries
 from .toolkit import Toolkit
 
 
@@ -55,6 +58,7 @@ async def play(services: Services, browser: GetBrowser, lease: Lease, payload: P
             person.confirm if person else None,
             progress,
             payload.read_only,
+            await asyncio.to_thread(_written_before, services.home, payload.follows),
         )
     )
     try:
@@ -67,3 +71,14 @@ async def play(services: Services, browser: GetBrowser, lease: Lease, payload: P
     except (Halt, InputError) as halt:
         return await asyncio.to_thread(journal.cut_short, payload, str(halt).rstrip("."))
     return result_of(payload, execution.entries, None)
+
+
+def _written_before(home: Home, run_id: str | None) -> list[tuple[str, CallRecord]]:
+    """By that run and those that it followed, oldest first."""
+    written: list[tuple[str, CallRecord]] = []
+    while run_id:
+        earlier = home.history.get(run_id)
+        with home.database.transaction() as connection:
+            written[:0] = [(run_id, one) for one in read_entries(connection, run_id).values() if one.wrote]
+        run_id = earlier.follows
+    return written

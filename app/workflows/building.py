@@ -105,6 +105,7 @@ class Builder:
         files: Files = (),
         writes: Files = (),
         hosts: Iterable[str] = (),
+        folder: Path | None = None,
     ) -> Workflow:
         """Save it, with what was granted before and these. What it wants beyond them stays refused."""
         if draft.status != "ready":
@@ -114,7 +115,9 @@ class Builder:
             self._free(name)
         elif self._workflows.get(name).source != draft.replaces:
             raise InputError(f"{name} was edited after this draft was begun. Ask for the change again.")
-        return await asyncio.to_thread(self._workflows.add, name, draft.source, **granted.model_dump())
+        return await asyncio.to_thread(
+            self._workflows.add, name, draft.source, folder=folder, **granted.model_dump()
+        )
 
     def unreadable(
         self, text: str, input: Any = None, files: Files = (), hosts: Iterable[str] = ()

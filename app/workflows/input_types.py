@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from .shapes import TYPES, Shape
 
-Signatures = Mapping[str, Mapping[str, str]]  # by function, the JSON type of each parameter in order
+Signatures = Mapping[
+    str, Mapping[str, str]
+]  # by function, the JSON type of each parameter in order, or "file"
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _ANNOTATIONS = {kind.__name__: name for kind, name in TYPES.items()}
@@ -121,7 +123,9 @@ class _Reader:
                     return self.follow(parameter, shape)
             case ast.Name(name) if name in self._signatures:
                 signature = self._signatures[name]
-                shape.likely.update(filter(None, [signature.get(_parameter_of(call, node, list(signature)))]))
+                kind = signature.get(_parameter_of(call, node, list(signature)))
+                shape.is_file |= kind == "file"
+                shape.likely.update(filter(None, ["string" if kind == "file" else kind]))
             case ast.Name("abs" | "round" | "range"):
                 shape.sure.add("number")
             case ast.Name("bool"):

@@ -10,9 +10,9 @@ from .input_types import Signatures, shape_of_trigger
 from .shapes import Shape
 from .toolkit import library_recipes
 
-_PARAMS = {"number": "number", "boolean": "boolean", "list": "array"}  # any other is text
+_PARAMS = {"number": "number", "boolean": "boolean", "list": "array", "file": "file"}  # any other is text
 _BUILT_IN: Signatures = {
-    "read_sheet": {"source": "string"},
+    "read_sheet": {"source": "file"},
     "write_sheet": {"path": "string", "rows": "array"},
     "send_mail": {"to": "string", "subject": "string", "body": "string", "attachments": "array"},
     "send_slack": {"text": "string"},

@@ -1,6 +1,7 @@
 """From a workflow's name to a payload with all that it needs: its code, sub-workflows and recipes."""
 
 import secrets
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from tzlocal import get_localzone_name
@@ -34,9 +35,7 @@ def pack(
     wanted = [name]
     while wanted:
         workflow = workflows[wanted[0]] = library.load(wanted[0])
-        require_sound(
-            home, workflow.source, str(library.folder(workflow.name) / "workflow.py"), "nothing ran"
-        )
+        require_sound(home, workflow.source, f"The code of {workflow.name}", "nothing ran")
         words |= mentioned(workflow.source)
         wanted = [
             one for one in library.names() if "run_workflow" in words and one in words - workflows.keys()
@@ -78,6 +77,28 @@ def require_sound(home: Home, source: str, file: str, consequence: str) -> None:
         found = problems(source, _for_checking(home, library_recipes(home)))
         count = "1 problem" if len(found) == 1 else f"{len(found)} problems"
         raise InputError("\n  ".join([f"{file} has {count}, so {consequence}:", *found[:PROBLEMS_SHOWN]]))
+
+
+def why_unsound(home: Home, name: str) -> str | None:
+    """As the library stands now.
+
+    A check takes a while, so it is made again only when something has changed.
+    """
+    try:
+        source = WorkflowLibrary(home).load(name).source
+        functions, words = function_names(home.library.names()), mentioned(source)
+        texts = tuple(home.library.text(one) for one, function in functions.items() if function in words)
+        return _why_unsound(home, name, source, texts)
+    except InputError as error:
+        return str(error)
+
+
+@lru_cache(maxsize=256)
+def _why_unsound(home: Home, name: str, source: str, _recipes: tuple[str, ...]) -> str | None:
+    try:
+        return require_sound(home, source, f"The code of {name}", "it cannot run")
+    except InputError as error:
+        return str(error)
 
 
 def _for_checking(home: Home, recipes: dict[str, Recipe]) -> list[Action]:

@@ -22,6 +22,7 @@ class Shape:
     likely: set[str] = field(default_factory=set)  # those that one only points to
     is_tested: bool = False  # by `if` or the like, where the text "false" is true
     is_passed_on: bool = False  # to something that takes any type
+    is_file: bool = False  # it is given to something that reads one
     fields: dict[str, "Shape"] = field(default_factory=dict)
     items: "Shape | None" = None
 

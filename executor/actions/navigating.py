@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from playwright.async_api import Error as PlaywrightError
 
+from ...browser.network.failures import failure_in_words
 from ...recipes.template import literal, replace_holes
 from .. import timing
 from ..errors import Stop
@@ -24,7 +25,7 @@ async def open_page(turn: Turn) -> None:
             await turn.tab.page.goto("about:blank")  # or the last run's page would only scroll
         await turn.tab.page.goto(address, timeout=timing.ANSWER * 1000, wait_until="domcontentloaded")
     except PlaywrightError as error:
-        reason = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at http")[0]
+        reason = failure_in_words(error.message.splitlines()[0])
         if not turn.step.download and "interrupted by another navigation" not in reason:
             raise Stop(f"{address} did not open ({reason})") from None
     if is_first and turn.run.position.start_at and turn.tab.page.url != address:

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ...browser.network.bodies import leaves
 from ...browser.network.errors import error_in, words_in
+from ...browser.network.failures import failure_in_words
 from ...browser.network.request import Request, fits_endpoint
 from ...browser.provenance.answers import given_texts, own_replies, shape_of
 from ...browser.provenance.spelling import digest, letters, spells
@@ -42,7 +43,7 @@ def read_answer(attempt: Attempt) -> Reading:
     status = request.status or 0
     is_silent = request.method == "WS" and not request.replies and (taught is None or bool(taught.answer))
     if request.failure or request.finished is None or is_silent:
-        return Reading("lost", f"no answer came ({request.failure or 'timed out'})")
+        return Reading("lost", f"no answer came ({failure_in_words(request.failure or 'timed out')})")
     if status >= 400 and not (taught and taught.status == status):
         said = f'it answered {status}: "{request.error}"' if request.error else f"it answered {status}"
         return Reading("refused" if status < 500 or status in _NOT_TAKEN else "lost", said)

@@ -27,6 +27,14 @@ def read_choice(home: Home) -> Choice | None:
         raise InputError(f"{home.path / FILE} is damaged. Delete it, and choose the model again.") from None
 
 
+def clean_key(pasted: str) -> str:
+    """Without the spaces and invisible marks that a copy from a web page brings."""
+    key = "".join(letter for letter in pasted if letter.isprintable() and not letter.isspace())
+    if not key.isascii():
+        raise InputError("The model's key holds a character that no key has. Copy it again.")
+    return key
+
+
 def key_for(home: Home, url: str) -> str | None:
     return home.secrets.get(origin_of(url), None, KEY)
 

@@ -7,14 +7,15 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from ...recipes.errors import InputError
 from ...recipes.recipe import origin_of
 from ...store.home import Home
 from ..errors import HOW_TO_GET_ONE, ModelError, NoModel
 from ..extras import require
 from ..local.server import Card, EmbeddedServer, model_file
 from ..settings import read_settings
-from .choice import Choice, key_for, read_choice, write_choice
-from .question import Question, R
+from .choice import Choice, clean_key, key_for, read_choice, write_choice
+from .question import Question, R, one_of
 
 if TYPE_CHECKING:
     from .endpoint import Endpoint
@@ -24,6 +25,7 @@ __all__ = ["Gateway", "ModelError", "NoModel", "Question", "describe"]
 LOCAL, NONE = "local", "none"
 OPENAI_URL = "https://api.openai.com/v1"
 REMOTE_TIMEOUT, LOCAL_TIMEOUT = 120.0, 300.0
+PROBE = Question("Answer the question.", "Are you there?", one_of("answer", ["yes"]))
 
 
 class Gateway:
@@ -127,8 +129,21 @@ class _Connection:
             await endpoint.close()
 
 
+async def try_choice(home: Home, choice: Choice, key: str | None) -> None:
+    """Before it takes the place of one that works. Raises InputError."""
+    from .endpoint import Endpoint
+
+    endpoint = Endpoint(choice.model, choice.url or "", key, REMOTE_TIMEOUT, embedded=False)
+    try:
+        await endpoint.ask(PROBE)
+    except ModelError as error:
+        raise InputError(f"{error} Nothing was changed.") from None
+    finally:
+        await endpoint.close()
+
+
 def remote(name: str) -> tuple[str, str | None]:
-    url, key = os.environ.get("OPENAI_BASE_URL"), os.environ.get("OPENAI_API_KEY", "").strip() or None
+    url, key = os.environ.get("OPENAI_BASE_URL"), clean_key(os.environ.get("OPENAI_API_KEY", "")) or None
     if not url and not key:
         raise NoModel(f"The model {name} needs OPENAI_BASE_URL, or OPENAI_API_KEY if it is one of OpenAI's.")
     try:

@@ -21,15 +21,32 @@ class Change(BaseModel):
     after: str = ""
 
 
-def changes_between(old: Recipe, new: Recipe) -> list[Change]:
-    """Every step, and of the login and the parameters only what differs."""
+def changes_between(old: Recipe, new: Recipe, *, in_full: bool = False) -> list[Change]:
+    """Every step, and of the login and the parameters only what differs. `in_full`, of the rest too."""
     login = _beside(list(_lines(old.login, "To sign in: ")), list(_lines(new.login, "To sign in: ")))
     steps = _beside(list(_lines(old.steps)), list(_lines(new.steps)))
     params = [
         _change(*(_param(name, one.params[name]) if name in one.params else "" for one in (old, new)))
         for name in {**old.params, **new.params}
     ]
-    return [*_differing(login), *steps, *_differing(params)]
+    rest = _beside(list(_about(old)), list(_about(new))) if in_full else []
+    return [*_differing(login), *steps, *_differing(params), *_differing(rest)]
+
+
+def _about(recipe: Recipe) -> Iterator[tuple[str, str]]:
+    yield "", f"On {recipe.site}{f' as {recipe.account}' if recipe.account else ''}"
+    yield from (("", f"Described as: {one}") for one in [recipe.description] if one)
+    yield from (("", f"Asked for as: {one}") for one in recipe.examples)
+    for name, param in recipe.params.items():
+        yield (
+            "",
+            f"{{{name}}} is of the kind {param.type}" + f": {', '.join(param.choices)}" * bool(param.choices),
+        )
+    for step in recipe.all_steps():
+        if step.expect and step.expect.text:
+            yield "", f"{describe_step(step)}, and expect: {step.expect.text}"
+        if step.optional:
+            yield "", f"{describe_step(step)}, only if it is there"
 
 
 def _differing(changes: Sequence[Change]) -> list[Change]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ...browser.vocabulary import actions_in
 from ...recipes.recipe import origin_of
@@ -69,6 +70,30 @@ def find_login(gestures: list[Gesture], is_said: Callable[[str], object]) -> Log
     if end >= len(gestures):
         return Login()
     return Login(gestures[start:end], typed[-1] if typed else None)
+
+
+def without_refused_logins(gestures: list[Gesture]) -> list[Gesture]:
+    """The app refused a login if the teacher's next deed was to fill in and send the same form."""
+    while password := next(filter(secrecy, find_login(gestures, lambda _: None).gestures), None):
+        at = gestures.index(password)
+        end = _submitted(gestures, at)
+        in_form = takewhile(lambda one: one.kind in ("fill", "check") or not one.requests, gestures[end:])
+        again = next((one for one in in_form if _identity(one) == _identity(password)), None)
+        last = _submitted(gestures, gestures.index(again)) if again else 0
+        sending = [gestures[end - 1], gestures[last - 1]]
+        if not again or (
+            all(one.kind == "click" for one in sending) and sending[0].label != sending[1].label
+        ):
+            break
+        redone = {_identity(one) for one in gestures[end:last]}
+        gestures = [
+            one for one in gestures[: end - 1] if not (one.element and _identity(one) in redone)
+        ] + gestures[end:]
+    return gestures
+
+
+def _identity(gesture: Gesture) -> object:
+    return gesture.element and (gesture.kind, gesture.element.identity)
 
 
 def rest_of_login(gestures: list[Gesture], found: Login, account: str) -> Login:

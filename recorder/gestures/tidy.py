@@ -8,6 +8,7 @@ from ...browser.vocabulary import names_a_write
 from ...recipes.values import fold
 from ..params.clicked_values import NEAR
 from .cells import with_cell_edits
+from .login import without_refused_logins
 from .merge import ENTRIES, READS, Gesture
 from .reads import tidy_reads
 from .selections import note_selections
@@ -22,7 +23,7 @@ def tidy(gestures: list[Gesture], mentioned: Mentioned) -> list[Gesture]:
     gestures = with_cell_edits(gestures, mentioned)
     gestures = _with_stepping_as_typing(gestures, mentioned)
     gestures = _without(gestures, lambda one, after: _is_idle(one, after, mentioned))
-    gestures = _without(gestures, _only_focuses)
+    gestures = without_refused_logins(_without(gestures, _only_focuses))
     note_selections(gestures)
     gestures = _without_refused_tries(_with_boxes_joined(gestures))
     gestures = _with_last_values(gestures)

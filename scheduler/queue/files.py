@@ -91,6 +91,14 @@ def fetch_outputs(home: Home, run_id: str, outputs: dict[str, Any]) -> dict[str,
     }
 
 
+def downloads_of(home: Home, run: RunResult) -> dict[str, Path]:
+    """An output may be a page's text that only looks like a path, so it must name one of the run's files."""
+    own = {str(file): file for file in (home.path / "runs" / run.id).glob("*/*") if file.is_file()}
+    return {
+        name: own[value] for name, value in run.outputs.items() if isinstance(value, str) and value in own
+    }
+
+
 def prune(home: Home) -> None:
     """Delete old outputs, and inputs that no waiting run, schedule or mailbox names."""
     unused_for_long = input_files.c.stored_at < time.time() - UNUSED_INPUT_SECONDS

@@ -1,4 +1,4 @@
-"""Telling people of stops, failures and doubts, through Apprise.
+"""Telling people of stops, failures and doubts.
 
 A notice is stored with its run's result and deleted once it is sent, so a crash loses none.
 """
@@ -10,10 +10,12 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, select, update
 
-from ...recipes.errors import InputError
+from ...recipes.errors import InputError, ShowonceError
 from ...recipes.results import RunResult
+from ...store.history import RESULT, results_in
 from ...store.home import Home
-from ...store.tables import notices
+from ...store.tables import notices, runs
+from .channels import apprise_channels, stored_channels
 
 RETRY_SECONDS = 60
 KEPT_SECONDS = 24 * 3600
@@ -22,10 +24,18 @@ _NO_MARKUP = str.maketrans("<>", "‹›")  # a page's text must not become a me
 _EVERYONE = re.compile(r"@(?=everyone|here\b)")  # Discord's mentions that need no brackets
 
 
+def record(home: Home, connection: Connection, result: RunResult) -> None:
+    """Of a run that never started: its entry in the history, and its notice."""
+    home.history.write(connection, result)
+    post(home, connection, result)
+
+
 def post(home: Home, connection: Connection, result: RunResult) -> None:
     """Store a notice, if the result calls for one."""
     is_canary = bool(result.schedule and result.dry_run)
     if result.status == "done" and not (is_canary and result.repairs):
+        return
+    if not home.may_notify or _was_told_today(home, connection, result):
         return
     status = "site changed" if result.status == "done" else result.status.replace("_", " ")
     whose = (
@@ -43,10 +53,26 @@ def post(home: Home, connection: Connection, result: RunResult) -> None:
     store(home, connection, result.id, "\n".join(lines))
 
 
+def _was_told_today(home: Home, connection: Connection, result: RunResult) -> bool:
+    """A schedule that runs every minute must not say the same every minute. A doubt is always told."""
+    if not result.schedule or result.status == "in_doubt":
+        return False
+    own = (
+        select(*RESULT)
+        .filter_by(schedule=result.schedule, recipe=result.recipe)
+        .where(runs.c.id != result.id)
+    )
+    last = results_in(home.database, connection.execute(own.order_by(runs.c.started_at.desc()).limit(1)))
+    said = [
+        (one.message, one.params, one.repairs, one.started_at.astimezone().date()) for one in (result, *last)
+    ]
+    return said[1:] == said[:1]
+
+
 def store(home: Home, connection: Connection, subject: str, text: str) -> None:
     """Unless one on that subject is still to be sent. The text's first line is its status."""
     row = {"run_id": subject, "text": text.replace("\0", ""), "made_at": time.time(), "due_at": 0}
-    if home.settings.notify:
+    if home.may_notify:
         insert = home.database.insert(notices).values(home.database.seal.close(notices, row))
         connection.execute(insert.on_conflict_do_nothing())
 
@@ -54,43 +80,44 @@ def store(home: Home, connection: Connection, subject: str, text: str) -> None:
 class Notifier:
     def __init__(self, home: Home) -> None:
         """Raises InputError unless Apprise understands every address."""
-        from apprise import Apprise, OverflowMode
+        self._home, self._database = home, home.database
+        self._by_variable = apprise_channels(home.settings.notify or "")
 
-        self._database, self._services = home.database, list[Apprise]()
-        for number, address in enumerate((home.settings.notify or "").split(), 1):
-            self._services.append(service := Apprise())
-            if not service.add(address):  # the address holds a token, so it is not quoted
-                raise InputError(
-                    f"Address {number} of SHOWONCE_NOTIFY is not one that Apprise knows, "
-                    "such as mailtos://user:password@example.com or json://host/path."
-                )
-            for target in service if "overflow=" not in address else ():
-                target.overflow_mode = OverflowMode.SPLIT  # a chat refuses a message that is too long
-
-    def send_due(self) -> list[bool]:
-        """All that is due, as one message. Returns whether each address took it; nothing if none was due."""
+    def send_due(self) -> dict[str, str | None]:
+        """All that is due, as one message. Returns as `send` does; nothing if none was due."""
         now = time.time()
         due = notices.c.due_at <= now
         with self._database.transaction() as connection:
             if not connection.scalar(select(notices.c.run_id).where(due).limit(1)):
-                return []
+                return {}
             take = update(notices).where(due).values(due_at=now + RETRY_SECONDS)
             rows = sorted(connection.execute(take.returning(notices)), key=lambda row: row.made_at)
         texts = list(self._database.seal.genuine(rows, notices.c.text))
-        accepted = self.send(*_digest(texts)) if texts else []
+        troubles = self.send(*_digest(texts)) if texts else {}
+        is_over = not (troubles and all(troubles.values()))
         taken = notices.c.due_at == now + RETRY_SECONDS
         with self._database.transaction() as connection:
             connection.execute(
-                delete(notices).where(taken if any(accepted) else notices.c.made_at < now - KEPT_SECONDS)
+                delete(notices).where(taken if is_over else notices.c.made_at < now - KEPT_SECONDS)
             )
-        return accepted
+        return troubles
 
-    def send(self, title: str, body: str) -> list[bool]:
-        from apprise import NotifyFormat, NotifyType
+    def send(self, title: str, body: str) -> dict[str, str | None]:
+        """By channel, why it did not take the notice, or None."""
+        body, troubles = _EVERYONE.sub("＠", body.translate(_NO_MARKUP)), dict[str, str | None]()
+        try:
+            channels = self._by_variable | stored_channels(self._home, self._home.outgoing)
+        except ShowonceError as error:
+            channels, troubles["The settings for notices"] = self._by_variable, str(error)
+        for name, send in channels.items():
+            try:
+                troubles[name] = send(title, body)
+            except InputError as error:
+                troubles[name] = str(error)
+        return troubles
 
-        how = {"notify_type": NotifyType.WARNING, "body_format": NotifyFormat.TEXT}
-        body = _EVERYONE.sub("＠", body.translate(_NO_MARKUP))
-        return [bool(service.notify(body, title, **how)) for service in self._services]
+    def send_test(self) -> dict[str, str | None]:
+        return self.send("Showonce: a test", "Stops, failures and doubts will be reported here.")
 
 
 def _digest(texts: Sequence[str]) -> tuple[str, str]:

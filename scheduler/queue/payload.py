@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from ...recipes.results import Cause, RunResult, Status
 from ...workflows.library import Workflow
 from ..limits import TRIES
-from ..relative import fill_in
+from ..relative import fill_in, with_days
 
 
 class SheetRow(BaseModel):
@@ -43,6 +43,8 @@ class Payload(BaseModel):
     recipes: "dict[str, Payload]" = {}  # and their recipes, with no values, by their functions' names
     zone: str | None = None  # of a workflow's clock
     read_only: bool = False  # a workflow's run that may write nothing
+    follows: str | None = None  # an earlier run of the workflow, whose writes are not to be repeated
+    deliver: list[str] = []  # the ways in which its schedule wants its tables
 
     @property
     def trigger(self) -> Any:
@@ -54,7 +56,8 @@ class Payload(BaseModel):
     def on(self, day: date) -> "Payload":
         """With its relative values worked out."""
         values = {name: fill_in(text, day) for name, text in self.relative.items()}
-        changes = {"values": self.values | values, "shown": self.shown | values}
+        shown = with_days(self.shown, day) if self.workflows else self.shown | values
+        changes = {"values": self.values | values, "shown": shown}
         return self.model_copy(update={**changes, "then": self.then and self.then.on(day)})
 
     def ended(self, status: Status, message: str, cause: Cause | None) -> RunResult:
@@ -74,4 +77,5 @@ class Payload(BaseModel):
             started_at=datetime.now(UTC),
             schedule=self.schedule,
             workflow=self.recipe if self.workflows else None,
+            follows=self.follows,
         )

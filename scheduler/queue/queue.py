@@ -25,7 +25,7 @@ from ...store.database import Database, full_id
 from ...store.home import Home
 from ...store.jobs import RowOutcome
 from ...store.sealing.seal import Forged
-from ...store.tables import calls, claims, queued_runs, runs, workers
+from ...store.tables import calls, claims, deliveries, queued_runs, runs, workers
 from . import notices
 from .files import fetch_outputs
 from .payload import Payload
@@ -153,6 +153,10 @@ class Queue:
                 return "stopping" if queued else "ended"
             self.end(connection, queued, None)
         return "cancelled"
+
+    def cancel_all(self, runs: Sequence[QueuedRun]) -> None:
+        for run in reversed(runs):  # or a row's turn could come
+            self.cancel(run.payload.id)
 
     def halt_sheet(self, sheet: str, cause: str) -> None:
         """End the rows that have not been tried."""
@@ -302,6 +306,10 @@ class Queue:
         self.home.history.write(connection, result)
         if (row := payload.row) and row.key:
             self.home.jobs.write(connection, row.sheet, row.key, row.attempt, RowOutcome.of(result))
+        for way in payload.deliver if result.status == "done" and result.outputs else ():
+            due = {"schedule": payload.schedule, "made_at": time.time(), "due_at": 0}
+            insert = self._database.insert(deliveries).values(run_id=result.id, way=way, **due)
+            connection.execute(insert.on_conflict_do_nothing())
         is_watched = final and (queued.worker or "").startswith(COMMAND)
         if not (is_watched or (queued.cancelled and result.status == "stopped")):
             notices.post(self.home, connection, result)

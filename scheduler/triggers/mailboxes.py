@@ -262,12 +262,7 @@ class Mailboxes:
         result = payload.ended(
             "stopped", f"{payload.recipe}: the mail with UID {message.uid} {fault}. Nothing ran.", "setup"
         )
-
-        def refuse(connection: Connection) -> None:
-            self._home.history.write(connection, result)
-            notices.post(self._home, connection, result)
-
-        return refuse
+        return lambda connection: notices.record(self._home, connection, result)
 
     def _is_known(self, row: Row[Any], message: imap.Listed, may_be_old: bool) -> bool:
         """A message that started no run does not stand in the way of a new copy: it may have been forged."""

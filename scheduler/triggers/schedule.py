@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from ...sheets.options import ReadOptions
 from ..limits import TRIES
 from .origin import Origin
 from .timetable import Timetable
@@ -18,8 +19,21 @@ class Task(BaseModel):
     relative: list[str] = []
     sealed: str | None = None  # the secret values that were given
     rows: str | None = None  # a sheet's path
+    reading: ReadOptions = ReadOptions()  # of that sheet
     is_workflow: bool = False  # then `recipe` names one, and `values` has its trigger as "input"
     is_check: bool = False  # of that recipe or, with no name, of every one
+
+
+class Delivery(BaseModel):
+    """Where the tables and downloads of its runs go."""
+
+    folder: str | None = None
+    mail: str | None = None
+    format: Literal["xlsx", "csv"] = "xlsx"
+
+    @property
+    def ways(self) -> list[str]:
+        return [way for way in ("folder", "mail") if getattr(self, way)]
 
 
 class Schedule(BaseModel):
@@ -37,3 +51,4 @@ class Schedule(BaseModel):
     repeat: Repeat | None = None  # what becomes of a sheet's rows that it saved; with none, a person is told
     parallel: int = 1  # how many of those rows run at once
     origin: Origin | None = None  # in a shared database, unless it keeps a copy
+    delivery: Delivery = Delivery()

@@ -19,6 +19,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from ...recipes.errors import InputError, ShowonceError
+from ...recipes.results import RunResult
 from ...store.database import Database, Unavailable
 from ...store.home import Home
 from ...store.sealing.seal import Forged
@@ -27,6 +28,7 @@ from ..queue import notices
 from ..queue.packing import recipe_of
 from ..queue.payload import Payload
 from ..queue.queue import Queue
+from ..relative import with_days
 from .origin import Origin
 from .schedule import Repeat, Schedule
 from .sheet_rows import rows_to_run
@@ -41,6 +43,7 @@ class Entry:
     schedule: Schedule
     next_at: float | None  # None while paused
     copies: str | None  # its payloads, if it was told to keep them
+    fired_at: float | None = None
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,16 @@ class Schedules:
         """Have it read from this home from now on or, if it keeps a copy, take a new one here."""
         entry = self.get(name)
         keep_copy = bool(entry.copies) if keep_copy is None else keep_copy
-        self._set(self._from_here(entry.schedule.model_copy(update=changes), keep_copy))
+        schedule = entry.schedule.model_copy(update=changes)
+        row = self._from_here(schedule, keep_copy)
+        if entry.next_at and schedule.timetable != entry.schedule.timetable:
+            row["next_at"] = schedule.timetable.after(time.time())
+        self._set(row)
+
+    def amend(self, schedule: Schedule, *, forget_rows: bool = False) -> None:
+        """Without checking it, as when its recipe has a new name. Forgotten rows are known by the history."""
+        row = {"name": schedule.name, "schedule": schedule.model_dump_json()}
+        self._set(row | ({"last_rows": None} if forget_rows else {}))
 
     def remove(self, name: str) -> None:
         self._row(name)
@@ -163,6 +175,8 @@ class Schedules:
                 connection.rollback()
                 return False
             payloads, skipped = self._put(connection, schedule, due)
+            if problem:
+                _note_firing(connection, schedule)
             if problem := problem or skipped:
                 self._report(connection, schedule, problem)
         return bool(payloads)
@@ -172,7 +186,7 @@ class Schedules:
         with self._database.transaction() as connection:
             if _move(connection, row, None):
                 message = f"{error} Nothing ran. `showonce schedule rm` deletes it."
-                self._store_stop(connection, stand_in, message)
+                notices.record(self._home, connection, stand_in.ended("stopped", message, "setup"))
 
     def _leave_to_others(self, schedule: Schedule, at: float, now: float, error: OutOfReach) -> None:
         """The time stays due, for a worker that can read the files. If none comes, that is said once."""
@@ -185,7 +199,7 @@ class Schedules:
             if connection.scalar(is_due.returning(schedules.c.name)) and not connection.scalar(
                 select(runs.c.id).filter_by(id=run_id)
             ):
-                self._store_stop(connection, _stand_in(schedule, run_id), str(error))
+                notices.record(self._home, connection, stop_of(schedule, str(error), run_id))
         self._left_since[schedule.name, at] = math.inf
 
     def _from_here(self, schedule: Schedule, keep_copy: bool) -> dict[str, Any]:
@@ -204,7 +218,8 @@ class Schedules:
             prepared = _PARCELS.validate_json(entry.copies)
         else:
             prepared = self._prepare(self._home_of(schedule), schedule)
-        payloads = [_with_new_ids(payload.on(day)) for payload in prepared]
+        ways = [] if schedule.canary else schedule.delivery.ways
+        payloads = [_with_new_ids(payload.on(day), ways) for payload in prepared]
         is_sheet = bool(payloads and payloads[0].row) and not schedule.canary
         return Due(payloads, is_sheet and bool(recipe_of(self._home, payloads[0]).commits))
 
@@ -225,18 +240,15 @@ class Schedules:
     def _put(self, connection: Connection, schedule: Schedule, due: Due) -> tuple[list[Payload], str | None]:
         """With the schedule locked. Returns what was queued, and what a person must hear of the rest."""
         payloads, problem = due.payloads, None
+        if payloads:
+            _note_firing(connection, schedule)
         if due.saves_rows:
             payloads, problem = rows_to_run(connection, schedule, payloads)
         self._queue.put_all(connection, payloads, time.time(), schedule.parallel)
         return payloads, problem
 
     def _report(self, connection: Connection, schedule: Schedule, message: str) -> None:
-        self._store_stop(connection, _stand_in(schedule, secrets.token_hex(6)), message)
-
-    def _store_stop(self, connection: Connection, stand_in: Payload, message: str) -> None:
-        result = stand_in.ended("stopped", message, "setup")
-        self._home.history.write(connection, result)
-        notices.post(self._home, connection, result)
+        notices.record(self._home, connection, stop_of(schedule, message))
 
     def _row(self, name: str) -> Row[Any]:
         with self._database.transaction() as connection:
@@ -264,21 +276,26 @@ def _move(connection: Connection, row: Row[Any], next_at: float | None) -> bool:
 
 def _entry(database: Database, row: Row[Any]) -> Entry:
     schedule, copies = (database.seal.open(row, one) for one in (schedules.c.schedule, schedules.c.copies))
-    return Entry(Schedule.model_validate_json(schedule), row.next_at, copies)
+    return Entry(Schedule.model_validate_json(schedule), row.next_at, copies, row.fired_at)
 
 
-def _with_new_ids(payload: Payload) -> Payload:
-    then = payload.then and _with_new_ids(payload.then)
-    return payload.model_copy(update={"id": secrets.token_hex(6), "then": then})
+def _note_firing(connection: Connection, schedule: Schedule) -> None:
+    connection.execute(update(schedules).filter_by(name=schedule.name).values(fired_at=time.time()))
 
 
-def _stand_in(schedule: Schedule, run_id: str) -> Payload:
-    """For the result of a time at which something was not run."""
-    return Payload(
-        id=run_id,
-        recipe=schedule.tasks[0].recipe,
-        version="",
-        site=schedule.site or "",
-        dry_run=schedule.canary,
-        schedule=schedule.name,
+def _with_new_ids(payload: Payload, deliver: list[str]) -> Payload:
+    then = payload.then and _with_new_ids(payload.then, deliver)
+    return payload.model_copy(update={"id": secrets.token_hex(6), "then": then, "deliver": deliver})
+
+
+def stop_of(schedule: Schedule, message: str, run_id: str | None = None) -> RunResult:
+    """The result of a time at which something was not done."""
+    task = schedule.tasks[0]
+    stand_in = Payload(
+        id=run_id or secrets.token_hex(6), recipe=task.recipe, version="", site=schedule.site or ""
     )
+    own = {"schedule": schedule.name, "dry_run": schedule.canary}
+    if task.is_workflow:
+        today = schedule.timetable.local(time.time()).date()
+        own |= {"workflow": task.recipe, "params": with_days(task.values, today)}
+    return stand_in.ended("stopped", message, "setup").model_copy(update=own)

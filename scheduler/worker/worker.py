@@ -1,4 +1,4 @@
-"""A worker: it runs what is queued, fires triggers, takes over from the dead, and sends notices."""
+"""A worker: it runs what is queued, fires triggers, takes over from the dead, and sends what is due."""
 
 import asyncio
 import threading
@@ -17,6 +17,7 @@ from ..queue.notices import Notifier
 from ..queue.payload import SheetRow
 from ..queue.queue import Queue
 from ..queue.roster import BEATS_PER_LEASE, Roster, new_worker_id
+from ..triggers.deliveries import Deliveries
 from ..triggers.mailboxes import Mailboxes
 from ..triggers.schedules import Prepare, Schedules
 from .attempt import Attempt, PlayWorkflow
@@ -48,7 +49,8 @@ class Worker:
         self._report = services.progress
         self._queue, self._roster = Queue(home), Roster(home.database)
         self._schedules = Schedules(self._queue, prepare)
-        self._notifier = Notifier(home) if home.settings.notify else None
+        self._notifier = Notifier(home)
+        self._deliveries = Deliveries(self._queue)
         self._attempts: dict[str, Attempt] = {}
         self._draining, self._halt = threading.Event(), threading.Event()
         self._last_beat = self._steady_since = 0.0
@@ -62,7 +64,7 @@ class Worker:
         await self._browser()
         self._beat()
         # Duties have threads of their own, so that no run can delay a heartbeat or a schedule.
-        with ThreadPoolExecutor(6) as threads:
+        with ThreadPoolExecutor(7) as threads:
 
             def start(duty: Duty, until: threading.Event) -> asyncio.Future[None]:
                 return self._loop.run_in_executor(threads, self._repeat, duty, until)
@@ -73,7 +75,14 @@ class Worker:
                 async with durable.serving(
                     home.database, self.id, self._attempt, limits.concurrency, limits.per_site, drain_seconds
                 ):
-                    chores = [self._take_over, self._fire, self._read_mail, self._prune, self._notify]
+                    chores = [
+                        self._take_over,
+                        self._fire,
+                        self._read_mail,
+                        self._prune,
+                        self._notify,
+                        self._deliver,
+                    ]
                     duties += [start(duty, self._draining) for duty in chores]
                     self._report(f"Worker {self.id} is ready.")
                     try:
@@ -170,11 +179,16 @@ class Worker:
         return 1
 
     def _notify(self) -> float:
-        accepted = self._notifier.send_due() if self._notifier else []
-        for number in (number for number, took_it in enumerate(accepted, 1) if not took_it):
-            self._report(f"Address {number} of SHOWONCE_NOTIFY did not take a notice.")
-        self._quiet = min(2 * self._quiet, QUIET_SECONDS) if accepted else NOTICE_SECONDS
+        troubles = self._notifier.send_due() if self._services.home.may_notify else {}
+        for name, trouble in troubles.items():
+            if trouble:
+                self._report(f"{name} did not take a notice. {trouble}")
+        self._quiet = min(2 * self._quiet, QUIET_SECONDS) if troubles else NOTICE_SECONDS
         return self._quiet
+
+    def _deliver(self) -> float:
+        self._deliveries.make_due()
+        return NOTICE_SECONDS
 
     def _prune(self) -> float:
         files.prune_uploads(self._services.home)

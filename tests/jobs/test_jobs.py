@@ -22,6 +22,7 @@ from showonce.jobs.start import Start
 from showonce.recipes.evidence import step_keys
 from showonce.scheduler.queue.queue import Queue
 from showonce.sheets import write_table
+from showonce.store.database import Unavailable
 from showonce.store.jobs import Attempt, RowOutcome
 from showonce.store.running import Started
 from showonce.store.secrecy.variables import variable_name
@@ -502,3 +503,22 @@ def test_one_run_writes_its_outputs_only_when_it_is_done(cli, bank, tmp_path):
     assert "receipt: =R1" in cli("run", "pay", "payee=Ann", "amount=1", "--out", out).out
     assert cli("run", "pay", "payee=Bo", "amount=1", "--out", out).code == 4
     assert written(out) == [{"receipt": "'=R1"}]
+
+
+@pytest.mark.slow
+async def test_a_row_that_was_saved_as_the_disk_filled_is_not_called_not_run(
+    bank, home, tmp_path, monkeypatch
+):
+    def no_room(*_):
+        raise Unavailable("The disk is full.")
+
+    (file := tmp_path / "pay.csv").write_text("payee,amount\nA,1\nB,2\n")
+    async with Showonce() as showonce:
+        monkeypatch.setattr(showonce.home.ledger, "settle", no_room)
+        monkeypatch.setattr(showonce.home.jobs, "record", lambda _, attempts: attempts and no_room())
+        with pytest.raises(Unavailable, match="disk is full"):
+            await showonce.run_rows("pay", file)
+    rows = csv.DictReader((tmp_path / "pay.result.csv").read_text(encoding="utf-8-sig").splitlines())
+    first, second = (row["status"] for row in rows)
+    assert bank.paid == ["A 1"]
+    assert first in ("done", "in_doubt", "failed") and second == "not_run"

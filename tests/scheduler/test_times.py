@@ -160,3 +160,29 @@ def test_days_are_worked_out_from_the_day_of_the_run():
 def test_in_text_only_a_day_in_braces_is_relative():
     assert as_template("yesterday", False) is as_template("{price} today", False) is None
     assert fill_in(as_template("Sales {yesterday} {x}", False), date(2030, 1, 1)) == "Sales 2029-12-31 {x}"
+
+
+@pytest.mark.parametrize(
+    ("words", "cron"),
+    [
+        ("every morning at 8", "0 8 * * *"),
+        ("weekdays 9am", "0 9 * * 1-5"),
+        ("weekdays at 9.30", "30 9 * * 1-5"),
+        ("every Monday at 8 a.m.", "0 8 * * 1"),
+        ("Friday afternoons at 3", "0 15 * * 5"),
+        ("every night at 2", "0 2 * * *"),
+        ("nightly at 11", "0 23 * * *"),
+        ("17:00 every workday", "0 17 * * 1-5"),
+        ("Tues & Thurs @ 7", "0 7 * * 2,4"),
+        ("every day at half past 6", "30 6 * * *"),
+        ("twice a day at 9 and 17", "0 9,17 * * *"),
+        ("Mon - Fri, at 8 o'clock", "0 8 * * 1,2,3,4,5"),
+        ("first Monday of the month at 9", "0 9 * * 1#1"),
+        ("last friday of each month at noon", "0 12 * * L5"),
+        ("every half hour", "*/30 * * * *"),
+        ("hourly from 9 to 12 on weekdays", "0 9,10,11,12 * * 1-5"),
+        ("every 30 mins between 9am and 11am", "*/30 9,10 * * *"),
+    ],
+)
+def test_times_are_taken_as_people_write_them(words, cron):
+    assert read_timetable(words, "UTC").cron == cron

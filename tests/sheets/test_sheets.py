@@ -98,6 +98,7 @@ def test_all_problems_are_named_by_row_and_column(refusal):
         '  row 4, Price: "cheap" is not a number',
         "  row 7, Product name: is empty (if no text is meant, put two quotation marks in it)",
         "  row 8, Price: is empty",
+        "To run the other rows now, add --skip-bad-rows.",
     ]
 
 

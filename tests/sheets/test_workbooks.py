@@ -143,6 +143,7 @@ def test_hidden_rows_errors_and_percentages_are_refused(made):
         "  row 3: is hidden; show it or delete it",
         '  row 4, x: "15%" could be 15 or 0.15; write it as a plain number',
         '  row 5, x: "#DIV/0!" is a spreadsheet\'s error, not a value',
+        "To run the other rows now, add --skip-bad-rows.",
     ]
 
 
@@ -182,7 +183,7 @@ def test_a_formula_that_was_never_calculated_is_not_zero(tmp_path, mode):
         sheet.write_array_formula("A4:A5", "{=B1:B2+1}")
     with pytest.raises(InputError) as refused:
         column(path, "number")
-    lines = str(refused.value).splitlines()[1:]
+    lines = str(refused.value).splitlines()[1:-1]
     assert [line.partition(";")[0] for line in lines] == [
         f"  row {row}, x: is a formula that was never calculated" for row in (3, 4, 5)
     ]

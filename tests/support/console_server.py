@@ -14,6 +14,7 @@ from pathlib import Path
 
 import httpx2
 from showonce.app.demo.shop import Shop
+from showonce.recipes.recipe import Recipe
 from showonce.recipes.results import RunResult
 from showonce.store.home import Home
 
@@ -35,11 +36,20 @@ def until(condition):
     return met
 
 
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
 def environment(home):
     kept = {
         name: value for name, value in os.environ.items() if not name.startswith(("SHOWONCE_", "OPENAI_"))
     }
     own = {"SHOWONCE_HOME": str(home), "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+    own |= {
+        "XDG_CONFIG_HOME": str(home.with_name("config")),
+        "XDG_RUNTIME_DIR": "",
+        "DBUS_SESSION_BUS_ADDRESS": "",
+    }
     return kept | own | {name: os.environ.get(name, "") for name in ("SHOWONCE_BROWSER", "SHOWONCE_HOME_KEY")}
 
 
@@ -61,6 +71,17 @@ class Server:
         shutil.copytree(library.folder("change-price"), library.folder(name))
         library.update(library.load(name).model_copy(update={"examples": list(examples)}))
         return name
+
+    def reader(self, name):
+        """A recipe that reads the list of products."""
+        recipe = self.home.library.load(self.copy(name)).model_dump(exclude_defaults=True)
+        steps = [{"open": "/products"}, {"read_list": {"as": "products", "columns": {"Name": "text"}}}]
+        self.home.library.update(Recipe.model_validate(recipe | {"params": {}, "steps": steps}))
+        return name
+
+    def schedule(self, name, **body):
+        """One whose time does not come in a test."""
+        return self.api("POST", "schedules", name=name, when="0 3 29 2 *", **body)
 
     def run(self, recipe, **params):
         return self.api("POST", "runs", recipe=recipe, params=params, tries=1, wait=True)

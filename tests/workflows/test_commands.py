@@ -172,7 +172,7 @@ def test_a_stop_that_is_caught_ends_done_and_one_that_is_not_wrote_nothing(cli, 
     assert run(cli)[1]["message"] == "Ran flow: 1 call. It went on after 1 call that did not finish."
     code, result = run(cli, "--input", "true")
     assert code == 3
-    assert result["message"].startswith("flow, line 3: Set SHOWONCE_SLACK_URL")
+    assert result["message"].startswith("flow, line 3: Slack is not set up.")
     assert result["message"].endswith("Nothing was saved.")
 
 

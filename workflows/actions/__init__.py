@@ -13,7 +13,7 @@ def built_in_actions(home: Home, grants: Grants) -> list[Action]:
     web = Web(grants, home.secrets)
     return [
         *sheet_actions(grants, web),
-        mail_action(home.settings, grants),
-        slack_action(home.settings),
+        mail_action(home, grants),
+        slack_action(home),
         http_action(web),
     ]

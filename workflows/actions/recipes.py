@@ -47,12 +47,16 @@ def function_names(recipe_names: Iterable[str]) -> dict[str, str]:
     return names
 
 
+def argument_name(param: str) -> str:
+    return f"{param}_" if keyword.iskeyword(param) else _identifier(param)
+
+
 def recipe_action(
     name: str, recipe: Recipe, files: Collection[str], grants: Grants, run: RunRecipe
 ) -> Action:
     """`files` are the parameters that name files. Secret ones come from the store, never from the code."""
     params = {key: param for key, param in recipe.params.items() if param.type != "secret"}
-    keys = {f"{key}_" if keyword.iskeyword(key) else _identifier(key): key for key in params}
+    keys = {argument_name(key): key for key in params}
     sample = _sample(recipe.steps)
 
     def values_of(arguments: dict[str, Any]) -> dict[str, Any]:

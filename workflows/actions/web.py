@@ -17,8 +17,8 @@ from ...browser.redaction import MASK
 from ...models.quoting import clip
 from ...recipes.errors import ShowonceError
 from ...recipes.recipe import origin_of
+from ...store.home import Home
 from ...store.secrets import Secrets
-from ...store.settings import Settings
 from .. import limits
 from ..action import Action, ActionCall, ActionFailed
 from ..charsets import decoded
@@ -292,7 +292,7 @@ class _Message(BaseModel):
     text: str = Field(min_length=1, max_length=40_000)
 
 
-def slack_action(settings: Settings) -> Action:
+def slack_action(home: Home) -> Action:
     def send(url: str, text: str, call: ActionCall) -> Answer:
         with _client() as client:
             # Escaped, so that a cell or a mail cannot become a mention or a disguised link.
@@ -305,10 +305,14 @@ def slack_action(settings: Settings) -> Action:
 
     async def perform(arguments: dict[str, Any], call: ActionCall) -> None:
         try:
-            origin_of(url := (settings.slack_url or "").strip())
+            origin_of(url := (home.outgoing.slack_url or "").strip())
         except ValueError:
             raise ActionFailed(
-                "stopped", "Set SHOWONCE_SLACK_URL to the address of a Slack incoming webhook."
+                "stopped",
+                (
+                    "Slack is not set up. Give the address of an incoming webhook in Settings. "
+                    "Or set SHOWONCE_SLACK_URL."
+                ),
             ) from None
         if call.dry_run:
             return

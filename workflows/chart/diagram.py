@@ -127,11 +127,27 @@ class _Reader:
             label = _words("for each", first.target, "in", self.brief(first.iter))
             loops = [Node("loop", label, tree.lineno, arms=[Arm("", body)])] if body else []
             return [*self.calls(first.iter), *loops]
+        if isinstance(tree, ast.BoolOp):
+            return self.short_circuit(tree.values, "no" if isinstance(tree.op, ast.Or) else "yes")
+        if isinstance(tree, ast.IfExp):
+            arms = [Arm("yes", self.calls(tree.body)), Arm("no", self.calls(tree.orelse))]
+            decision = Node("decision", self.question(tree.test), tree.lineno, arms=arms)
+            return [*self.calls(tree.test), *[decision] * any(arm.nodes for arm in arms)]
         nodes = [node for child in ast.iter_child_nodes(tree) for node in self.calls(child)]
         if isinstance(tree, ast.Call) and (name := self.action(tree)):
             detail = _words(", ".join(ast.unparse(each) for each in (*tree.args, *tree.keywords)))
             nodes.append(Node(_KINDS.get(name, "action"), _words(name), tree.lineno, detail))
         return nodes
+
+    def short_circuit(self, values: Sequence[ast.expr], goes_on: str) -> list[Node]:
+        """What stands after `or` or `and` happens only if what is before it leaves the question open."""
+        first, *rest = values
+        later = self.short_circuit(rest, goes_on) if rest else []
+        arms = [Arm(label, later if label == goes_on else []) for label in ("yes", "no")]
+        return [
+            *self.calls(first),
+            *[Node("decision", self.question(first), first.lineno, arms=arms)] * bool(later),
+        ]
 
     def action(self, call: ast.Call) -> str | None:
         return call.func.id if isinstance(call.func, ast.Name) and call.func.id not in self.plain else None

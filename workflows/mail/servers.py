@@ -3,7 +3,7 @@
 import ssl
 from dataclasses import dataclass, field
 from typing import Literal
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 _PORTS = {"smtp": 587, "smtps": 465, "imap": 143, "imaps": 993}
 
@@ -36,6 +36,10 @@ class MailServer:
     @property
     def origin(self) -> str:
         return f"{self.scheme}://{self.host}:{self.port}"
+
+    def address(self, password: str) -> str:
+        login = ":".join(quote(part, safe="") for part in (self.user, password)).rstrip(":")
+        return f"{self.scheme}://{login}{'@' * bool(login)}{self.host}:{self.port}"
 
     @property
     def starts_encrypted(self) -> bool:

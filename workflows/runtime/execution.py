@@ -51,6 +51,7 @@ class Setting:
     confirm: Callable[[str], Awaitable[bool]] | None
     progress: Callable[[str], None]
     read_only: bool = False
+    earlier: Sequence[tuple[str, CallRecord]] = ()  # what the runs that it follows wrote, each with its run
 
 
 class Execution:
@@ -60,6 +61,7 @@ class Execution:
         self._unreplayed: set[str] = set()
         self._inner: dict[str, list[str]] = {}  # by a journaled call's position, those of the calls within it
         self._unsettled: dict[str, CallRecord] = {}  # by deed, the calls that wrote and are not done
+        self._saved: dict[str, list[tuple[str, CallRecord]]] = {}  # by deed; each stands for one call
         self._open: dict[str, CallRecord] = {}  # the calls under way, by key
         self._own_words = OwnWords()
 
@@ -74,7 +76,15 @@ class Execution:
         for position in self.entries:
             for dot in re.finditer(r"\.", position):
                 self._inner.setdefault(position[: dot.start()], []).append(position)
-        self._unsettled = {_deed(call): call for call in self.calls if _is_unsettled(call)}
+        earlier = self._setting.earlier
+        calls = [*(call for _, call in earlier), *self.calls]
+        self._unsettled = {_deed(call): call for call in calls if _is_unsettled(call)}
+        for run_id, call in earlier:
+            if call.status == "done" and call.action != "write_sheet":
+                self._saved.setdefault(_deed(call), []).append((run_id, call))
+        for call in self.calls:
+            if call.saved_by:
+                self._saved.get(_deed(call), [])[:1] = []
         self._setting.grants.written.update(
             Path(call.result) for call in self.calls if call.action == "write_sheet" and call.result
         )
@@ -112,7 +122,14 @@ class Execution:
         if entry is fresh and len(self.entries) > limits.CALLS:
             raise Halt(f"line {line}: it made more than the limit of {limits.CALLS:,} calls")
         self._unreplayed.discard(position)
-        if entry.status in ("running", "waiting"):
+        if entry is fresh and self._saved.get(_deed(entry)):
+            run_id, saved = self._saved[_deed(entry)].pop(0)
+            known = {"result": saved.result, "run_id": saved.run_id, "saved_by": run_id, "status": "done"}
+            entry = entry.model_copy(
+                update=known | {"reason": "An earlier run did that, so it is not repeated."}
+            )
+            await self._record(entry)
+        elif entry.status in ("running", "waiting"):
             entry = await self._perform(action, entry, is_retry=entry is not fresh)
             self._follow_own_words(entry)
         else:
@@ -149,7 +166,7 @@ class Execution:
             result = await action.perform(entry.arguments, call)
             ending: dict[str, Any] = {"status": "done", "result": _checked(result, action, call)}
         except ActionFailed as failure:
-            ending = {"status": failure.status, "message": failure.message}
+            ending = {"status": failure.status, "message": failure.message, "wanted": failure.wanted}
         finally:
             del self._open[key]
         wrote = action.commits and ending["status"] != "stopped" if call.wrote is None else call.wrote

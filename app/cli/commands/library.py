@@ -1,23 +1,35 @@
 """Commands on the library of recipes."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
 from ....recipes.errors import InputError
 from ....store.home import Home
 from ..options import Json, Name
-from ..terminal.display import run_command, show_recipe
+from ..terminal.display import run_command, show_changes, show_recipe
 from ..terminal.keyboard import confirm, has_terminal
 from ..terminal.output import local_time, note, print_json, say, table
+
+if TYPE_CHECKING:
+    from ...library.api import LibraryApi
 
 commands = Typer()
 
 
 @commands.command("list")
-def list_(as_json: Json = False) -> None:
+def list_(
+    search: Annotated[list[str] | None, Argument(metavar="WORDS", help="Only those with all these.")] = None,
+    deleted: Annotated[bool, Option("--deleted", help="Those that can still be brought back.")] = False,
+    as_json: Json = False,
+) -> None:
     """List the recipes."""
+    if deleted:
+        gone = {one.name: local_time(one.deleted_at) for one in reversed(Home().trash.list())}
+        return print_json(gone) if as_json else table(("recipe", "deleted"), gone.items())
     recipes, errors = Home().library.load_all()
+    if search:
+        recipes, errors = library_api().search(" ".join(search)), []
     if as_json:
         print_json([recipe.model_dump(mode="json", exclude={"login", "steps"}) for recipe in recipes])
     elif recipes:
@@ -27,9 +39,10 @@ def list_(as_json: Json = False) -> None:
         ]
         table(("recipe", "parameters", "site", "does"), rows)
     elif not errors:
-        say("No recipes yet. Teach one: showonce teach NAME URL")
+        say("No recipe matches." if search else "No recipes yet. Teach one: showonce teach NAME URL")
     for error in errors:
         note(str(error), "red")
+    return None
 
 
 @commands.command()
@@ -52,25 +65,74 @@ def restore(
     name: Name,
     version: Annotated[int | None, Argument(metavar="VERSION", help="Default: the newest.")] = None,
 ) -> None:
-    """Bring back an earlier version of a recipe. The present one is kept."""
-    library = Home().library
+    """Bring back a deleted recipe, or an earlier version of one. The present one is kept."""
+    home = Home()
+    library = home.library
+    if name not in library.names() and any(one.name == name for one in home.trash.list()):
+        home.trash.bring_back(name)
+        return say(f"Brought back {name}.")
     versions = library.versions(name)
     if not versions:
         raise InputError(f"{name} has no earlier version.")
     version = versions[-1].number if version is None else version
     library.restore(name, version)
-    say(f"Restored version {version} of {name}. What it replaced is version {versions[-1].number + 1}.")
+    return say(
+        f"Restored version {version} of {name}. What it replaced is version {versions[-1].number + 1}."
+    )
 
 
 @commands.command()
-def rm(name: Name, yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False) -> None:
+def changes(
+    name: Name,
+    version: Annotated[int | None, Argument(metavar="VERSION", help="Default: the newest.")] = None,
+) -> None:
+    """Show what changed after an earlier version of a recipe."""
+    if not (versions := Home().library.versions(name)):
+        raise InputError(f"{name} has no earlier version.")
+    show_changes(library_api().changes(name, version or versions[-1].number))
+
+
+@commands.command()
+def rename(
+    name: Name,
+    new: Annotated[str, Argument(metavar="NEW", help="The new name.")],
+    param: Annotated[
+        str | None, Option(metavar="OLD", help="Rename this parameter, and not the recipe.")
+    ] = None,
+) -> None:
+    """Rename a recipe. Its schedules, workflows and runs follow."""
+    library = library_api()
+    followed = library.rename_param(name, param, new) if param else library.rename(name, new)
+    say(" ".join([f"{param or name} is now {new}.", *followed]))
+
+
+@commands.command()
+def copy(name: Name, new: Annotated[str, Argument(metavar="NEW", help="The copy's name.")]) -> None:
+    """Copy a recipe."""
+    Home().library.copy(name, new)
+    say(f"Copied {name} to {new}.")
+
+
+@commands.command()
+def rm(
+    name: Name,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False,
+    forever: Annotated[bool, Option("--forever", help="Do not keep it for 30 days.")] = False,
+) -> None:
     """Delete a recipe, with its earlier versions and repairs."""
-    home = Home()
-    folder = home.library.file(name).parent
-    if has_terminal() and not yes and not confirm(f"Delete {folder}?"):
+    library = library_api()
+    for sentence in [] if forever and name in library.deleted() else library.users(name):
+        note(sentence, "yellow")
+    if has_terminal() and not yes and not confirm(f"Delete {name}?"):
         raise Exit(1)
-    home.remove_recipe(name)
-    say(f"Deleted {name}.")
+    library.remove(name, forever=forever)
+    say(f"Deleted {name}." + f" To bring it back: showonce restore {name}" * (not forever))
+
+
+def library_api() -> "LibraryApi":
+    from ...library.api import LibraryApi
+
+    return LibraryApi(Home())
 
 
 @commands.command()

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option, Typer
 
-from ....recipes.errors import InputError, ShowonceError
 from ....recipes.results import RunResult
 from ....scheduler.limits import Limits
 from ....store.home import Home
@@ -15,6 +14,7 @@ from ..options import QueueOptions
 from ..terminal.display import log_progress, show_progress, status
 from ..terminal.keyboard import on_interrupt, person
 from ..terminal.output import note, print_json, say, text
+from .settings.notices import test as test_notices
 
 if TYPE_CHECKING:
     from ....jobs.results import JobResult
@@ -40,13 +40,11 @@ def worker(
             min=0, max=86_400, metavar="SECONDS", help="Time for its runs to end after SIGTERM or Ctrl-C."
         ),
     ] = Limits.grace,
-    test_notify: Annotated[
-        bool, Option("--test-notify", help="Send a notice to each address in SHOWONCE_NOTIFY, and end.")
-    ] = False,
+    test_notify: Annotated[bool, Option("--test-notify", help="Send a test notice, and end.")] = False,
 ) -> None:
     """Run schedules and queued runs, until told to stop."""
     if test_notify:
-        return _test_notify()
+        return test_notices()
     from ... import Showonce
 
     async def work() -> None:
@@ -78,6 +76,7 @@ def run_rows_on_workers(
     out: Path | None,
     repeat: "Repeat | None",
     how: QueueOptions,
+    reading: dict[str, Any],
     **where: Any,
 ) -> "JobResult":
     """Without `wait`, the command ends here, unless no row is left."""
@@ -85,9 +84,10 @@ def run_rows_on_workers(
     from ....jobs.job import Job
     from ....jobs.running import JobRun
     from ....scheduler.queue.queue import Queue
+    from ....sheets import ReadOptions
 
     home = Home()
-    job = Job(RunSpecs(home, name, **where), file, params)
+    job = Job(RunSpecs(home, name, **where), file, params, options=ReadOptions(**reading))
 
     def wait_for(run_ids: list[str], were_queued: bool) -> list[RunResult]:
         if how.parallel > 1:
@@ -138,15 +138,5 @@ def warn_if_no_worker(home: Home, other_way: str = "") -> None:
 
     if not Roster(home.database).living():
         warning = "No worker is running, so nothing will run until you start one: showonce worker"
-        note(f"{warning}\n  {other_way}" if other_way else warning, "yellow")
-
-
-def _test_notify() -> None:
-    from ....scheduler.queue.notices import Notifier
-
-    accepted = Notifier(Home()).send("Showonce: a test", "Stops, failures and doubts will be reported here.")
-    if not accepted:
-        raise InputError("SHOWONCE_NOTIFY holds no address.")
-    if refused := [str(number) for number, took_it in enumerate(accepted, 1) if not took_it]:
-        raise ShowonceError(f"Address {', '.join(refused)} of SHOWONCE_NOTIFY did not take the notice.")
-    say("Every address took the notice.")
+        other_way = other_way or "or keep one running for good: showonce background start"
+        note(f"{warning}\n  {other_way}", "yellow")

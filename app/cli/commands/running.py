@@ -13,7 +13,19 @@ from typer import Argument, Exit, Option, Typer
 
 from ....recipes.errors import InputError, ShowonceError
 from ....scheduler.limits import TRIES
-from ..options import Account, DryRun, Json, Name, Site, Tries, Wait, named_values, queue_options
+from ..options import (
+    Account,
+    Columns,
+    DryRun,
+    Encoding,
+    Json,
+    Name,
+    Site,
+    Tries,
+    Wait,
+    named_values,
+    queue_options,
+)
 from ..terminal.keyboard import cancelled_on_interrupt, has_terminal, person
 from ..terminal.output import note, print_json
 
@@ -44,6 +56,11 @@ def run(
         bool, Option("--once", help="Skip the rows that were saved before, from any file, without asking.")
     ] = False,
     parallel: Annotated[int, Option(metavar="N", help="Run this many rows at once.")] = 1,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    skip_bad_rows: Annotated[
+        bool, Option("--skip-bad-rows", help="Run the good rows of a file in which some are bad.")
+    ] = False,
     site: Site = None,
     account: Account = None,
     dry_run: DryRun = False,
@@ -57,6 +74,7 @@ def run(
     params = named_values(values)
     options = {"site": site, "account": account, "dry_run": dry_run, "show": show}
     queued = queue_options(queue, wait, tries, as_json, show=show, parallel=parallel, out=out)
+    reading = {"encoding": encoding, "columns": named_values(columns), "skip_bad_rows": skip_bad_rows}
     if rows:
         from ..interactive.rows import show_job
         from .queueing import run_rows_on_workers
@@ -64,17 +82,34 @@ def run(
         if queued:
             from ....jobs.start import repeat_of
 
-            job = run_rows_on_workers(name, rows, params, out, repeat_of(again, once), queued, **options)
+            job = run_rows_on_workers(
+                name, rows, params, out, repeat_of(again, once), queued, reading, **options
+            )
         else:
             job = asyncio.run(
-                _run_rows(name, rows, params, out=out, again=again, once=once, parallel=parallel, **options)
+                _run_rows(
+                    name,
+                    rows,
+                    params,
+                    out=out,
+                    again=again,
+                    once=once,
+                    parallel=parallel,
+                    **reading,
+                    **options,
+                )
             )
         print_json(job.model_dump(mode="json")) if as_json else show_job(job)
         raise Exit(job.exit_code)
-    if again or once or parallel != 1:
-        raise InputError(
-            f"{'--again' if again else '--once' if once else '--parallel'} goes with --rows FILE."
-        )
+    for_rows = {
+        "again": again,
+        "once": once,
+        "parallel": parallel != 1,
+        "encoding": encoding,
+        "column": columns,
+    }
+    if given := [flag for flag, value in (for_rows | {"skip-bad-rows": skip_bad_rows}).items() if value]:
+        raise InputError(f"--{given[0]} goes with --rows FILE.")
     headers = _prepare_outputs(name, out) if out else {}
     if queued:
         from .queueing import run_on_workers

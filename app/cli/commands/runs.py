@@ -1,6 +1,6 @@
 """The commands on runs: those that have ended, and those that the workers have."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Context, Option, Typer
@@ -47,6 +47,10 @@ def runs(
     since: Annotated[
         str | None, Option(metavar="DAY", help='From this day on, such as 2031-01-31 or "2 days ago".')
     ] = None,
+    until: Annotated[str | None, Option(metavar="DAY", help="Up to and with this day.")] = None,
+    search: Annotated[
+        str, Option(metavar="WORDS", help="Only those with all these in a value, an output or the message.")
+    ] = "",
     limit: Annotated[int, Option(min=1, max=2**31 - 1, metavar="N", help="At most this many.")] = 50,
     as_json: Json = False,
 ) -> None:
@@ -55,10 +59,16 @@ def runs(
         return
     queue, unended = _queue(), only in ("queued", "running", "waiting")
     waiting, results = [], []
-    if unended or not (only or as_json):
+    if unended or not (only or as_json or search or until):
         waiting = queue.waiting(recipe, schedule, only, limit if unended else min(limit, _WAITING_LISTED))
     if not unended:
-        results = queue.home.history.list(recipe, only, limit, schedule=schedule, since=_start_of(since))
+        from ....store.overview import Overview, Search
+
+        queue.home.history.add_abandoned()
+        wanted = Search(search, _start_of(since, "--since"), _start_of(until, "--until", later=1))
+        results, _ = Overview(queue.home.database).page(
+            limit, None, only, wanted, recipe=recipe, schedule=schedule
+        )
     if as_json:
         print_json([*map(_as_json, waiting), *(result.model_dump(mode="json") for result in results)])
         return
@@ -98,6 +108,7 @@ def show(run_id: RunId, as_json: Json = False) -> None:
     facts = [("run", run.id), ("recipe", f"{run.recipe} on {run.site}")]
     facts += [("started", f"{local_time(run.started_at)}, took {run.seconds:.1f} s")]
     facts += [("schedule", run.schedule)] if run.schedule else []
+    facts += [("a row of", file)] if (file := queue.home.jobs.file_of(run.id)) else []
     facts += [("value", f"{name}={value}") for name, value in run.params.items()]
     facts += [
         (
@@ -167,7 +178,7 @@ def _queue() -> "Queue":
     return Queue(Home())
 
 
-def _start_of(day: str | None) -> datetime | None:
+def _start_of(day: str | None, flag: str, later: int = 0) -> datetime | None:
     from ....recipes.values import parse_date
     from ....synthesizer.text.days import RELATIVE_DAY, in_figures
 
@@ -175,9 +186,9 @@ def _start_of(day: str | None) -> datetime | None:
         return None
     try:
         start = parse_date(in_figures(day, datetime.now().date()) if RELATIVE_DAY.fullmatch(day) else day)
-        return datetime(start.year, start.month, start.day).astimezone(UTC)
+        return (datetime(start.year, start.month, start.day) + timedelta(later)).astimezone(UTC)
     except (ValueError, OverflowError) as error:
-        raise InputError(f"--since: {error}.") from None
+        raise InputError(f"{flag}: {error}.") from None
 
 
 def _state(run: "QueuedRun") -> str:

@@ -13,10 +13,10 @@ from ....recipes.errors import InputError
 from ....recipes.results import EXIT_CODES
 from ....scheduler.limits import TRIES
 from ....store.home import Home
-from ..options import Account, Json, Site, Tries, Wait, named_values, parse_input
-from ..terminal.display import show_progress, show_run, status
+from ..options import Account, Columns, Encoding, Json, Site, Tries, Wait, named_values, parse_input
+from ..terminal.display import show_progress, show_run, status_label
 from ..terminal.keyboard import confirm, has_terminal, prompt
-from ..terminal.output import note, print_json, say, table
+from ..terminal.output import Cell, note, print_json, say, table, text
 from .queueing import follow, warn_if_no_worker
 from .workflow_runs import Input
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ....scheduler.triggers.schedule import Repeat, Schedule, Task
     from ....scheduler.triggers.schedules import Entry, Schedules
     from ....synthesizer.plan import Plan
+    from ...queueing.standing import Standing
 
 commands = Typer()
 schedule_commands = Typer(help="Run recipes and workflows at set times. A worker must be running.")
@@ -32,6 +33,11 @@ commands.add_typer(schedule_commands, name="schedule")
 ScheduleName = Annotated[str, Argument(metavar="SCHEDULE", help="The schedule's name.")]
 Again = Annotated[bool, Option("--again", help="Also run the sheet's rows that it has saved before.")]
 Once = Annotated[bool, Option("--once", help="Skip the sheet's rows that it has saved, without a word.")]
+ToFolder = Annotated[str | None, Option(metavar="FOLDER", help="Put what it reads there, as a dated file.")]
+MailTo = Annotated[str | None, Option(metavar="ADDRESS", help="Mail what it reads, as a dated file.")]
+Format = Annotated[
+    Literal["xlsx", "csv"] | None, Option("--format", metavar="KIND", help="Of that file: xlsx or csv.")
+]
 _KEEP_COPY = "Run the recipe and files as they are now, and ignore later changes."
 _PARALLEL = "Run this many of the sheet's rows at once, in no fixed order."
 _TIME = "%a %Y-%m-%d %H:%M:%S %Z"
@@ -50,6 +56,11 @@ def add(
         str | None, Option(metavar="ZONE", help="Such as Europe/Berlin. Default: this machine's.")
     ] = None,
     rows: Annotated[Path | None, Option(metavar="FILE", help="Run the rows of this file.")] = None,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    to_folder: ToFolder = None,
+    mail_to: MailTo = None,
+    kind: Format = None,
     again: Again = False,
     once: Once = False,
     parallel: Annotated[int, Option(metavar="N", help=_PARALLEL)] = 1,
@@ -74,24 +85,35 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add a schedule, and print its next three times."""
-    from ....scheduler.triggers.schedule import Schedule
+    from ....scheduler.triggers.schedule import Delivery, Schedule
     from ....scheduler.triggers.timetable import read_timetable
+    from ....sheets import ReadOptions
+    from ...queueing.api import is_workflow
     from ...queueing.schedules import add_schedule, task_of, workflow_task
 
     home, timetable = Home(), read_timetable(when, tz)
-    if recipe and not request and (given is not None or _is_workflow(home, recipe)):
+    if recipe and not request and (given is not None or is_workflow(home, recipe)):
         if rows or site or account or (values and given is not None):
             raise InputError("A workflow takes --input or name=value, and no --rows, --site or --account.")
         tasks = [workflow_task(recipe, named_values(values) or parse_input(given))]
     elif recipe and not request:
-        tasks = [task_of(home, recipe, named_values(values), rows)]
+        tasks = [
+            task_of(
+                home,
+                recipe,
+                named_values(values),
+                rows,
+                ReadOptions(encoding=encoding, columns=named_values(columns)),
+            )
+        ]
     elif request and not (recipe or rows or given):
         tasks = _tasks_of_request(home, request, yes, as_json)
     else:
         raise InputError("Give either a recipe's name, with its values or --rows, or --ask with a request.")
     options = {"site": site, "account": account, "canary": canary, "catch_up": catch_up, "tries": tries}
     options |= {"repeat": _repeat(again, once), "parallel": parallel}
-    schedule = Schedule(name=name, tasks=tasks, when=when, timetable=timetable, **options)
+    delivery = Delivery(folder=to_folder, mail=mail_to, format=kind or "xlsx")
+    schedule = Schedule(name=name, tasks=tasks, when=when, timetable=timetable, delivery=delivery, **options)
     _show(home, "Added", add_schedule(home, schedule, keep_copy).name, as_json)
 
 
@@ -110,19 +132,21 @@ def add_check(recipe: str | None, when: str, tz: str | None, as_json: bool) -> N
 @schedule_commands.command("list")
 def list_schedules(as_json: Json = False) -> None:
     """List the schedules, each with its next time and its last run."""
+    from ...queueing.standing import standing_of
+
     home = Home()
     entries = _schedules(home).all()
-    last = {one.schedule.name: home.history.list(schedule=one.schedule.name, limit=1) for one in entries}
+    standings = {one.schedule.name: standing_of(home, one) for one in entries}
     if as_json:
-        print_json([_as_json(entry) for entry in entries])
+        print_json([_as_json(one) | {"trouble": standings[one.schedule.name].trouble} for one in entries])
     elif entries:
         rows = [
             (
                 entry.schedule.name,
                 _words(entry.schedule),
                 f"{entry.schedule.when} ({entry.schedule.timetable.zone})",
-                _next_time(entry),
-                next(map(status, last[entry.schedule.name]), ""),
+                _next_time(entry, standings[entry.schedule.name]),
+                _last_time(standings[entry.schedule.name]),
             )
             for entry in entries
         ]
@@ -152,14 +176,39 @@ def resume(name: ScheduleName) -> None:
 @schedule_commands.command()
 def update(
     name: ScheduleName,
+    values: Annotated[list[str] | None, Argument(metavar="name=value", help="Parameters to change.")] = None,
+    when: Annotated[str | None, Option("--cron", "--when", metavar="TIME", help="Its new times.")] = None,
+    tz: Annotated[str | None, Option(metavar="ZONE", help="Its new time zone.")] = None,
+    rows: Annotated[Path | None, Option(metavar="FILE", help="Its new sheet.")] = None,
+    encoding: Encoding = None,
+    columns: Columns = None,
+    to_folder: ToFolder = None,
+    mail_to: MailTo = None,
+    kind: Format = None,
     again: Again = False,
     once: Once = False,
     parallel: Annotated[int | None, Option(metavar="N", help=_PARALLEL)] = None,
     keep_copy: Annotated[bool | None, Option("--keep-copy/--read-afresh", help=_KEEP_COPY)] = None,
 ) -> None:
-    """Have it use this machine's recipe, files, secrets and login, and change how it runs its sheet."""
-    home, changes = Home(), {"repeat": _repeat(again, once), "parallel": parallel}
-    _schedules(home).update(name, keep_copy, **{key: one for key, one in changes.items() if one is not None})
+    """Change a schedule, and have it use this machine's recipe, files, secrets and login."""
+    from ...queueing.api import ScheduleApi
+
+    home = Home()
+    ScheduleApi(home).update(
+        name,
+        named_values(values),
+        when=when,
+        tz=tz,
+        rows=rows,
+        encoding=encoding,
+        columns=named_values(columns),
+        repeat=_repeat(again, once),
+        to_folder=to_folder,
+        mail_to=mail_to,
+        format=kind,
+        parallel=parallel,
+        keep_copy=keep_copy,
+    )
     _show(home, "Updated", name)
 
 
@@ -204,12 +253,6 @@ def _repeat(again: bool, once: bool) -> "Repeat | None":
     if again and once:
         raise InputError("Give either --again or --once.")
     return "again" if again else "once" if once else None
-
-
-def _is_workflow(home: Home, name: str) -> bool:
-    from ....workflows.library import WorkflowLibrary
-
-    return name not in home.library.names() and name in WorkflowLibrary(home).names()
 
 
 def _tasks_of_request(home: Home, request: str, yes: bool, as_json: bool) -> list["Task"]:
@@ -266,6 +309,8 @@ def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
         for one, param in home.library.load(task.recipe).params.items():
             if not (param.default is None or task.rows or one in task.values):
                 note(f"Default used each time: {one}={param.default}", "yellow")
+    for place in filter(None, (schedule.delivery.folder, schedule.delivery.mail)):
+        note(f"What it reads goes to {place}, as a dated {schedule.delivery.format} file.", "dim")
     if entry.copies:
         note(
             f"It keeps a copy of the recipe and files. After a change: showonce schedule update {name}", "dim"
@@ -310,7 +355,18 @@ def _task_words(task: "Task") -> str:
     return " ".join([task.recipe, *values, *([f"--rows {shlex.quote(task.rows)}"] if task.rows else [])])
 
 
-def _next_time(entry: "Entry") -> str:
+def _last_time(standing: "Standing") -> Cell:
+    if not (last := standing.last_time):
+        return ""
+    counts = ", ".join(f"{count:,} {status.replace('_', ' ')}" for status, count in last.counts.items())
+    return status_label(last.status, last.dry_run) + text(f" ({counts})" * (sum(last.counts.values()) > 1))
+
+
+def _next_time(entry: "Entry", standing: "Standing") -> str:
+    if standing.trouble:
+        return f"broken: {standing.trouble}"
+    if standing.held_by == "waiting":
+        return "held until you answer its approval"
     if entry.next_at is None:
         return "paused"
     return entry.schedule.timetable.local(entry.next_at).strftime(_TIME) + " (due)" * (

@@ -14,6 +14,7 @@ from ..options import Cdp, Json, Name, named_values
 from ..terminal.display import show_changes, show_next_commands, show_recipe
 from ..terminal.keyboard import has_terminal, on_interrupt, person
 from ..terminal.output import note, print_json, say
+from .sharing import import_shared
 
 if TYPE_CHECKING:
     from ... import Lesson
@@ -71,21 +72,31 @@ def teach(
 
 @commands.command("import")
 def import_(
-    file: Annotated[Path, Argument(metavar="FILE", help="A JSON export of Chrome's DevTools Recorder.")],
-    name: Annotated[str | None, Option("--name", metavar="NAME", help="Default: from its title.")] = None,
+    file: Annotated[
+        Path,
+        Argument(metavar="FILE", help="An exported recipe, or a JSON export of Chrome's DevTools Recorder."),
+    ],
+    name: Annotated[str | None, Option("--name", metavar="NAME", help="Default: its own.")] = None,
     secret: Annotated[
         list[str] | None, Option(metavar="FIELD", help="Treat what was typed in this field as a secret.")
     ] = None,
     skip_unsupported: Annotated[
         bool, Option("--skip-unsupported", help="Import it without the steps that a recipe cannot do.")
     ] = False,
+    account: Annotated[
+        str | None, Option(metavar="USER", help="Who a colleague's recipe signs in as.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Take a colleague's recipe without asking.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Make a recipe from a Chrome DevTools recording."""
+    """Take in a colleague's recipe, or make one from a Chrome DevTools recording."""
     from ...importing import import_recording
+    from ...library.sharing import is_shared_file
 
+    if file.is_file() and is_shared_file(file):
+        return import_shared(file, name, account, yes, as_json)
     recipe, warnings = import_recording(Home(), file, name, secret or (), skip_unsupported)
-    _announce(recipe.name, warnings, as_json, reviewed=False)
+    return _announce(recipe.name, warnings, as_json, reviewed=False)
 
 
 def _announce(name: str, warnings: list[str], as_json: bool, reviewed: bool) -> None:

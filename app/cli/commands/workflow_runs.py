@@ -53,10 +53,16 @@ def run(
 
 @run_commands.command()
 def resume(
-    run_id: Annotated[str, Argument(metavar="RUN_ID", help="An id or its start.")], as_json: Json = False
+    run_id: Annotated[str, Argument(metavar="RUN_ID", help="An id or its start.")],
+    afresh: Annotated[
+        bool, Option("--afresh", help="Start from the top and read its files anew, skipping what it saved.")
+    ] = False,
+    as_json: Json = False,
 ) -> None:
     """Go on with a run that was killed, approved or stopped. No finished call is repeated."""
-    _end_with(_here(lambda workflows: workflows.resume(run_id)), as_json)
+    _end_with(
+        _here(lambda workflows: workflows.run_again(run_id) if afresh else workflows.resume(run_id)), as_json
+    )
 
 
 @run_commands.command()
@@ -107,6 +113,7 @@ def show_workflow_run(result: "WorkflowResult", in_full: bool = False) -> None:
         say(f"  Look, then: showonce runs resolve {result.id} --saved (or --not-saved)", "bold")
     elif result.status == "failed" and result.wrote and result.cause != "resolved":  # which says so itself
         say(f"  Once the cause is mended, go on from there: showonce workflow resume {result.id}", "dim")
+        say("  If you mended a file that it had read, add --afresh.", "dim")
 
 
 def _show_calls(result: "WorkflowResult") -> None:

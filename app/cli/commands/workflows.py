@@ -113,7 +113,7 @@ def show(name: WorkflowName, as_json: Json = False) -> None:
 
 @workflow_commands.command()
 def rm(name: WorkflowName) -> None:
-    """Delete a workflow with its versions, its webhook and its watch on mail. Its past runs stay."""
+    """Delete a workflow with its versions, its webhook and its watch on mail, and cancel its waiting runs."""
     workflows_api().remove(name)
     say(f"Removed {name}.")
 

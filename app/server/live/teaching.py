@@ -46,19 +46,19 @@ class RemoteBar(Bar):
         page = self._session.input.screen.page
         if tab := next((tab for tab in self.capture.window.tabs if tab.page is page), None):
             self.capture.note(tab, "bar", value=button)
-        await self._set_picking(self.picking)  # before the click that follows
+        await self._set_picking(self.open_press)  # before the click that follows
 
     async def draw(self, state: dict[str, object] | None) -> None:
         session = self._session
-        await self._set_picking(self.picking and state is not None)
+        await self._set_picking(self.open_press * (state is not None))
         self.state = state and {"paused": state["paused"], "note": state["note"], "picking": self.picking}
         session.lines.clear()
         session.lines.extend(map(_in_words, self.gestures()[-limits.LINES :]))
         session.viewers.refresh()
 
-    async def _set_picking(self, picking: bool) -> None:
-        self._session.input.picking = picking
-        await self._tell_pages("setPicking", picking)
+    async def _set_picking(self, press: int) -> None:
+        self._session.input.picking = bool(press)
+        await self._tell_pages("setPicking", press)
 
     async def _tell_pages(self, function: str, *args: object) -> None:
         for tab in self.capture.window.tabs:
@@ -87,9 +87,7 @@ async def teach(session: Session, showonce: LiveShowonce, brief: Brief) -> dict[
         if not session.was_left:
             Log(showonce.home.drafts / brief.name).discard()
             raise
-        raise ShowonceError(
-            f"Teaching was cut short. `showonce teach {brief.name} --recover` saves what was shown."
-        ) from None
+        raise ShowonceError("Teaching was cut short. What was shown can be saved from the inbox.") from None
     if not lesson:
         raise ShowonceError(f"{brief.name} was not changed.")
     recipe = lesson.recipe

@@ -13,7 +13,7 @@ from ....recipes.errors import InputError
 from ....recipes.results import RunResult
 from ....synthesizer.plan import Plan
 from ...api import Showonce
-from ...asking import require_confirmed
+from ...asking import require_confirmed, rest_of
 from ..bodies import Body
 from ..console import Console, Here
 from ..errors import blaming
@@ -37,6 +37,7 @@ class Planned(BaseModel):
     problems: list[dict[str, str]] = Field(description="For each call, why each missing value is missing.")
     heard: str | None
     unsure: str = Field(description="Why it may have been misheard.")
+    in_doubt: list[str] = Field(description="The ids of runs that may have done the same already.")
     needs_confirming: bool = Field(description="It runs only with `confirmed`.")
 
 
@@ -48,6 +49,7 @@ class Confirming(Body):
 class Answered(BaseModel):
     answer: str
     runs: list[RunResult]
+    rest: Planned | None = Field(description="The calls that it did not reach.")
 
 
 @router.post("/plans")
@@ -71,7 +73,8 @@ async def run_plan(here: Here, plan_id: str, body: Confirming) -> Summary:
 
     async def work(showonce: Showonce) -> Answered:
         runs = await showonce.run_plan(plan, dry_run=body.dry_run, confirmed=body.confirmed)
-        return Answered(answer=plan.answer(runs), runs=runs)
+        rest = None if body.dry_run else rest_of(plan, runs, here.home)
+        return Answered(answer=plan.answer(runs), runs=runs, rest=rest and _keep(here, rest))
 
     names = ", ".join(dict.fromkeys(call.recipe for call in plan.calls))
     session = here.sessions.start(f"{'Rehearse' if body.dry_run else 'Run'} {names}", work)
@@ -107,6 +110,7 @@ def _keep(here: Console, plan: Plan) -> Planned:
         problems=[call.problems for call in plan.calls],
         heard=plan.heard,
         unsure=plan.unsure,
+        in_doubt=plan.in_doubt,
         needs_confirming=plan.needs_confirming,
     )
 

@@ -2,20 +2,24 @@
 
 import asyncio
 from collections.abc import Iterator
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import takewhile
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from ....recipes.recipe import Recipe
+from ....recipes.recipe import Recipe, check_name
 from ....recipes.results import Repair, RunResult
+from ....recorder.capture.log import Log
 from ....store.repairs import StoredRepair
 from ....workflows.results import Approval
 from ...mending.later import waiting_to_be_shown
 from ..bodies import Body
 from ..console import Console, Here
-from ..errors import finding
+from ..errors import blaming, finding
 from ..live import Summary
+from .recipes import start_of
 from .runs import brief, view_of
 
 router = APIRouter(prefix="/api", tags=["inbox"])
@@ -39,8 +43,19 @@ class RepairPictures(BaseModel):
 
 class ExpiredLogin(BaseModel):
     site: str
+    start: str
     account: str | None
     run: RunResult
+
+
+class Failure(BaseModel):
+    run: RunResult = Field(description="The newest. Dismissing it takes the earlier ones along.")
+    count: int
+
+
+class UnfinishedTeaching(BaseModel):
+    name: str
+    at: datetime
 
 
 class Inbox(BaseModel):
@@ -48,6 +63,8 @@ class Inbox(BaseModel):
     live: list[Summary] = Field(description="The sessions that are under way.")
     in_doubt: list[RunResult]
     stops: list[RunResult] = Field(description="Of each recipe the last, if a person could show the way on.")
+    failures: list[Failure] = Field(description="Of each schedule and workflow, those that nobody has seen.")
+    teachings: list[UnfinishedTeaching]
     approvals: list[Approval]
     logins: list[ExpiredLogin]
     repairs: list[RepairView]
@@ -66,6 +83,19 @@ async def read_inbox(here: Here) -> Inbox:
 def dismiss(here: Here, body: Dismissing) -> None:
     """Take it out of the inbox. A repair stays in use."""
     here.seen.add(body.id)
+
+
+@router.post("/teachings/{name}/recover")
+async def recover_teaching(here: Here, name: str) -> list[str]:
+    """Save the demonstration that was cut short. Gives the warnings on it."""
+    lesson = await here.showonce.recover(name)
+    return lesson.warnings if lesson else []
+
+
+@router.delete("/teachings/{name}", status_code=204)
+def discard_teaching(here: Here, name: str) -> None:
+    with blaming("name"):
+        Log(here.home.drafts / check_name(name)).discard()
 
 
 @router.get("/repairs")
@@ -100,8 +130,13 @@ def _inbox(here: Console, live: list[Summary]) -> Inbox:
     logins, approvals = list(_expired_logins(here, seen)), here.showonce.workflows.approvals()
     asking = [one for one in live if one.needs_person]
     stops = [run for run in waiting_to_be_shown(here.home) if run.id not in seen]
+    failures = list(_failures(here, seen, {run.id for run in (*stops, *(one.run for one in logins))}))
+    teachings = list(_unfinished_teachings(here, live))
+    kinds = (asking, stops, failures, teachings, approvals, logins, repairs)
     return Inbox(
-        count=here.overview.count("in_doubt") + sum(map(len, (asking, stops, approvals, logins, repairs))),
+        count=here.overview.count("in_doubt") + sum(map(len, kinds)),
+        failures=failures[:SHOWN],
+        teachings=teachings[:SHOWN],
         stops=[brief(run) for run in stops[:SHOWN]],
         live=live,
         in_doubt=[brief(run) for run in here.home.history.list(status="in_doubt", limit=SHOWN)],
@@ -109,6 +144,25 @@ def _inbox(here: Console, live: list[Summary]) -> Inbox:
         logins=logins[:SHOWN],
         repairs=[_view(here.home.repairs.get(one)) for one in repairs[:SHOWN]],
     )
+
+
+def _failures(here: Console, seen: set[str], listed: set[str]) -> Iterator[Failure]:
+    """A later success does not do the work that these left, so they stay until they are dismissed."""
+    for ids in here.overview.unattended_failures().values():
+        unseen = list(takewhile(lambda one: one not in seen, ids))
+        for run in here.home.history.find([one for one in unseen[:1] if one not in listed]):
+            is_known = run.cause in ("resolved", "taken_up") or (run.dry_run and not run.schedule)
+            if not (is_known or (run.workflow and here.showonce.workflows.later_run(run.id))):
+                yield Failure(run=brief(run), count=len(unseen))
+
+
+def _unfinished_teachings(here: Console, live: list[Summary]) -> Iterator[UnfinishedTeaching]:
+    for log in here.home.drafts.glob("[!.]*/events.jsonl"):
+        with suppress(FileNotFoundError):
+            if all(one.title != f"Teach {log.parent.name}" for one in live):
+                yield UnfinishedTeaching(
+                    name=log.parent.name, at=datetime.fromtimestamp(log.stat().st_mtime, UTC)
+                )
 
 
 def _expired_logins(here: Console, seen: set[str]) -> Iterator[ExpiredLogin]:
@@ -125,7 +179,8 @@ def _expired_logins(here: Console, seen: set[str]) -> Iterator[ExpiredLogin]:
         since = [one.saved_at for one in logins if one.origin == run.site and account in (one.account, None)]
         since += [done.started_at for done in here.overview.page(1, status="done", recipe=run.recipe)[0]]
         if run.id not in seen and all(moment < run.started_at for moment in since):
-            yield ExpiredLogin(site=run.site, account=account, run=brief(run))
+            start = start_of(recipe, run.site) if isinstance(recipe, Recipe) else run.site
+            yield ExpiredLogin(site=run.site, start=start, account=account, run=brief(run))
 
 
 def _view(one: StoredRepair) -> RepairView:

@@ -10,7 +10,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field, ValidationError
 
 from ....recipes.editing.edits import Block
-from ....recipes.editing.forms import ChangeParam, Edit, Part, parts_of
+from ....recipes.editing.forms import ChangeParam, ChangeStep, Edit, Part, parts_of
 from ....recipes.editing.pointing import fixed_text, own_params, row_names
 from ....recipes.editing.repeats import repeats
 from ....recipes.editing.secrets import types_plainly
@@ -19,21 +19,26 @@ from ....recipes.evidence import Evidence, step_keys, with_known_commits
 from ....recipes.params import Param
 from ....recipes.recipe import Recipe
 from ....recipes.results import Status
+from ....recipes.revising.changes import Change
 from ....recipes.sending import describe_sending
 from ....recipes.steps import Step, When, walk
 from ....recipes.template import plain_text
 from ....recipes.words import describe_step
 from ....recipes.yaml.io import dumps, loads
 from ....store.home import Home
-from ....store.library import PICTURES, RECIPE, Changed
+from ....store.library import PICTURES, Changed
+from ...access import secret_typed_by, without_typed_secret
 from ...concealing import Choice, make_secret
 from ...dependants import affected
 from ...health import Health, health_of
+from ...library.api import matches
+from ...library.renaming import renaming_param
 from ..bodies import Body, PageSize, picture, revision_of
 from ..console import Here
 from ..errors import blaming, finding, sentence
 
 router = APIRouter(prefix="/api/recipes", tags=["recipes"])
+_NO_COMMIT = "No step would save any more, so a run would hold back whatever the page tries to save."
 
 
 class RecipeSummary(BaseModel):
@@ -45,7 +50,9 @@ class RecipeSummary(BaseModel):
     account: str | None = None
     params: dict[str, Param] = {}
     commits: bool = False
+    start: str | None = Field(default=None, description="The address at which it starts, if that is fixed.")
     last_status: Status | None = None
+    last_was_rehearsal: bool = False
     health: Health | None = Field(default=None, description="None until it is checked or run as it is now.")
 
 
@@ -66,6 +73,7 @@ class StepView(BaseModel):
     expect: str | None
     parts: dict[Part, str]
     picture: str | None
+    secret: str | None = Field(description="The name of the one that it types.")
     types_plainly: bool = Field(description="It types something that could be made a secret.")
     can_save: bool
     fixed: str | None = Field(description="What it always enters or chooses, which could vary.")
@@ -85,7 +93,6 @@ class RepeatView(BaseModel):
 class RecipeView(RecipeSummary):
     revision: str = Field(description="An edit names it, and is refused if the recipe has changed since.")
     yaml: str
-    start: str | None = Field(default=None, description="The address at which it starts, if that is fixed.")
     steps: list[StepView] = []
     repeat: RepeatView | None = None
     versions: dict[int, datetime]
@@ -116,8 +123,7 @@ def list_recipes(
     here: Here, search: str = "", offset: Annotated[int, Query(ge=0)] = 0, limit: PageSize = 25
 ) -> RecipePage:
     """By name. Each word of `search` must be in the name, site, description or an example."""
-    words = search.casefold().split()
-    found = [(name, one) for name, one in here.library().items() if not words or _has(name, one, words)]
+    found = [(name, one) for name, one in here.library().items() if matches(name, one, search)]
     page = [summary_of(here.home, name, one) for name, one in found[offset : offset + limit]]
     return RecipePage(recipes=page, total=len(found))
 
@@ -135,24 +141,29 @@ def read_recipe(here: Here, name: str) -> RecipeView:
         return RecipeView(name=name, error=str(error), **known)
     steps = [*_steps(recipe, evidence, "login"), *_steps(recipe, evidence, "steps")]
     summary = summary_of(here.home, name, recipe)
-    first = plain_text(recipe.steps[0].action) if recipe.steps[0].kind == "open" else None
-    start = urljoin(recipe.site, first or "")
-    return RecipeView(**dict(summary), **known, start=start, steps=steps, repeat=_repeat(recipe, evidence))
+    return RecipeView(**dict(summary), **known, steps=steps, repeat=_repeat(recipe, evidence))
 
 
 @router.patch("/{name}")
 def edit_recipe(here: Here, name: str, body: Editing) -> RecipeView:
     """One edit, which keeps the file's comments. The recipe as it was becomes an earlier version."""
     library, before = here.home.library, _text_at(here.home, name, body.revision)
-    if (change := _making_secret(body.change, _parsed(name, before))) is not None:
-        make_secret(here.home, name, Choice(param=change.name))
-        before, change.default = library.text(name), None
+    if (hiding := _making_secret(body.change, _parsed(name, before))) is not None:
+        make_secret(here.home, name, Choice(param=hiding.name))
+        before, hiding.default = library.text(name), None
+    change, old = body.change, _parsed(name, before)
+    if isinstance(change, ChangeStep):
+        change = without_typed_secret(here.home, old, change)
     try:
-        recipe, evidence = body.change.apply(_parsed(name, before), library.evidence(name))
+        recipe, evidence = change.apply(old, library.evidence(name))
     except ValidationError as error:
         raise InputError(sentence(error.errors()[0]["msg"])) from None
-    _name_dependants(here.home, name, recipe, body)
+    is_renaming = isinstance(change, ChangeParam) and change.new_name not in (None, change.name)
+    renamed = (change.name, str(change.new_name)) if isinstance(change, ChangeParam) and is_renaming else None
+    _name_dependants(here.home, name, recipe, body, renamed)
+    carry_over = renaming_param(here.home, name, *renamed) if renamed else list
     library.revise(name, before, dumps(recipe, over=before), evidence)
+    carry_over()
     return read_recipe(here, name)
 
 
@@ -169,32 +180,39 @@ def rewrite_recipe(here: Here, name: str, body: Rewriting) -> RecipeView:
     before = _text_at(here.home, name, body.revision)
     with blaming("yaml"):
         recipe = loads(body.yaml)
+        if recipe.name != name and recipe.name != _name_in(before):
+            raise InputError("To give it another name, use Rename: its schedules and workflows then follow.")
+    with suppress(InputError):
+        if here.home.library.load(name).commits and not recipe.commits and not body.anyway:
+            raise HTTPException(428, _NO_COMMIT)
     _name_dependants(here.home, name, recipe, body)
     here.home.library.revise(name, before, body.yaml)
     return read_recipe(here, name)
-
-
-@router.delete("/{name}", status_code=204)
-def delete_recipe(here: Here, name: str) -> None:
-    """With its earlier versions and its repairs."""
-    with finding():
-        here.showonce.remove(name)
 
 
 @router.get("/{name}/versions/{number}")
 def read_version(here: Here, name: str, number: int) -> list[str]:
     """Its steps in words."""
     with finding():
-        version = here.home.library.version(name, number)
-    recipe = loads((version.folder / RECIPE).read_text(encoding="utf-8-sig"))
+        recipe = here.home.library.load_version(name, number)
     return [describe_step(step) + " (saves)" * step.commit for step in walk(recipe.steps)]
 
 
+@router.get("/{name}/versions/{number}/changes")
+def read_changes(here: Here, name: str, number: int) -> list[Change]:
+    """From that version to what followed it."""
+    with finding():
+        return here.showonce.library.changes(name, number)
+
+
 @router.post("/{name}/versions/{number}/restore")
-def restore_version(here: Here, name: str, number: int) -> RecipeView:
+def restore_version(here: Here, name: str, number: int, anyway: bool = True) -> RecipeView:
     """The recipe as it is now becomes the newest earlier version."""
     with finding():
-        here.home.library.restore(name, number)
+        here.home.library.version(name, number)
+    if not anyway:
+        _name_dependants(here.home, name, here.home.library.load_version(name, number), Revising(revision=""))
+    here.home.library.restore(name, number)
     return read_recipe(here, name)
 
 
@@ -204,16 +222,30 @@ def read_picture(here: Here, name: str, file: str) -> Response:
         return picture(here.home.library.folder(name) / PICTURES, file)
 
 
+def start_of(recipe: Recipe, site: str) -> str:
+    first = plain_text(recipe.steps[0].action) if recipe.steps[0].kind == "open" else None
+    return urljoin(site, (first or "").removeprefix(recipe.site))
+
+
 def taught_pictures(name: str, evidence: Evidence) -> dict[str, str]:
     """The address of each step's picture, by the step's key."""
     folder = f"{router.prefix}/{quote(name)}/pictures"
     return {key: f"{folder}/{quote(step.picture)}" for key, step in evidence.steps.items() if step.picture}
 
 
-def _name_dependants(home: Home, name: str, new: Recipe, body: Revising) -> None:
+def _name_dependants(
+    home: Home, name: str, new: Recipe, body: Revising, renamed: tuple[str, str] | None = None
+) -> None:
     with suppress(InputError):  # a file that cannot be read has broken them already
-        if not body.anyway and (broken := affected(home, home.library.load(name), new)):
+        if not body.anyway and (broken := affected(home, home.library.load(name), new, renamed)):
             raise HTTPException(428, " ".join(broken))
+
+
+def _name_in(text: str) -> str | None:
+    """That of a copied folder's file is still the original's."""
+    with suppress(InputError):
+        return loads(text).name
+    return None
 
 
 def _parsed(name: str, text: str) -> Recipe:
@@ -235,18 +267,18 @@ def _text_at(home: Home, name: str, revision: str) -> str:
     return text
 
 
-def _has(name: str, recipe: Recipe | InputError, words: list[str]) -> bool:
-    texts = [recipe.site, recipe.description or "", *recipe.examples] if isinstance(recipe, Recipe) else []
-    text = " ".join([name, *texts]).casefold()
-    return all(word in text for word in words)
-
-
 def summary_of(home: Home, name: str, recipe: Recipe | InputError) -> RecipeSummary:
     if isinstance(recipe, InputError):
         return RecipeSummary(name=name, error=str(recipe))
     own = {field: getattr(recipe, field) for field in RecipeSummary.model_fields if hasattr(recipe, field)}
     last = home.history.list(name, limit=1)
-    return RecipeSummary(**own, last_status=last[0].status if last else None, health=health_of(home, name))
+    return RecipeSummary(
+        **own,
+        start=start_of(recipe, recipe.site),
+        last_status=last[0].status if last else None,
+        last_was_rehearsal=bool(last and last[0].dry_run),
+        health=health_of(home, name),
+    )
 
 
 def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepView]:
@@ -268,6 +300,7 @@ def _steps(recipe: Recipe, evidence: Evidence, block: Block) -> Iterator[StepVie
             expect=step.expect.text if step.expect else None,
             parts=parts_of(step),
             picture=pictures.get(keys[id(step)]),
+            secret=secret_typed_by(recipe, step),
             types_plainly=types_plainly(recipe, step),
             can_save=not step.only_reads,
             fixed=fixed_text(step) if block == "steps" else None,

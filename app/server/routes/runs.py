@@ -2,27 +2,31 @@
 
 import asyncio
 import tempfile
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from ....executor.specs import RunSpecs
 from ....recipes.errors import InputError
 from ....recipes.results import RunResult, Status
 from ....scheduler.limits import TRIES
+from ....scheduler.queue.files import downloads_of
 from ....scheduler.queue.queue import Queue, QueuedRun
 from ....sheets.writing import is_table, write_table
 from ....store.home import Home
+from ....store.overview import Search
+from ...asking import same_in_doubt
 from ...report import render_report
 from ..bodies import Body, PageSize, Params, attachment, check_params, picture
 from ..console import Here
 from ..errors import blaming, finding
-from .recipes import taught_pictures
+from .recipes import start_of, taught_pictures
 
 router = APIRouter(prefix="/api/runs", tags=["runs"])
 _UNENDED_LISTED = 20
@@ -54,6 +58,8 @@ class Unended(BaseModel):
 
 class RunView(RunResult):
     showable: bool = Field(description="A person could show it the way on.")
+    sheet: str | None = Field(description="The file of which it ran a row.")
+    start: str = Field(description="Where its recipe starts, or else its site.")
     files: dict[str, str] = Field(description="By output, the name of the file that was downloaded.")
     pictures: dict[str, str] = Field(description="By a step's `picture`, its address, while it is kept.")
     taught: dict[str, str] = Field(description="By a step's `key`, the address of the demonstration's.")
@@ -94,19 +100,33 @@ def check_run(here: Here, body: Running) -> None:
     orders.of(body.params)
 
 
+@router.post("/doubts")
+def list_doubts(here: Here, body: Running) -> list[str]:
+    """The ids of the runs in doubt that had these values."""
+    return [run.id for run in same_in_doubt(here.home, body.recipe, body.params)]
+
+
 @router.get("")
 def list_runs(
     here: Here,
     recipe: str | None = None,
     status: Status | None = None,
     schedule: str | None = None,
+    search: str = "",
+    since: AwareDatetime | None = None,
+    before: AwareDatetime | None = None,
     after: str | None = None,
     limit: PageSize = 25,
 ) -> RunPage:
-    """Newest first."""
-    runs, following = here.overview.page(limit, after, recipe=recipe, status=status, schedule=schedule)
+    """Newest first. Each word of `search` must be in a run's values, outputs or message."""
+    wanted = Search(search, since, before)
+    runs, following = here.overview.page(limit, after, status, wanted, recipe=recipe, schedule=schedule)
     queue = Queue(here.home)
-    waiting = [] if after or status else queue.waiting(recipe, schedule, limit=_UNENDED_LISTED)
+    waiting = (
+        []
+        if after or status or wanted != Search()
+        else queue.waiting(recipe, schedule, limit=_UNENDED_LISTED)
+    )
     return RunPage(
         runs=[brief(run) for run in runs],
         next=following,
@@ -138,6 +158,15 @@ def resolve_run(here: Here, run_id: str, body: Finding) -> RunView:
     return view_of(here.home, Queue(here.home).resolve(_ended(here.home, run_id).id, saved=body.saved))
 
 
+@router.post("/{run_id}/only-reads", status_code=204)
+def trust_operation(here: Here, run_id: str) -> None:
+    """Say that the run's `suspect` operation only reads, so that later runs on its site let it through."""
+    run = _ended(here.home, run_id)
+    if not run.suspect:
+        raise InputError(f"Run {run.id} held back no such request.")
+    here.home.operations.tell(here.home.library.load(run.recipe).site, run.suspect, "read")
+
+
 @router.get("/{run_id}/report")
 def download_report(here: Here, run_id: str) -> Response:
     """One HTML file, with its pictures."""
@@ -155,7 +184,7 @@ def read_run_picture(here: Here, run_id: str, file: str) -> Response:
 def download_output(here: Here, run_id: str, name: str, format: Literal["csv", "xlsx"] = "csv") -> Response:
     """The file that the run downloaded, or a table that it read."""
     run = _ended(here.home, run_id)
-    if file := _downloads(here.home, run).get(name):
+    if file := downloads_of(here.home, run).get(name):
         return attachment(file, file.name)
     if not is_table(run.outputs.get(name)):
         raise HTTPException(404, f'Run {run.id} has no file or table "{name}".')
@@ -170,17 +199,19 @@ def brief(run: RunResult) -> RunResult:
 
 def view_of(home: Home, run: RunResult) -> RunView:
     run = Queue(home).with_files(run)
-    try:
+    taught, start = {}, run.site
+    with suppress(InputError):  # a run outlives its recipe
         taught = taught_pictures(run.recipe, home.library.evidence(run.recipe))
-    except InputError:  # a run outlives its recipe
-        taught = {}
+        start = start_of(home.library.load(run.recipe), run.site)
     kept = {
         step.picture for step in run.steps if step.picture and (_folder(home, run) / step.picture).exists()
     }
     return RunView(
         **dict(run),
         showable=run.can_be_shown,
-        files={name: file.name for name, file in _downloads(home, run).items()},
+        sheet=home.jobs.file_of(run.id),
+        start=start,
+        files={name: file.name for name, file in downloads_of(home, run).items()},
         pictures={file: f"{router.prefix}/{run.id}/pictures/{quote(file)}" for file in kept},
         taught=taught,
     )
@@ -193,14 +224,6 @@ def _ended(home: Home, run_id: str) -> RunResult:
 
 def _folder(home: Home, run: RunResult) -> Path:
     return home.path / "runs" / run.id
-
-
-def _downloads(home: Home, run: RunResult) -> dict[str, Path]:
-    """An output may be a page's text that only looks like a path, so it must name one of the run's files."""
-    own = {str(file): file for file in _folder(home, run).glob("*/*") if file.is_file()}
-    return {
-        name: own[value] for name, value in run.outputs.items() if isinstance(value, str) and value in own
-    }
 
 
 def _unended(run: QueuedRun) -> Unended:

@@ -1,23 +1,37 @@
 """Schedules."""
 
+import shutil
+import tempfile
 import time
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from ....recipes.results import RunResult
+from ....scheduler.queue.queue import Queue
 from ....scheduler.relative import fill_in
-from ....scheduler.triggers.schedule import CatchUp, Repeat, Schedule, Task
+from ....scheduler.triggers.deliveries import dated_files
+from ....scheduler.triggers.schedule import CatchUp, Delivery, Repeat, Schedule, Task
 from ....scheduler.triggers.schedules import Entry
 from ....scheduler.triggers.timetable import Timetable, read_timetable
+from ....sheets import ReadOptions
 from ....store.home import Home
-from ...queueing.schedules import add_schedule, check_task, schedules_of, task_of, workflow_task
-from ..bodies import Body, Params, check_params
+from ...queueing.schedules import (
+    add_schedule,
+    change_schedule,
+    changed_task,
+    check_task,
+    schedules_of,
+    task_of,
+    workflow_task,
+)
+from ...queueing.standing import Standing, standing_of
+from ..bodies import Body, Params, attachment, check_params
 from ..console import Here
-from ..errors import blaming, finding
+from ..errors import FieldErrors, blaming, finding
 from .files import uploaded
 from .runs import brief
 
@@ -32,6 +46,8 @@ class Scheduling(Body):
     input: Any = None
     check: bool = Field(default=False, description="Check the recipe or, with none, every one.")
     rows: str | None = Field(default=None, description="The `path` of an uploaded spreadsheet.")
+    options: ReadOptions | None = Field(default=None, description="How that is to be read.")
+    delivery: Delivery = Field(default=Delivery(), description="Where its tables and downloads go.")
     when: str = Field(description='Cron, or words such as "weekdays at 9".')
     tz: str | None = None
     name: str = ""
@@ -51,12 +67,16 @@ class ScheduledCall(BaseModel):
     is_check: bool
 
 
-class ScheduleView(BaseModel):
+class ScheduleView(Standing):
     name: str
     calls: list[ScheduledCall]
     when: str
     tz: str
     canary: bool
+    catch_up: CatchUp
+    repeat: Repeat | None
+    delivery: Delivery
+    files: str | None = Field(description="The id of its newest run that read or downloaded something.")
     next: datetime | None = Field(description="None while it is paused.")
     copies: bool = Field(description="Workers use copies of the recipe, until it is updated.")
     last: RunResult | None
@@ -70,11 +90,41 @@ def list_schedules(here: Here) -> list[ScheduleView]:
 @router.post("/schedules", status_code=201)
 def create_schedule(here: Here, body: Scheduling) -> ScheduleView:
     schedule = Schedule(
-        tasks=[workflow_task(body.workflow, body.input) if body.workflow else _recipe_task(here.home, body)],
+        tasks=[_task(here.home, body)],
         timetable=_timetable(body.when, body.tz),
+        delivery=body.delivery,
         **body.model_dump(include={"name", "when", "canary", "catch_up", "repeat"}),
     )
     return _named(here.home, add_schedule(here.home, schedule, body.keep_copy).name)
+
+
+@router.put("/schedules/{name}")
+def edit_schedule(here: Here, name: str, body: Scheduling) -> ScheduleView:
+    """It keeps its name, and its sheet, files and secrets where none is given.
+
+    So do the calls of a request.
+    """
+    with finding():
+        old = schedules_of(here.home).get(name).schedule
+    tasks = old.tasks if old.tasks[1:] else [_task(here.home, body, old.tasks[0])]
+    own = body.model_dump(include={"when", "canary", "catch_up", "repeat"})
+    change_schedule(
+        here.home, name, tasks=tasks, timetable=_timetable(body.when, body.tz), delivery=body.delivery, **own
+    )
+    return _named(here.home, name)
+
+
+@router.get("/schedules/{name}/files/{run_id}")
+def download_files(here: Here, name: str, run_id: str) -> Response:
+    """What that run read or downloaded, under a dated name. Several files come as a zip."""
+    with finding():
+        schedule, run = schedules_of(here.home).get(name).schedule, here.home.history.get(run_id)
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "files")).mkdir()
+        files = dated_files(here.home, schedule, Queue(here.home).with_files(run), folder)
+        packed = Path(scratch, f"{name} {schedule.timetable.local(run.started_at.timestamp()):%Y-%m-%d}")
+        file = files[0] if len(files) == 1 else Path(shutil.make_archive(str(packed), "zip", folder))
+        return attachment(file.read_bytes(), file.name)
 
 
 @router.get("/times")
@@ -106,28 +156,36 @@ def update_schedule(here: Here, name: str) -> ScheduleView:
 
 
 @router.post("/schedules/{name}/run", status_code=202)
-def run_schedule(here: Here, name: str) -> list[str]:
+def run_schedule(here: Here, name: str, repeat: Repeat | None = None) -> list[str]:
     """Queue it once more, now. Gives the ids of its runs."""
-    return [payload.id for payload in schedules_of(here.home).run_now(_named(here.home, name).name)]
+    return [payload.id for payload in schedules_of(here.home).run_now(_named(here.home, name).name, repeat)]
 
 
 @router.delete("/schedules/{name}", status_code=204)
-def delete_schedule(here: Here, name: str) -> None:
+def delete_schedule(here: Here, name: str, cancel_runs: bool = False) -> None:
     """Its past runs stay."""
     with finding():
-        schedules_of(here.home).remove(name)
+        here.showonce.schedules.remove(name, cancel_runs=cancel_runs)
 
 
-def _recipe_task(home: Home, body: Scheduling) -> Task:
+def _task(home: Home, body: Scheduling, old: Task | None = None) -> Task:
+    if body.rows and (body.workflow or body.check):
+        raise FieldErrors({"rows": "Only a recipe runs for each row of a spreadsheet."})
+    if body.workflow:
+        return workflow_task(body.workflow, body.input)
     with blaming("recipe"):
         if body.check:
             return check_task(home, body.recipe)
         recipe = home.library.load(body.recipe)
     with blaming("rows"):
         rows = uploaded(home, body.rows) if body.rows else None
-    task = task_of(home, body.recipe, body.params, rows)
+    if old and old.recipe == body.recipe and not (old.is_workflow or old.is_check):
+        emptied = {name: None for name, one in recipe.params.items() if one.type not in ("secret", "file")}
+        task = changed_task(home, old, emptied | body.params, rows, body.options)
+    else:
+        task = task_of(home, body.recipe, body.params, rows, body.options)
     today = {name: fill_in(task.values[name], date.today()) for name in task.relative}
-    check_params(recipe, body.params | today, complete=not rows)
+    check_params(recipe, task.values | body.params | today, complete=not task.rows)
     return task
 
 
@@ -145,9 +203,11 @@ def _named(home: Home, name: str) -> ScheduleView:
 
 def _view(home: Home, entry: Entry) -> ScheduleView:
     schedule = entry.schedule
-    last = home.history.list(schedule=schedule.name, limit=1)
+    last, done = (home.history.list(None, status, 1, schedule=schedule.name) for status in (None, "done"))
     return ScheduleView(
-        **schedule.model_dump(include={"name", "when", "canary"}),
+        **schedule.model_dump(include={"name", "when", "canary", "catch_up", "repeat", "delivery"}),
+        **dict(standing_of(home, entry)),
+        files=next((run.id for run in done if run.outputs), None),
         calls=[
             ScheduledCall(
                 recipe=task.recipe,

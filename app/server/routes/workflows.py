@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter
@@ -9,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from ....recipes.errors import InputError
 from ....recipes.results import Status
+from ....scheduler.queue.queue import Queue
 from ....store.library import Changed
 from ....workflows.builder.draft import Access, Draft
 from ....workflows.chart.diagram import as_svg, as_text
@@ -16,11 +18,13 @@ from ....workflows.library import WorkflowLibrary
 from ....workflows.results import Approval, WorkflowResult
 from ...api import Showonce
 from ...workflows.outline import Outline, outline_of
+from ...workflows.packing import why_unsound
 from ...workflows.triggers import triggers_of
 from ..bodies import Body, revision_of
 from ..console import Console, Here
 from ..errors import FieldErrors, blaming, finding
 from ..live import Summary
+from .workflow_files import own_folder
 
 router = APIRouter(prefix="/api", tags=["workflows"])
 _saving = threading.Lock()
@@ -30,7 +34,9 @@ class WorkflowSummary(BaseModel):
     name: str
     description: str = ""
     error: str | None = None
+    trouble: str | None = Field(default=None, description="Why it cannot run, as the library stands.")
     last_status: Status | None = None
+    last_was_rehearsal: bool = False
 
 
 class Chart(BaseModel):
@@ -46,6 +52,9 @@ class WorkflowView(WorkflowSummary):
     input_types: dict[str, list[str]] = Field(
         description="By key, the JSON types that its code expects, if known."
     )
+    input_files: list[str] = Field(description="The keys that name a file.")
+    unended: list[str] = Field(description="The ids of its first few runs that have not ended.")
+    left_off: str | None = Field(description="The id of its last run, if that stopped after it had written.")
     files: list[str] = Field(description="Those that it may read.")
     writes: list[str] = Field(description="Those that it may write.")
     hosts: list[str]
@@ -111,6 +120,7 @@ def read_workflow(here: Here, name: str) -> WorkflowView:
     with finding():
         workflow = here.showonce.workflows.get(name)
     fields = _outline(here, workflow.source).trigger.fields
+    last = [run for run in here.home.history.list(name, limit=10, workflows=True) if not run.dry_run][:1]
     return WorkflowView(
         **dict(_summary(here, name)),
         **workflow.model_dump(include={"source", "files", "writes", "hosts"}),
@@ -121,6 +131,9 @@ def read_workflow(here: Here, name: str) -> WorkflowView:
             key: shape.types or ["boolean", "number", "string"] * shape.is_tested
             for key, shape in fields.items()
         },
+        input_files=[key for key, shape in fields.items() if shape.is_file],
+        unended=[run.payload.id for run in Queue(here.home).waiting(name, limit=10)],
+        left_off=next((run.id for run in last if run.wrote and run.status == "failed"), None),
         triggers=triggers_of(here.home, name),
         has_webhook=here.showonce.workflows.has_webhook(name),
     )
@@ -137,13 +150,14 @@ def write_workflow(here: Here, name: str, body: Writing) -> WorkflowView:
         if present != body.revision:
             raise Changed(name)
         with blaming("source"):
-            workflows.add(name, body.source)
+            own = [] if present else [own_folder(here.home, name)]
+            workflows.add(name, body.source, files=own, writes=own, folder=next(iter(own), None))
     return read_workflow(here, name)
 
 
 @router.delete("/workflows/{name}", status_code=204)
-def delete_workflow(here: Here, name: str) -> None:
-    here.showonce.workflows.remove(_existing(here, name))
+def delete_workflow(here: Here, name: str, cancel_runs: bool = True) -> None:
+    here.showonce.workflows.remove(_existing(here, name), cancel_runs=cancel_runs)
 
 
 @router.post("/workflows/{name}/grants")
@@ -181,10 +195,17 @@ def read_workflow_run(here: Here, run_id: str) -> WorkflowResult:
 
 
 @router.post("/workflow-runs/{run_id}/resume", status_code=202)
-async def resume_workflow_run(here: Here, run_id: str) -> Summary:
-    """Go on from the call that did not finish. Those that are done are not made again."""
+async def resume_workflow_run(here: Here, run_id: str, afresh: bool = False) -> Summary:
+    """Go on from the call that did not finish or, `afresh`, from the top.
+
+    Nothing that it saved is saved again.
+    """
     run = read_workflow_run(here, run_id)
-    return here.sessions.start(f"Resume {run.workflow}", lambda own: own.workflows.resume(run.id)).summary()
+
+    async def work(showonce: Showonce) -> WorkflowResult:
+        return await (showonce.workflows.run_again if afresh else showonce.workflows.resume)(run.id)
+
+    return here.sessions.start(f"Resume {run.workflow}", work).summary()
 
 
 @router.post("/approvals/{approval_id}")
@@ -213,7 +234,14 @@ async def start_draft(here: Here, body: Describing) -> Summary:
 
 @router.post("/drafts/accept")
 async def accept_draft(here: Here, body: Accepting) -> WorkflowView:
-    saved = await here.showonce.builder.accept(body.draft, name=body.name, **dict(body.grant))
+    name, grant = body.name or body.draft.name, body.grant
+    folder = None if name in here.showonce.workflows.names() else own_folder(here.home, name)
+    if folder:  # the server's working folder is nothing that a person at the console knows of
+        grant.files, grant.writes = (
+            [str(folder), *(one for one in paths if Path(one).parent != Path.cwd())]
+            for paths in (grant.files, grant.writes)
+        )
+    saved = await here.showonce.builder.accept(body.draft, name=name, folder=folder, **dict(grant))
     return read_workflow(here, saved.name)
 
 
@@ -229,7 +257,13 @@ def _summary(here: Console, name: str) -> WorkflowSummary:
     except InputError as error:
         return WorkflowSummary(name=name, error=str(error))
     last = here.home.history.list(name, limit=1, workflows=True)
-    return WorkflowSummary(name=name, description=description, last_status=last[0].status if last else None)
+    return WorkflowSummary(
+        name=name,
+        description=description,
+        trouble=why_unsound(here.home, name),
+        last_status=last[0].status if last else None,
+        last_was_rehearsal=bool(last and last[0].dry_run),
+    )
 
 
 def _outline(here: Console, source: str) -> Outline:

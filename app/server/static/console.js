@@ -69,7 +69,7 @@ async function show(arriving) {
   links.forEach((one, place) => (one.ariaCurrent = SECTIONS[place] === section ? "page" : null));
   document.title = `${main.querySelector("h1")?.textContent} · Showonce`;
   if (arriving) {
-    document.querySelector("dialog")?.close();
+    /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog:not(.typed-in)"))?.close();
     scrollTo(0, 0);
   }
   const controls = [...main.querySelectorAll("a, button, select, input")];
@@ -153,6 +153,10 @@ for (const kind of ["dragover", "drop"]) {
     if (!(event.target instanceof Element && event.target.matches("input, textarea"))) event.preventDefault();
   });
 }
+addEventListener(
+  "beforeunload",
+  (event) => document.querySelector("dialog.typed-in") && event.preventDefault(),
+);
 addEventListener("hashchange", () => show(true));
 show(true);
 repeat(RECOUNT_MS, new AbortController().signal, recount);

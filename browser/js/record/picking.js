@@ -28,6 +28,8 @@ const MARK_STYLE = `
 const REDRAW = 200; // milliseconds
 
 let picking = false;
+let asked = 0; // which press of the Read button it last heard of
+let answered = 0; // and the last that a click has used up
 let swallowing = false; // the rest of the click that picked
 /** @type {{host: HTMLElement, box: HTMLElement, tag: HTMLElement} | null} */
 let mark = null;
@@ -38,10 +40,16 @@ export function isPicking() {
   return picking;
 }
 
-/** @param {boolean} on */
-export function setPicking(on) {
-  picking = on;
-  if (!on) unmark();
+/** Word of a press may come again after its click, and must not take the next. @param {number} press 0 for none */
+export function setPicking(press) {
+  picking = press > answered;
+  asked = press || asked;
+  if (!picking) unmark();
+}
+
+function endPicking() {
+  answered = asked;
+  setPicking(0);
 }
 
 function unmark() {
@@ -114,7 +122,7 @@ function markPicked(event) {
 /** @param {Event} event */
 export function takenByPicking(event) {
   if (picking && event instanceof KeyboardEvent && event.key === "Escape") {
-    setPicking(false);
+    endPicking();
     emit("bar", { value: "read" });
   } else if (event instanceof MouseEvent && GESTURE.includes(event.type)) {
     if (event.type === "pointerdown") {
@@ -144,7 +152,7 @@ function pickWidened(grid) {
 /** @param {El} hit @param {boolean} whole */
 function pick(hit, whole) {
   endEdit();
-  setPicking(false);
+  endPicking();
   const { el, list } = pickedAt(hit, whole);
   if (list && hasUndrawnColumns(el)) return pickWidened(el);
   const listing = list && describeList(list);

@@ -91,3 +91,12 @@ def page(page):
     expect.set_options(timeout=PATIENCE * 1000)
     yield page
     assert not faults
+
+
+@pytest.fixture
+def visit(page, server):
+    def visit(path):
+        page.goto(f"{server.address}#/{path}")
+        expect(page.locator("main:not([aria-busy]) h1")).to_be_visible()
+
+    return visit

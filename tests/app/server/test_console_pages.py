@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from support.axe_bundle import axe_source
-from support.console_server import until
+from support.console_server import press, until
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LOOKS = [
@@ -17,22 +17,9 @@ VIOLATIONS = """async rules =>
   (await axe.run({resultTypes: ["violations"], preload: false, ...(rules && {runOnly: rules})})).violations"""
 
 
-@pytest.fixture
-def visit(page, server):
-    def visit(path):
-        page.goto(f"{server.address}#/{path}")
-        expect(page.locator("main:not([aria-busy]) h1")).to_be_visible()
-
-    return visit
-
-
 @pytest.fixture(scope="module")
 def repaired(server):
     return server.repair("repaired")
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_request_is_asked_back_confirmed_and_run_with_the_keyboard_alone(page, visit, server, shop):

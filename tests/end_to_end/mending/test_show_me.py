@@ -334,7 +334,8 @@ async def test_a_field_that_is_gone_leaves_the_sentence_without_its_value(site, 
 
 async def test_a_record_whose_link_only_holds_its_name_is_known_when_the_person_starts_anew(site, task):
     cards = "".join(
-        f'<div class="card"><a href="/acme/{name}">acme/{name}</a></div>' for name in ("handbook", "billing", "website")
+        f'<div class="card"><a href="/acme/{name}">acme/{name}</a></div>'
+        for name in ("handbook", "billing", "website")
     )
     site.page("/", f"<main>{cards}</main>")
 

@@ -290,3 +290,27 @@ async def test_session_that_ends_right_after_signing_in_is_renewed_once(site, ta
     lapses += [True] * 5
     await task.stops(city="Faro")
     assert len(attempts) == 4
+
+
+@pytest.mark.parametrize("keeps_the_user", [False, True])
+async def test_a_mistyped_password_is_no_step_and_is_not_stored(so, site, app, task, keeps_the_user):
+    def login(request):
+        answer = app.login(request)
+        is_refused = request.method == "POST" and isinstance(answer, str)
+        return answer.replace('id="username"', 'id="username" value="alice"') if is_refused else answer
+
+    async def with_a_typo(page):
+        await type_into(page, "#username", "alice")
+        await type_into(page, "#password", "a typo")
+        await press(page, "Sign in")
+        await page.get_by_role("alert").wait_for()
+        if not keeps_the_user:
+            await type_into(page, "#username", "alice")
+        await type_into(page, "#password", PASSWORD)
+        await press(page, "Sign in")
+
+    site.route("/login", login if keeps_the_user else app.login)
+    await teach(app, task, with_a_typo)
+    assert [step.kind for step in task.lesson.recipe.login] == ["fill", "fill", "click"]
+    assert so.home.secrets.get(site.url, "alice", "password") == PASSWORD
+    await assert_signs_in_once(app, task)

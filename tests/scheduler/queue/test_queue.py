@@ -239,14 +239,15 @@ def test_trouble_is_reported_in_one_notice_which_waits_until_it_is_taken(home, q
     end_as(home, queue_payment(home), "done", repairs=[repair], dry_run=True, schedule="watch")
     queue.cancel(queue_payment(home))
     notifier = Notifier(home)
-    assert (notifier.send_due(), notifier.send_due()) == ([False], [])
+    assert notifier.send_due() == {"Address 1 of SHOWONCE_NOTIFY": "It was refused, or could not be reached."}
+    assert notifier.send_due() == {}
 
     site.route("/hook", site.store)
     later = time.time() + 100
     monkeypatch.setattr(time, "time", lambda: later)
-    assert notifier.send_due() == [True]
+    assert list(notifier.send_due().values()) == [None]
     later += 100
-    assert notifier.send_due() == []
+    assert notifier.send_due() == {}
     [notice] = site.saved
     assert notice["title"] == "Showonce: 1 in doubt, 1 stopped, 1 site changed"
     assert "‹!channel›" in notice["message"] and "Pay is now Send" in notice["message"]
@@ -263,10 +264,10 @@ def test_a_long_notice_reaches_discord_whole_and_calls_nobody(home, queue, site,
     home.settings.notify = f"discord://{hook}"
     site.route(f"/{hook}", webhook)
     notifier = Notifier(home)
-    monkeypatch.setattr(type(notifier._services[0][0]), "notify_url", site.url)
+    monkeypatch.setattr("apprise.plugins.discord.NotifyDiscord.notify_url", site.url)
     words = [f"word{number}." for number in range(600)]
     end_as(home, queue_payment(home), "failed", " ".join(["@everyone", *words]))
-    assert notifier.send_due() == [True]
+    assert list(notifier.send_due().values()) == [None]
     received = " ".join(message["content"] for message in site.saved)
     assert [word for word in received.split() if word.startswith("word")] == words
     assert "@everyone" not in received

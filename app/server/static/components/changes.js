@@ -31,6 +31,9 @@ export async function namingDependants(store) {
     await store(false);
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 428)) throw error;
-    confirm("Something else uses this recipe", error.message, "Change it anyway", () => store(true));
+    const title = error.message.startsWith("No step")
+      ? "It would save nothing"
+      : "Something else uses this recipe";
+    confirm(title, error.message, "Change it anyway", () => store(true));
   }
 }

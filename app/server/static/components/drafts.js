@@ -24,8 +24,8 @@ export async function describe(earlier) {
   const sample = triggerFields("An example of its input");
   const isNew = !earlier.workflow && !earlier.draft;
   /** @type {Submit} */
-  const start = ({ text }) =>
-    startSession("/api/drafts", { ...earlier, text, input: sample.read() }, { drafting: "" });
+  const start = async ({ text }) =>
+    startSession("/api/drafts", { ...earlier, text, input: await sample.read() }, { drafting: "" });
   const question = isNew ? "What should it do?" : earlier.draft?.questions.join(" ") || "What should change?";
   const fields = [
     field(
@@ -76,7 +76,7 @@ export function draftOf({ draft, chart }) {
   }
   const wishes = Object.entries(GRANTS).flatMap(([kind, verb]) =>
     draft.wanted[kind].map((/** @type {string} */ one) =>
-      tick(`Let it ${verb} ${one}`, `${kind} ${one}`, false),
+      tick(`Let it ${verb} ${message(one)}`, `${kind} ${one}`, false),
     ),
   );
   const effects = h(

@@ -1,5 +1,6 @@
 // Buttons, fields, forms and dialogs. An error appears beside the field that the server names.
 
+import { keepUnsent } from "../lib/unsent.js";
 import { ApiError } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { message, toast } from "./parts.js";
@@ -73,7 +74,7 @@ export function tick(label, name, checked, hint) {
 }
 
 /** @param {Submit} work @param {Child} children @param {Child} buttons */
-export function form(work, children, buttons) {
+export function form(work, children, buttons, keepsUnsent = true) {
   const general = h("div", { class: "notice error", role: "alert" });
   const element = h(
     "form",
@@ -82,6 +83,10 @@ export function form(work, children, buttons) {
     general,
     h("div", "row", buttons),
   );
+  const unsent = keepsUnsent ? keepUnsent(element) : null;
+  element.addEventListener("reset", () => unsent?.forget());
+  if (unsent?.isRestored)
+    element.prepend(h("p", "muted small", "What you had typed here is back. It is not saved yet."));
   const controls = () => /** @type {Control[]} */ ([...element.querySelectorAll(".field > [name]")]);
 
   /** @param {Record<string, string>} problems by field @param {string} otherwise */
@@ -109,8 +114,14 @@ export function form(work, children, buttons) {
     const all = [...element.querySelectorAll("button")];
     once(
       all,
-      () => work(values, pressed),
-      (error) => show(error.fields, error.message),
+      () => {
+        unsent?.forget(); // first, since the work may draw the page anew
+        return work(values, pressed);
+      },
+      (error) => {
+        element.dispatchEvent(new Event("input"));
+        show(error.fields, error.message);
+      },
     );
   });
   return element;
@@ -143,10 +154,37 @@ export function dialog(title, work, children, buttons, dismissal = "Cancel") {
   };
   const cancel = button(dismissal, () => box.close());
   const box = h("dialog", { "aria-labelledby": id, close: () => box.remove() }, h("h2", { id }, title));
-  box.append(form(finish, children, [buttons].flat(2).concat(cancel)));
+  box.append(form(finish, children, [buttons].flat(2).concat(cancel), false));
+  box.addEventListener("input", () => box.classList.add("typed-in"));
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !box.classList.contains("typed-in")) return;
+    event.preventDefault();
+    cancel.focus(); // a slip of the finger must not lose what was typed
+  });
   document.body.append(box);
   box.showModal();
   if (!box.querySelector(".field")) cancel.focus();
+  return box;
+}
+
+/** Shows what a piece of work has to say. @param {string} title @param {string[]} sentences */
+export function tell(title, sentences) {
+  dialog(
+    title,
+    async () => {},
+    sentences.map((one) => h("p", "", message(one))),
+    [],
+    "Close",
+  );
+}
+
+/** Forgets what was typed into its form. @param {() => unknown} refresh */
+export function reloadButton(refresh) {
+  const element = button("Load the saved text", () => {
+    element.form?.reset();
+    return refresh();
+  });
+  return element;
 }
 
 /** @param {string} question @param {string} consequence @param {string} verb @param {() => unknown} work */
@@ -154,7 +192,7 @@ export function confirm(question, consequence, verb, work) {
   dialog(
     question,
     async () => void (await work()),
-    h("p", "", consequence),
+    h("p", "", message(consequence)),
     submit(verb, "", "primary danger"),
   );
 }

@@ -8,17 +8,16 @@ import { startSession } from "./sessions.js";
 
 /** @import { Submit } from "./forms.js" */
 
-/** @typedef {{ site?: string, account?: string | null, name?: string }} Owner */
-
-/** Without the advice for a terminal, where the console has a button. @param {{message: string, advice?: string}} run */
-export function withoutAdvice(run) {
-  return run.message.replace(run.advice ?? "", "");
-}
+/** @typedef {{ site?: string, start?: string, account?: string | null, name?: string }} Owner */
 
 /** @param {Owner} owner */
-export function startLogin({ site, account }) {
+export function startLogin({ site, start, account }) {
   const fields = [
-    field("Site", input("url", site, ADDRESS), "It opens inside this page. Sign in there, then press Done."),
+    field(
+      "Site",
+      input("url", start ?? site, ADDRESS),
+      "It opens inside this page. Sign in there, then press Done.",
+    ),
     field("Account", input("account", account), "Only needed if you use several on this site."),
   ];
   dialog(
@@ -49,4 +48,17 @@ export function storeSecret({ site, account, name = "password" }, then) {
     field("Value", input("value", null, secret)),
   ];
   dialog("Store a secret", store, fields, submit("Store"));
+}
+
+/** For a login that has changed. @param {Owner} owner @param {() => unknown} then */
+export function newPassword({ site, account }, then) {
+  /** @type {Submit} */
+  async function store({ value }) {
+    await api("/api/secrets", "PUT", { site, account, value });
+    toast("Stored. Runs use it from now on.");
+    await then();
+  }
+  const secret = input("value", null, { type: "password", required: true, autocomplete: "new-password" });
+  const label = account ? `The password of ${account} on ${site}` : `The password for ${site}`;
+  dialog("Store a new password", store, field(label, secret), submit("Store"));
 }

@@ -7,15 +7,12 @@ import { counted, facts, save, shown, table } from "./parts.js";
 
 const ROWS_SHOWN = 50;
 
-/** @param {any} run */
-export function outputs(run) {
+/** @param {any} run @param {(name: string) => string} [addressOf] */
+export function outputs(run, addressOf = (name) => url`/api/runs/${run.id}/outputs/${name}`) {
+  const day = new Date(run.started_at).toLocaleDateString("sv"); // which writes 2031-03-04
   /** @param {string} name @param {string} label @param {string} file @param {string} [format] */
   const download = (name, label, file, format = "csv") =>
-    button(
-      [icon("download"), label],
-      () => save(url`/api/runs/${run.id}/outputs/${name}?format=${format}`, file),
-      "quiet",
-    );
+    button([icon("download"), label], () => save(`${addressOf(name)}?format=${format}`, file), "quiet");
   const all = Object.entries(run.outputs);
   const tables = all.filter(([, value]) => isTable(value));
   const others = all.filter(([, value]) => !isTable(value));
@@ -34,8 +31,8 @@ export function outputs(run) {
         h(
           "div",
           "row",
-          download(name, "CSV", `${name}.csv`),
-          download(name, "Excel", `${name}.xlsx`, "xlsx"),
+          download(name, "CSV", `${name} ${day}.csv`),
+          download(name, "Excel", `${name} ${day}.xlsx`, "xlsx"),
         ),
       ),
       ...dataTable(name, rows),
@@ -44,12 +41,12 @@ export function outputs(run) {
 }
 
 /** @param {unknown} value */
-function isTable(value) {
+export function isTable(value) {
   return Array.isArray(value) && value.length > 0 && value.every((row) => row?.constructor === Object);
 }
 
 /** @param {string} name @param {Record<string, unknown>[]} rows */
-function dataTable(name, rows) {
+export function dataTable(name, rows) {
   const first = rows.slice(0, ROWS_SHOWN);
   const columns = [...new Set(first.flatMap(Object.keys))];
   const cells = first.map((row) => columns.map((column) => shown(row[column])));

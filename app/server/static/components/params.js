@@ -5,6 +5,8 @@ import { h } from "../lib/dom.js";
 import { area, blaming, field, input, select } from "./forms.js";
 import { shown } from "./parts.js";
 
+const CHOICES_NAMED = 12;
+
 /** @param {string} name */
 export function labelOf(name) {
   return name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
@@ -61,7 +63,7 @@ export function linesOf(text) {
 
 /** @param {string} name @param {any} param @param {unknown} given @param {boolean} scheduled */
 function controlFor(name, param, given, scheduled) {
-  const value = shown(given);
+  const value = scheduled && param.type === "date" ? shown(given).replace(/^\{(.*)\}$/, "$1") : shown(given);
   const unset = ["", param.optional ? "Leave it alone" : param.default === null ? "Choose…" : "The default"];
   if (param.type === "secret") return input(name, "", { type: "password", autocomplete: "new-password" });
   if (param.type === "file") return input(name, null, { type: "file" });
@@ -76,9 +78,14 @@ function controlFor(name, param, given, scheduled) {
 
 /** @param {any} param @param {boolean} scheduled */
 function hintFor(param, scheduled) {
-  const isChosen = ["boolean", "choice", "file", "date"].includes(param.type);
+  const isChosen =
+    ["boolean", "file", "date"].includes(param.type) || (param.type === "choice" && !param.others);
   return [
     param.description?.replace(/\.?$/, "."),
+    param.others &&
+      param.choices.length > 1 &&
+      `Seen so far: ${param.choices.slice(0, CHOICES_NAMED).join(", ")}.`,
+    scheduled && param.type === "text" && "{today} or {yesterday} in it becomes that date.",
     param.type === "list" && "One item on each line.",
     param.type === "secret" && "Leave it empty to use the stored one.",
     param.type === "date" && scheduled && "A date, or words such as “yesterday” or “in 2 weeks”.",

@@ -1,5 +1,6 @@
 // What many pages show: headings, cards, tables, statuses, times and pictures.
 
+import { inConsole } from "../lib/wording.js";
 import { request } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
 
@@ -78,14 +79,39 @@ export function statusOf(run) {
   return run.dry_run && run.status === "done" ? badge("info", "rehearsed") : badge(run.status);
 }
 
+/** What a run's status means for its person. @type {Record<string, string>} */
+export const MEANINGS = {
+  done: "It finished, and what it saved was checked.",
+  stopped: "It ended early and saved nothing, so it is safe to run again.",
+  failed:
+    "The app refused to save, or it ended after it had saved a part. Read what it says before you run it again.",
+  in_doubt: "It tried to save, and could not tell whether that worked. Look in the app.",
+};
+
+/** Of a recipe or a workflow in a list. @param {any} summary */
+export function lastStatusOf({ last_status, last_was_rehearsal }) {
+  return last_status
+    ? statusOf({ status: last_status, dry_run: last_was_rehearsal })
+    : h("span", "muted", "None yet");
+}
+
+/** @param {string[]} texts */
+export function listOf(texts) {
+  return h(
+    "ul",
+    "plain-steps",
+    texts.map((text) => h("li", "", withHoles(text))),
+  );
+}
+
 /** @param {string} tone @param {Child[]} children */
 export function notice(tone, ...children) {
   return h("div", `notice ${tone}`, ...children);
 }
 
-/** A message, with its `commands` as code. @param {string} text */
+/** A message of the server's. @param {string} text */
 export function message(text) {
-  return text.split(/`(showonce [^`]*)`/).map((part, place) => (place % 2 ? h("code", "", part) : part));
+  return inConsole(text);
 }
 
 /** A sentence, with its {parameters} marked. @param {string} text */
@@ -100,12 +126,16 @@ export function withHoles(text) {
 export function shown(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value) && value.every((item) => typeof item !== "object")) return value.join(", ");
-  return typeof value === "object" && value ? JSON.stringify(value, null, 2) : String(value ?? "");
+  if (typeof value === "object" && value) return JSON.stringify(value, null, 2);
+  return String(value ?? "").replace(/^(\/|[A-Z]:\\).*[/\\](uploads|runs|files)[/\\].*[/\\]/, ""); // a file of ours, by its name
 }
 
 /** @param {Record<string, unknown>} values */
 export function inBrief(values) {
-  const text = Object.values(values).map(shown).filter(Boolean).join(" · ");
+  const text = Object.values(values)
+    .map((one) => shown(one).replace(/\s+/g, " "))
+    .filter(Boolean)
+    .join(" · ");
   return text.length > 120 ? `${text.slice(0, 119)}…` : text;
 }
 
@@ -124,11 +154,11 @@ export function time(moment) {
   return h("time", { datetime: moment, title: date.toString() }, `${isToday ? "Today" : day}, ${clock}`);
 }
 
-/** @param {string} text */
-export function toast(text) {
-  const line = h("p", "", text);
+/** @param {string} text @param {HTMLElement} [action] */
+export function toast(text, action) {
+  const line = h("p", "", inConsole(text), action && [" ", action]);
   document.querySelector(".toasts")?.replaceChildren(line);
-  setTimeout(() => line.remove(), 3000 + 50 * text.length);
+  setTimeout(() => line.remove(), (action ? 15000 : 3000) + 50 * text.length);
 }
 
 const nearing = new IntersectionObserver(
@@ -164,9 +194,11 @@ export function picture(address, caption, outline) {
   return shot;
 }
 
-/** @param {string} address @param {string} name */
-export async function save(address, name) {
-  const href = URL.createObjectURL(await (await request(address)).blob());
-  h("a", { href, download: name }).click();
+/** Without a name, under that which the server gives. @param {string} address @param {string} [name] @param {object} [body] to post */
+export async function save(address, name, body) {
+  const response = await request(address, body ? "POST" : "GET", body);
+  const given = response.headers.get("Content-Disposition")?.match(/filename\*?=(?:utf-8'')?"?([^"]+)/)?.[1];
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: name ?? decodeURIComponent(given ?? "") }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,7 +1,7 @@
 // A recipe's steps, parameters and sentences, each with the dialog that edits it.
 
 import { namingDependants } from "./changes.js";
-import { area, blaming, button, confirm, dialog, field, input, select, submit, tick } from "./forms.js";
+import { area, blaming, button, confirm, dialog, field, input, select, submit, tell, tick } from "./forms.js";
 import { labelOf, linesOf } from "./params.js";
 import { badge, card, notice, picture, shown, toast, withHoles } from "./parts.js";
 import { api, url } from "../lib/api.js";
@@ -10,7 +10,7 @@ import { h } from "../lib/dom.js";
 /** @import { Submit } from "./forms.js" */
 /** @import { Visit } from "../lib/page.js" */
 
-/** @typedef {(change: object, blamed?: string) => Promise<void>} Apply */
+/** @typedef {(changes: object | object[], blamed?: string) => Promise<void>} Apply */
 /** @typedef {(which: object) => void} Conceal */
 
 const TYPES = {
@@ -30,15 +30,22 @@ const PARTS = { address: "Address", target: "Name on the page", row: "In the row
 
 /** @param {any} recipe @param {Visit} visit @returns {Apply} */
 function applying(recipe, visit) {
-  return (change, blamed = "") =>
-    namingDependants(async (anyway) => {
-      const body = { revision: recipe.revision, change, anyway };
-      await blaming(blamed, api(url`/api/recipes/${recipe.name}`, "PATCH", body)).catch((error) => {
+  /** @param {object} change @param {boolean} anyway @param {string} blamed */
+  async function patch(change, anyway, blamed) {
+    const body = { revision: recipe.revision, change, anyway };
+    const saved = await blaming(blamed, api(url`/api/recipes/${recipe.name}`, "PATCH", body)).catch(
+      (error) => {
         if (error.status !== 409) throw error;
         visit.refresh();
         error.message += " Cancel to see it as it is now.";
         throw error;
-      });
+      },
+    );
+    recipe.revision = saved.revision;
+  }
+  return (changes, blamed = "") =>
+    namingDependants(async (anyway) => {
+      for (const change of [changes].flat()) await patch(change, anyway, blamed);
       document.querySelector("dialog")?.close();
       toast("Saved. The earlier recipe is under Versions.");
       await visit.refresh();
@@ -57,8 +64,7 @@ function concealing(recipe, visit) {
         const body = { revision: recipe.revision, ...which };
         const [done, ...left] = await api(url`/api/recipes/${recipe.name}/secrets`, "POST", body);
         await visit.refresh();
-        if (left.length)
-          dialog("It is still in other places", async () => {}, h("p", "", left.join(" ")), [], "Close");
+        if (left.length) tell("It is still in other places", left);
         else toast(done);
       },
     );
@@ -143,11 +149,13 @@ function editStep(step, name, apply, conceal) {
   const { number, block } = step;
   /** @type {Submit} */
   function store(values, pressed) {
-    if (pressed) return apply({ edit: "move_step", number, by: Number(pressed) });
-    const changed = Object.keys(step.parts).filter((part) => values[part] !== step.parts[part]);
+    const changed = Object.keys(step.parts).filter(
+      (part) => values[part] !== (part === "value" && step.secret ? "" : step.parts[part]),
+    );
     const parts = Object.fromEntries(changed.map((part) => [part, values[part]]));
     const marks = { commit: "commit" in values, optional: "optional" in values, expect: values.expect };
-    return apply({ edit: "step", number, block, parts, ...marks }, changed.at(-1) ?? "expect");
+    const move = pressed ? [{ edit: "move_step", number, by: Number(pressed) }] : [];
+    return apply([{ edit: "step", number, block, parts, ...marks }, ...move], changed.at(-1) ?? "expect");
   }
   const remove = () => {
     document.querySelector("dialog")?.close();
@@ -160,6 +168,14 @@ function editStep(step, name, apply, conceal) {
   };
   const hint = "Write {name} for a parameter. A new name makes a new one.";
   const parts = Object.entries(step.parts).map(([part, text], place, all) => {
+    if (part === "value" && step.secret) {
+      const secret = input(part, "", { type: "password", autocomplete: "new-password" });
+      return field(
+        `New ${step.secret}`,
+        secret,
+        "It is stored as a secret. Leave it empty to keep the present one.",
+      );
+    }
     const needs = { required: part !== "value" && text !== "" };
     const control = text.includes("\n") ? area(part, text, 4, needs) : input(part, text, needs);
     return field(PARTS[part], control, place === all.length - 1 && hint);
@@ -244,7 +260,11 @@ function editParam(name, param, apply) {
     title: "Use letters, digits and _, with a letter first.",
   };
   const fields = [
-    field("Name", input("name", name, naming), "Schedules, workflows and spreadsheets know it by this name."),
+    field(
+      "Name",
+      input("name", name, naming),
+      "Schedules and workflows follow a new name. A spreadsheet’s heading must match it.",
+    ),
     field("Kind", type),
     choices,
     field("Default", control, "Used when a run gives no value. Leave it empty to require one."),

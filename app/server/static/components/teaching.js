@@ -1,5 +1,6 @@
 // Starting to teach a recipe.
 
+import { shown } from "./parts.js";
 import { ApiError, api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
 import { button, dialog, field, input, submit } from "./forms.js";
@@ -7,6 +8,14 @@ import { ADDRESS, NAMING } from "./inputs.js";
 import { startSession } from "./sessions.js";
 
 /** @import { Submit } from "./forms.js" */
+
+/** Its first sentence, with the demonstrated values. @param {any} recipe */
+export function sentenceOf({ examples, params }) {
+  const sentence = /** @type {string | undefined} */ (examples[0]);
+  return sentence?.replace(/\{([^{}:]+)[^{}]*\}/g, (_, name) =>
+    shown(params[name]?.example ?? params[name]?.default ?? "…"),
+  );
+}
 
 export function teachButton() {
   return button([icon("plus"), "Teach a task"], () => teach({}), "primary");

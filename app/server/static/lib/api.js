@@ -34,7 +34,7 @@ export async function request(path, method = "GET", body = undefined) {
     throw new ApiError("Showonce was started again. Open the new address that it printed.", 401);
   }
   const problem = await response.json().catch(() => ({}));
-  const message = problem.message ?? `Showonce had a fault (${response.status}). Its terminal says more.`;
+  const message = problem.message ?? "Showonce itself had a fault. Look at its runs before you try again.";
   throw new ApiError(message, response.status, problem.fields);
 }
 

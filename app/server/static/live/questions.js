@@ -1,5 +1,6 @@
 // The live view's questions.
 
+import { inConsole } from "../lib/wording.js";
 import { changesOf } from "../components/changes.js";
 import { button } from "../components/forms.js";
 import { request, url } from "../lib/api.js";
@@ -35,7 +36,7 @@ export function questionForm(sessionId, { id, text, buttons, entry, details, sec
   const form = h(
     "form",
     { class: "live-question", "aria-label": "Question" },
-    field ? h("label", {}, h("span", {}, text), field) : h("p", { tabindex: -1 }, text),
+    field ? h("label", {}, h("span", {}, text), field) : h("p", { tabindex: -1 }, inConsole(text)),
     details && changesOf(details.changes, details.affected),
     problem,
     h(

@@ -1,5 +1,6 @@
 // The live view of one session: its page, its steps and its questions.
 
+import { inConsole } from "../lib/wording.js";
 import { button, confirm } from "../components/forms.js";
 import { openSocket, url, withScheme } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -152,7 +153,7 @@ function buildView(sessionId, send) {
   /** @param {string[]} lines */
   function showSteps(lines) {
     const atEnd = steps.scrollTop + steps.clientHeight >= steps.scrollHeight - 8;
-    steps.replaceChildren(...lines.map((line) => h("li", {}, line)));
+    steps.replaceChildren(...lines.map((line) => h("li", {}, inConsole(line))));
     if (atEnd) steps.scrollTop = steps.scrollHeight;
   }
 

@@ -1,5 +1,6 @@
 // Ask: a request in words, questions back, the plan to confirm, and then the run.
 
+import { doubtNotice } from "../components/runs.js";
 import { area, blaming, button, field, form, submit } from "../components/forms.js";
 import { microphone } from "../components/microphone.js";
 import { labelOf, upload } from "../components/params.js";
@@ -14,13 +15,22 @@ import {
   shown,
   withHoles,
 } from "../components/parts.js";
-import { teach, teachButton } from "../components/teaching.js";
+import { sentenceOf, teach, teachButton } from "../components/teaching.js";
 import { api, url } from "../lib/api.js";
 import { fill, h, icon } from "../lib/dom.js";
 import { watch } from "../live/results.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Page } from "../lib/page.js" */
+/** @import { Page, Visit } from "../lib/page.js" */
+
+/** The conversation outlasts a visit to another page. */
+const talk = h("div", { class: "stack", role: "log", "aria-label": "Conversation" });
+/** The plan that the next words may answer or correct. @type {string | undefined} */
+let open;
+/** The runs in it that have not ended, each with how to show it again. @type {Set<(visit: Visit) => void>} */
+const watched = new Set();
+/** @type {Visit} */
+let current;
 
 /** @type {Page} */
 export async function askPage(visit) {
@@ -31,10 +41,9 @@ export async function askPage(visit) {
       "Show Showonce a task in the browser once. From then on you can ask for it here, with new values.";
     return [top, empty("ask", "Teach it a first task", advice, teachButton())];
   }
-  const talk = h("div", { class: "stack", role: "log", "aria-label": "Conversation" });
+  current = visit;
+  watched.forEach((show) => show(visit));
   const text = area("text", "", 2, { required: true, autofocus: true, maxlength: 2000 });
-  /** The plan that the next words may answer or correct. @type {string | undefined} */
-  let open;
 
   /** @param {string} sentence @param {any} planned */
   function answer(sentence, planned) {
@@ -57,10 +66,15 @@ export async function askPage(visit) {
     const session = await api(url`/api/plans/${id}/run`, "POST", { dry_run, confirmed: true });
     choices.remove();
     open = dry_run ? open : undefined;
-    const view = watch(session.id, visit, () => {
+    const view = h("div", "stack");
+    const ended = () => {
+      watched.delete(show);
       if (dry_run && open === id) view.append(choices);
       composer.scrollIntoView({ block: "nearest" });
-    });
+    };
+    const show = (/** @type {Visit} */ now) => fill(view, watch(session.id, now, ended));
+    watched.add(show);
+    show(current);
     talk.append(view);
     text.focus({ preventScroll: true });
     view.scrollIntoView({ block: "start" });
@@ -95,18 +109,13 @@ export async function askPage(visit) {
     text.value = example;
     text.focus();
   });
+  suggestions.hidden ||= talk.hasChildNodes();
   return [top, talk, composer, suggestions];
 }
 
 /** @param {any[]} recipes @param {(example: string) => void} use */
 function examples(recipes, use) {
-  const sentences = recipes.flatMap(({ examples, params }) =>
-    examples
-      .slice(0, 1)
-      .map((/** @type {string} */ example) =>
-        example.replace(/\{([^{}:]+)[^{}]*\}/g, (_, name) => shown(params[name]?.example ?? "…")),
-      ),
-  );
+  const sentences = recipes.flatMap((recipe) => sentenceOf(recipe) ?? []);
   const buttons = sentences.map((sentence) => button(sentence, () => use(sentence), "chip"));
   return h(
     "div",
@@ -118,8 +127,7 @@ function examples(recipes, use) {
 
 /** What the message advises for a terminal is a button here. @param {string} why @param {string} sentence */
 function refusal(why, sentence) {
-  const [first, ...rest] = why.split("\n");
-  const lines = [message(first), ...rest.filter((line) => !line.includes("showonce ")).map(withHoles)];
+  const lines = message(why).split("\n").map(withHoles);
   const ways = [
     button("Teach it this", () => teach({ say: sentence })),
     why.includes("SHOWONCE_MODEL") && link("#/settings", "Choose a model, for freer wordings", "button"),
@@ -137,10 +145,10 @@ function refusal(why, sentence) {
  * @param {(id: string, dry: boolean, choices: HTMLElement) => unknown} run
  * @param {(choices: HTMLElement) => void} cancel
  */
-function replyTo({ id, plan, recipes, problems, unsure }, say, run, cancel) {
+function replyTo({ id, plan, recipes, problems, unsure, in_doubt }, say, run, cancel) {
   const choices = h("div", "row choices");
   const quit = button("Cancel", () => cancel(choices));
-  const doubt = unsure && notice("caution", unsure);
+  const doubt = in_doubt.length ? doubtNotice(in_doubt) : unsure && notice("caution", unsure);
   if (plan.options.length) {
     const options = plan.options.map((/** @type {any} */ option, /** @type {number} */ place) => {
       const label = plan.options.length > 1 ? `Number ${place + 1}` : "Yes";

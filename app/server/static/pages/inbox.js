@@ -1,15 +1,25 @@
 // Everything that needs a person.
 
 import { approvalItem } from "../components/approvals.js";
-import { button } from "../components/forms.js";
-import { withoutAdvice, startLogin, storeSecret } from "../components/logins.js";
-import { card, empty, heading, inBrief, link, message, time } from "../components/parts.js";
+import { button, confirm, tell } from "../components/forms.js";
+import { newPassword, startLogin } from "../components/logins.js";
+import {
+  card,
+  counted,
+  empty,
+  heading,
+  inBrief,
+  link,
+  message,
+  statusOf,
+  time,
+} from "../components/parts.js";
 import { repairItem } from "../components/repairs.js";
 import { showMe, verdicts } from "../components/runs.js";
 import { api, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 
-/** @import { Page } from "../lib/page.js" */
+/** @import { Page, Visit } from "../lib/page.js" */
 
 /** @type {Page} */
 export async function inboxPage(visit) {
@@ -34,7 +44,7 @@ export async function inboxPage(visit) {
     ],
     [
       "Runs in doubt",
-      "A commit was sent, and its outcome is unknown. Look in the app, then say what you found.",
+      "Each tried to save, and could not tell whether that worked. Look in the app, then say what you found.",
       inbox.in_doubt,
       (run) => h("li", "stack", runLine(run), h("p", "", message(run.message)), verdicts(run, visit)),
     ],
@@ -47,7 +57,7 @@ export async function inboxPage(visit) {
           "li",
           "stack",
           runLine(run),
-          h("p", "", message(withoutAdvice(run))),
+          h("p", "", message(run.message)),
           h(
             "div",
             "row",
@@ -55,6 +65,18 @@ export async function inboxPage(visit) {
             button("Dismiss", () => dismiss(run.id)),
           ),
         ),
+    ],
+    [
+      "Went wrong with nobody there",
+      "Schedules and workflows whose work was not done. Each stays here until you dismiss it.",
+      inbox.failures,
+      (one) => failureItem(one, () => dismiss(one.run.id)),
+    ],
+    [
+      "Unfinished teaching",
+      "The page was left before you pressed Done. What you had shown is kept.",
+      inbox.teachings,
+      (one) => teachingItem(one, visit),
     ],
     ["Approvals", "A workflow waits for your answer.", inbox.approvals, (one) => approvalItem(one, visit)],
     [
@@ -88,8 +110,52 @@ export async function inboxPage(visit) {
 
 /** @param {any} run */
 function runLine(run) {
-  const what = h("p", "", link(url`#/runs/${run.id}`, run.recipe, "name"), " ", inBrief(run.params));
+  const what = h(
+    "p",
+    "",
+    link(url`#/runs/${run.id}`, run.schedule ?? run.recipe, "name"),
+    " ",
+    !run.workflow && inBrief(run.params),
+  );
   return h("div", "spread", what, h("span", "muted small", time(run.started_at)));
+}
+
+/** @param {any} failure @param {() => unknown} dismiss */
+function failureItem({ run, count }, dismiss) {
+  const all = run.schedule ? url`#/runs?schedule=${run.schedule}` : url`#/runs?recipe=${run.recipe}`;
+  return h(
+    "li",
+    "stack",
+    runLine(run),
+    h("p", "", statusOf(run), " ", message(run.message)),
+    h(
+      "div",
+      "row",
+      link(url`#/runs/${run.id}`, "Open the run", "button primary"),
+      count > 1 && link(all, `See all ${counted(count, "run")}`, "button"),
+      button("Dismiss", dismiss),
+    ),
+  );
+}
+
+/** @param {any} teaching @param {Visit} visit */
+function teachingItem({ name, at }, visit) {
+  const address = url`/api/teachings/${name}`;
+  const recover = async () => {
+    const warnings = await api(`${address}/recover`, "POST");
+    await visit.refresh();
+    tell(`Saved ${name}`, [...warnings, "It is under Recipes. Look at its steps before you run it."]);
+  };
+  const discard = () =>
+    confirm(`Discard what was shown of ${name}?`, "This cannot be undone.", "Discard", () =>
+      api(address, "DELETE").then(visit.refresh),
+    );
+  return h(
+    "li",
+    "spread",
+    h("p", "", h("strong", "", name), " ", h("span", "muted small", time(at))),
+    h("div", "row", button("Save what was shown", recover, "primary"), button("Discard", discard)),
+  );
 }
 
 /** @param {any} login @param {() => unknown} dismiss */
@@ -99,12 +165,12 @@ function loginItem(login, dismiss) {
     "stack",
     h("h3", "", login.account ? `${login.account} on ${login.site}` : login.site),
     runLine(login.run),
-    h("p", "muted", message(withoutAdvice(login.run))),
+    h("p", "muted", message(login.run.message)),
     h(
       "div",
       "row",
       button("Sign in", () => startLogin(login), "primary"),
-      button("Store a new password", () => storeSecret({ ...login, name: "password" }, dismiss)),
+      button("Store a new password", () => newPassword(login, dismiss)),
       button("Dismiss", dismiss),
     ),
   );

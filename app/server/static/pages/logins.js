@@ -13,7 +13,7 @@ import { h, icon } from "../lib/dom.js";
 const KEY_PLACES = {
   keyring: "The system keyring",
   file: "Your config folder",
-  variable: "SHOWONCE_HOME_KEY",
+  variable: "What Showonce was started with",
 };
 
 /** @type {Page} */

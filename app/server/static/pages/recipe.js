@@ -1,8 +1,10 @@
 // One recipe: its steps and run form, its spreadsheets, its YAML, and its versions and repairs.
 
-import { namingDependants } from "../components/changes.js";
+import { copy, exportRecipe, remove, rename } from "../components/library.js";
+import { doubtNotice } from "../components/runs.js";
+import { changesOf, namingDependants } from "../components/changes.js";
 import { checkButton, healthNotice } from "../components/health.js";
-import { button, confirm, editor, field, form, input, submit } from "../components/forms.js";
+import { button, dialog, editor, field, form, input, reloadButton, submit } from "../components/forms.js";
 import { paramFields } from "../components/params.js";
 import {
   badge,
@@ -15,11 +17,10 @@ import {
   tabs,
   time,
   toast,
-  withHoles,
 } from "../components/parts.js";
 import { repairItem } from "../components/repairs.js";
 import { startSession } from "../components/sessions.js";
-import { teach } from "../components/teaching.js";
+import { sentenceOf, teach } from "../components/teaching.js";
 import { api, url } from "../lib/api.js";
 import { fill, h, icon } from "../lib/dom.js";
 import { paramsCard, stepsCard, wordsCard } from "../components/recipe-editing.js";
@@ -29,6 +30,7 @@ import { sheetTab } from "./sheet.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Page, Visit } from "../lib/page.js" */
 
+const VERSIONS_OPEN = 3;
 const TABS = { "": "Steps", sheet: "Spreadsheet", yaml: "YAML", versions: "Versions", repairs: "Repairs" };
 /** @type {Record<string, (recipe: any, visit: Visit) => Promise<Child>>} */
 const CONTENTS = { sheet: sheetTab, yaml: yamlTab, versions: versionsTab, repairs: repairsTab };
@@ -38,29 +40,26 @@ export async function recipePage(visit) {
   const recipe = await api(url`/api/recipes/${visit.path[0]}`);
   const { name, error } = recipe;
   const tab = error && visit.path[1] !== "versions" ? "yaml" : (visit.path[1] ?? "");
-  const remove = () =>
-    confirm(
-      `Delete ${name}?`,
-      "Its earlier versions and repairs go too. Its past runs stay.",
-      "Delete",
-      async () => {
-        await api(url`/api/recipes/${name}`, "DELETE");
-        toast(`Deleted ${name}.`);
-        location.hash = "#/recipes";
-      },
-    );
   const actions = [
     link(url`#/runs?recipe=${name}`, "Its runs", "button"),
     !error && checkButton(name),
-    !error && button("Show another example", () => teach({ ...recipe, site: recipe.start }, true)),
-    button("Teach again", () => teach(recipe)),
-    button("Delete", remove, "danger"),
+    !error && button("Show another example", () => teach({ name, site: recipe.start }, true)),
+    button("Teach again", () => teach({ name, site: recipe.start, say: sentenceOf(recipe) })),
+  ];
+  const keeping = [
+    !error && [
+      button("Rename", () => rename(name), "quiet"),
+      button("Copy", () => copy(name), "quiet"),
+      button("Export", () => exportRecipe(name), "quiet"),
+    ],
+    button("Delete", () => remove(name), "quiet danger"),
   ];
   const where = recipe.site && `On ${recipe.site}${recipe.account ? `, as ${recipe.account}` : ""}`;
   return [
     heading(name, { about: where, back: ["Recipes", "#/recipes"], actions }),
     error && notice("error", "This recipe cannot run until its file is mended.\n", message(error)),
     healthNotice(recipe.health),
+    h("div", "row", keeping),
     tabs(url`#/recipes/${name}`, error ? { yaml: TABS.yaml, versions: TABS.versions } : TABS, tab),
     h("div", "page-part", await (CONTENTS[tab] ?? stepsTab)(recipe, visit)),
   ];
@@ -76,7 +75,13 @@ async function stepsTab(recipe, visit) {
   async function start({ account }, pressed) {
     const request = { params: await read(), dry_run: pressed === "rehearse", account: account || null };
     await api("/api/runs/check", "POST", { recipe: recipe.name, ...request });
-    await startSession("/api/live/run", { name: recipe.name, ...request }, { recipe: recipe.name });
+    const run = () =>
+      startSession("/api/live/run", { name: recipe.name, ...request }, { recipe: recipe.name });
+    const doubts = request.dry_run
+      ? []
+      : await api("/api/runs/doubts", "POST", { recipe: recipe.name, ...request });
+    if (doubts.length) dialog("This may be saved already", run, doubtNotice(doubts), submit("Run it anyway"));
+    else await run();
   }
   const account =
     recipe.yaml.includes("{login.account}") && field("Account", input("account", recipe.account));
@@ -104,40 +109,44 @@ async function yamlTab(recipe, visit) {
     editor("yaml", recipe.yaml),
     "This text is what runs. It is checked before it is saved.",
   );
-  return h("div", "card", form(store, text, [submit("Save"), button("Load the saved text", visit.refresh)]));
+  return h("div", "card", form(store, text, [submit("Save"), reloadButton(visit.refresh)]));
 }
 
 /** @param {any} recipe @param {Visit} visit */
 async function versionsTab(recipe, visit) {
   const items = Object.entries(recipe.versions)
     .reverse()
-    .map(([number, saved]) => {
+    .map(([number, saved], place) => {
       const address = url`/api/recipes/${recipe.name}/versions/${number}`;
       const steps = h("div");
       const load = () =>
-        api(address).then(
-          (/** @type {string[]} */ all) =>
+        api(`${address}/changes`).then(
+          (/** @type {any[]} */ all) => {
+            const changes = all.filter(({ kind }) => kind !== "same");
             fill(
               steps,
-              h(
-                "ol",
-                "plain-steps",
-                all.map((one) => h("li", "", withHoles(one))),
-              ),
-            ),
-          (error) => fill(steps, notice("error", error.message)),
+              changes.length ? changesOf(changes) : h("p", "muted", "Nothing in its steps or wording."),
+            );
+          },
+          (error) => fill(steps, notice("error", message(error.message))),
         );
-      const restore = async () => {
-        await api(`${address}/restore`, "POST");
-        toast(`Restored version ${number}. What it replaced is kept too.`);
-        await visit.refresh();
-      };
+      const restore = () =>
+        namingDependants(async (anyway) => {
+          await api(`${address}/restore?anyway=${anyway}`, "POST");
+          toast(`Restored version ${number}. What it replaced is kept too.`);
+          await visit.refresh();
+        });
       const title = h("div", "row", h("strong", "", `Version ${number}`), h("span", "muted", time(saved)));
       return h(
         "li",
         "",
         h("div", "spread", title, button("Restore", restore, "quiet", `Restore version ${number}`)),
-        h("details", { toggle: load }, h("summary", "small", "Its steps"), steps),
+        h(
+          "details",
+          { toggle: load, open: place < VERSIONS_OPEN },
+          h("summary", "small", "What changed after it"),
+          steps,
+        ),
       );
     });
   const advice = "Each time you edit this recipe or teach it again, the earlier one is kept here.";

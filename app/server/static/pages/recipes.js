@@ -1,8 +1,9 @@
 // The list of recipes.
 
+import { deletedCard, importButton } from "../components/library.js";
 import { input } from "../components/forms.js";
 import { checkButton, healthBadge } from "../components/health.js";
-import { badge, empty, heading, link, table, toast, withHoles } from "../components/parts.js";
+import { badge, empty, heading, lastStatusOf, link, table, toast, withHoles } from "../components/parts.js";
 import { teachButton } from "../components/teaching.js";
 import { api, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -52,13 +53,20 @@ export async function recipesPage(visit) {
   }
 
   search.addEventListener("input", () => load(0).catch((error) => toast(error.message)));
+  const deleted = await deletedCard(visit);
   const about = "A recipe is a task that you have shown once.";
   if ((await load(Number(visit.query.get("offset")) || 0)) || search.value) {
-    return [heading("Recipes", { about, actions: [checkButton(), teachButton()] }), search, list];
+    return [
+      heading("Recipes", { about, actions: [checkButton(), importButton(), teachButton()] }),
+      search,
+      list,
+      deleted,
+    ];
   }
   const advice =
     "Do the task once in a browser inside this page. Showonce writes down the steps, and can repeat them with new values.";
-  return [heading("Recipes", { about }), empty("recipes", "No recipes yet", advice, teachButton())];
+  const ways = h("div", "row", teachButton(), importButton());
+  return [heading("Recipes", { about }), empty("recipes", "No recipes yet", advice, ways), deleted];
 }
 
 /** @param {any} recipe */
@@ -66,7 +74,7 @@ function row(recipe) {
   return [
     link(url`#/recipes/${recipe.name}`, recipe.name),
     healthBadge(recipe.health),
-    recipe.last_status ? badge(recipe.last_status) : h("span", "muted", "None yet"),
+    lastStatusOf(recipe),
     recipe.error
       ? badge("error", "its file has an error")
       : withHoles(recipe.examples[0] ?? recipe.description ?? ""),

@@ -1,7 +1,6 @@
 // One run: how it ended, its values and outputs, and each step beside the demonstration.
 
 import { button } from "../components/forms.js";
-import { withoutAdvice } from "../components/logins.js";
 import { outputs } from "../components/outputs.js";
 import { labelOf } from "../components/params.js";
 import {
@@ -10,6 +9,7 @@ import {
   facts,
   heading,
   link,
+  MEANINGS,
   message,
   notice,
   save,
@@ -71,6 +71,7 @@ export async function runPage(visit) {
   const details = facts([
     ["Recipe", link(url`#/recipes/${run.recipe}`, run.recipe)],
     ["Site", run.site],
+    ["A row of", run.sheet && link(url`#/recipes/${run.recipe}/sheet`, run.sheet)],
     ["Schedule", run.schedule],
     ["Model calls", run.model_calls],
     ["Run", h("code", "", run.id)],
@@ -93,7 +94,8 @@ export async function runPage(visit) {
       h(
         "div",
         "stack",
-        h("p", "", message(withoutAdvice(run))),
+        h("p", "", message(run.message)),
+        run.status !== "done" && h("p", "small", MEANINGS[run.status]),
         run.status === "in_doubt" && verdicts(run, visit),
         ["stopped", "failed"].includes(run.status) && !run.dry_run && doneByHand(run, visit),
       ),

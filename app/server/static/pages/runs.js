@@ -1,11 +1,13 @@
 // The history.
 
-import { select } from "../components/forms.js";
+import { input, select, submit } from "../components/forms.js";
 import {
   badge,
   counted,
   empty,
+  facts,
   heading,
+  MEANINGS,
   inBrief,
   link,
   message,
@@ -29,7 +31,10 @@ const STATUSES = [
 /** @type {Page} */
 export async function runsPage(visit) {
   const { query } = visit;
-  const load = () => api(`/api/runs?${query}`);
+  const asked = new URLSearchParams(query);
+  if (query.get("from")) asked.set("since", startOf(query.get("from"), 0));
+  if (query.get("to")) asked.set("before", startOf(query.get("to"), 1));
+  const load = () => api(`/api/runs?${asked}`);
   const page = await load();
   visit.poll(async () => JSON.stringify(await load()) !== JSON.stringify(page));
 
@@ -51,6 +56,26 @@ export async function runsPage(visit) {
   const status = select("status", STATUSES, query.get("status") ?? "");
   status.ariaLabel = "Status";
   status.addEventListener("change", () => (location.hash = address({ status: status.value })));
+  const words = input("search", query.get("search"), {
+    type: "search",
+    class: "search",
+    placeholder: "A value, such as a name",
+    "aria-label": "Search the runs",
+  });
+  const [from, to] = ["from", "to"].map((name) => input(name, query.get(name), { type: "date" }));
+  const search = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    location.hash = address({ search: words.value, from: from.value, to: to.value });
+  };
+  const days = [h("label", "row", "From", from), h("label", "row", "To", to)];
+  const searching = h(
+    "form",
+    { class: "row", role: "search", submit: search },
+    words,
+    days,
+    status,
+    submit("Search", "", ""),
+  );
   const filters = ["recipe", "schedule"]
     .filter((name) => query.has(name))
     .map((name) => {
@@ -65,13 +90,14 @@ export async function runsPage(visit) {
     page.unended_total > 0 && h("span", "muted", `${counted(page.unended_total, "run")} with the workers`);
   return [
     top,
-    h("div", "spread", h("div", "row", status, filters), waiting),
+    searching,
+    (filters.length > 0 || waiting) && h("div", "spread", h("div", "row", filters), waiting),
     rows.length
       ? table("Runs", ["Recipe", "Status", "Values", "Started"], rows)
       : empty(
           "search",
           "No run matches",
-          "Try another status, or all recipes.",
+          "Try other words, days or statuses.",
           link("#/runs", "Show all runs", "button"),
         ),
     h(
@@ -80,7 +106,20 @@ export async function runsPage(visit) {
       query.has("after") && link(address({}), "Newest", "button"),
       page.next && link(address({ after: page.next }), "Older", "button"),
     ),
+    h(
+      "details",
+      "",
+      h("summary", "", "What the statuses mean"),
+      facts(STATUSES.slice(1).map(([key, label]) => [label, MEANINGS[key]])),
+    ),
   ];
+}
+
+/** In the browser's time zone. @param {string | null} day @param {number} later days */
+function startOf(day, later) {
+  const start = new Date(`${day}T00:00`);
+  start.setDate(start.getDate() + later);
+  return start.toJSON() ?? "";
 }
 
 /** @param {any} run */

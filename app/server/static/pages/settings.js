@@ -1,6 +1,10 @@
-// The model, the console's colours, and what this Showonce is.
+// The settings: notices, mail, the model, backups and colours.
 
-import { field, form, input, select, submit, tick } from "../components/forms.js";
+import { backgroundNotice } from "../settings/background.js";
+import { backupCard } from "../settings/backup.js";
+import { mailCard, noticesCard } from "../settings/outgoing.js";
+import { startSession } from "../components/sessions.js";
+import { button, field, form, input, select, submit, tick } from "../components/forms.js";
 import { ADDRESS } from "../components/inputs.js";
 import { card, counted, facts, heading, message, notice, toast } from "../components/parts.js";
 import { api } from "../lib/api.js";
@@ -21,25 +25,15 @@ const KINDS = [
   ["remote", "An OpenAI-compatible service"],
 ];
 
-/** @type {Record<string, string>} */
-const FIELDS = {
-  OPENAI_BASE_URL: "the address",
-  OPENAI_API_KEY: "the key",
-  SHOWONCE_MODEL: "the model’s name",
-};
-
-/** A model's errors name environment variables, which here are fields. @param {string} variable */
-function fieldOf(variable) {
-  return FIELDS[variable] ?? variable;
-}
-
 export function applyTheme() {
   document.documentElement.dataset.theme = localStorage.getItem(THEME) ?? "";
 }
 
 /** @type {Page} */
 export async function settingsPage(visit) {
-  const [model, machine] = await Promise.all([api("/api/model"), api("/api/machine")]);
+  const [model, machine, notices] = await Promise.all(
+    ["model", "machine", "notices"].map((one) => api(`/api/${one}`)),
+  );
   const theme = select("theme", THEMES, localStorage.getItem(THEME) ?? "");
   theme.addEventListener("change", () => {
     localStorage.setItem(THEME, theme.value);
@@ -47,16 +41,24 @@ export async function settingsPage(visit) {
   });
   const about = facts([
     ["Version", machine.version],
-    ["Home folder", h("code", "", machine.home)],
     ["Workers", `${counted(machine.workers, "worker")} running`],
   ]);
   const side = h(
     "div",
     "page-part",
+    card("Running", backgroundNotice(machine, visit)),
+    backupCard(),
     card("Appearance", field("Colours", theme)),
     card("This Showonce", about),
   );
-  return [heading("Settings"), h("div", "columns", modelCard(model, visit), side)];
+  const main = h(
+    "div",
+    "page-part",
+    noticesCard(notices, visit),
+    mailCard(notices, visit),
+    modelCard(model, visit),
+  );
+  return [heading("Settings"), h("div", "columns", main, side)];
 }
 
 /** @param {any} model @param {Visit} visit */
@@ -80,7 +82,12 @@ function modelCard(model, visit) {
   );
   const missing = notice(
     "caution",
-    message("It is not installed yet. On this machine, run `showonce model install` (about 7 GB)."),
+    h(
+      "div",
+      "spread",
+      "It is not installed yet. That needs about 7 GB.",
+      button("Install it", () => startSession("/api/model/install", {}, { drafting: "" })),
+    ),
   );
   const test = submit("Save and test", "test", "");
   const adapt = () => {
@@ -102,10 +109,7 @@ function modelCard(model, visit) {
     };
     if (!model.fixed) await api("/api/model", "PUT", remote.hidden ? { model: kind.value } : endpoint);
     if (pressed) {
-      const seconds = await api("/api/model/test", "POST").catch((error) => {
-        if (!model.fixed) error.message = error.message.replace(/\b[A-Z_]{9,}\b/g, fieldOf);
-        throw error;
-      });
+      const seconds = await api("/api/model/test", "POST");
       return fill(outcome, `The model answered in ${seconds} s.`);
     }
     toast("Saved.");
@@ -113,7 +117,7 @@ function modelCard(model, visit) {
   }
   const fixed = notice(
     "info",
-    "SHOWONCE_MODEL chose the model when Showonce was started, so it cannot be changed here.",
+    "The model was chosen when Showonce was started, so it cannot be changed here.",
   );
   const now = model.model !== "none" && facts([["In use", message(model.description)]]);
   return card(

@@ -1,5 +1,6 @@
 // Running a recipe for each row of a spreadsheet, and the result files of earlier times.
 
+import { optionsFor, SHEETS } from "../components/sheet-help.js";
 import { blaming, button, dialog, field, form, input, submit, tick } from "../components/forms.js";
 import { paramFields, upload } from "../components/params.js";
 import { card, empty, save, shown, table, time } from "../components/parts.js";
@@ -8,8 +9,6 @@ import { ApiError, api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
 
 /** @import { Submit } from "../components/forms.js" */
-
-export const SHEETS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.json,.jsonl";
 
 /** @param {any} recipe */
 export async function sheetTab(recipe) {
@@ -31,11 +30,13 @@ export async function sheetTab(recipe) {
       file: await blaming("file", upload(chosen)),
       params: await constants.read(),
     };
+    const options = await optionsFor(job, recipe.params, true);
+    if (!options) return;
     /** @param {{again?: boolean, once?: boolean}} repeat */
     const run = (repeat) =>
       startSession(
         "/api/jobs",
-        { ...job, ...repeat, dry_run: pressed === "rehearse" },
+        { ...job, options, ...repeat, dry_run: pressed === "rehearse" },
         { recipe: recipe.name },
       );
     await run({ again: "again" in values }).catch((error) => {

@@ -1,7 +1,9 @@
 // A workflow's run: each call, and the reason for each decision.
 
+import { GRANTS } from "../components/drafts.js";
+import { dataTable, isTable, outputs } from "../components/outputs.js";
 import { decisions } from "../components/approvals.js";
-import { button } from "../components/forms.js";
+import { button, confirm } from "../components/forms.js";
 import {
   badge,
   card,
@@ -11,6 +13,7 @@ import {
   link,
   message,
   notice,
+  save,
   shown,
   statusOf,
   time,
@@ -18,7 +21,7 @@ import {
 import { verdicts } from "../components/runs.js";
 import { startSession } from "../components/sessions.js";
 import { api, url } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, icon } from "../lib/dom.js";
 
 /** @import { Page } from "../lib/page.js" */
 
@@ -39,21 +42,48 @@ export async function workflowRunPage(visit) {
         () => api(url`/api/runs/${run.id}/cancel`, "POST").then(visit.refresh),
         "danger",
       ),
-    ["stopped", "failed"].includes(run.status) &&
+  ];
+  const wanted = run.calls.at(-1)?.wanted;
+  const hasRead = run.calls.some(
+    (/** @type {any} */ call) => call.action === "read_sheet" && call.status === "done",
+  );
+  const ways = ["stopped", "failed"].includes(run.status) && [
+    h(
+      "div",
+      "row",
+      wanted && allowButton(wanted, () => startSession(`${address}/resume`, {})),
+      hasRead &&
+        button("Read its files again and go on", () => startSession(`${address}/resume?afresh=true`, {})),
       button("Resume", () => startSession(`${address}/resume`, {})),
+    ),
+    h(
+      "p",
+      "small",
+      "Nothing that it has saved is saved again.",
+      hasRead && " Resume goes on with the rows as it read them.",
+    ),
   ];
   const state = run.approval
     ? [h("p", "", run.approval.question), decisions(run.approval, visit)]
-    : [h("p", "", message(run.message)), run.status === "in_doubt" && verdicts(run, visit)];
-  const calls = run.calls.slice(-CALLS_SHOWN).map(callItem);
+    : [h("p", "", message(run.message)), run.status === "in_doubt" && verdicts(run, visit), ...(ways || [])];
+  const calls = run.calls.slice(-CALLS_SHOWN).map((/** @type {any} */ call) => callItem(run, call));
   const earlier =
     run.calls.length > calls.length && h("p", "muted", `The last ${calls.length} of ${run.calls.length}.`);
+  const written = run.calls
+    .filter(
+      (/** @type {any} */ call) => call.action === "write_sheet" && call.wrote && call.status === "done",
+    )
+    .map((/** @type {any} */ call) =>
+      button([icon("download"), call.result.split(/[\\/]/).at(-1)], () => save(resultOf(run, call)), "quiet"),
+    );
   const side = h(
     "div",
     "page-part",
     card("Input", valueOf(run.input)),
-    run.status === "done" && card("Outputs", valueOf(run.outputs)),
+    written.length > 0 && card("Files that it wrote", h("div", "row", written)),
   );
+  const returned =
+    run.outputs?.constructor === Object ? run.outputs : run.outputs === null ? {} : { result: run.outputs };
   return [
     heading(run.workflow, {
       back: ["Runs", "#/runs"],
@@ -61,6 +91,7 @@ export async function workflowRunPage(visit) {
       actions,
     }),
     notice(run.status, h("div", "stack", state)),
+    Object.keys(returned).length > 0 && card("Outputs", outputs({ ...run, outputs: returned, files: {} })),
     h(
       "div",
       "columns",
@@ -74,20 +105,38 @@ export async function workflowRunPage(visit) {
   ];
 }
 
+/** @param {any} run @param {any} call */
+function resultOf(run, call) {
+  return url`/api/workflow-runs/${run.id}/calls/${call.position}/result`;
+}
+
+/** @param {string[]} wanted the workflow, the kind of grant, and its object @param {() => unknown} then */
+function allowButton([workflow, kind, what], then) {
+  const grant = () =>
+    api(url`/api/workflows/${workflow}/grants`, "POST", { [`${kind}s`]: [what] }).then(then);
+  const consequence = `${workflow} may then ${GRANTS[/** @type {keyof GRANTS} */ (`${kind}s`)]} "${what}", also in later runs.`;
+  return button("Allow it and go on", () => confirm("Allow it?", consequence, "Allow", grant), "primary");
+}
+
 /** @param {any} value */
 function valueOf(value) {
-  const text = (/** @type {unknown} */ one) => shown(one).slice(0, LONGEST);
+  const text = (/** @type {any} */ one) =>
+    isTable(one) ? dataTable("Rows", one) : shown(one).slice(0, LONGEST);
+  if (isTable(value)) return text(value);
   if (value?.constructor !== Object) return h("p", "prose", text(value) || "Nothing");
   return facts(Object.entries(value).map(([name, one]) => [name, text(one)])) || h("p", "muted", "Nothing");
 }
 
-/** @param {any} call */
-function callItem(call) {
+/** @param {any} run @param {any} call */
+function callItem(run, call) {
   const isDecision = ["control_agent", "ask_approval"].includes(call.action) && call.status === "done";
   const name = call.run_id
     ? link(url`#/runs/${call.run_id}`, call.action, "name")
     : h("span", "name", call.action);
-  const result = call.status === "done" && [h("h3", "", "Result"), valueOf(call.result)];
+  const table =
+    isTable(call.result) &&
+    outputs({ ...run, outputs: { [call.action]: call.result } }, () => resultOf(run, call));
+  const result = call.status === "done" && (table || [h("h3", "", "Result"), valueOf(call.result)]);
   const more = h("summary", { class: "small", "aria-label": `Details of call ${call.position}` }, "Details");
   return h(
     "li",
@@ -96,11 +145,21 @@ function callItem(call) {
     h(
       "div",
       "stack",
-      h("p", "", name, " ", h("span", "muted", inBrief(call.arguments))),
+      h(
+        "p",
+        "",
+        name,
+        " ",
+        h(
+          "span",
+          "muted",
+          inBrief(Object.fromEntries(Object.entries(call.arguments).filter(([, one]) => !isTable(one)))),
+        ),
+      ),
       (isDecision || call.reason) &&
         notice("info", isDecision && h("strong", "", `Decided: ${shown(call.result)}. `), call.reason),
       call.message && h("p", "small", message(call.message)),
-      h("details", "", more, h("div", "stack small", valueOf(call.arguments), result)),
+      h("details", "", more, h("div", "stack small", valueOf(call.arguments), ...(result || []))),
     ),
     badge(call.status),
   );

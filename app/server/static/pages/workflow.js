@@ -1,5 +1,7 @@
 // One workflow: its chart and run form, its code, and what it may reach.
 
+import { upload } from "../components/params.js";
+import { confirmDeletion } from "../components/runs.js";
 import { chartOf, describe, GRANTS } from "../components/drafts.js";
 import {
   blaming,
@@ -10,10 +12,11 @@ import {
   field,
   form,
   input,
+  reloadButton,
   select,
   submit,
 } from "../components/forms.js";
-import { card, facts, heading, link, tabs, toast } from "../components/parts.js";
+import { card, facts, heading, link, message, notice, save, tabs, time, toast } from "../components/parts.js";
 import { triggerFields } from "../components/trigger.js";
 import { api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
@@ -22,23 +25,23 @@ import { h, icon } from "../lib/dom.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Page, Visit } from "../lib/page.js" */
 
-const TABS = { "": "Diagram", code: "Code", access: "Access" };
-/** @type {Record<string, (workflow: any, visit: Visit) => Child>} */
-const CONTENTS = { code: codeTab, access: accessTab };
+const TABS = { "": "Diagram", files: "Files", code: "Code", access: "Access" };
+/** @type {Record<string, (workflow: any, visit: Visit) => Child | Promise<Child>>} */
+const CONTENTS = { files: filesTab, code: codeTab, access: accessTab };
 
 /** @type {Page} */
 export async function workflowPage(visit) {
   const [name, tab = ""] = visit.path;
   const workflow = await api(url`/api/workflows/${name}`);
   const remove = () =>
-    confirm(
-      `Delete ${name}?`,
+    confirmDeletion(
+      name,
       "Its earlier versions and its webhook go too. Its past runs stay.",
-      "Delete",
-      async () => {
-        await api(url`/api/workflows/${name}`, "DELETE");
-        location.hash = "#/workflows";
-      },
+      workflow.unended,
+      (cancel) =>
+        api(url`/api/workflows/${name}?cancel_runs=${String(cancel)}`, "DELETE").then(
+          () => (location.hash = "#/workflows"),
+        ),
     );
   const actions = [
     link(url`#/runs?recipe=${name}`, "Its runs", "button"),
@@ -47,17 +50,18 @@ export async function workflowPage(visit) {
   ];
   return [
     heading(name, { about: workflow.description, back: ["Workflows", "#/workflows"], actions }),
+    workflow.trouble && notice("error", message(workflow.trouble)),
     tabs(url`#/workflows/${name}`, TABS, tab),
-    h("div", "page-part", (CONTENTS[tab] ?? diagramTab)(workflow, visit)),
+    h("div", "page-part", await (CONTENTS[tab] ?? diagramTab)(workflow, visit)),
   ];
 }
 
 /** @param {any} workflow */
 function diagramTab(workflow) {
-  const { elements, read } = triggerFields("Input", workflow.input_types);
+  const { elements, read } = triggerFields("Input", workflow);
   /** @type {Submit} */
   async function start(_, pressed) {
-    const request = { input: read(), dry_run: pressed === "rehearse" };
+    const request = { input: await read(), dry_run: pressed === "rehearse" };
     location.hash = url`#/runs/${(await api(url`/api/workflows/${workflow.name}/runs`, "POST", request)).id}`;
   }
   const buttons = [submit([icon("runs"), "Run"]), submit("Rehearse", "rehearse", "")];
@@ -65,10 +69,67 @@ function diagramTab(workflow) {
   const side = h(
     "div",
     "page-part",
+    workflow.left_off &&
+      notice(
+        "caution",
+        link(url`#/runs/${workflow.left_off}`, "Its last run"),
+        " saved a part of its work. Go on from there: a new run would save that part again.",
+      ),
     card("Run it", form(start, elements, buttons)),
     triggers.length > 0 && card("Also started by", h("ul", "plain-steps", triggers)),
   );
   return h("div", "columns runnable", card("What it does", chartOf(workflow.chart)), side);
+}
+
+/** @param {any} workflow @param {Visit} visit */
+async function filesTab(workflow, visit) {
+  const address = url`/api/workflows/${workflow.name}/files`;
+  const { files, by_name } = await api(address);
+  const items = files.map((/** @type {any} */ { name, changed_at }) => {
+    const own = `${address}/${encodeURIComponent(name)}`;
+    const remove = () =>
+      confirm(`Delete ${name}?`, "This cannot be undone.", "Delete", () =>
+        api(own, "DELETE").then(visit.refresh),
+      );
+    return h(
+      "li",
+      "spread",
+      button([icon("download"), name], () => save(own, name), "quiet"),
+      h(
+        "div",
+        "row",
+        h("span", "muted small", time(changed_at)),
+        button("Delete", remove, "quiet danger", `Delete ${name}`),
+      ),
+    );
+  });
+  const control = input("file", null, { type: "file", required: true, class: "drop" });
+  const give = async () => {
+    await api(address, "POST", {
+      file: await blaming("file", upload(/** @type {FileList} */ (control.files)[0])),
+    });
+    await visit.refresh();
+  };
+  const hint = "Its code finds the file by this name. One that has the same name is replaced.";
+  return h(
+    "div",
+    "columns",
+    card(
+      "Its files",
+      items.length
+        ? h("ul", "list", items)
+        : h("p", "muted", "What it is given, and what it writes, is listed here."),
+    ),
+    by_name
+      ? card(
+          "Give it a file",
+          form(give, field("Drop a file here, or choose one", control, hint), submit("Add the file")),
+        )
+      : notice(
+          "info",
+          "It was added outside the console, so its code reads the files of the folder in which that was done.",
+        ),
+  );
 }
 
 /** @param {any} workflow @param {Visit} visit */
@@ -80,7 +141,7 @@ function codeTab(workflow, visit) {
     await visit.refresh();
   }
   const text = field("workflow.py", editor("source", workflow.source), "It is checked before it is saved.");
-  return h("div", "card", form(store, text, [submit("Save"), button("Load the saved text", visit.refresh)]));
+  return h("div", "card", form(store, text, [submit("Save"), reloadButton(visit.refresh)]));
 }
 
 /** @param {any} workflow @param {Visit} visit */
@@ -89,15 +150,18 @@ function accessTab(workflow, visit) {
   /** @param {string} kind @param {string} what @param {boolean} revoke */
   const grant = (kind, what, revoke) =>
     api(`${address}/grants`, "POST", { [kind]: [what], revoke }).then(visit.refresh);
+  const ownFolder = new RegExp(`[/\\\\]files[/\\\\]${workflow.name}$`);
   const granted = Object.entries(GRANTS).flatMap(([kind, verb]) =>
-    workflow[kind].map((/** @type {string} */ one) =>
-      h(
-        "li",
-        "spread",
-        h("span", "", `It may ${verb} `, h("code", "", one)),
-        button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke: ${verb} ${one}`),
+    workflow[kind]
+      .filter((/** @type {string} */ one) => !ownFolder.test(one))
+      .map((/** @type {string} */ one) =>
+        h(
+          "li",
+          "spread",
+          h("span", "", `It may ${verb} `, h("code", "", message(one))),
+          button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke: ${verb} ${message(one)}`),
+        ),
       ),
-    ),
   );
   const fields = [
     field(
@@ -143,7 +207,7 @@ function accessTab(workflow, visit) {
     "columns",
     card(
       "Files and hosts",
-      h("p", "muted lead", "Besides its recipes’ sites, it reaches only these."),
+      h("p", "muted lead", "Besides its recipes’ sites and what is under Files, it reaches only these."),
       granted.length > 0 && h("ul", "list", granted),
       h("div", "row", button([icon("plus"), "Allow more"], allow)),
     ),

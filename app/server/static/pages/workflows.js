@@ -3,7 +3,7 @@
 import { describe } from "../components/drafts.js";
 import { button, dialog, editor, field, input, submit } from "../components/forms.js";
 import { NAMING } from "../components/inputs.js";
-import { badge, empty, heading, link, table } from "../components/parts.js";
+import { badge, empty, heading, lastStatusOf, link, message, table } from "../components/parts.js";
 import { api, url } from "../lib/api.js";
 import { h, icon } from "../lib/dom.js";
 
@@ -30,8 +30,11 @@ export async function workflowsPage() {
   }
   const rows = workflows.map((/** @type {any} */ one) => [
     link(url`#/workflows/${one.name}`, one.name),
-    one.last_status ? badge(one.last_status) : h("span", "muted", "None yet"),
-    one.error ?? (one.description && h("p", "clipped", one.description)),
+    lastStatusOf(one),
+    [
+      (one.error || one.trouble) && badge("error", "broken"),
+      h("p", "clipped", message(one.error ?? one.trouble ?? "") || one.description),
+    ],
   ]);
   return [
     heading("Workflows", { about, actions }),

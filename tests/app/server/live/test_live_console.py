@@ -1,10 +1,8 @@
 """The live view as a person uses it, in the console's own page."""
 
 import logging
-from contextlib import suppress
 
 import pytest
-from playwright.async_api import TimeoutError as PlaywrightTimeout
 from support.live_viewers import until
 from support.scrap_site import field, form, redirect
 
@@ -86,11 +84,7 @@ async def test_a_task_is_taught_through_the_view_and_then_replayed(server, site,
                 await console.press("Undo")
                 await console.view.get_by_role("listitem").filter(has_text="Read").wait_for(state="detached")
         await console.view.get_by_role("button", name="Read a value").wait_for()
-        for _ in range(10):  # a click straight after a reading is sometimes lost
-            await console.click("button")
-            with suppress(PlaywrightTimeout):
-                await console.question.get_by_text("Send it?").wait_for(timeout=5000)
-                break
+        await console.click("button")
         await console.question.get_by_text("Send it?").wait_for()
         await console.press("OK")
         await console.place_of("[role=status]")

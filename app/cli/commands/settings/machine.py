@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from ....recipes.errors import InputError
-from ....store.home import Home
-from ..options import Json
-from ..terminal.display import show_recipe, show_result
-from ..terminal.output import note, print_json, say, table, text
+from .....recipes.errors import InputError
+from .....store.home import Home
+from ...options import Json
+from ...terminal.display import show_recipe, show_result
+from ...terminal.output import note, print_json, say, table, text
 
 commands = Typer()
 model_commands = Typer(help="The models that read and hear requests, and find changed controls.")
@@ -20,8 +20,8 @@ commands.add_typer(model_commands, name="model")
 @commands.command()
 def demo() -> None:
     """Watch it learn a task on a bundled shop, repeat it, and survive a redesign."""
-    from ....browser.install import ensure_browser
-    from ...demo.tour import Audience, tour
+    from .....browser.install import ensure_browser
+    from ....demo.tour import Audience, tour
 
     ensure_browser(note)
     asyncio.run(tour(Audience(lambda title: say(f"\n{title}\n", "bold cyan"), say, show_recipe, show_result)))
@@ -31,7 +31,7 @@ def demo() -> None:
 @commands.command()
 def setup() -> None:
     """Find a browser, or install one."""
-    from ....browser.install import ensure_browser
+    from .....browser.install import ensure_browser
 
     say(f"Browser: {ensure_browser(note)}")
 
@@ -39,7 +39,7 @@ def setup() -> None:
 @commands.command()
 def doctor(as_json: Json = False) -> None:
     """Check the browser, home folder, database, model and recipes."""
-    from ...doctor import examine
+    from ....doctor import examine
 
     findings = examine(Home())
     healthy = all(finding.ok for finding in findings)
@@ -69,10 +69,10 @@ def install(
     ] = False,
 ) -> None:
     """Install the local models."""
-    from ....models.embeddings.embedders import Embedders
-    from ....models.local.install import install
-    from ....models.speech.transcription import Speech
-    from ..terminal.downloads import progress_bars
+    from .....models.embeddings.embedders import Embedders
+    from .....models.local.install import install
+    from .....models.speech.transcription import Speech
+    from ...terminal.downloads import progress_bars
 
     if embeddings and source and not speech:
         raise InputError("--embeddings takes no SOURCE: the planner's thresholds are set for its two models.")
@@ -91,7 +91,7 @@ def install(
 @model_commands.command()
 def stop() -> None:
     """Unload the local model now, rather than when it has been idle."""
-    from ....models.local.server import EmbeddedServer, model_file
+    from .....models.local.server import EmbeddedServer, model_file
 
     say("Stopped." if EmbeddedServer(model_file(Home().models)).stop() else "It was not loaded.")
 
@@ -99,6 +99,6 @@ def stop() -> None:
 @model_commands.command()
 def status() -> None:
     """Say which model is in use."""
-    from ....models.chat.gateway import describe
+    from .....models.chat.gateway import describe
 
     say(describe(Home()))

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, Typer
 
-from ....recipes.errors import InputError
-from ....recipes.results import EXIT_CODES
-from ....store.home import Home
-from ..terminal.keyboard import confirm, has_terminal
-from ..terminal.output import note, say, table
+from .....recipes.errors import InputError
+from .....recipes.results import EXIT_CODES
+from .....store.home import Home
+from ...terminal.keyboard import confirm, has_terminal
+from ...terminal.output import note, say, table
 
 if TYPE_CHECKING:
-    from ....store.sealing.adoption import Contents
+    from .....store.sealing.adoption import Contents
 
 commands = Typer()
 
@@ -22,7 +22,7 @@ def seal(
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask whether what it lists is yours.")] = False,
 ) -> None:
     """Seal a shared database that an earlier release filled, with SHOWONCE_QUEUE_KEY. Needed once."""
-    from ....store.sealing.adoption import adopt, is_sealed, to_adopt
+    from .....store.sealing.adoption import adopt, is_sealed, to_adopt
 
     home = Home()
     database = home.unchecked_database()
@@ -49,7 +49,7 @@ def seal(
 
 
 def _described(contents: "Contents") -> Iterator[tuple[str, str, str]]:
-    from ....store.tables import mailboxes, queued_runs, repairs, schedules
+    from .....store.tables import mailboxes, queued_runs, repairs, schedules
 
     for row in contents[queued_runs]:
         yield "queued run", row.id, _work_in(f"[{row.payload}]")
@@ -65,7 +65,7 @@ def _work_in(payloads: str | None) -> str:
     """Each recipe with its site, and each workflow."""
     from pydantic import TypeAdapter
 
-    from ....scheduler.queue.payload import Payload
+    from .....scheduler.queue.payload import Payload
 
     try:
         left, found = TypeAdapter(list[Payload]).validate_json(payloads or "[]"), []
@@ -79,7 +79,7 @@ def _work_in(payloads: str | None) -> str:
 
 def _read_afresh(home: Home) -> None:
     """Earlier releases kept a copy of every schedule's recipe and files, unasked."""
-    from ...queueing.schedules import schedules_of
+    from ....queueing.schedules import schedules_of
 
     schedules = schedules_of(home)
     for name in (entry.schedule.name for entry in schedules.all()):

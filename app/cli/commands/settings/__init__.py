@@ -1,0 +1,1 @@
+"""The commands that set up this machine, its network and its notices."""

@@ -1,0 +1,1 @@
+"""Keeping the library: renaming and deleting recipes, sharing one, and backing up all."""

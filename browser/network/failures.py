@@ -1,0 +1,38 @@
+"""Chrome's codes for a request that failed, in words."""
+
+import re
+
+_CODE = re.compile(r"(?:net::)?ERR_[A-Z0-9_]+")
+# By a part of the code; the first that fits.
+_WORDS = {
+    "NAMENOTRESOLVED|NAMERESOLUTION": "no site has that name; check the address, and the VPN if it needs one",
+    "INTERNETDISCONNECTED|NETWORKCHANGED": "the computer is not connected",
+    "PROXYAUTH|INVALIDAUTHCREDENTIALS": "the user and password were missing or refused",
+    "PROXY|TUNNEL|SOCKS|PAC": "the proxy could not be reached, or would not connect",
+    "CLIENTAUTH|CLIENTCERT": "the site wants a client certificate",
+    "CERTDATE": "its certificate has expired, or the computer's clock is wrong",
+    "CERTCOMMONNAME": "its certificate is for another name",
+    "CERT": "its certificate is not trusted",
+    "SSL": "no secure connection could be made",
+    "REFUSED": "nothing answers at that address",
+    "UNREACHABLE": "that address cannot be reached from here",
+    "TIMEDOUT": "the site did not answer in time",
+    "REDIRECTS": "the site redirects in a circle",
+    "BLOCKED|UNSAFEPORT|ACCESSDENIED": "the browser or its administrator blocks it",
+    "RESPONSECODE": "the site answered with an error",
+    "ABORTED": "it was cancelled",
+    "RESET|CLOSED|EMPTYRESPONSE|INCOMPLETE|LENGTHMISMATCH|FAILED": "the connection broke off",
+}
+
+
+def failure_in_words(failure: str) -> str:
+    """Of a request, the DevTools protocol or Playwright."""
+    if re.search(r"Timeout \d+ms exceeded", failure):
+        return _WORDS["TIMEDOUT"]
+    code = found[0] if (found := _CODE.search(failure)) else failure
+    if not (found or re.fullmatch("(?:[A-Z][a-z]+)+", code)):
+        return failure.removeprefix("Page.goto: ").partition(" at http")[0]
+    letters = code.upper().replace("_", "")
+    return next(
+        (words for parts, words in _WORDS.items() if re.search(parts, letters)), "the connection failed"
+    )
