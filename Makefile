@@ -6,9 +6,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 LINTERS := lint-ruff lint-types lint-js lint-imports
 SIDE_BY_SIDE := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync)
 
-.PHONY: setup demo quick test lint bench docs browser screen postgres quick-tests $(LINTERS) lint-wheel
+.PHONY: setup demo quick test lint bench docs browser screen postgres office-servers lowest windows quick-tests $(LINTERS) lint-wheel
 
-setup: .venv/.dev browser screen postgres
+setup: .venv/.dev browser screen postgres office-servers
 
 demo: browser
 	$(BIN)/showonce demo
@@ -29,7 +29,7 @@ quick-tests:
 	$(BIN)/pytest -q -m "not slow" $(ARGS)
 
 lint-types:
-	$(BIN)/pyright
+	for system in Linux Windows Darwin; do $(BIN)/pyright --pythonplatform $$system || exit; done
 
 lint-js:
 	$(BIN)/python .ci/check_js.py
@@ -76,6 +76,21 @@ postgres:
 	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null \
 		&& ! { command -v initdb || ls /usr/lib/postgresql/*/bin/initdb; } >/dev/null 2>&1; \
 	then apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql; fi
+
+# The tests of proxies and of mail by OAuth start their own too.
+office-servers:
+	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null \
+		&& ! ls /usr/sbin/squid /usr/lib/dovecot/imap /usr/lib/dovecot/submission >/dev/null 2>&1; \
+	then apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+		squid dovecot-imapd dovecot-submissiond; fi
+
+# The quick tests, with the lowest declared version of each dependency.
+lowest: .venv/.dev
+	$(BIN)/python .ci/lowest.py $(ARGS)
+
+# The quick tests and some commands, with Windows' Python under Wine.
+windows: .venv/.dev
+	.ci/wine.sh $(ARGS)
 
 $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "Showonce needs Python 3.11 or newer: make PYTHON=/path/to/python"; exit 1; }

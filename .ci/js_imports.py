@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # Each may import only itself and what stands after it. Those that share a place do not import each other.
 LAYERS = {
     "browser/js": ["api.js | worker", "record", "repair", "act | observe | read", "locate", "dom", "text"],
-    "app/server/static": ["console.js", "pages", "live", "components", "lib"],
+    "app/server/static": ["console.js", "pages", "live | settings", "components", "lib"],
 }
 IMPORT = re.compile(r'\b(?:from |import[ (])"(\.[^"]+\.js)"')
 

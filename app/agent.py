@@ -1,7 +1,6 @@
 """Setting the agent up: checking what it was given, and choosing the actions that it can use here."""
 
 import json
-import shlex
 from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -14,6 +13,7 @@ from ..executor.state.services import Services
 from ..models.errors import HOW_TO_GET_ONE, NoModel
 from ..recipes.errors import InputError
 from ..recipes.recipe import origin_of
+from ..recipes.shell import quoted
 from ..workflows.action import Action, ActionCall, ActionFailed
 from ..workflows.actions.web import PlainRequest
 from ..workflows.agents.goal import Goal, Pursuit
@@ -27,7 +27,7 @@ MOST_STEPS = 200
 class _AgentGrants(Grants):
     def _require(self, allows: Callable[[Grants], bool], kind: str, what: str) -> None:
         if not allows(self):
-            option = f"--allow-{kind} {shlex.quote(what)}"
+            option = f"--allow-{kind} {quoted(what)}"
             raise ActionFailed(
                 "stopped", f"The agent may not {VERBS[kind]} {what}. To allow it, pass {option}."
             )

@@ -33,6 +33,8 @@ if TYPE_CHECKING:  # a run needs neither the recorder nor the synthesizer, and s
     from .library.api import LibraryApi
     from .mending.teacher import Choose, Teacher
     from .notices import Notices
+    from .office.mail import MailApi
+    from .office.network import NetworkApi
     from .queueing.api import ScheduleApi
     from .teaching import Review
     from .workflows.api import Workflows
@@ -57,7 +59,7 @@ class Showonce:
         """
         self.home = Home(home)
         self._services = Services(self.home, Gateway(self.home, model), person, progress or silent)
-        self._browsers = Browsers(playwright)
+        self._browsers = Browsers(self.home, playwright)
 
     async def __aenter__(self) -> Self:
         return self
@@ -325,6 +327,18 @@ class Showonce:
         from .notices import Notices
 
         return Notices(self.home)
+
+    @cached_property
+    def network(self) -> "NetworkApi":
+        from .office.network import NetworkApi
+
+        return NetworkApi(self.home)
+
+    @cached_property
+    def mail(self) -> "MailApi":
+        from .office.mail import MailApi
+
+        return MailApi(self.home)
 
     @cached_property
     def builder(self) -> "Builder":

@@ -26,6 +26,7 @@ from ..recorder.suggestions import suggest
 from ..store.home import Home
 from . import concealing
 from .dependants import affected, given_params
+from .office.network import NetworkApi
 
 Review = Callable[[Lesson], Lesson | Awaitable[Lesson | None] | None]
 
@@ -81,6 +82,9 @@ async def teach(
         for address in shown.addresses:
             home.secrets.take_from(address)
         learned = _learn(brief, log, shown.typed, home)
+        learned.lesson.warnings += await asyncio.to_thread(
+            NetworkApi(home).follow_browser, shown.certificates
+        )
         recipe, evidence = learned.lesson.recipe, learned.lesson.evidence
         if (script is None and not brief.also) or edits_fields(recipe, evidence):
             services.progress(f"Rehearsing {recipe.name}. That saves nothing.")

@@ -8,25 +8,45 @@ from typing import Any
 from playwright.async_api import Browser, Page, Playwright, async_playwright
 from playwright.async_api import Error as PlaywrightError
 
+from ..connections.network import Network
+from ..connections.settings import changed_at
 from ..recipes.errors import InputError
+from ..store.home import Home
 from .launch import launch
+from .network.route import ROUTES, Route
 from .session import new_context
 
 GetBrowser = Callable[[], Awaitable[Browser]]
 
 
 class Browsers:
-    def __init__(self, playwright: Playwright | None = None) -> None:
-        self._playwright, self._borrowed = playwright, playwright is not None
-        self._running: dict[bool, Browser] = {}
+    def __init__(self, home: Home, playwright: Playwright | None = None) -> None:
+        self._home, self._playwright, self._borrowed = home, playwright, playwright is not None
+        self._running: dict[tuple[bool, int], Browser] = {}
         self._starting = asyncio.Lock()
 
     async def get(self, *, headless: bool) -> Browser:
+        """A change of the network's settings takes a new one. Runs in hand keep theirs."""
         async with self._starting:
-            browser = self._running.get(headless)
+            kind = (headless, changed_at(self._home))
+            browser = self._running.get(kind)
             if browser is None or not browser.is_connected():
-                browser = self._running[headless] = await launch(await self._driver(), headless=headless)
+                for earlier in [one for one in self._running if one[1] != kind[1]]:
+                    if not self._running[earlier].contexts:
+                        await self._running.pop(earlier).close()
+                browser = self._running[kind] = await self._launch(headless)
             return browser
+
+    async def _launch(self, headless: bool) -> Browser:
+        route = Route(Network(self._home), headless=headless)
+        try:
+            browser = await launch(await self._driver(), headless=headless, more=route.switches())
+        except BaseException:
+            route.close()
+            raise
+        ROUTES[browser] = route
+        browser.on("disconnected", lambda _: route.close())
+        return browser
 
     @asynccontextmanager
     async def page(

@@ -9,10 +9,13 @@ from collections.abc import Callable, Iterator
 
 from playwright.async_api import async_playwright
 
+from ..connections.network import Network
 from ..recipes.errors import ShowonceError
+from ..store.home import Home
 from .launch import NoBrowser, find_browser, launch, why_no_sandbox
 
 _PLAYWRIGHT = (sys.executable, "-m", "playwright")
+_DOWNLOADS = ("cdn.playwright.dev", 443)
 _APT_PACKAGES = ("chromium", "fonts-liberation")
 _APT_SHELL = "chromium-headless-shell"  # older releases of Debian lack it
 _APT_INSTALL = ("apt-get", "install", "-y", "-qq", "--no-install-recommends")
@@ -28,7 +31,7 @@ async def probe() -> str:
     return f"{path or 'Chromium from Playwright'} (version {browser.version}; {sandbox})"
 
 
-def ensure_browser(progress: Callable[[str], None]) -> str:
+def ensure_browser(progress: Callable[[str], None], home: Home | None = None) -> str:
     """The name of a browser that starts, after installing one if need be."""
     ways = _ways_to_install()
     while True:
@@ -45,8 +48,18 @@ def ensure_browser(progress: Callable[[str], None]) -> str:
         progress(doing)
         for command in commands:
             # Whether it worked is judged by starting the browser, not by the exit code.
-            environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+            environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive", **_network_of(home)}
             subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment, check=False)
+
+
+def _network_of(home: Home | None) -> dict[str, str]:
+    """For Playwright's download, which Node makes."""
+    variables = {"NODE_USE_SYSTEM_CA": "1"}
+    if authorities := os.environ.get("SSL_CERT_FILE"):
+        variables["NODE_EXTRA_CA_CERTS"] = authorities
+    if home and (proxy := Network(home).proxy_for(_DOWNLOADS)):
+        variables["HTTPS_PROXY"] = proxy.address
+    return variables
 
 
 def _ways_to_install() -> Iterator[tuple[str, list[tuple[str, ...]]]]:

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -68,13 +69,13 @@ def has_screen() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-async def launch(playwright: Playwright, *, headless: bool) -> Browser:
+async def launch(playwright: Playwright, *, headless: bool, more: Sequence[str] = ()) -> Browser:
     if not headless and not has_screen():
         raise ShowonceError(
             "There is no screen to open a window on (DISPLAY is not set). "
             "Use a desktop, or attach to a running Chrome with --cdp."
         )
-    path, switches = find_browser(headless=headless), [*_QUIET, *[KEEP_FRAMES] * headless]
+    path, switches = find_browser(headless=headless), [*_QUIET, *[KEEP_FRAMES] * headless, *more]
     # Ctrl-C is ours to handle: a demonstration must be saved, and a commit's outcome read.
     start = partial(
         playwright.chromium.launch,
@@ -119,6 +120,11 @@ def _explain(message: str, path: str | None) -> ShowonceError:
         return NoBrowser("No Chrome, Edge or Chromium was found.")
     if "XServer" in message or "Missing X server" in message:
         return ShowonceError(f"The screen {os.environ.get('DISPLAY', '')} cannot be reached (see DISPLAY).")
+    if "remote debugging is disallowed" in message:
+        return NoBrowser(
+            f"A policy of this computer forbids programs to steer {path} (RemoteDebuggingAllowed). "
+            "Ask its administrator, or use another of Chrome, Edge and Chromium."
+        )
     lines = message.splitlines()
     cause = next((line.partition("[err] ")[2] for line in lines if "[err] " in line), lines[0])
     browser = path or "Playwright's Chromium"

@@ -165,7 +165,8 @@ class Run:
             self.redact.add(secret)
 
     def _http_credentials(self, origin: str) -> str | None:
-        return (self.spec.secrets or self.services.home.secrets).http_credentials(origin, self.spec.account)
+        secrets = self.spec.secrets or self.services.home.secrets
+        return secrets.http_credentials(origin, self.spec.account, or_password=not self.spec.recipe.login)
 
     def evidence_for(self, step: Step) -> StepEvidence | None:
         return self.spec.evidence.steps.get(self.keys[id(step)])

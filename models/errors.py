@@ -18,3 +18,7 @@ class NoModel(ModelError):
 
 class CutOff(ModelError):
     """The reply ran past its limit."""
+
+
+class TooLong(ModelError):
+    """The question does not fit the model's context."""

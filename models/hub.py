@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ..connections.network import Network
+from ..store.files import move
+from ..store.home import Home
 from .errors import ModelError
 from .quoting import clip
 
@@ -14,23 +17,34 @@ Progress = Callable[[str, int, int], None]  # what is being done, how much of it
 _WORTH_A_BAR = 20_000_000  # bytes
 
 
-@contextmanager
-def reaching(repo: str) -> Iterator[None]:
-    import httpx2
-    from huggingface_hub.errors import EntryNotFoundError, HFValidationError
+class NotServed(ModelError):
+    """The hub could not be reached, or does not give that file."""
 
+
+@contextmanager
+def reaching(home: Home, repo: str) -> Iterator[None]:
+    import httpx2
+    from huggingface_hub import constants, set_client_factory
+    from huggingface_hub.errors import EntryNotFoundError, HFValidationError
+    from huggingface_hub.utils._http import hf_request_event_hook
+
+    from ..connections.http import client
+
+    network, hooks = Network(home), {"request": [hf_request_event_hook]}
+    set_client_factory(lambda: client(network, event_hooks=hooks, follow_redirects=True, timeout=None))
+    constants.HF_HUB_DISABLE_XET = True  # its downloader knows neither our proxy nor our certificates
     try:
         yield
     except (httpx2.HTTPError, EntryNotFoundError, HFValidationError) as error:
-        raise ModelError(
+        raise NotServed(
             f"Could not download {repo} from Hugging Face ({clip(str(error), 160)}). Check the name and the "
             "connection, set HF_TOKEN if the model is gated, or give a file or folder."
         ) from None
 
 
-def fetch(repo: str, names: Sequence[str], progress: Progress) -> list[Path]:
+def fetch(home: Home, repo: str, names: Sequence[str], progress: Progress) -> list[Path]:
     """The files, in Hugging Face's cache."""
-    with reaching(repo):
+    with reaching(home, repo):
         return [_fetch_one(repo, name, progress) for name in names]
 
 
@@ -59,7 +73,7 @@ def replacing(folder: Path) -> Iterator[Path]:
             staged.mkdir()
             yield staged
             shutil.rmtree(folder, ignore_errors=True)
-            staged.rename(folder)
+            move(staged, folder)
     except OSError as error:
         raise ModelError(f"Could not install {folder}: {error}.") from None
 

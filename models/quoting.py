@@ -16,3 +16,8 @@ def quote(text: str) -> str:
 
 def quote_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
+
+
+def tokens_in(text: str) -> int:
+    """More than prose or JSON usually takes, in any script."""
+    return len(text.encode(errors="replace")) // 3 + 1

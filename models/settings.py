@@ -8,6 +8,7 @@ from ..store.settings import Settings
 
 class ModelSettings(Settings):
     model_timeout: PositiveFloat | None = None  # seconds for one reply
+    model_context: PositiveInt | None = None  # tokens that a served model reads at once
     model_images: bool = False  # the model takes pictures
     model_threads: PositiveInt | None = None  # of the embedded model
     model_idle: PositiveFloat | None = None  # seconds that the embedded model stays loaded unused

@@ -36,6 +36,7 @@ class Demonstration:
     typed: dict[str, str] = field(repr=False)
     session: dict[str, Any] | None = field(repr=False)
     addresses: list[str] = field(repr=False)  # that were typed with a user and a password
+    certificates: dict[str, str] = field(repr=False)  # by origin, that the browser took
 
 
 async def record(
@@ -73,7 +74,7 @@ async def record(
         if within:
             capture.note(tab, "navigated", url=brief.url)
         else:
-            await open_url(page, brief.url)
+            await open_url(page, brief.url, may_warn=script is None)
         if script is None:
             drawing = asyncio.create_task(bar.keep_drawn())
         what = "Do the part that is missing" if within else "Do the task once"
@@ -83,7 +84,7 @@ async def record(
         session = None
         with suppress(PlaywrightError):  # the window may be closed
             session = await read_session(capture.window, {origin_of(brief.url)})
-        return Demonstration(capture.secrets.values, session, capture.secrets.addresses)
+        return Demonstration(capture.secrets.values, session, capture.secrets.addresses, capture.certificates)
     finally:
         if drawing:
             drawing.cancel()
@@ -107,12 +108,25 @@ def learn(
     return learned
 
 
-async def open_url(page: Page, url: str) -> None:
+async def open_url(page: Page, url: str, *, may_warn: bool = False) -> None:
+    """With `may_warn`, Chrome's page about a certificate is left for the person to answer."""
     try:
-        await page.goto(url)
+        try:
+            await page.goto(url)
+        except PlaywrightError as error:
+            if not (may_warn and "ERR_CERT_" in error.message and await _offers_to_go_on(page)):
+                raise
         await page.bring_to_front()  # else the address bar has the focus, and would get the password
     except PlaywrightError as error:
         raise InputError(f"{url} did not open ({failure_in_words(error.message.splitlines()[0])}).") from None
+
+
+async def _offers_to_go_on(page: Page) -> bool:
+    """The headless shell has no such page."""
+    with suppress(PlaywrightError):
+        await page.wait_for_function("document.body?.childElementCount", timeout=2000)
+        return True
+    return False
 
 
 async def _last_answer(capture: Capture) -> None:

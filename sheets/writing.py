@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-import tempfile
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -31,9 +31,10 @@ def check_writable(path: Path) -> None:
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is not a file.")
     try:
-        tempfile.TemporaryFile(
-            dir=next(folder for folder in path.absolute().parents if folder.exists())
-        ).close()
+        folder = next(folder for folder in path.absolute().parents if folder.exists())
+        # Not tempfile, which on Windows tries name after name in a folder that refuses it (cpython#66305).
+        (probe := folder / f".{uuid.uuid4().hex}.partial").touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 

@@ -19,7 +19,7 @@ from ..recipes.errors import InputError
 from ..recipes.evidence import FORMAT, Evidence, StepEvidence, step_keys
 from ..recipes.recipe import Recipe, check_name
 from ..recipes.yaml.io import dumps, loads
-from .files import lock, write_atomic
+from .files import lock, move, write_atomic
 
 RECIPE, EVIDENCE, PICTURES = "recipe.yaml", "evidence.json", "pictures"
 _INCOMING = ".incoming"
@@ -200,7 +200,7 @@ class Library:
             saved, text = (source / RECIPE).stat(), _read(source / RECIPE)
             write_atomic(staged / RECIPE, dumps(self.load(name).model_copy(update={"name": new}), over=text))
             os.utime(staged / RECIPE, ns=(saved.st_atime_ns, saved.st_mtime_ns))  # its health is by this time
-            staged.rename(self._root / new)
+            move(staged, self._root / new)
 
     def require_free(self, name: str, but: str = "") -> None:
         """Also of one that differs only in case, which most disks take for the same."""
@@ -236,7 +236,7 @@ class Library:
                 return
             removed = self._root / ".removed"
             shutil.rmtree(removed, ignore_errors=True)
-            shutil.rmtree(folder.rename(removed))
+            shutil.rmtree(move(folder, removed))
 
     def _existing(self, name: str) -> Path:
         folder = self.folder(name)
@@ -324,11 +324,11 @@ def _archive(folder: Path) -> None:
         number = max((version.number for version in _versions(folder)), default=0) + 1
         staged = _stage(folder / "versions")
         _copy(folder, staged)
-        staged.rename(staged.with_name(str(number)))
+        move(staged, staged.with_name(str(number)))
 
 
 def _publish(staged: Path) -> None:
-    staged.rename(staged.with_name(_INCOMING))
+    move(staged, staged.with_name(_INCOMING))
     _move_in(staged.parent)
 
 

@@ -16,7 +16,7 @@ from ..recipes.errors import InputError, ShowonceError
 from ..recipes.recipe import site_of
 from .files import lock, write_atomic
 from .secrecy import variables
-from .secrecy.cipher import Cipher, NoKey, Place, place_of
+from .secrecy.cipher import Cipher, NoKey, Place, keyring_errors, place_of
 
 if TYPE_CHECKING:
     from pyotp.totp import TOTP
@@ -122,8 +122,13 @@ class Secrets:
         seed = self.get(origin, account, TOTP_NAME)
         return _generator(seed).now() if seed else None
 
-    def http_credentials(self, origin: str, account: str | None = None) -> str | None:
-        return self.get(origin, account, HTTP_AUTH)
+    def http_credentials(
+        self, origin: str, account: str | None = None, or_password: bool = False
+    ) -> str | None:
+        """`or_password` is for a site with no form to sign in by: the account's name is then the user."""
+        if (credentials := self.get(origin, account, HTTP_AUTH)) or not (or_password and account):
+            return credentials
+        return (password := self.get(origin, account, "password")) and f"{account}:{password}"
 
     def encrypt_clear(self) -> None:
         """Those in the keyring move too: they were kept by the folder's path, so no copy of it had them."""
@@ -170,7 +175,7 @@ class Secrets:
 
         try:
             return keyring.get_password(self._service, _label(entry))
-        except keyring.errors.KeyringError:
+        except keyring_errors():
             raise NoKey(
                 f"The secret {entry.name} for {entry.origin} is in a keyring that is locked or out of reach. "
                 f"Unlock it, or set {variables.variable_name(entry.origin, None, entry.name)}."
@@ -182,7 +187,7 @@ class Secrets:
         try:
             with suppress(keyring.errors.PasswordDeleteError):  # already gone
                 keyring.delete_password(self._service, _label(entry))
-        except keyring.errors.KeyringError:
+        except keyring_errors():
             return False
         return True
 
@@ -199,7 +204,8 @@ def _generator(seed: str) -> "TOTP":
     # The site chose the seed's length, so a warning about it is of no use. An error could quote the seed.
     with warnings.catch_warnings(action="ignore"), suppress(ValueError):
         is_address = seed.startswith("otpauth:")
-        generator = parse_uri(seed) if is_address else TOTP(re.sub(r"[\s-]", "", seed))
+        unlabelled = re.sub(r"(?<=//totp/)[^?]*", "account", seed)  # pyotp refuses a label of another issuer
+        generator = parse_uri(unlabelled) if is_address else TOTP(re.sub(r"[\s-]", "", seed))
         if isinstance(generator, TOTP) and len(generator.byte_secret()) >= 10:
             return generator
     raise InputError(

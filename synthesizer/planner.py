@@ -1,12 +1,12 @@
 """From a request in words to a plan, the cheapest way first: an example, then its words, then the LLM."""
 
-import shlex
 from functools import cache
 
 from ..models.chat.gateway import Gateway
 from ..models.embeddings.embedders import HOW_TO_INSTALL
 from ..models.errors import HOW_TO_GET_ONE
 from ..recipes.errors import InputError
+from ..recipes.shell import quoted
 from .answers import language_of
 from .conversation import replies
 from .conversation.chaining import about_the_same, linked, with_pronouns
@@ -165,6 +165,6 @@ def _explained(reason: str, request: str, catalogue: Catalogue, model: Gateway) 
         else [f"A model understands more wordings. {HOW_TO_GET_ONE}"]
     )
     advice += [] if catalogue.meaning.available or not advice else [HOW_TO_INSTALL]
-    teach = _TEACH.format(shlex.quote(request) if reason == NO_RECIPE else _ANY_SENTENCE)
+    teach = _TEACH.format(quoted(request) if reason == NO_RECIPE else _ANY_SENTENCE)
     message = [f"Nothing was planned. {reason}", "The nearest recipes:", *lines, teach, *advice]
     return Plan(status="no_match", message="\n".join(message), fits_nothing=reason == NO_RECIPE)

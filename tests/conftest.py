@@ -25,7 +25,7 @@ os.environ["SHOWONCE_HOME_KEY"] = "a-key-for-the-tests-and-nothing-else"
 def postgres(tmp_path_factory):
     """A server whose database `migrated` has every table."""
     if not find_programs():
-        end = pytest.fail if os.environ.get("TESTS_NEED_POSTGRES") else pytest.skip
+        end = pytest.fail if os.environ.get("TESTS_NEED_SERVERS") else pytest.skip
         end("PostgreSQL's initdb was not found; `make setup` installs it as root on Debian")
     with Postgres("fsync=off") as server:
         home = Home(tmp_path_factory.mktemp("template"))

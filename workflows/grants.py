@@ -1,13 +1,13 @@
 """The files that a workflow may read, those that it may write, and the hosts that it may reach."""
 
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..recipes.errors import InputError
+from ..recipes.shell import quoted
 from .action import ActionFailed, Wanted
 
 _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
@@ -82,7 +82,7 @@ class Grants:
 
     def _require(self, allows: Callable[["Grants"], bool], kind: str, what: str) -> None:
         if not allows(self):
-            command = f"showonce workflow grant {self.workflow} --allow-{kind} {shlex.quote(what)}"
+            command = f"showonce workflow grant {self.workflow} --allow-{kind} {quoted(what)}"
             raise ActionFailed(
                 "stopped",
                 f"{self.workflow} may not {VERBS[kind]} {what}. To allow it: `{command}`.",

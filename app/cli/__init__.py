@@ -26,6 +26,7 @@ _MODULES = (
     "schedules",
     "queueing",
     "settings.notices",
+    "settings.network",
     "settings.sealing",
     "runs",
     "history",

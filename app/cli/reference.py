@@ -39,7 +39,7 @@ def _sections(command: Any, path: list[str]) -> Iterator[str]:
         if command.params:
             yield "| Argument or option | Meaning |\n|---|---|\n" + "".join(map(_row, command.params))
     for name, subcommand in subcommands.items():
-        yield from _sections(subcommand, [*path, name])
+        yield from () if subcommand.hidden else _sections(subcommand, [*path, name])
 
 
 def _usage(argument: Any) -> str:

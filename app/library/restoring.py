@@ -29,7 +29,7 @@ _TABLES = (
     tables.claims, tables.runs, tables.calls, tables.repairs, tables.jobs, tables.job_rows, tables.job_sheets,
     tables.seen_mail, tables.input_files,
 )  # fmt: skip
-_COPIED = ("runs", "uploads", "files", "trash", "drafts", "certificates")
+_COPIED = ("runs", "uploads", "files", "trash", "drafts")
 _SETTINGS = ("operations.json", "model.json", "network.json", "inbox-seen.txt")
 Moved = Callable[[str], str]
 

@@ -16,6 +16,7 @@ from ...store.home import Home
 from ...workflows.results import WorkflowResult
 from ..api import Showonce
 from .catalogue import RESULT_TOOL, Offer
+from .schemas import argument_keys
 
 _TOLD = {"status", "message", "id", "wrote", "outputs", "checked", "defaults_used"}
 _IN_DOUBT = "Do not retry: it may have been saved. A person must look in the app first."
@@ -114,6 +115,8 @@ def _permitted(
     home: Home, name: str, arguments: Mapping[str, Any], folders: Sequence[Path]
 ) -> dict[str, Any]:
     recipe = home.library.load(name)
+    names = {key: name for name, key in argument_keys(recipe).items()}
+    arguments = {names.get(key, key): value for key, value in arguments.items()}
     values = {key: value for key, value in arguments.items() if value is not None or key not in recipe.params}
     for key in (key for key, param in recipe.params.items() if param.type == "secret"):
         if key in values or not home.secrets.get(recipe.site, recipe.account, key):

@@ -1,5 +1,8 @@
 """JSON schemas of what a recipe or a workflow takes and gives."""
 
+import re
+import unicodedata
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -13,6 +16,7 @@ from ..workflows.shapes import Shape
 
 Schema = dict[str, Any]
 
+_LONGEST_KEY = 64
 _TEXT: Schema = {"type": "string"}
 _PARAMS: dict[str, Schema] = {
     "number": {"type": "number"},
@@ -29,15 +33,30 @@ _CELLS: dict[str, Schema] = {
 }
 
 
+def argument_keys(recipe: Recipe) -> dict[str, str]:
+    """By parameter. Anthropic's clients refuse a whole tool for one key that is not short and ASCII."""
+
+    def key(name: str) -> str:
+        if name.isascii() and len(name) <= _LONGEST_KEY:
+            return name
+        plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
+        plain = re.sub(r"\W", "", plain)[: _LONGEST_KEY - 9] or "value"
+        return f"{plain}-{zlib.crc32(name.encode()):08x}"  # no parameter has a hyphen
+
+    return {name: key(name) for name in recipe.params}
+
+
 def recipe_input(recipe: Recipe, files: Collection[str], folders: str) -> Schema:
     """`files` are the parameters that name files, which must be in `folders`."""
     offered = {name: param for name, param in recipe.params.items() if param.type != "secret"}
     file_hint = f"The whole path of a file in {folders}." if folders else "No folder is allowed for uploads."
+    keys = argument_keys(recipe)
     properties = {
-        name: _param(param, file_hint if name in files else _HINTS.get(param.type))
+        keys[name]: _param(param, file_hint if name in files else _HINTS.get(param.type))
+        | ({"title": name} if keys[name] != name else {})
         for name, param in offered.items()
     }
-    required = [name for name, param in offered.items() if param.required]
+    required = [keys[name] for name, param in offered.items() if param.required]
     return _object(properties) | {"required": required, "additionalProperties": False}
 
 

@@ -24,6 +24,7 @@ from .routes import (
     inbox,
     library,
     live,
+    office,
     recipes,
     runs,
     schedules,
@@ -47,6 +48,7 @@ _SUBJECTS = (
     workflow_files,
     hooks,
     access,
+    office,
     settings,
     live,
 )

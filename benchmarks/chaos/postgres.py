@@ -1,7 +1,6 @@
 """A throwaway PostgreSQL on loopback, for this benchmark and the scheduler's tests."""
 
 import os
-import pwd
 import shutil
 import socket
 import subprocess
@@ -30,6 +29,8 @@ class Postgres:
             *settings,
         ]
         # The server refuses to run as root.
+        import pwd  # Windows has none, and collects the tests too
+
         self._user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
 
     def __enter__(self) -> "Postgres":

@@ -19,8 +19,6 @@ class Challenges:
     def answer(self, event: Event, *, unattended: bool) -> Event:
         """A refused password is not sent again, which could lock the account."""
         challenge = event["authChallenge"]
-        if challenge.get("source") == "Proxy":
-            return {"response": "Default"}
         with suppress(ValueError):
             origin = origin_of(challenge["origin"])
             if (earlier := self._answered.get(event["requestId"])) and earlier[0] == origin:

@@ -3,16 +3,17 @@
 import re
 
 _CODE = re.compile(r"(?:net::)?ERR_[A-Z0-9_]+")
+_TRUST_IT = "if it is your own, trust it in Settings or with `showonce network trust`"
 # By a part of the code; the first that fits.
 _WORDS = {
     "NAMENOTRESOLVED|NAMERESOLUTION": "no site has that name; check the address, and the VPN if it needs one",
     "INTERNETDISCONNECTED|NETWORKCHANGED": "the computer is not connected",
     "PROXYAUTH|INVALIDAUTHCREDENTIALS": "the user and password were missing or refused",
-    "PROXY|TUNNEL|SOCKS|PAC": "the proxy could not be reached, or would not connect",
-    "CLIENTAUTH|CLIENTCERT": "the site wants a client certificate",
+    "PROXY|TUNNEL|SOCKS|PAC": "no connection could be made, by itself or through the proxy",
+    "CLIENTAUTH|CLIENTCERT": "the site wants a client certificate; give one in Settings, under Network",
     "CERTDATE": "its certificate has expired, or the computer's clock is wrong",
-    "CERTCOMMONNAME": "its certificate is for another name",
-    "CERT": "its certificate is not trusted",
+    "CERTCOMMONNAME": f"its certificate is for another name; {_TRUST_IT}",
+    "CERT": f"its certificate is not trusted; {_TRUST_IT}",
     "SSL": "no secure connection could be made",
     "REFUSED": "nothing answers at that address",
     "UNREACHABLE": "that address cannot be reached from here",

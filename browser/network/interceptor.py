@@ -15,6 +15,7 @@ from playwright.async_api import Error as PlaywrightError
 
 from .holding import Event
 from .request import SAFE_METHODS
+from .route import ROUTES, Route
 from .workers import WORKERS, Worker
 
 _PAUSED = ("Document", "XHR", "Fetch", "Ping", "Other")
@@ -38,8 +39,8 @@ class Owner(Protocol):
 
 
 class Interceptor:
-    def __init__(self, session: CDPSession) -> None:
-        self._session = session
+    def __init__(self, session: CDPSession, route: Route | None) -> None:
+        self._session, self._route = session, route
         self._owners: list[Owner] = []
         self._senders: dict[str, Owner | None] = {}
         self._workers: dict[str, Worker] = {}  # by the id of its session
@@ -65,7 +66,7 @@ class Interceptor:
     @staticmethod
     async def _start(browser: Browser) -> "Interceptor":
         session = await browser.new_browser_cdp_session()
-        interceptor = Interceptor(session)
+        interceptor = Interceptor(session, ROUTES.get(browser))
         session.on("Fetch.requestPaused", interceptor._paused)
         browser.on("disconnected", _forget)
         session.on("Fetch.authRequired", interceptor._challenged)
@@ -133,10 +134,13 @@ class Interceptor:
 
     async def _challenged(self, event: Event) -> None:
         with suppress(PlaywrightError):
-            owner = None
-            with suppress(LookupError):
-                owner = await self._owner_of(event.get("frameId", ""), patient=True)
-            answer = owner.challenged(event) if owner else {"response": "Default"}
+            answer = {"response": "Default"}
+            if event["authChallenge"].get("source") == "Proxy":
+                answer = self._route.answer(event) if self._route else answer
+            else:
+                with suppress(LookupError):
+                    owner = await self._owner_of(event.get("frameId", ""), patient=True)
+                    answer = owner.challenged(event) if owner else answer
             await self._session.send(
                 "Fetch.continueWithAuth", {"requestId": event["requestId"], "authChallengeResponse": answer}
             )

@@ -23,7 +23,11 @@ async def open_page(turn: Turn) -> None:
     try:
         if is_first and "#" in address and turn.tab.page.url != "about:blank":
             await turn.tab.page.goto("about:blank")  # or the last run's page would only scroll
-        await turn.tab.page.goto(address, timeout=timing.ANSWER * 1000, wait_until="domcontentloaded")
+        page = await turn.tab.page.goto(address, timeout=timing.ANSWER * 1000, wait_until="domcontentloaded")
+        if page and page.status == 407:
+            raise Stop(
+                "the proxy wants another user and password; give them in Settings, under Network", "setup"
+            )
     except PlaywrightError as error:
         reason = failure_in_words(error.message.splitlines()[0])
         if not turn.step.download and "interrupted by another navigation" not in reason:

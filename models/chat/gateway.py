@@ -7,6 +7,8 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from ...connections.network import Network
+from ...connections.settings import changed_at
 from ...recipes.errors import InputError
 from ...recipes.recipe import origin_of
 from ...store.home import Home
@@ -48,6 +50,12 @@ class Gateway:
     def takes_images(self) -> bool:
         return self._connection.settings.model_images and self.name != LOCAL
 
+    @property
+    def context(self) -> int | None:
+        """In tokens, if it was set, or the server has said it."""
+        endpoint = self._connection.endpoint
+        return self._connection.settings.model_context or (endpoint and endpoint.context)
+
     def metered(self) -> "Gateway":
         """A view on the same connection that counts its own calls. They count here too."""
         view = copy.copy(self)
@@ -85,8 +93,8 @@ class _Connection:
         if choice := None if model else read_choice(home):
             self._chosen, self._url, self.settings.model_images = choice.model, choice.url, choice.images
         self.server = EmbeddedServer(self.file, self.settings.model_threads, self.settings.model_idle)
-        self._card: Card | None = None
-        self._endpoint: Endpoint | None = None
+        self._made_for: tuple[Card | None, int] | None = None
+        self.endpoint: Endpoint | None = None
         self._opening = asyncio.Lock()
 
     @property
@@ -110,21 +118,21 @@ class _Connection:
             raise NoModel(f"{absence} {HOW_TO_GET_ONE}")
         async with self._opening:
             card = await self.server.start() if self.name == LOCAL else None
-            if self._endpoint is None or card != self._card:
+            if self.endpoint is None or (card, changed_at(self.home)) != self._made_for:
                 await self.close()
-                self._endpoint, self._card = self._connect(card), card
-            return self._endpoint
+                self.endpoint, self._made_for = self._connect(card), (card, changed_at(self.home))
+            return self.endpoint
 
     def _connect(self, card: Card | None) -> "Endpoint":
         from .endpoint import Endpoint
 
         timeout = self.settings.model_timeout
         if card is None:
-            return Endpoint(self.name, *self.address(), timeout or REMOTE_TIMEOUT, embedded=False)
-        return Endpoint(LOCAL, card.address, card.key, timeout or LOCAL_TIMEOUT, embedded=True)
+            return Endpoint(self.name, *self.address(), timeout or REMOTE_TIMEOUT, Network(self.home))
+        return Endpoint(LOCAL, card.address, card.key, timeout or LOCAL_TIMEOUT, network=None)
 
     async def close(self) -> None:
-        endpoint, self._endpoint = self._endpoint, None
+        endpoint, self.endpoint = self.endpoint, None
         if endpoint:
             await endpoint.close()
 
@@ -133,7 +141,7 @@ async def try_choice(home: Home, choice: Choice, key: str | None) -> None:
     """Before it takes the place of one that works. Raises InputError."""
     from .endpoint import Endpoint
 
-    endpoint = Endpoint(choice.model, choice.url or "", key, REMOTE_TIMEOUT, embedded=False)
+    endpoint = Endpoint(choice.model, choice.url or "", key, REMOTE_TIMEOUT, Network(home))
     try:
         await endpoint.ask(PROBE)
     except ModelError as error:

@@ -28,7 +28,7 @@ class Embedder:
     """Loads its model at the first text that it has not met."""
 
     def __init__(self, home: Home, kind: str) -> None:
-        self.kind = kind
+        self.kind, self._home = kind, home
         self._folder = home.models / f"embeddings-{kind}"
         self._vectors: dict[str, Vectors] = {}
 
@@ -38,7 +38,7 @@ class Embedder:
 
     def install(self, progress: Progress) -> Path:
         require("embeddings")
-        files = fetch(SOURCES[self.kind], _FILES, progress)
+        files = fetch(self._home, SOURCES[self.kind], _FILES, progress)
         with replacing(self._folder) as staged:
             for file in files:
                 link_or_copy(file, staged / file.name)

@@ -5,13 +5,15 @@ import tempfile
 from pathlib import Path
 
 from ...recipes.errors import InputError
+from ...store.files import move
 from ...store.home import Home
 from ..errors import ModelError
 from ..extras import require
-from ..hub import Progress, fetch, link_or_copy, reaching
+from ..hub import NotServed, Progress, fetch, link_or_copy, reaching
 from .server import EmbeddedServer, model_file
 
 DEFAULT_SOURCE = "HuggingFaceTB/SmolLM3-3B"
+READY_SOURCE = "ggml-org/SmolLM3-3B-GGUF/SmolLM3-Q4_K_M.gguf"
 _HUB_SOURCE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/(.+\.gguf))?")
 _DESCRIPTIONS = {
     "config.json",
@@ -29,9 +31,9 @@ def install(home: Home, source: str | None, progress: Progress) -> Path:
     The earlier model stays until the new one is whole.
     """
     require("llm")
-    source, target = source or DEFAULT_SOURCE, model_file(home.models)
+    is_default, source, target = source is None, source or DEFAULT_SOURCE, model_file(home.models)
     try:
-        found = _locate(source, progress)
+        found = _default(home, progress) if is_default else _locate(home, source, progress)
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".installing-") as scratch:
             staged = Path(scratch) / target.name
@@ -43,18 +45,26 @@ def install(home: Home, source: str | None, progress: Progress) -> Path:
                 _check_gguf(found)
                 link_or_copy(found, staged)
             EmbeddedServer(target).stop()
-            staged.replace(target)
+            move(staged, target)
     except OSError as error:
         raise ModelError(f"Could not install {source}: {error}. Nothing was changed.") from None
     return target
 
 
-def _locate(source: str, progress: Progress) -> Path:
+def _default(home: Home, progress: Progress) -> Path:
+    """The ready file is a third of the download. Some mirrors have only the original."""
+    try:
+        return _locate(home, READY_SOURCE, progress)
+    except NotServed:
+        return _locate(home, DEFAULT_SOURCE, progress)
+
+
+def _locate(home: Home, source: str, progress: Progress) -> Path:
     path = Path(source).expanduser()
     if path.exists():
         return path
     if (hub := _HUB_SOURCE.fullmatch(source)) and not hub[1].endswith(".gguf"):
-        return _download(hub[1], hub[2], progress)
+        return _download(home, hub[1], hub[2], progress)
     raise InputError(f'There is no file or folder "{source}", and it is not a name such as {DEFAULT_SOURCE}.')
 
 
@@ -68,19 +78,19 @@ def _check_gguf(file: Path) -> None:
         raise InputError(f"{file} is cut short or damaged. Download it again.")
 
 
-def _download(repo: str, wanted: str | None, progress: Progress) -> Path:
+def _download(home: Home, repo: str, wanted: str | None, progress: Progress) -> Path:
     from huggingface_hub import list_repo_files
 
     from .convert import check_supported
 
-    with reaching(repo):
+    with reaching(home, repo):
         files = [wanted] if wanted else list_repo_files(repo)
     weights = [name for name in files if name.endswith(".safetensors") and "/" not in name]
     if not weights or "config.json" not in files:
-        return fetch(repo, [_choose_gguf(repo, files)], progress)[0]
-    folder = fetch(repo, [name for name in files if name in _DESCRIPTIONS], progress)[0].parent
+        return fetch(home, repo, [_choose_gguf(repo, files)], progress)[0]
+    folder = fetch(home, repo, [name for name in files if name in _DESCRIPTIONS], progress)[0].parent
     check_supported(folder)
-    fetch(repo, weights, progress)
+    fetch(home, repo, weights, progress)
     return folder
 
 

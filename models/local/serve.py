@@ -1,4 +1,4 @@
-"""The embedded server's process: `serve MODEL THREADS IDLE_SECONDS`. See embedded.py."""
+"""The embedded server's process: `serve MODEL THREADS IDLE_SECONDS`. See server.py."""
 
 import json
 import os

@@ -25,6 +25,7 @@ from ..extras import require
 START_TIMEOUT, STOP_TIMEOUT = 300, 30
 IDLE_SECONDS = 300.0
 MAX_THREADS = 8
+_APART = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0
 
 
 class Card(NamedTuple):
@@ -76,6 +77,7 @@ class EmbeddedServer:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 start_new_session=True,  # it outlives this command, and its Ctrl-C
+                creationflags=_APART,
             )
             assert process.stdout
             ready = b""

@@ -3,22 +3,26 @@
 import asyncio
 import heapq
 import math
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from ...connections.network import Network
 from ...recipes.errors import InputError
 from ...store.home import Home
 from ..chat.gateway import LOCAL, REMOTE_TIMEOUT, remote
 from ..errors import ModelError
 from ..extras import absent, require
-from ..hub import Progress, fetch, replacing
+from ..hub import NotServed, Progress, fetch, link_or_copy, replacing
 from ..settings import read_settings
 
 if TYPE_CHECKING:
     from .audio import Samples
 
 DEFAULT_SOURCE = "openai/whisper-small"
+READY_SOURCE = "Systran/faster-whisper-small"  # the same weights, converted
+_READY_FILES = ("config.json", "tokenizer.json", "vocabulary.txt", "model.bin")
 MIN_LOG_PROBABILITY = -1.0  # Whisper's own mark of a failed transcription
 HEARINGS = 8  # the width of the beam, all of which is kept
 _FILES = (
@@ -48,7 +52,7 @@ class Heard(str):
 
 class Speech:
     def __init__(self, home: Home) -> None:
-        self._settings = read_settings()
+        self._home, self._settings = home, read_settings()
         self.name = self._settings.speech_model
         self._folder = home.models / "speech"
 
@@ -70,15 +74,25 @@ class Speech:
 
         from .whisper import convert
 
+        with suppress(NotServed):  # some mirrors have only the original
+            if source is None:
+                return self._install_ready(progress)
         source = source or DEFAULT_SOURCE
         folder = Path(source).expanduser()
         if not folder.is_dir():
-            folder = fetch(source, _FILES, progress)[0].parent
+            folder = fetch(self._home, source, _FILES, progress)[0].parent
         with replacing(self._folder) as staged:
             try:
                 convert(folder, staged)
             except (KeyError, ValueError, FileNotFoundError, SafetensorError) as error:
                 raise InputError(f"{source} is not a whole Whisper model ({error}).") from None
+        return self._folder
+
+    def _install_ready(self, progress: Progress) -> Path:
+        files = fetch(self._home, READY_SOURCE, _READY_FILES, progress)
+        with replacing(self._folder) as staged:
+            for file in files:
+                link_or_copy(file, staged / file.name)
         return self._folder
 
     async def transcribe(self, samples: "Samples", hint: str) -> Heard:
@@ -93,7 +107,7 @@ class Speech:
         from ..chat.endpoint import Endpoint
 
         timeout = self._settings.model_timeout or REMOTE_TIMEOUT
-        endpoint = Endpoint(self.name, *remote(self.name), timeout, embedded=False)
+        endpoint = Endpoint(self.name, *remote(self.name), timeout, Network(self._home))
         try:
             text = await endpoint.transcribe(as_wav(samples), hint)
         finally:

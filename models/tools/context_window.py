@@ -1,6 +1,6 @@
 """How much a model can be shown."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from ..chat.gateway import LOCAL, Gateway
 
@@ -22,12 +22,15 @@ REMOTE_ROOM = Room(prompt=60_000, opening=30_000, observation=5_000, reply=4_000
 
 
 def room_of(model: Gateway) -> Room:
-    return LOCAL_ROOM if model.name == LOCAL else REMOTE_ROOM
-
-
-def tokens_in(text: str) -> int:
-    """More than prose or JSON usually takes, in any script."""
-    return len(text.encode(errors="replace")) // 3 + 1
+    if model.name == LOCAL:
+        return LOCAL_ROOM
+    whole = REMOTE_ROOM.prompt + REMOTE_ROOM.reply
+    if not model.context or model.context >= whole:
+        return REMOTE_ROOM
+    smallest = LOCAL_ROOM.prompt + LOCAL_ROOM.reply
+    share = max(model.context - smallest, 0) / (whole - smallest)
+    sizes = zip(astuple(LOCAL_ROOM), astuple(REMOTE_ROOM), strict=True)
+    return Room(*(int(small + share * (large - small)) for small, large in sizes))
 
 
 def split(text: str, tokens: int) -> tuple[str, str]:

@@ -15,9 +15,19 @@ from pydantic import BaseModel
 from ...recipes.errors import ShowonceError
 from ..chat.gateway import LOCAL, Gateway
 from ..chat.question import Question, R
-from ..quoting import clip, quote_json
-from .context_window import room_of, split, tokens_in
-from .schemas import LOCAL_ONLY, Schema, branches, is_strict, structure, types_of, without_blanks
+from ..quoting import clip, quote_json, tokens_in
+from .context_window import Room, room_of, split
+from .schemas import (
+    LOCAL_ONLY,
+    Schema,
+    branches,
+    closed,
+    is_strict,
+    reopened,
+    structure,
+    types_of,
+    without_blanks,
+)
 
 MAX_STALLS = 3  # repeats that brought nothing new
 THOUGHT_LENGTH = 240  # characters, for the local model
@@ -109,13 +119,17 @@ class Loop:
     ) -> None:
         self.steps: list[Step] = []
         self._model, self._tools, self._budget, self.progress = model, tools, budget, progress
-        self._room = room_of(model)
         self._instructions = "\n".join([instructions, "Tools:", *(tool.line() for tool in tools()), _FORMAT])
         self._turns: list[tuple[str, str]] = []
         self._unread = ""
         self._news = 0  # how many steps differed from all before them
         self._news_when_seen: dict[tuple[str, str], int] = {}
         self._stalls, self._barred = 0, ""
+
+    @property
+    def _room(self) -> Room:
+        """A server may say how small its context is only once it has been asked."""
+        return room_of(self._model)
 
     async def run(self, opening: str, first_sight: object = None) -> Any:
         """The value of the first `Final`. Raises Stuck and ModelError, and what a tool raises."""
@@ -157,6 +171,7 @@ class Loop:
         ]
         thought = {"type": "string", LOCAL_ONLY: {"maxLength": THOUGHT_LENGTH}}
         shape = structure(taking(thought=thought, action={"anyOf": choices}), local=local)
+        shape = shape if local else closed(shape)
 
         class Move(_Move):
             @classmethod
@@ -165,9 +180,11 @@ class Loop:
 
         move = await self._ask(text, Move, is_strict(shape))
         name, arguments = move.action.name, move.action.arguments
-        return Step(
-            move.thought, name, without_blanks(arguments, tools[name].parameters if name in tools else {})
+        parameters = tools[name].parameters if name in tools else {}
+        arguments = (
+            arguments if local or not parameters else reopened(arguments, structure(parameters, local=False))
         )
+        return Step(move.thought, name, without_blanks(arguments, parameters))
 
     async def _ask(self, text: str, reply: type[R], strict: bool) -> R:
         self._make_room(text)

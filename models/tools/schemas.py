@@ -4,7 +4,9 @@ A server is sent only the schema's structure. Its finer rules are checked afterw
 enforced them would cut a text short or clamp a number, and no one would know.
 """
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,6 +14,8 @@ Schema = dict[str, Any]
 
 LOCAL_ONLY = "x-local"  # keywords for the local model's grammar, which other servers may refuse
 MAX_NODES = 2_000
+_TYPES: dict[type, str] = {str: "string", int: "integer", float: "number", bool: "boolean"}
+_AS_TEXT: Schema = {"type": "string", "description": "An object or a list is written as JSON."}
 
 
 def resolve(root: Schema, reference: str) -> Any:
@@ -76,7 +80,8 @@ def structure(schema: Schema, *, local: bool) -> Schema:
     """Of an inlined schema. Strict endpoints want every field, so for them null stands for one left out."""
     if "const" in schema or "enum" in schema:
         values = [schema["const"]] if "const" in schema else schema["enum"]
-        typed = {"type": "string"} if all(isinstance(one, str) for one in values) else {}
+        kinds = {_TYPES.get(type(one)) for one in values}
+        typed = {"type": kinds.pop()} if len(kinds) == 1 and None not in kinds else {}
         return {**typed, "enum": values}
     kinds = types_of(schema)
     choices = branches(schema) or [schema | {"type": kind} for kind in kinds if len(kinds) > 1]
@@ -114,6 +119,43 @@ def is_strict(made: Schema) -> bool:
     if not ("type" in made or "anyOf" in made) or made.get("additionalProperties", False) is not False:
         return False
     return all(map(is_strict, _children(made)))
+
+
+def _is_open(made: Schema) -> bool:
+    return not made or made.get("additionalProperties", False) is not False
+
+
+def closed(made: Schema) -> Schema:
+    """Of a structure. A strict endpoint takes no open object, so one is asked for as text."""
+    if _is_open(made):
+        return (
+            _AS_TEXT
+            if made
+            else {"anyOf": [_AS_TEXT, *({"type": one} for one in ("number", "boolean", "null"))]}
+        )
+    inner: Schema = {}
+    if "anyOf" in made:
+        inner["anyOf"] = [closed(one) for one in made["anyOf"]]
+    if "properties" in made:
+        inner["properties"] = {name: closed(one) for name, one in made["properties"].items()}
+    return made | inner | ({"items": closed(made["items"])} if "items" in made else {})
+
+
+def reopened(value: Any, made: Schema) -> Any:
+    """A reply to `closed(made)`, as one to `made`."""
+    if choices := made.get("anyOf"):
+        kind = {dict: "object", list: "array"}.get(type(value)) or _TYPES.get(type(value))
+        fitting = [one for one in choices if one.get("type") == kind] or choices
+        return reopened(value, fitting[0])
+    if _is_open(made):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value) if isinstance(value, str) and value.startswith(("{", "[")) else value
+    elif isinstance(value, dict):
+        fields = made.get("properties", {})
+        return {name: reopened(one, fields[name]) if name in fields else one for name, one in value.items()}
+    elif isinstance(value, list) and "items" in made:
+        return [reopened(one, made["items"]) for one in value]
+    return value
 
 
 def _children(made: Schema) -> Iterator[Schema]:

@@ -1,7 +1,12 @@
 """What a person does outside the page: the address bar, Back, and the browser's own dialogs."""
 
+import base64
+import ssl
 import time
+from contextlib import suppress
 from typing import Any, Protocol
+
+from playwright.async_api import Error as PlaywrightError
 
 from ...browser.tab import Tab
 
@@ -12,7 +17,7 @@ class Note(Protocol):
 
 def follow_navigation(tab: Tab, note: Note) -> None:
     """Notes each new address, and each navigation that the page did not ask for."""
-    requested = 0.0
+    requested, refused = 0.0, ""
     visited = [tab.page.url]
 
     def asked_by_page(message: dict[str, Any]) -> None:
@@ -26,7 +31,7 @@ def follow_navigation(tab: Tab, note: Note) -> None:
             return
         way, by_page = message["navigationType"], time.time() - requested < 1
         requested = 0.0
-        if by_page:
+        if by_page or message["url"] == refused:  # trying again, or going on past a warning
             return
         if way.startswith(("history", "restore")):
             note(tab, "go", value="back" if message["url"] in visited[:-1] else "forward")
@@ -43,8 +48,11 @@ def follow_navigation(tab: Tab, note: Note) -> None:
         note(tab, "navigated", url=url)
 
     def navigated(message: dict[str, Any]) -> None:
-        if message["frame"]["id"] == tab.main_frame_id:
-            arrived(message["frame"]["url"] + message["frame"].get("urlFragment", ""))
+        nonlocal refused
+        if (frame := message["frame"])["id"] == tab.main_frame_id:
+            refused = frame.get("unreachableUrl", "")
+            if not refused:
+                arrived(frame["url"] + frame.get("urlFragment", ""))
 
     tab.session.on("Page.frameRequestedNavigation", asked_by_page)
     tab.session.on("Page.frameStartedNavigating", started)
@@ -53,6 +61,14 @@ def follow_navigation(tab: Tab, note: Note) -> None:
         "Page.navigatedWithinDocument",
         lambda moved: arrived(moved["url"]) if moved["frameId"] == tab.main_frame_id else None,
     )
+
+
+async def certificate_of(tab: Tab, origin: str) -> str | None:
+    """The one that the browser took for the page that it shows, as PEM."""
+    with suppress(PlaywrightError):
+        chain = (await tab.session.send("Network.getCertificate", {"origin": origin}))["tableNames"]
+        return ssl.DER_cert_to_PEM_cert(base64.b64decode(chain[0])) if chain else None
+    return None
 
 
 def follow_dialogs(tab: Tab, note: Note) -> None:

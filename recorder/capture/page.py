@@ -15,7 +15,8 @@ from ...browser.redaction import MASK, without_tokens
 from ...browser.tab import Tab
 from ...browser.window import Window
 from ...browser.world import Gone, World
-from .browser_ui import follow_dialogs, follow_navigation
+from ...recipes.recipe import origin_of
+from .browser_ui import certificate_of, follow_dialogs, follow_navigation
 from .events import Event
 from .log import Log
 from .secrets import TypedSecrets
@@ -44,6 +45,7 @@ class Capture:
         self._pictures: dict[Tab, tuple[list[World], str]] = {}  # the latest, and the document it shows
         self._picturing: set[Tab] = set()
         self._ignored_requests: set[int] = set()
+        self.certificates: dict[str, str] = {}  # by origin, of the secure pages that were shown
 
     def note(self, tab: Tab | None, kind: str, **details: Any) -> None:
         tabs = self.window.tabs
@@ -89,6 +91,10 @@ class Capture:
 
     def _hear(self, tab: Tab, world: World, message: dict[str, Any]) -> None:
         self.last_activity = time.time()
+        if (address := message.get("url", "")).startswith("chrome"):  # a warning, or the PDF viewer
+            return None
+        if message["kind"] == "loaded" and address.startswith("https:") and tab.is_main(world):
+            self._spawn(self._note_certificate(tab, origin_of(address)))
         if message["kind"] == "chooser":
             self._spawn(self._watch_chooser(world, message["backendNodeId"]))
             return self.note(tab, "chooser")
@@ -108,6 +114,10 @@ class Capture:
         with suppress(Gone):
             self._frames[world.frame_id] = (await tab.frame_names(world))[0]
         self.note(tab, **message, frame=self._frames.get(world.frame_id, "inline"))
+
+    async def _note_certificate(self, tab: Tab, origin: str) -> None:
+        if origin not in self.certificates and (certificate := await certificate_of(tab, origin)):
+            self.certificates[origin] = certificate
 
     async def _watch_chooser(self, world: World, node: int) -> None:
         with suppress(Gone):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from ...connections.network import Network, cause_of
 from ...recipes.errors import InputError
 from ...store.home import Home
 from ...store.secrecy.outgoing import Outgoing
@@ -66,10 +67,15 @@ def _post(home: Home, url: str, **body: str) -> None:
     """Its errors name only the host, since the path is a secret."""
     import httpx2
 
+    from ...connections.http import client
+
     host = urlsplit(url).hostname
     try:
-        answer = httpx2.post(url, json=body, timeout=TIMEOUT_SECONDS)
-    except (httpx2.HTTPError, httpx2.InvalidURL):
-        raise InputError(f"{host} could not be reached.") from None
+        with client(Network(home), timeout=TIMEOUT_SECONDS) as http:
+            answer = http.post(url, json=body)
+    except httpx2.InvalidURL:
+        raise InputError(f"The address at {host} is not valid.") from None
+    except httpx2.HTTPError as error:
+        raise InputError(f"{host} could not be reached: {cause_of(error)}.") from None
     if not answer.is_success:
         raise InputError(f"{host} answered HTTP {answer.status_code}.")

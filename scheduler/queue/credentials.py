@@ -26,7 +26,7 @@ def gather(home: Home, recipe: Recipe, site: str, account: str | None) -> Creden
         for origin in (recipe.secret_sites.get(name, site), recipe.secret_sites.get(name, recipe.site))
         for stored_as in ((name, TOTP_NAME) if name == "code" else (name,))
     }
-    wanted.add((site, HTTP_AUTH))
+    wanted |= {(site, HTTP_AUTH), *[(site, "password")] * bool(account and not recipe.login)}
     found = [(origin, name, home.secrets.get(origin, account, name)) for origin, name in sorted(wanted)]
     return Credentials(
         secrets=[(origin, name, value) for origin, name, value in found if value],

@@ -1,5 +1,6 @@
 """Reading one IMAP folder. Nothing in it is changed, not even a message's flags."""
 
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -7,9 +8,12 @@ from email.message import Message
 from imaplib import IMAP4
 from typing import Any
 
+from ...connections.network import Network, cause_of
 from ...recipes.errors import InputError
+from ...store.home import Home
+from ...workflows.mail.oauth import SignIns, advice_for
 from ...workflows.mail.parsing import IDENTIFYING, identity, parsed
-from ...workflows.mail.servers import MailServer, cause_of, tls_context
+from ...workflows.mail.servers import MailServer
 
 TIMEOUT_SECONDS = 30
 _BATCH = 500
@@ -52,28 +56,43 @@ class Folder:
         return self._client.fetch([uid], ["BODY.PEEK[]"]).get(uid, {}).get(b"BODY[]")
 
 
+class _Imap(IMAP4):
+    def __init__(self, server: MailServer, network: Network) -> None:
+        self._server, self._network = server, network
+        super().__init__(server.host, server.port)
+
+    def _create_socket(self, timeout: float | None = None) -> socket.socket:
+        return self._server.connect(self._network, TIMEOUT_SECONDS)
+
+
 @contextmanager
-def opened(server: MailServer, password: str) -> Iterator[Folder]:
-    """Whatever goes wrong with the server, also inside the block, is raised as InputError."""
+def opened(home: Home, server: MailServer, password: str) -> Iterator[Folder]:
+    """A sign-in by OAuth 2 comes before the password.
+
+    Raises InputError, also for the server inside the block.
+    """
     from imapclient import IMAPClient
     from imapclient.exceptions import IMAPClientError, LoginError
 
-    client = None
+    class Client(IMAPClient):
+        def _create_IMAP4(self) -> Any:
+            return _Imap(server, network)
+
+    client, network, token, advice = None, Network(home), SignIns(home).token_for(server), ""
     try:
-        client = IMAPClient(
-            server.host,
-            server.port,
-            ssl=server.starts_encrypted,
-            ssl_context=tls_context() if server.starts_encrypted else None,
-            timeout=TIMEOUT_SECONDS,
-        )
+        client = Client(server.host, server.port, ssl=server.starts_encrypted, timeout=TIMEOUT_SECONDS)
         if server.needs_starttls(server_insists=client.has_capability("LOGINDISABLED")):
-            client.starttls(tls_context())
-        (client.login if f"{server.user}{password}".isascii() else client.plain_login)(server.user, password)
+            client.starttls(network.tls_context(server.place))
+        if token:
+            client.oauth2_login(server.user, token)
+        else:
+            advice = advice_for(str(client.capabilities()))
+            log_in = client.login if f"{server.user}{password}".isascii() else client.plain_login
+            log_in(server.user, password)
         yield Folder(client, server.folder or "INBOX")
         client.logout()
     except LoginError as error:
-        raise InputError(_why_no_login(server, password, error)) from None
+        raise InputError(_why_no_login(server, token or password, error, bool(token)) + advice) from None
     except (IMAPClientError, OSError) as error:
         cause = cause_of(error)
         raise InputError(f"{server.folder or 'INBOX'} at {server.origin} cannot be read: {cause}.") from None
@@ -83,7 +102,7 @@ def opened(server: MailServer, password: str) -> Iterator[Folder]:
                 client.shutdown()
 
 
-def _why_no_login(server: MailServer, password: str, error: Exception) -> str:
+def _why_no_login(server: MailServer, password: str, error: Exception, is_token: bool) -> str:
     """Only the code AUTHENTICATIONFAILED blames the password (RFC 5530). Any other is no sign of it."""
     cause = error.__context__ or error  # the library raises every failure of a login as the same error
     said = cause.args[0] if cause.args else ""
@@ -92,5 +111,7 @@ def _why_no_login(server: MailServer, password: str, error: Exception) -> str:
     if isinstance(cause, IMAP4.abort):
         return f"{server.origin} broke off while {server.user} was signing in ({said})."
     if "[AUTHENTICATIONFAILED]" in said.upper():
-        return f"{server.origin} refused the password of {server.user}: {said}."
+        return (
+            f"{server.origin} refused the {'sign-in' if is_token else 'password'} of {server.user}: {said}."
+        )
     return f"{server.origin} did not let {server.user} sign in: {said}."

@@ -7,6 +7,7 @@ second worker can repeat or lose one. In a renumbered folder, messages are known
 import hashlib
 import time
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from ...store.database import Unavailable
 from ...store.files import write_atomic
 from ...store.tables import mailboxes, seen_mail
 from ...workflows.mail.authentication import usual_checker
+from ...workflows.mail.oauth import SignIns
 from ...workflows.mail.parsing import Mail, TooMuch, read_letter
 from ...workflows.mail.senders import NOBODY, Senders
 from ...workflows.mail.servers import MailServer
@@ -75,13 +77,14 @@ class Mailboxes:
             "sealed": None,
         }
         payload = self._prepare(workflow)
-        if not (secret := password or secrets.get(server.origin, server.user, PASSWORD)):
+        secret = password or secrets.get(server.origin, server.user, PASSWORD) or ""
+        if not (secret or SignIns(self._home).find(server)):
             raise InputError(f"No password for {server.user} at {server.origin} was given or is stored.")
-        with imap.opened(server, secret) as folder:
+        with imap.opened(self._home, server, secret) as folder:
             there = list(folder.listed(folder.uids_after(0)))
             checker = senders.checker or _checker_in(folder)
         if not checker and server.folder:
-            with imap.opened(replace(server, folder=""), secret) as inbox:
+            with imap.opened(self._home, replace(server, folder=""), secret) as inbox:
                 checker = _checker_in(inbox)
         if not checker:
             raise InputError(
@@ -155,14 +158,28 @@ class Mailboxes:
                 self._note_trouble(row, trouble, report)
         return queued
 
+    def try_out(self, workflow: str) -> str | None:
+        """The address of the folder that it watches, which opened. Raises InputError."""
+        with self._database.transaction() as connection:
+            row = connection.execute(select(mailboxes).filter_by(workflow=workflow)).first()
+        if row is None:
+            return None
+        self._copy(row)
+        with self._opened(row):
+            return row.address
+
+    def _opened(self, row: Row[Any]) -> AbstractContextManager[imap.Folder]:
+        server, sealed = server_at(row.address), self._database.seal.open(row, mailboxes.c.sealed)
+        password = self._home.secrets.get(server.origin, server.user, PASSWORD)
+        password = password or (sealed and decrypt(self._home, sealed)) or ""
+        if not (password or SignIns(self._home).find(server)):
+            raise InputError(f"This worker has no password for {server.origin}: run `workflow mail` again.")
+        return imap.opened(self._home, server, password)
+
     def _poll(self, row: Row[Any], report: Callable[[str], None]) -> int:
         self._copy(row)  # which vouches for the address and the senders too
-        server, queued = server_at(row.address), 0
-        sealed = self._database.seal.open(row, mailboxes.c.sealed)
-        password = self._home.secrets.get(server.origin, server.user, PASSWORD)
-        if not (password := password or (sealed and decrypt(self._home, sealed))):
-            raise InputError(f"This worker has no password for {server.origin}: run `workflow mail` again.")
-        with imap.opened(server, password) as folder:
+        queued = 0
+        with self._opened(row) as folder:
             last, renumbered_to = row.last_uid, row.renumbered_to
             if folder.validity != row.validity:
                 last, renumbered_to = 0, max(folder.uids_after(0), default=0)

@@ -7,8 +7,10 @@ import base64
 import hashlib
 import os
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple, cast, get_args
 
@@ -158,10 +160,19 @@ def _from_file() -> list[Key]:
         raise NoKey(f"{key_file()} holds the key to your secrets, and cannot be read.") from None
 
 
-def _from_keyring(or_store: str | None = None) -> list[Key]:
-    import keyring.errors
+def keyring_errors() -> tuple[type[Exception], ...]:
+    """Windows' own come through as they are, such as in a session that has no credential store."""
+    from keyring.errors import KeyringError
 
-    with suppress(keyring.errors.KeyringError):
+    if sys.platform != "win32":
+        return (KeyringError,)
+    return KeyringError, OSError, import_module("win32ctypes.pywin32.pywintypes").error
+
+
+def _from_keyring(or_store: str | None = None) -> list[Key]:
+    import keyring
+
+    with suppress(*keyring_errors()):
         if or_store and keyring.get_password(*_IN_KEYRING) is None:
             keyring.set_password(*_IN_KEYRING, or_store)
         return _split("keyring", keyring.get_password(*_IN_KEYRING))  # a disabled one drops what it is given

@@ -10,6 +10,7 @@ import asyncio
 import inspect
 import json
 import socket
+import ssl
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -56,13 +57,13 @@ class Received:
 class Site:
     """Serves on 127.0.0.1 from its own thread. `other_url` is the same server as another site."""
 
-    def __init__(self) -> None:
+    def __init__(self, tls: ssl.SSLContext | None = None) -> None:
         self.requests: list[Received] = []
         self.saved: list[Any] = []
         self._routes: dict[str, Callable[[Received], Any]] = {}
         self._socket = socket.create_server(("127.0.0.1", 0))
-        port = self._socket.getsockname()[1]
-        self.url, self.other_url = f"http://127.0.0.1:{port}", f"http://localhost:{port}"
+        self.port, self._tls, scheme = self._socket.getsockname()[1], tls, "https" if tls else "http"
+        self.url, self.other_url = f"{scheme}://127.0.0.1:{self.port}", f"{scheme}://localhost:{self.port}"
         self.script("/site.js", SITE_JS)
         self.route("/save", self.store)
         self.page("/saved", '<p role="status">Saved.</p><a href="/">Home</a>')
@@ -124,7 +125,7 @@ class Site:
     async def _start(self) -> None:
         self._runner = web.ServerRunner(web.Server(self._answer, access_log=None), shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.SockSite(self._runner, self._socket).start()
+        await web.SockSite(self._runner, self._socket, ssl_context=self._tls).start()
 
     async def _answer(self, raw: Any) -> web.StreamResponse:
         request = Received(raw.method, raw.url.host, raw.path, await _fields(raw), dict(raw.cookies), raw)

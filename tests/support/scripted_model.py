@@ -19,6 +19,7 @@ class Raw:
     status: int
     body: object
     content_type: str = "application/json"
+    headers: dict | None = None
 
 
 def refusal(status, message):
@@ -45,12 +46,20 @@ class ScriptedModel:
     def __init__(self, *replies):
         self.replies = list(replies)
         self.requests = []
+        self.calls = []  # the path and the headers of each
+        self.pages = {}  # JSON, by the path of a GET
         self._closing = threading.Event()
         script = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                answer = script._answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+                script.calls.append((self.path, self.headers))
+                self.reply(script._answer(json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+
+            def do_GET(self):
+                self.reply(Raw(200, script.pages[self.path]) if self.path in script.pages else Raw(404, {}))
+
+            def reply(self, answer):
                 if answer is SILENCE:
                     script._closing.wait()
                     return
@@ -58,6 +67,8 @@ class ScriptedModel:
                 self.send_response(answer.status)
                 self.send_header("Content-Type", answer.content_type)
                 self.send_header("Content-Length", str(len(body)))
+                for header in (answer.headers or {}).items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(body)
 

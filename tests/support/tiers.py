@@ -17,6 +17,7 @@ TESTS = Path(__file__).parents[1]
 SLOW_FOLDERS = [
     TESTS / name
     for name in (
+        "connections",
         "end_to_end",
         "released",
         "app/server",

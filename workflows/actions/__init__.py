@@ -10,7 +10,7 @@ from .web import Web, http_action, slack_action
 
 def built_in_actions(home: Home, grants: Grants) -> list[Action]:
     """Without the agents, and without the two that only a durable run can perform (`steering`)."""
-    web = Web(grants, home.secrets)
+    web = Web(grants, home)
     return [
         *sheet_actions(grants, web),
         mail_action(home, grants),

@@ -14,11 +14,11 @@ from urllib.parse import urljoin, urlsplit
 from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, field_validator, model_serializer
 
 from ...browser.redaction import MASK
+from ...connections.network import Network, cause_of
 from ...models.quoting import clip
-from ...recipes.errors import ShowonceError
+from ...recipes.errors import InputError, ShowonceError
 from ...recipes.recipe import origin_of
 from ...store.home import Home
-from ...store.secrets import Secrets
 from .. import limits
 from ..action import Action, ActionCall, ActionFailed
 from ..charsets import decoded
@@ -56,12 +56,12 @@ class Answer:
 class Web:
     """Every address on the way needs a grant, and gets no secret but its own."""
 
-    def __init__(self, grants: Grants, secrets: Secrets) -> None:
-        self._grants, self._secrets = grants, secrets
+    def __init__(self, grants: Grants, home: Home) -> None:
+        self._grants, self._home, self._secrets = grants, home, home.secrets
 
     async def read(self, method: str, url: str, call: ActionCall) -> Answer:
         def send() -> Answer:
-            with _client() as client:
+            with _client(self._home) as client:
                 request = self._built(client, method, url, None)
                 return self._follow(
                     client, request, _recorded(client, request, self._credentials(request.url))
@@ -74,7 +74,7 @@ class Web:
         """Raises unless the answer shows that it was taken: a 2xx, or the `redirect` that was named."""
 
         def send() -> Answer:
-            with _client() as client:
+            with _client(self._home) as client:
                 request = self._built(client, method, url, body)
                 return Answer(200, b"{}") if call.dry_run else self._send_write(client, request, call)
 
@@ -197,15 +197,17 @@ def _claim(request: "Request", call: ActionCall) -> None:
     request.extensions["trace"] = trace
 
 
-def _client() -> "Client":
-    from httpx2 import Client, Timeout
+def _client(home: Home) -> "Client":
+    from httpx2 import Timeout
 
-    return Client(timeout=Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS))
+    from ...connections.http import client
+
+    return client(Network(home), timeout=Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS))
 
 
 def _recorded(client: "Client", request: "Request", secret_headers: dict[str, str]) -> Answer:
     """Only the host is named in an error: a webhook's path is its password."""
-    from httpx2 import ConnectError, ConnectTimeout, HTTPError, InvalidURL
+    from httpx2 import ConnectError, ConnectTimeout, HTTPError, InvalidURL, ProxyError
 
     host, content, deadline = request.url.host, bytearray(), time.monotonic() + ANSWER_SECONDS
     request.headers.update(secret_headers)
@@ -217,8 +219,8 @@ def _recorded(client: "Client", request: "Request", secret_headers: dict[str, st
                 limit = f"{limits.VALUE_BYTES // 2**20} MB and {ANSWER_SECONDS} seconds"
                 status = "stopped" if request.method in _READS else "in_doubt"
                 raise ActionFailed(status, f"The answer of {host} is over the limit of {limit}.")
-    except (ConnectError, ConnectTimeout) as error:
-        raise ActionFailed("stopped", f"{host} cannot be reached ({error}).") from None
+    except (ConnectError, ConnectTimeout, ProxyError, InputError) as error:
+        raise ActionFailed("stopped", f"{host} cannot be reached ({cause_of(error)}).") from None
     except (HTTPError, InvalidURL) as error:
         cause = f"{host} gave no whole answer ({str(error).rstrip('.') or type(error).__name__})."
         if request.method in _READS:
@@ -294,7 +296,7 @@ class _Message(BaseModel):
 
 def slack_action(home: Home) -> Action:
     def send(url: str, text: str, call: ActionCall) -> Answer:
-        with _client() as client:
+        with _client(home) as client:
             # Escaped, so that a cell or a mail cannot become a mention or a disguised link.
             request = client.build_request("POST", url, json={"text": html.escape(text, quote=False)})
             _claim(request, call)

@@ -6,8 +6,8 @@ from typing import Any
 
 from ...models.chat.gateway import Gateway
 from ...models.errors import ModelError
-from ...models.quoting import quote_json
-from ...models.tools.context_window import room_of, tokens_in
+from ...models.quoting import quote_json, tokens_in
+from ...models.tools.context_window import room_of
 from ...recipes.errors import InputError, ShowonceError
 from ..action import ActionCall, ActionFailed
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ...models.chat.gateway import Gateway, Question
 from ...models.errors import ModelError
-from ...models.tools.context_window import room_of, tokens_in
+from ...models.quoting import tokens_in
+from ...models.tools.context_window import room_of
 from ...recipes.errors import InputError
 from . import cues
 from .examiner import Version

@@ -19,6 +19,7 @@ from .text import text_of
 LONGEST_TEXT = 200_000
 MOST_ATTACHMENTS = 100
 IDENTIFYING = ("Message-ID", "From", "Date", "Subject")
+_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CON(IN|OUT)\$|(COM|LPT)[1-9¹²³]) *(\.|$)", re.I)  # names on Windows
 _LONGEST_STEM = 50  # characters, of up to four bytes each
 _LABEL = re.compile(r"(?<==\?)[\w.:-]+(?=(\*[\w-]*)?\?[bBqQ]\?)|(?<=\*=)[\w.:-]+(?='[\w-]*')")
 
@@ -115,7 +116,7 @@ def _file_name(part: EmailMessage, taken: dict[str, bytes]) -> str:
     given = PureWindowsPath(_clean(part.get_filename() or "")).name
     path = PureWindowsPath(re.sub(r'[\x00-\x1f<>:"|?*]', "_", given).strip(". ") or "attachment")
     suffix = path.suffix[:10] or mimetypes.guess_extension(part.get_content_type()) or ""
-    stem, number = ("_" * path.is_reserved() + path.stem)[:_LONGEST_STEM], 1
+    stem, number = ("_" * bool(_DEVICE.match(path.name)) + path.stem)[:_LONGEST_STEM], 1
     name = stem + suffix
     while name.casefold() in map(str.casefold, taken):
         number += 1

@@ -3,6 +3,7 @@
 import mimetypes
 import re
 import smtplib
+import socket
 from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import closing
@@ -12,14 +13,25 @@ from email.policy import SMTP
 from email.utils import formatdate
 from pathlib import Path
 
+from ...connections.network import Network, cause_of
 from ...recipes.errors import InputError
 from ...store.home import Home
 from ...store.secrecy.outgoing import Outgoing
+from .oauth import SignIns, advice_for, xoauth2
 from .senders import MAILER
-from .servers import MailServer, cause_of, tls_context
+from .servers import MailServer
 
 TIMEOUT_SECONDS = 60
 ATTACHED_BYTES = 25_000_000
+
+
+class _Smtp(smtplib.SMTP):
+    def __init__(self, server: MailServer, network: Network) -> None:
+        self._server, self._network = server, network
+        super().__init__(server.host, server.port, timeout=TIMEOUT_SECONDS)
+
+    def _get_socket(self, host: str, port: int, timeout: float) -> socket.socket:
+        return self._server.connect(self._network, timeout)
 
 
 class Mailer:
@@ -55,27 +67,28 @@ class Mailer:
         return message
 
     def connect(self) -> smtplib.SMTP:
-        server, smtp = self.server, None
+        server, smtp, network = self.server, None, Network(self._home)
+        token = SignIns(self._home).token_for(server)
         try:
-            if server.starts_encrypted:
-                smtp = smtplib.SMTP_SSL(
-                    server.host, server.port, timeout=TIMEOUT_SECONDS, context=tls_context()
-                )
-            else:
-                smtp = smtplib.SMTP(server.host, server.port, timeout=TIMEOUT_SECONDS)
+            smtp = _Smtp(server, network)
             smtp.ehlo_or_helo_if_needed()
-            if server.needs_starttls(server_insists=bool(server.password) and not smtp.has_extn("auth")):
-                smtp.starttls(context=tls_context())
+            if server.needs_starttls(
+                server_insists=bool(server.password or token) and not smtp.has_extn("auth")
+            ):
+                smtp.starttls(context=network.tls_context(server.place))
                 smtp.ehlo()
-            if server.password:
+            if token:
+                smtp.auth("XOAUTH2", lambda challenge=None: "" if challenge else xoauth2(server.user, token))
+            elif server.password:
                 _log_in(smtp, server)
         except OSError as error:
+            cause, advice = smtp_cause(error), ""
+            if smtp and isinstance(error, smtplib.SMTPAuthenticationError) and error.smtp_code == 535:
+                cause = f"it refused the {'sign-in' if token else 'password'} of {server.user} ({cause})"
+                advice = "" if token else advice_for(smtp.esmtp_features.get("auth", ""))
             if smtp:
                 smtp.close()
-            cause = smtp_cause(error)
-            if isinstance(error, smtplib.SMTPAuthenticationError) and error.smtp_code == 535:
-                cause = f"it refused the password of {server.user} ({cause})"
-            raise InputError(f"The mail server {server.origin} cannot be used: {cause}.") from None
+            raise InputError(f"The mail server {server.origin} cannot be used: {cause}.{advice}") from None
         return smtp
 
     def send(self, message: EmailMessage) -> None:

@@ -1,9 +1,11 @@
 """The address of an SMTP or IMAP server, and when its connection must be encrypted."""
 
-import ssl
+import socket
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote, unquote, urlsplit
+
+from ...connections.network import Network
 
 _PORTS = {"smtp": 587, "smtps": 465, "imap": 143, "imaps": 993}
 
@@ -37,6 +39,10 @@ class MailServer:
     def origin(self) -> str:
         return f"{self.scheme}://{self.host}:{self.port}"
 
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.host, self.port
+
     def address(self, password: str) -> str:
         login = ":".join(quote(part, safe="") for part in (self.user, password)).rstrip(":")
         return f"{self.scheme}://{login}{'@' * bool(login)}{self.host}:{self.port}"
@@ -50,23 +56,8 @@ class MailServer:
         is_local = self.host in ("localhost", "127.0.0.1", "::1")
         return not self.starts_encrypted and (server_insists or not is_local)
 
-
-def tls_context() -> ssl.SSLContext:
-    """It trusts what HTTP requests trust: `SSL_CERT_FILE`, or else the system's store."""
-    from httpx2 import create_ssl_context
-
-    try:
-        return create_ssl_context()
-    except OSError as error:
-        raise OSError(f"SSL_CERT_FILE is no file of certificates ({cause_of(error)})") from None
-
-
-def cause_of(error: Exception) -> str:
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return (
-            f"its certificate is not trusted ({error.verify_message.rstrip('.')}). "
-            "If it is your own, set SSL_CERT_FILE to the certificate of its authority"
-        )
-    if isinstance(error, ssl.SSLError) and getattr(error, "reason", None) == "WRONG_VERSION_NUMBER":
-        return "that port does not start with TLS. For STARTTLS, leave the last s out of the scheme"
-    return (getattr(error, "strerror", None) or str(error)).rstrip(".")
+    def connect(self, network: Network, timeout: float) -> socket.socket:
+        connection = network.connect_either_way(self.place, timeout)
+        if not self.starts_encrypted:
+            return connection
+        return network.tls_context(self.place).wrap_socket(connection, server_hostname=self.host)

@@ -84,7 +84,7 @@ def rm(site: SiteOrRecipe, name: SecretName = "password", account: Account = Non
 
 @secret_commands.command()
 def make(
-    recipe: Annotated[str, Argument(metavar="RECIPE")],
+    recipe: Annotated[str, Argument(metavar="RECIPE", help="Whose value it is.")],
     which: Annotated[list[str], Argument(metavar="NAME | N | login N", help="A parameter, or a step.")],
 ) -> None:
     """Make a value of a recipe a secret, and take it out of its evidence, pictures, versions and runs."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import shlex
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,6 +10,7 @@ from typer import Argument, Exit, Option, Typer
 
 from ....recipes.errors import InputError
 from ....recipes.results import EXIT_CODES
+from ....recipes.shell import quoted
 from ....scheduler.limits import TRIES
 from ....store.home import Home
 from ..options import Account, Columns, Encoding, Json, Site, Tries, Wait, named_values, parse_input
@@ -298,7 +298,7 @@ def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
         )
         for moment in schedule.timetable.upcoming(time.time(), 3) if entry.next_at else ():
             days = [
-                f"{one}={shlex.quote(fill_in(task.values[one], moment.date()))}"
+                f"{one}={quoted(fill_in(task.values[one], moment.date()))}"
                 for task in schedule.tasks
                 for one in task.relative
             ]
@@ -349,10 +349,10 @@ def _task_words(task: "Task") -> str:
     if task.is_check:
         return f"check {task.recipe or 'every recipe'}"
     if task.is_workflow:
-        given = f" --input {shlex.quote(json.dumps(task.values['input'], ensure_ascii=False))}"
+        given = f" --input {quoted(json.dumps(task.values['input'], ensure_ascii=False))}"
         return f"workflow {task.recipe}{given * (task.values['input'] != {})}"
-    values = [f"{name}={shlex.quote(str(value))}" for name, value in task.values.items()]
-    return " ".join([task.recipe, *values, *([f"--rows {shlex.quote(task.rows)}"] if task.rows else [])])
+    values = [f"{name}={quoted(str(value))}" for name, value in task.values.items()]
+    return " ".join([task.recipe, *values, *([f"--rows {quoted(task.rows)}"] if task.rows else [])])
 
 
 def _last_time(standing: "Standing") -> Cell:

@@ -169,6 +169,7 @@ def mail(
 ) -> None:
     """Run a workflow for each new mail in an IMAP folder. The password is typed, or piped to stdin."""
     from ....scheduler.triggers.mailboxes import server_at
+    from ....workflows.mail.oauth import SignIns
     from ....workflows.mail.senders import Senders
 
     workflows = workflows_api()
@@ -181,7 +182,7 @@ def mail(
     workflows.get(name)  # these checks come before a password is asked for
     Senders.named(senders or (), checked_by, automatic)
     question = f"Password of {server.user} at {server.host} (Enter for the stored one):"
-    if (password := read_secret(question)) is None:
+    if (password := "" if SignIns(Home()).find(server) else read_secret(question)) is None:
         raise Abort
     count = workflows.watch_mail(
         name,

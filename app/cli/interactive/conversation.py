@@ -1,12 +1,12 @@
 """`showonce ask` at work: plan, ask back, confirm, run and answer."""
 
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ....recipes.errors import ShowonceError
 from ....recipes.results import EXIT_CODES, RunResult
+from ....recipes.shell import quoted
 from ....synthesizer.conversation.replies import NO, YES
 from ....synthesizer.plan import Plan
 from ...api import Showonce
@@ -131,7 +131,7 @@ class Conversation:
         stderr = self.as_json or not self.plan_only
         for number, call in enumerate([] if plan.options else plan.calls, 1):
             recipe = self.showonce.recipe(call.recipe)
-            values = [f"{name}={shlex.quote(str(value))}" for name, value in call.params.items()]
+            values = [f"{name}={quoted(str(value))}" for name, value in call.params.items()]
             values += [f"{name}=<{fed.output} from {fed.call}>" for name, fed in call.inputs.items()]
             values += [f"{name}=***" for name in call.secrets]
             label = "Plan:" if len(plan.calls) == 1 else f"Plan {number}:"

@@ -1,13 +1,13 @@
 """A person's review of a workflow that a model has built: see it, answer it, change it, save it."""
 
 import difflib
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ....recipes.results import EXIT_CODES
+from ....recipes.shell import quoted
 from ....synthesizer.conversation.replies import NO, YES
 from ....workflows.builder.draft import Access, Draft
 from ...workflows.building import Builder
@@ -81,7 +81,7 @@ class DraftReview:
         if draft.status != "ready":
             self._say(draft.message, "yellow")
             for lack in draft.teach:
-                self._say(f"Teach it first: showonce teach {lack.recipe} URL --say {shlex.quote(lack.say)}")
+                self._say(f"Teach it first: showonce teach {lack.recipe} URL --say {quoted(lack.say)}")
             return
         self._say(f"\n{draft.source}")
         if draft.replaces is not None:
@@ -105,9 +105,9 @@ class DraftReview:
         self._say(
             f"Saved {draft.name}. Rehearse it: showonce workflow run {draft.name}{given} --dry-run", "green"
         )
-        options = [f"--allow-file {shlex.quote(file)}" for file in draft.wanted.files]
-        options += [f"--allow-write {shlex.quote(file)}" for file in draft.wanted.writes]
-        options += [f"--allow-host {shlex.quote(host)}" for host in draft.wanted.hosts]
+        options = [f"--allow-file {quoted(file)}" for file in draft.wanted.files]
+        options += [f"--allow-write {quoted(file)}" for file in draft.wanted.writes]
+        options += [f"--allow-host {quoted(host)}" for host in draft.wanted.hosts]
         if options:
             command = f"showonce workflow grant {draft.name} {' '.join(options)}"
             self._say(f"It will stop until you allow the rest: {command}", "yellow")

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -137,7 +138,7 @@ def _renamed(lesson: "Lesson", old: str, new: str) -> "Lesson":
 def _edit(lesson: "Lesson", line: str) -> "Lesson":
     taught = (lesson.recipe, lesson.evidence)
     try:
-        words = shlex.split(line)
+        words = shlex.split(line.replace("\\", "\\\\") if sys.platform == "win32" else line)
     except ValueError:
         raise InputError("A quotation mark is not closed.") from None
     match words:

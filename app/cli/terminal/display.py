@@ -1,7 +1,6 @@
 """How recipes and results look in the terminal."""
 
 import json
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
@@ -13,6 +12,7 @@ from ....recipes.recipe import Recipe
 from ....recipes.results import Repair, RunResult
 from ....recipes.revising.changes import Change
 from ....recipes.sending import describe_sending
+from ....recipes.shell import quoted
 from ....recipes.steps import Step, When, walk
 from ....recipes.words import describe_step
 from .output import note, say, table, text
@@ -101,7 +101,7 @@ def show_progress(line: str) -> None:
 
 def log_progress(line: str) -> None:
     """For a command that runs until it is stopped."""
-    note(f"{datetime.now():%F %T} {line}")
+    note(f"{datetime.now():%Y-%m-%d %H:%M:%S} {line}")
 
 
 def status(result: RunResult) -> Text:
@@ -116,7 +116,7 @@ def status_label(name: str, dry_run: bool = False) -> Text:
 def run_command(recipe: Recipe) -> str:
     """The command that runs the recipe with its demonstrated values."""
     values = [
-        f"{name}={shlex.quote(_shown(param.example or '...'))}"
+        f"{name}={quoted(_shown(param.example or '...'))}"
         for name, param in recipe.params.items()
         if param.required
     ]

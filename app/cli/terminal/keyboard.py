@@ -11,6 +11,8 @@ from typing import Any
 from ....recipes.errors import InputError
 from .output import text
 
+_ENDINGS = (signal.SIGINT, signal.SIGBREAK if sys.platform == "win32" else signal.SIGTERM)
+
 
 def has_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
@@ -89,7 +91,7 @@ def cancelled_on_interrupt() -> Iterator[None]:
 
 @contextmanager
 def _handling(handler: Callable[[int, Any], object]) -> Iterator[None]:
-    earlier = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    earlier = {number: signal.signal(number, handler) for number in _ENDINGS}
     try:
         yield
     finally:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -58,6 +59,7 @@ def _cell(words: Cell) -> Text:
 
 def _console(stderr: bool) -> Console:
     stream = sys.stderr if stderr else sys.stdout
-    if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows cannot take every letter
-        stream.reconfigure(errors="backslashreplace")
+    if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would get the old code page
+        is_unset = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+        stream.reconfigure(encoding="utf-8" if is_unset else None, errors="backslashreplace")
     return Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH)

@@ -180,7 +180,7 @@ def test_a_workflow_has_a_field_for_each_key_that_it_reads(page, visit, server):
     press(page, "Run")
     page.wait_for_url(re.compile("#/runs/"))
     run = server.api("GET", f"workflow-runs/{page.url.rpartition('/')[2]}")
-    assert run["input"] == {"code": "0042", "price": 19.5, "tags": ["new"]}
+    assert run["input"] == {"code": "0042", "price": "19.50", "tags": ["new"]}
 
 
 def test_a_workflows_fields_have_its_types_and_writing_is_a_grant_of_its_own(page, visit, server, tmp_path):

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from showonce.app.cli import main
 from support.console_server import until
-from support.scripted_model import ScriptedModel
+from support.scripted_model import ScriptedModel, refusal
 
 JSON = {"Content-Type": "application/json"}
 
@@ -208,13 +208,18 @@ def test_a_secret_is_never_given_back_not_even_in_an_error(server):
 
 
 def test_the_chosen_model_is_used_at_once_and_its_key_stays_with_its_address(server):
-    with ScriptedModel({"answer": "yes"}) as first, ScriptedModel({"answer": "yes"}) as second:
+    with ScriptedModel(*[{"answer": "yes"}] * 3) as first, ScriptedModel(*[{"answer": "yes"}] * 3) as second:
         for endpoint, key in ((first, "sk-first"), (second, None)):
             url = endpoint.env["OPENAI_BASE_URL"]
             chosen = server.api("PUT", "model", model="scripted", url=url, key=key)
             assert (chosen["has_key"], "sk-first" in str(chosen)) == (bool(key), False)
             server.api("POST", "model/test")
-            assert [request["model"] for request in endpoint.requests] == ["scripted"]
+            assert [request["model"] for request in endpoint.requests] == ["scripted"] * 2
+        first.replies = [refusal(401, "wrong key")]
+        wrong = {"model": "other", "url": first.url, "key": "sk-wrong\u200b"}
+        assert "Nothing was changed" in server.http.put("/api/model", json=wrong).text
+        assert server.api("GET", "model")["url"] == second.url
+        server.api("POST", "model/test")
     server.api("PUT", "model", model="none")
     assert server.http.post("/api/model/test").status_code == 503
 

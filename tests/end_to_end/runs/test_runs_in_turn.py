@@ -22,7 +22,7 @@ async def show(page):
 
 
 async def run_in_turn(task, cities, before_each=lambda number: None):
-    home, browsers, results = task.so.home, Browsers(), []
+    home, browsers, results = task.so.home, Browsers(task.so.home), []
     specs, services = RunSpecs(home, task.name), Services(home, Gateway(home, "none"))
     runner = Runner(partial(browsers.get, headless=True), home.ledger, home.history, services)
     try:

@@ -10,8 +10,8 @@ from dataclasses import replace
 from ....models.chat.gateway import Gateway, Question
 from ....models.chat.question import Text
 from ....models.errors import CutOff, ModelError
-from ....models.quoting import clip, quote
-from ....models.tools.context_window import room_of, tokens_in
+from ....models.quoting import clip, quote, tokens_in
+from ....models.tools.context_window import room_of
 from ....recipes.errors import InputError
 from .. import cues
 from ..examiner import Version

@@ -23,7 +23,7 @@ def demo() -> None:
     from .....browser.install import ensure_browser
     from ....demo.tour import Audience, tour
 
-    ensure_browser(note)
+    ensure_browser(note, Home())
     asyncio.run(tour(Audience(lambda title: say(f"\n{title}\n", "bold cyan"), say, show_recipe, show_result)))
     say('\nTeach it a task of your own: showonce teach NAME URL --say "what you are about to do"')
 
@@ -33,12 +33,12 @@ def setup() -> None:
     """Find a browser, or install one."""
     from .....browser.install import ensure_browser
 
-    say(f"Browser: {ensure_browser(note)}")
+    say(f"Browser: {ensure_browser(note, Home())}")
 
 
 @commands.command()
 def doctor(as_json: Json = False) -> None:
-    """Check the browser, home folder, database, model and recipes."""
+    """Try the browser, keyring, network, model, mail and worker, and check the recipes."""
     from ....doctor import examine
 
     findings = examine(Home())

@@ -12,6 +12,8 @@ const SAID_OTHERWISE = [
   [/Run `showonce model install` for a local model, or set [^.]*\./g, "Choose one under Settings."],
   [/: see `showonce model install`/g, ": choose one under Settings"],
   [/name it in --say or with --param/g, "press “This should vary” under that step"],
+  [/ or with `showonce network trust`|, or with `showonce mail sign-in`/g, ""],
+  [/: see `showonce mail sign-in`/g, ": sign in under Settings"],
   [/The same command/g, "The same file"],
   [/Add --again to start over/g, "To repeat them, tick Start over"],
   [/, and add --again/g, ", and tick Start over"],

@@ -1,7 +1,8 @@
-// The settings: notices, mail, the model, backups and colours.
+// The settings: notices, mail, the model, the network, backups and colours.
 
 import { backgroundNotice } from "../settings/background.js";
 import { backupCard } from "../settings/backup.js";
+import { doctorCard, networkCard, signInCard } from "../settings/office.js";
 import { mailCard, noticesCard } from "../settings/outgoing.js";
 import { startSession } from "../components/sessions.js";
 import { button, field, form, input, select, submit, tick } from "../components/forms.js";
@@ -31,8 +32,8 @@ export function applyTheme() {
 
 /** @type {Page} */
 export async function settingsPage(visit) {
-  const [model, machine, notices] = await Promise.all(
-    ["model", "machine", "notices"].map((one) => api(`/api/${one}`)),
+  const [model, machine, notices, network, signedIn] = await Promise.all(
+    ["model", "machine", "notices", "network", "mail/sign-ins"].map((one) => api(`/api/${one}`)),
   );
   const theme = select("theme", THEMES, localStorage.getItem(THEME) ?? "");
   theme.addEventListener("change", () => {
@@ -47,7 +48,9 @@ export async function settingsPage(visit) {
     "div",
     "page-part",
     card("Running", backgroundNotice(machine, visit)),
+    doctorCard(),
     backupCard(),
+    signInCard(signedIn, visit),
     card("Appearance", field("Colours", theme)),
     card("This Showonce", about),
   );
@@ -57,6 +60,7 @@ export async function settingsPage(visit) {
     noticesCard(notices, visit),
     mailCard(notices, visit),
     modelCard(model, visit),
+    networkCard(network, visit),
   );
   return [heading("Settings"), h("div", "columns", main, side)];
 }
@@ -85,7 +89,7 @@ function modelCard(model, visit) {
     h(
       "div",
       "spread",
-      "It is not installed yet. That needs about 7 GB.",
+      "It is not installed yet. That needs up to 7 GB.",
       button("Install it", () => startSession("/api/model/install", {}, { drafting: "" })),
     ),
   );

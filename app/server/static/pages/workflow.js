@@ -158,8 +158,8 @@ function accessTab(workflow, visit) {
         h(
           "li",
           "spread",
-          h("span", "", `It may ${verb} `, h("code", "", message(one))),
-          button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke: ${verb} ${message(one)}`),
+          h("span", "", `It may ${verb} `, h("code", "", one)),
+          button("Revoke", () => grant(kind, one, true), "quiet danger", `Revoke: ${verb} ${one}`),
         ),
       ),
   );

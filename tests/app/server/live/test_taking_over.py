@@ -230,7 +230,7 @@ async def test_frames_wait_for_the_viewer_follow_new_tabs_and_end_with_an_abando
     await until(lambda: not session.viewers.connections)
     session.viewers._left_at -= limits.ABANDONED
     await until(session.ended.is_set)
-    assert all(page.is_closed() for page in pages) and "--recover" in session.error
+    assert all(page.is_closed() for page in pages) and "saved from the inbox" in session.error
 
 
 async def test_a_demonstration_is_discarded_even_while_its_page_is_held_up(server, site):

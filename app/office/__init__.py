@@ -1,0 +1,1 @@
+"""Fitting into an office: its network and its mail."""
