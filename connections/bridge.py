@@ -6,6 +6,7 @@ Chrome a key that exists only in this process. Every other connection passes thr
 """
 
 import base64
+import re
 import secrets
 import select
 import socket
@@ -21,6 +22,7 @@ from .proxies import Proxy
 
 CONNECT_SECONDS = 30
 REALM = "showonce-bridge"
+_BEYOND_BASIC = re.compile(rb"proxy-authenticate: *+(?!basic)", re.I)
 _HANDSHAKE = b"\x16"
 _OPEN = b"HTTP/1.1 200 OK\r\n\r\n"
 _FAILED = b"HTTP/1.1 502 Bad Gateway\r\n\r\n"
@@ -38,6 +40,7 @@ class Bridge(socketserver.ThreadingTCPServer):
         self.key = base64.b64encode(digest).decode()
         # Other users of this machine reach its port too, and must not be lent a client certificate.
         self.proxy = Proxy(f"http://127.0.0.1:{self.server_address[1]}", f"browser:{secrets.token_hex()}")
+        self.was_refused = False  # by the proxy, for its password
         self._is_public: dict[Place, bool] = {}
         self._facing_browser: ssl.SSLContext | None = None
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -64,9 +67,11 @@ class Bridge(socketserver.ThreadingTCPServer):
             return browser.sendall(_WHO)
         if proxy := self._network.proxy_for(place):
             site, answer = ask_for_tunnel(proxy, place, CONNECT_SECONDS)
-            if status_in(answer).startswith("407") and not is_known:
-                site.close()
-                return _leave_to_browser(browser, proxy, head)
+            if status_in(answer).startswith("407"):
+                if not is_known and (not proxy.login or _BEYOND_BASIC.search(answer)):
+                    site.close()
+                    return _leave_to_browser(browser, proxy, head)
+                self.was_refused = True
         else:
             site, answer = socket.create_connection(place, CONNECT_SECONDS), _OPEN
         with site:

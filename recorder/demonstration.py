@@ -10,7 +10,7 @@ from typing import Any
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
-from ..browser.network.failures import failure_in_words
+from ..browser.network.route import why_not_opened
 from ..browser.pictures import Picture
 from ..browser.session import read_session
 from ..browser.window import Window
@@ -118,7 +118,7 @@ async def open_url(page: Page, url: str, *, may_warn: bool = False) -> None:
                 raise
         await page.bring_to_front()  # else the address bar has the focus, and would get the password
     except PlaywrightError as error:
-        raise InputError(f"{url} did not open ({failure_in_words(error.message.splitlines()[0])}).") from None
+        raise InputError(f"{url} did not open ({why_not_opened(page, error)}).") from None
 
 
 async def _offers_to_go_on(page: Page) -> bool:

@@ -1,20 +1,24 @@
 """How one browser reaches the network, and what it answers a proxy that asks who it is."""
 
+import re
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from playwright.async_api import Browser
+from playwright.async_api import Browser, Page
+from playwright.async_api import Error as PlaywrightError
 
 from ...connections.network import Network, place_of
 from ...connections.proxies import Proxy
 from ...connections.settings import DIRECT, PROXY_LOGIN
 from ...recipes.errors import ShowonceError
 from ...recipes.recipe import origin_of
+from .failures import failure_in_words
 from .holding import Event
 
 if TYPE_CHECKING:
     from ...connections.bridge import Bridge
 
+WANTS_LOGIN = "the proxy wants another user and password; give them in Settings, under Network"
 _LOOPBACK = ("localhost", "*.localhost", "127.*", "[::1]")  # a range would hold for every scheme
 ROUTES: "WeakKeyDictionary[Browser, Route]" = WeakKeyDictionary()
 
@@ -27,6 +31,11 @@ class Route:
         self._network, self._bridge = network, _bridge_if_needed(network)
         self._answered: set[tuple[str, str]] = set()  # a request's id, and the login that it got
         self._refused: set[str] = set()
+        self._was_turned_away = False
+
+    @property
+    def wants_login(self) -> bool:
+        return self._was_turned_away or bool(self._bridge and self._bridge.was_refused)
 
     def switches(self) -> list[str]:
         proxies = self._network.proxies
@@ -63,6 +72,7 @@ class Route:
         if login and (event["requestId"], login) in self._answered:
             self._refused.add(login)
         if not login or login in self._refused:
+            self._was_turned_away = True
             return {"response": self._without_login}
         self._answered.add((event["requestId"], login))
         user, _, password = login.partition(":")
@@ -82,6 +92,13 @@ class Route:
     def close(self) -> None:
         if self._bridge:
             self._bridge.close()
+
+
+def why_not_opened(page: Page, error: PlaywrightError) -> str:
+    """Chrome does not say that a tunnel failed for the proxy's password, and may even just wait."""
+    failure, route = error.message.splitlines()[0], page.context.browser and ROUTES.get(page.context.browser)
+    is_the_proxy = route and route.wants_login and re.search("TUNNEL|PROXY|Timeout", failure)
+    return WANTS_LOGIN if is_the_proxy else failure_in_words(failure)
 
 
 def _bridge_if_needed(network: Network) -> "Bridge | None":

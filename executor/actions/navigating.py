@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from playwright.async_api import Error as PlaywrightError
 
-from ...browser.network.failures import failure_in_words
+from ...browser.network.route import WANTS_LOGIN, why_not_opened
 from ...recipes.template import literal, replace_holes
 from .. import timing
 from ..errors import Stop
@@ -25,11 +25,9 @@ async def open_page(turn: Turn) -> None:
             await turn.tab.page.goto("about:blank")  # or the last run's page would only scroll
         page = await turn.tab.page.goto(address, timeout=timing.ANSWER * 1000, wait_until="domcontentloaded")
         if page and page.status == 407:
-            raise Stop(
-                "the proxy wants another user and password; give them in Settings, under Network", "setup"
-            )
+            raise Stop(WANTS_LOGIN, "setup")
     except PlaywrightError as error:
-        reason = failure_in_words(error.message.splitlines()[0])
+        reason = why_not_opened(turn.tab.page, error)
         if not turn.step.download and "interrupted by another navigation" not in reason:
             raise Stop(f"{address} did not open ({reason})") from None
     if is_first and turn.run.position.start_at and turn.tab.page.url != address:
