@@ -12,7 +12,7 @@ project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 extras = project["optional-dependencies"]
 declared = [*project["dependencies"], *extras["local"], *extras["voice"]]
 floors = [one.partition(",")[0].replace(">=", "==") for one in declared if ">=" in one]
-tools = [one for one in extras["dev"] if one not in ("build", "import-linter", "ruff", "uv")]
+tools = [one for one in extras["dev"] if one not in ("build", "import-linter", "ruff")]
 venv = user_cache_path("showonce-tests", ensure_exists=True) / "lowest"
 uv, python = [sys.executable, "-m", "uv", "--quiet"], venv / "bin/python"
 subprocess.run([*uv, "venv", "--allow-existing", "--python", sys.executable, venv], check=True)

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 work="${XDG_CACHE_HOME:-$HOME/.cache}/showonce-tests/wine"
-export WINEPREFIX="$work/prefix" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml="
+export WINEPREFIX="$work/prefix" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe=;ucrtbase=n,b"
 python="$work/python/python.exe"
 
 if [ ! -f "$python" ]; then
@@ -17,14 +17,16 @@ if [ ! -f "$python" ]; then
 fi
 .venv/bin/uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.11 \
   --target "$work/python/Lib/site-packages" --constraint constraints.txt --reinstall-package showonce \
-  . aiohttp aiosmtpd hypothesis psutil pytest pytest-asyncio pytest-xdist xlwt
+  '.[dev,local,voice]'
+
+run() { true | wine "$python" "$@" 2>&1 | cat; }  # Wine gives Python no handle for a plain file
 
 export WINEPATH="$work/python/Library/bin"
 wine winecfg -v win10
 export SHOWONCE_HOME='C:\Büro 商品\home'
 for command in --version list runs network "schedule list"; do
   # shellcheck disable=SC2086
-  wine "$python" -m showonce.app $command </dev/null | cat
+  run -m showonce.app $command
 done
 unset SHOWONCE_HOME
-wine "$python" -m pytest -q -m "not slow" -p no:cacheprovider --continue-on-collection-errors "$@" </dev/null 2>&1 | cat
+run -m pytest -q -m "not slow" -p no:cacheprovider "$@"

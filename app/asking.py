@@ -15,8 +15,8 @@ from ..recipes.params import Param, bind
 from ..recipes.results import RunResult
 from ..recipes.values import fold, to_json
 from ..store.home import Home
-from ..store.learned import add_learned
 from ..store.library_cache import CachedRecipe, LibraryCache
+from ..store.wordings.learned import add_learned
 from ..synthesizer import planner
 from ..synthesizer.index.catalogue import Catalogue
 from ..synthesizer.plan import Plan, PlannedRun, plan_of
@@ -34,19 +34,25 @@ class Catalogues:
         self._cache = LibraryCache(home.library, home.library.root)
         self._embedders, self._progress = Embedders(home), progress
         self._profiles: dict[str, tuple[CachedRecipe, Profile]] = {}
-        self._catalogue = Catalogue([])
+        self._catalogue, self._fitted = Catalogue([]), home.fitted
 
     def current(self) -> Catalogue:
         if self._cache.refresh():
             self._profiles = {name: (one, self._profile(one)) for name, one in self._cache.recipes.items()}
-            self._catalogue = Catalogue((profile for _, profile in self._profiles.values()), self._embedders)
+            self._catalogue = Catalogue(
+                (profile for _, profile in self._profiles.values()), self._embedders, self._fitted
+            )
         for error in self._cache.errors.values():
             self._progress(f"Left out: {error}")
         return self._catalogue
 
     def _profile(self, cached: CachedRecipe) -> Profile:
         earlier = self._profiles.get(cached.recipe.name)
-        return earlier[1] if earlier and earlier[0] is cached else Profile(cached.recipe, cached.learned)
+        return (
+            earlier[1]
+            if earlier and earlier[0] is cached
+            else Profile(cached.recipe, cached.learned, cached.names)
+        )
 
 
 async def plan_request(
@@ -60,7 +66,8 @@ async def plan_request(
             f"The same was asked before, and may have been saved (run {plan.in_doubt[0]}). "
             "Look in the app first."
         )
-        plan.unsure = f"{plan.unsure} {doubt}".strip()
+        plan.confirmed = plan.confirmed and after is not None and after.in_doubt == plan.in_doubt
+        plan.unsure = plan.unsure if doubt in plan.unsure else f"{plan.unsure} {doubt}".strip()
     return plan
 
 
@@ -119,6 +126,7 @@ async def run_calls(plan: Plan, home: Home, run: Run, site: str | None, dry_run:
         if not call.inputs:
             specs[call.recipe].of(_given(call))
     results: list[RunResult] = []
+    plan.has_run = plan.has_run or not dry_run
     for call in plan.calls:
         try:
             fed = _fed(call, specs[call.recipe].recipe.params, results)

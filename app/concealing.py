@@ -23,9 +23,10 @@ from ..recipes.results import RunResult
 from ..recipes.steps import walk
 from ..recipes.template import literal
 from ..store.home import Home
-from ..store.learned import forget_learned
 from ..store.library_cache import forget_parsed
 from ..store.secrecy import traces
+from ..store.wordings.learned import forget_learned
+from ..store.wordings.names import NAMES
 
 _EVERY_RUN = 2**31
 _WAITING = {"tickets": "a queued run", "schedules": "a schedule", "mailboxes": "a mail trigger"}
@@ -129,6 +130,8 @@ def scrub_past(home: Home, recipe: Recipe, secret: NewSecret) -> list[str]:
     if telling:
         _scrub_elsewhere(home, recipe, telling)
     forget_learned(home.library.folder(recipe.name), secret.name, telling)
+    for made_from_it in (home.library.folder(recipe.name) / NAMES, home.fitted / recipe.name):
+        made_from_it.unlink(missing_ok=True)
     forget_parsed(home.library.root)
     traces.wipe_deleted(home.database)
     return _what_is_left(home, recipe, telling)

@@ -15,6 +15,7 @@ from ..recipes.errors import InputError
 from ..recipes.recipe import site_of
 from ..recorder.demonstration import open_url
 from .access import only_account
+from .office.network import NetworkApi
 
 READ_EVERY = 0.5  # seconds; a closed window can no longer be asked
 
@@ -33,7 +34,8 @@ async def sign_in_by_hand(
         window = Window(page.context, lambda tab: tab.page.on("dialog", lambda _: None))
         window.traffic.challenges.credentials = services.home.secrets.http_credentials
         await window.start(page)
-        await open_url(page, url)
+        await window.traffic.answer_challenges_of(origin)
+        await open_url(page, url, NetworkApi(services.home).trusts)
         services.progress(f"Sign in to {origin}, then close the window (or press Ctrl-C here).")
         at_first, asked_at, is_untouched = await read_session(window, {origin}), "", False
         sent: list[Request] = []

@@ -75,6 +75,7 @@ async def teach(
             stop=stop,
             say=services.progress,
             credentials=home.secrets.http_credentials,
+            trusts=NetworkApi(home).trusts,
             new_bar=new_bar,
         )
         if cdp or script or not review:  # else the teacher can look at the page while reading the review

@@ -44,6 +44,10 @@ class RunContext:
     def is_alive(self) -> bool:
         return self._browser.is_connected()
 
+    @property
+    def is_new(self) -> bool:
+        return self._window is None
+
     async def window(self, profile: Profile) -> Window:
         """The one that the last run left in good order, or a new one from the saved login."""
         is_other, self._profile = profile != self._profile, profile

@@ -62,3 +62,7 @@ class LoginWanted(Exception):
 
 class Missed(Exception):
     """The page moved under the action, and nothing reached it. Safe to locate and try again."""
+
+
+class LoginRefused(LoginNeeded):
+    """The site did not take what was typed."""

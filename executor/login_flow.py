@@ -2,11 +2,13 @@
 
 from ..browser.network.request import endpoint_of
 from ..browser.session import read_session
-from .errors import LoginNeeded, LoginWanted, StartOver, Stop
+from .errors import LoginNeeded, LoginRefused, LoginWanted, StartOver, Stop
 from .handover import can_start_over, hand_over
 from .login.detect import require_signed_in, was_turned_out
+from .login.secrets import PASSWORD, ask_new_password, keep_new_password
 from .loop import perform
 from .run import Run
+from .state.viewer import Help
 
 
 async def perform_signed_in(run: Run) -> None:
@@ -15,13 +17,26 @@ async def perform_signed_in(run: Run) -> None:
         try:
             return await _perform_with_login(run)
         except LoginNeeded as stop:
-            cause = run.redact(stop.reason)
-            helps = run.viewer and can_start_over(run) and await run.viewer.offer(cause, ["take_over"])
-            if not (helps and await hand_over(run, None)):
+            if not await _is_helped(run, stop):
                 raise
         except StartOver:
             pass
         await run.start_over("a person took over")
+
+
+async def _is_helped(run: Run, stop: LoginNeeded) -> bool:
+    if not (run.viewer and can_start_over(run)):
+        return False
+    is_outdated = isinstance(stop, LoginRefused) and PASSWORD in run.values
+    ways: list[Help] = ["new_password", "take_over"] if is_outdated else ["take_over"]
+    way = await run.viewer.offer(run.redact(stop.reason), ways)
+    if way == "new_password":
+        return await ask_new_password(run)
+    if not (way and await hand_over(run, None)):
+        return False
+    if is_outdated and await ask_new_password(run, "So that later runs can sign in by themselves. "):
+        keep_new_password(run)
+    return True
 
 
 async def _perform_with_login(run: Run) -> None:
@@ -65,6 +80,7 @@ async def sign_in(run: Run, wanted: LoginWanted) -> None:
     await perform(run, run.spec.recipe.login[wanted.start :], "login")
     await require_signed_in(run)
     run.signed_in = True
+    keep_new_password(run)
     run.services.home.logins.remember(run.spec.site, run.spec.account, await read_session(run.window))
 
 

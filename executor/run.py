@@ -68,6 +68,9 @@ class Run:
         self.ignored = set(spec.evidence.background)  # signatures of requests that no step waits for
         self.position, self.handover, self.lessons = Position(), Handover(), Lessons()
         self.signed_in = False  # by this run
+        self.names: dict[str, list[str]] = {}  # beside each record that was chosen
+        self.notes_names = False
+        self.has_new_password = False  # from a viewer; it is stored once the site has taken it
 
         self.outputs: dict[str, object] = {}
         self.tables: dict[str, list[dict[str, Value]]] = {}  # outputs, as they were shown

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -20,6 +20,7 @@ from ..recipes.results import RunResult, StepReport
 from ..store.history import History
 from ..store.ledger import Ledger
 from ..store.running import Started
+from ..store.wordings.names import add_names
 from .commit.gaining import keep_evidence
 from .commit.questions import answer_dialog
 from .context import RunContext
@@ -63,6 +64,7 @@ class Runner:
         # The run writes into its own copy what it finds out about an imported step.
         spec = replace(spec, recipe=with_known_commits(spec.recipe, spec.evidence))
         run = Run(run_id, spec, services, self.ledger)
+        run.notes_names = context.is_new and self.history is not None  # not each row, nor a worker's copy
         ending = await _attempt(run, context)
         run.guard.end()  # so that nothing is saved that the summary does not know of
         summary = summarise(run, ending)
@@ -111,6 +113,9 @@ async def _wind_up(
         await context.clear(keep_cookies=is_done)
     with _keeping(unkept):
         save_pictures(run)
+    if run.names and run.spec.site == run.spec.recipe.site:
+        with suppress(ShowonceError, OSError):
+            add_names(run.services.home.library.folder(run.spec.recipe.name), run.names)
 
 
 @contextmanager

@@ -8,7 +8,11 @@ from .errors import ModelError
 Need = Literal["llm", "embeddings", "speech", "microphone"]
 _NEEDS: dict[Need, tuple[str, str, list[str]]] = {  # who needs it, the extra, its packages
     "llm": ("The local model", "local", ["gguf", "huggingface-hub", "xllamacpp"]),
-    "embeddings": ("Matching by meaning", "local", ["huggingface-hub", "numpy", "safetensors", "tokenizers"]),
+    "embeddings": (
+        "Matching by meaning",
+        "local",
+        ["huggingface-hub", "onnx", "onnxruntime", "safetensors", "tokenizers"],
+    ),
     "speech": ("A spoken request", "voice", ["faster-whisper", "jellyfish", "safetensors"]),
     "microphone": ("The microphone", "voice", ["faster-whisper", "sounddevice"]),
 }

@@ -194,3 +194,8 @@ def _show_number(number: Decimal, picture: str) -> str:
 def _show_date(day: date, form: str) -> str:
     # %-d and %-m (no leading zero) are missing from Windows' strftime.
     return day.strftime(form.replace("%-d", str(day.day)).replace("%-m", str(day.month)))
+
+
+def searchable(text: str) -> str:
+    """Folded, and without accents."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(text)))

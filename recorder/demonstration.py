@@ -11,6 +11,7 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
 from ..browser.network.route import why_not_opened
+from ..browser.network.warning_page import Trusts, go_on_if_trusted, shows_warning
 from ..browser.pictures import Picture
 from ..browser.session import read_session
 from ..browser.window import Window
@@ -48,6 +49,7 @@ async def record(
     stop: asyncio.Event,
     say: Callable[[str], None],
     credentials: Callable[[str], str | None] = lambda origin: None,
+    trusts: Trusts = lambda origin, certificate: False,
     new_bar: NewBar = Bar,
     within: Window | None = None,
     secrets: Iterable[str] = (),
@@ -74,7 +76,8 @@ async def record(
         if within:
             capture.note(tab, "navigated", url=brief.url)
         else:
-            await open_url(page, brief.url, may_warn=script is None)
+            await capture.window.traffic.answer_challenges_of(origin_of(brief.url))
+            await open_url(page, brief.url, trusts if script is None else None)
         if script is None:
             drawing = asyncio.create_task(bar.keep_drawn())
         what = "Do the part that is missing" if within else "Do the task once"
@@ -108,25 +111,18 @@ def learn(
     return learned
 
 
-async def open_url(page: Page, url: str, *, may_warn: bool = False) -> None:
-    """With `may_warn`, Chrome's page about a certificate is left for the person to answer."""
+async def open_url(page: Page, url: str, trusts: Trusts | None = None) -> None:
+    """With `trusts`, a warning about a certificate that it does not vouch for is left to the person."""
     try:
         try:
             await page.goto(url)
         except PlaywrightError as error:
-            if not (may_warn and "ERR_CERT_" in error.message and await _offers_to_go_on(page)):
+            if not (trusts and "ERR_CERT_" in error.message and await shows_warning(page)):
                 raise
+            await go_on_if_trusted(page, url, trusts)
         await page.bring_to_front()  # else the address bar has the focus, and would get the password
     except PlaywrightError as error:
         raise InputError(f"{url} did not open ({why_not_opened(page, error)}).") from None
-
-
-async def _offers_to_go_on(page: Page) -> bool:
-    """The headless shell has no such page."""
-    with suppress(PlaywrightError):
-        await page.wait_for_function("document.body?.childElementCount", timeout=2000)
-        return True
-    return False
 
 
 async def _last_answer(capture: Capture) -> None:

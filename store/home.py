@@ -148,6 +148,11 @@ class Home:
     def models(self) -> Path:
         return self._folder("models")
 
+    @property
+    def fitted(self) -> Path:
+        """The small models that are fitted on the recipes. Deleting them loses nothing."""
+        return self._folder("fitted")
+
     def run_folder(self, run_id: str) -> Path:
         """Where a run keeps its pictures and downloads."""
         folder = self._folder("runs") / run_id

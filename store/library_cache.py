@@ -9,8 +9,9 @@ from pathlib import Path
 from ..recipes.errors import InputError
 from ..recipes.recipe import Recipe
 from .files import write_atomic
-from .learned import LEARNED, Learned, read_learned
 from .library import RECIPE, Library
+from .wordings.learned import LEARNED, Learned, read_learned
+from .wordings.names import NAMES, Names, read_names
 
 _Stamp = list[int]
 _PARSED = "parsed-recipes.json"
@@ -20,6 +21,7 @@ _PARSED = "parsed-recipes.json"
 class CachedRecipe:
     recipe: Recipe
     learned: list[Learned]
+    names: Names
 
 
 class LibraryCache:
@@ -37,7 +39,8 @@ class LibraryCache:
         root = os.fspath(self._root)
         names = (entry.name for entry in os.scandir(root) if not entry.name.startswith("."))
         stamps = {
-            name: _stamp(f"{root}/{name}/{RECIPE}") + _stamp(f"{root}/{name}/{LEARNED}") for name in names
+            name: [n for file in (RECIPE, LEARNED, NAMES) for n in _stamp(f"{root}/{name}/{file}")]
+            for name in names
         }
         if stamps == self._stamps:
             return False
@@ -51,7 +54,9 @@ class LibraryCache:
                 self.recipes[name] = earlier[name]
                 continue
             try:
-                self.recipes[name] = CachedRecipe(self._load(name, kept), read_learned(self._root / name))
+                self.recipes[name] = CachedRecipe(
+                    self._load(name, kept), read_learned(self._root / name), read_names(self._root / name)
+                )
             except InputError as error:
                 self.errors[name] = error
         for name in self.recipes.keys() - kept.keys():

@@ -10,7 +10,7 @@ from sqlalchemy import Row, func, select
 
 from ..recipes.errors import InputError
 from ..recipes.results import Cause, RunResult
-from ..recipes.values import fold
+from ..recipes.values import searchable
 from .database import Database
 from .history import RESULT, results_in
 from .tables import runs
@@ -54,7 +54,7 @@ class Overview:
             query = query.where(runs.c.started_at >= search.since.timestamp())
         if search.before:
             query = query.where(runs.c.started_at < search.before.timestamp())
-        query, words = query.order_by(*_NEWEST_FIRST), fold(search.words).split()
+        query, words = query.order_by(*_NEWEST_FIRST), searchable(search.words).split()
         with self._database.transaction() as connection:
             found = connection.execute(query if words else query.limit(size + 1))
             rows = list(islice((row for row in found if not words or self._has(row, words)), size + 1))
@@ -66,7 +66,7 @@ class Overview:
         """In its values, outputs or message. A sealed database cannot be asked that."""
         stored = next(self._database.seal.genuine([row], runs.c.result), "{}")
         run = json.loads(stored)
-        text = fold(
+        text = searchable(
             " ".join(_texts([run.get(key) for key in ("recipe", "params", "outputs", "message", "id")]))
         )
         return all(word in text for word in words)

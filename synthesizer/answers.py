@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from ..recipes.results import RunResult
 from ..recipes.template import Hole, pieces, placeholders
@@ -73,10 +73,7 @@ def answer(examples: Sequence[str], results: Sequence[RunResult], language: Lang
         for output, value in result.outputs.items() if result.status == "done" else ():
             name = output.replace("_", " ")
             if isinstance(value, list):
-                firsts = [
-                    _plain(next(iter(row.values()), "") if isinstance(row, dict) else row)
-                    for row in value[:_ROWS_NAMED]
-                ]
+                firsts = _names_of(value)[:_ROWS_NAMED]
                 some = f": {', '.join(firsts + ['…'] * (len(value) > _ROWS_NAMED))}" if value else ""
                 said.append(say("rows", name=name, count=len(value), some=some))
             else:
@@ -86,6 +83,17 @@ def answer(examples: Sequence[str], results: Sequence[RunResult], language: Lang
     if len(results) < len(examples):
         said.append(say("left", count=len(examples) - len(results)))
     return (" " if language == "en" else "").join(said)
+
+
+def _names_of(rows: list[Any]) -> list[str]:
+    """The column that tells them apart best, and of those the first that is made of words."""
+    tables = [row if isinstance(row, dict) else {"": row} for row in rows]
+    columns = [[_plain(row.get(name)) for row in tables] for name in (tables[0] if tables else ())]
+    return max(
+        columns,
+        key=lambda cells: len({one for one in cells if re.search(r"[^\W\d]{2}", one)} - {"empty"}),
+        default=[],
+    )
 
 
 def _plain(value: object) -> str:

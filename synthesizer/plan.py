@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from ..recipes.results import RunResult
-from ..store.learned import Learned
+from ..store.wordings.learned import Learned
 from .answers import Language, answer
 
 Argument = bool | int | float | str | list[str]
@@ -50,6 +50,9 @@ class Plan(BaseModel):
     options: list["Plan"] = []  # what the request may mean, for the user to choose from
     message: str = ""
     model_calls: int = 0
+    confirmed: bool = False  # the reply said yes to exactly these calls
+    cancelled: bool = False  # the reply called the earlier plan off
+    has_run: bool = Field(default=False, exclude=True)  # so that a later yes does not repeat it
     heard: str | None = Field(default=None, exclude=True)  # of a spoken request
     unsure: str = Field(
         default="", exclude=True
@@ -62,7 +65,7 @@ class Plan(BaseModel):
     @property
     def needs_confirming(self) -> bool:
         """Whether a person must see it before it runs, whatever was agreed beforehand."""
-        return self.guessed or bool(self.unsure)
+        return (self.guessed or bool(self.unsure)) and not self.confirmed
 
     def answer(self, results: Sequence[RunResult]) -> str:
         """What came of running the plan, as sentences in the language of the request."""
@@ -85,7 +88,10 @@ def asking_back(options: Sequence[Plan], reason: str) -> Plan:
     meanings = ["; then ".join(map(str, option.calls)) for option in options]
     if len(options) == 1:
         message = f"{reason} Do you mean this?\n  {meanings[0]}"
-        return Plan(status="needs_input", calls=options[0].calls, options=list(options), message=message)
+        calls, missing = options[0].calls, options[0].missing
+        return Plan(
+            status="needs_input", calls=calls, missing=missing, options=list(options), message=message
+        )
     lines = [f"  {number}. {meaning}" for number, meaning in enumerate(meanings, 1)]
     return Plan(
         status="needs_input",

@@ -8,13 +8,14 @@ from ..models.errors import HOW_TO_GET_ONE
 from ..recipes.errors import InputError
 from ..recipes.shell import quoted
 from .answers import language_of
-from .conversation import replies
 from .conversation.chaining import about_the_same, linked, with_pronouns
+from .conversation.new_task import new_task
 from .conversation.repeating import for_each_item, with_other_values
 from .index.catalogue import Catalogue
 from .match.by_example import ONE_VALUE, by_example
 from .match.by_model import by_model, or_offer
-from .match.by_words import Outcome, by_words
+from .match.by_words import by_words
+from .match.outcome import Outcome
 from .plan import NO_RECIPE, Plan, PlannedRun, asking_back, offering_guesses, plan_of
 from .text import wording
 from .text.clauses import clauses
@@ -45,8 +46,8 @@ async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | No
     if not catalogue.profiles:
         return Plan(status="no_match", message=f"There are no recipes yet. {_TEACH.format(_ANY_SENTENCE)}")
     planner, request = _Planner(catalogue, model.metered()), wording.tidy(text) or text.strip()
-    if after and (revised := planner.as_a_reply(text.strip(), request, after)):
-        unsure = "" if revised.guessed else after.unsure  # a correction gets confirmed anyway
+    if after and (revised := planner.as_a_reply(text.strip(), after)):
+        unsure = "" if revised.guessed or revised.confirmed else after.unsure  # those get confirmed anyway
         return revised.model_copy(update={"language": after.language, "unsure": unsure})
     result = offering_guesses(await planner.plan(request))
     if result.status == "no_match":
@@ -61,13 +62,21 @@ class _Planner:
         self.by_example = cache(lambda request: by_example(request, catalogue))
         self.by_words = cache(lambda request: by_words(request, catalogue))
 
-    def as_a_reply(self, reply: str, request: str, previous: Plan) -> Plan | None:
-        if any(call.recipe not in self.catalogue.profiles for call in previous.calls):
+    def as_a_reply(self, reply: str, previous: Plan) -> Plan | None:
+        calls = [call for one in (previous, *previous.options) for call in one.calls]
+        if not calls or any(call.recipe not in self.catalogue.profiles for call in calls):
             return None
-        is_request = self._without_model(request) and not replies.NO.fullmatch(wording.without_ending(reply))
-        if is_request and not replies.wants_prose(previous, self.catalogue):
-            return None
-        return replies.revised(reply, previous, self.catalogue)
+        from .conversation.replies import Reply
+
+        return Reply(reply, previous, self.catalogue, self._new_task).read()
+
+    def _new_task(self, reply: str, open_recipe: str) -> Plan | None:
+        return new_task(reply, self.catalogue.profiles[open_recipe], self.catalogue, self._surely)
+
+    def _surely(self, request: str) -> Plan | None:
+        spans = clauses(request, self.catalogue.verbs)
+        calls = self._in_turn(request, spans, []) if 1 < len(spans) <= MAX_CLAUSES else None
+        return plan_of(calls) if calls else self._without_model(request)
 
     async def plan(self, request: str) -> Plan:
         exact = self.by_example(request)
@@ -84,8 +93,8 @@ class _Planner:
             return found
         if calls:
             return plan_of(calls)
-        if offer := self._as_a_wish(request):
-            return offer
+        if wish := self._as_a_wish(request):
+            return wish
         if not self.model.available:
             return exact or self.by_words(request).plan
         whole = exact or await by_model(request, self.catalogue, self.model, self.by_words(request).alike)
@@ -96,7 +105,10 @@ class _Planner:
     def _as_a_wish(self, request: str) -> Plan | None:
         """ "Can I book Vega?" may ask for the room, or only whether it is free."""
         opening = wording.MAY_I.match(request)
-        meant = self._without_model(request[opening.end() :]) if opening else None
+        wish = request[opening.end() :] if opening else ""
+        meant = (
+            self._without_model(wish) or next(iter(self.by_words(wish).plan.options), None) if wish else None
+        )
         return asking_back([meant], "That may be only a question.") if meant and meant.calls else None
 
     def _once(self, request: str) -> Plan | None:

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..recipes.recipe import Recipe
 from ..recipes.template import Hole, pieces, placeholders
-from ..store.learned import Learned
+from ..store.wordings.learned import Learned
 from .text.lexicon import is_cjk, lexicon, stem
 from .text.tokens import HOLE, Token, tokens
 from .text.wording import only_reads, tidy, without_ending
@@ -38,7 +38,11 @@ class Setting:
 
 
 class Profile:
-    def __init__(self, recipe: Recipe, learned: Sequence[Learned] = ()) -> None:
+    def __init__(
+        self, recipe: Recipe, learned: Sequence[Learned] = (), names: Mapping[str, list[str]] | None = None
+    ) -> None:
+        """`names` are those of the site's records, by the parameter that chooses one."""
+        self.names = {param: own for param, own in (names or {}).items() if param in recipe.params}
         self.recipe = recipe
         self.name = recipe.name
         self.learned = [
@@ -71,7 +75,9 @@ class Profile:
         for name, param in self.recipe.params.items():
             shown = [param.example] if isinstance(param.example, str) else param.example or []
             said = [one.values[name] for one in self.learned if name in one.values]
-            seen[name] = list(dict.fromkeys(filter(None, [*shown, *said, *param.choices])))
+            seen[name] = list(
+                dict.fromkeys(filter(None, [*shown, *said, *param.choices, *self.names.get(name, ())]))
+            )
         return seen
 
     @cached_property

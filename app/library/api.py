@@ -6,6 +6,7 @@ from ...recipes.editing.edits import rename_param
 from ...recipes.errors import InputError
 from ...recipes.recipe import Recipe
 from ...recipes.revising.changes import Change, changes_between
+from ...recipes.values import searchable
 from ...recipes.yaml.io import dumps
 from ...store.files import write_atomic
 from ...store.home import Home
@@ -17,8 +18,8 @@ from .sharing import Contents
 def matches(name: str, recipe: Recipe | InputError, search: str) -> bool:
     """Each word must be in its name, site, description or an example."""
     texts = [recipe.site, recipe.description or "", *recipe.examples] if isinstance(recipe, Recipe) else []
-    text = " ".join([name, *texts]).casefold()
-    return all(word in text for word in search.casefold().split())
+    text = searchable(" ".join([name, *texts]))
+    return all(word in text for word in searchable(search).split())
 
 
 class LibraryApi:

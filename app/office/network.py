@@ -2,6 +2,7 @@
 
 import ssl
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -88,6 +89,15 @@ class NetworkApi:
         if _described("", shown).fingerprint != "".join(filter(str.isalnum, fingerprint)).lower():
             raise InputError(f"{place[0]} shows a certificate with another fingerprint. Nothing is trusted.")
         self._pin(place, shown)
+
+    def trusts(self, origin: str, certificate: str) -> bool:
+        """Whether a connection to that site passes the check, with that very certificate."""
+        network, place = Network(self._home), place_of(origin)
+        with suppress(OSError):
+            connection = network.connect(place, TIMEOUT_SECONDS)
+            with network.tls_context(place).wrap_socket(connection, server_hostname=place[0]) as secured:
+                return secured.getpeercert(binary_form=True) == ssl.PEM_cert_to_DER_cert(certificate)
+        return False
 
     def follow_browser(self, certificates: Mapping[str, str]) -> list[str]:
         """Trusts those that a teacher's browser took, and that a run's would not. Says which."""

@@ -10,11 +10,16 @@ from showonce.models.chat.gateway import describe
 from showonce.models.embeddings.embedders import Embedders
 from showonce.store.home import Home
 
-from . import clinc, inbox, scale, snips, spoken, wordings
+from . import clinc, dialogues, inbox, scale, snips, spoken, wordings
 from .replies import kept_replies
 
 WITH_DATA = {"clinc": clinc.run, "snips": snips.run, "spoken": spoken.run, "scale": scale.run}
-BENCHMARKS = WITH_DATA | {"inbox": inbox.run, "requests": wordings.requests, "picks": wordings.picks}
+BENCHMARKS = WITH_DATA | {
+    "dialogues": dialogues.run,
+    "inbox": inbox.run,
+    "requests": wordings.requests,
+    "picks": wordings.picks,
+}
 
 
 def main() -> None:
@@ -24,7 +29,6 @@ def main() -> None:
     parser.add_argument("--part", choices=["tuning", "held_out"], default="held_out")
     parser.add_argument("--sample", type=int, metavar="N", help="a seeded sample of this size")
     parser.add_argument("--verbose", action="store_true", help="print each miss")
-    parser.add_argument("--curve", action="store_true", help="clinc: also at other thresholds")
     parser.add_argument("--commits", action="store_true", help="clinc: as recipes that change something")
     parser.add_argument(
         "--replies", type=Path, metavar="DIR", help="keep the model's replies, and reuse them"

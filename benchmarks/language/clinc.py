@@ -7,18 +7,13 @@ The first half of each intent's validation requests, with `oos_train`, is for tu
 import json
 from argparse import Namespace
 from collections import Counter, defaultdict
-from unittest.mock import patch
 
 from showonce.app import Plan
-from showonce.app.asking import Catalogues
 from showonce.recipes.template import literal
-from showonce.synthesizer.match import by_words
-from showonce.synthesizer.text.wording import tidy
 
 from .libraries import READING, SAVING, library, recipe
 from .sampling import sample
 
-CURVE = (0.29, 0.33, 0.35, 0.37, 0.41, 0.45, 0.50)
 OUT_OF_SCOPE = "oos"
 
 
@@ -42,32 +37,22 @@ async def run(options: Namespace) -> None:
             calls += bool(plan.model_calls)
             if options.verbose and (plan.model_calls or verdicts[-1] not in ("right", "refused")):
                 print(f"{verdicts[-1]:12}{intent}: {text} -> {plan.message.splitlines()[0]}", flush=True)
-        print("shipped setting:", _summary(cases, verdicts), f"({calls} reached the model)", flush=True)
-        if not options.curve:
-            return
-        catalogue, ends = Catalogues(showonce.home, print).current(), []
-        for (text, intent), shipped in zip(cases, verdicts, strict=True):
-            similarity, accepted, refused = catalogue.nearest(tidy(text), 1)[0].similarity, shipped, shipped
-            if similarity < CURVE[-1]:  # else no threshold on the curve changes anything
-                with patch.object(by_words, "SURE_SIMILARITY", 0):
-                    accepted = _verdict(await showonce.plan(text), intent)
-                with patch.object(by_words, "SURE_SIMILARITY", 1):
-                    refused = _verdict(await showonce.plan(text), intent)
-            ends.append((similarity, accepted, refused))
-        for threshold in CURVE:
-            chosen = [
-                accepted if similarity >= threshold else refused for similarity, accepted, refused in ends
-            ]
-            print(f"threshold {threshold:.2f}:", _summary(cases, chosen))
+        print(_summary(cases, verdicts), f"({calls} reached the model)", flush=True)
 
 
 def _verdict(plan: Plan, intent: str) -> str:
     if plan.status == "planned":
         return "right" if [call.recipe for call in plan.calls] == [intent] else "wrong"
-    if intent == OUT_OF_SCOPE:
+    offered = [option.calls[0].recipe for option in plan.options]
+    if not offered:
         return "refused"
-    offered = any(option.calls[0].recipe == intent for option in plan.options)
-    return "offered" if offered else "not planned"
+    return (
+        "offered first"
+        if offered[0] == intent
+        else "offered later"
+        if intent in offered
+        else "offered others"
+    )
 
 
 def _summary(cases: list, verdicts: list[str]) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from showonce.app import Showonce
 from showonce.store.home import Home
-from showonce.store.learned import Learned, add_learned
+from showonce.store.wordings.learned import Learned, add_learned
 
 SAVING = [{"click": {"button": "Save"}, "commit": True}]
 READING = [{"read": {"textbox": "Answer", "as": "answer"}}]
@@ -25,6 +25,7 @@ async def library(
 ) -> AsyncIterator[Showonce]:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "models").symlink_to(Home().models)
+        Path(scratch, "fitted").symlink_to(Home().fitted)
         for one in recipes:
             folder = Path(scratch, "recipes", one["name"])
             folder.mkdir(parents=True)

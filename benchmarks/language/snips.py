@@ -13,7 +13,7 @@ from pathlib import Path
 
 from showonce.recipes.template import literal
 from showonce.recipes.values import fold
-from showonce.store.learned import Learned
+from showonce.store.wordings.learned import Learned
 from showonce.synthesizer.text.amounts import in_digits
 
 from .libraries import READING, library, recipe

@@ -10,7 +10,7 @@ from showonce.executor.repair.model import Candidate, Wanted, pick
 from showonce.models.chat.gateway import Gateway
 from showonce.store.home import Home
 
-from .libraries import SAVING, library, recipe
+from .libraries import READING, SAVING, library, recipe
 from .sampling import sample
 
 ACTIONS = {"button": "click", "link": "click", "combobox": "choose in"}
@@ -31,7 +31,7 @@ def as_recipe(name, taught):
         for param, (kind, shown, *more) in taught["params"].items()
     }
     steps = [{"click": {"link": f"{{{record}}}"}} for record in taught.get("records", [])]
-    return recipe(name, [taught["say"]], params, steps + SAVING)
+    return recipe(name, [taught["say"]], params, steps + (READING if taught.get("reads") else SAVING))
 
 
 async def requests(options):

@@ -41,6 +41,7 @@ class Owner(Protocol):
 class Interceptor:
     def __init__(self, session: CDPSession, route: Route | None) -> None:
         self._session, self._route = session, route
+        self._hears_challenges: bool | None = None
         self._owners: list[Owner] = []
         self._senders: dict[str, Owner | None] = {}
         self._workers: dict[str, Worker] = {}  # by the id of its session
@@ -70,8 +71,7 @@ class Interceptor:
         session.on("Fetch.requestPaused", interceptor._paused)
         browser.on("disconnected", _forget)
         session.on("Fetch.authRequired", interceptor._challenged)
-        patterns = [{"resourceType": kind} for kind in _PAUSED]
-        await session.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
+        await interceptor.enable(challenges=browser in ROUTES)
         session.on("Target.targetCreated", interceptor._created)
         session.on("Target.receivedMessageFromTarget", interceptor._heard)
         session.on("Target.detachedFromTarget", interceptor._detached)
@@ -79,6 +79,12 @@ class Interceptor:
             "Target.setDiscoverTargets", {"discover": True, "filter": [{"type": one} for one in WORKERS]}
         )
         return interceptor
+
+    async def enable(self, *, challenges: bool) -> None:
+        """In the user's own browser they are left alone unless needed: no other tool would hear of them."""
+        if self._hears_challenges not in (True, challenges):
+            self._hears_challenges, patterns = challenges, [{"resourceType": kind} for kind in _PAUSED]
+            await self._session.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": challenges})
 
     async def await_workers(self) -> None:
         """Until the sockets of all that have started are watched."""

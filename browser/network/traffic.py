@@ -9,6 +9,7 @@ from playwright.async_api import BrowserContext, CDPSession, Page, Response, Web
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Request as BrowserRequest
 
+from ...recipes.errors import ShowonceError
 from .bodies import as_text, read_request
 from .challenges import Challenges
 from .holding import PDF, Event, Holding, Screen, read_answer
@@ -63,6 +64,12 @@ class Traffic:
         self._interceptor = await Interceptor.of(self._context.browser)
         self._leave = self._interceptor.add(self)
         self._context.on("close", lambda _: self._leave())
+        await self._interceptor.enable(challenges=self.is_guarded)
+
+    async def answer_challenges_of(self, origin: str) -> None:
+        """If a password is stored for it."""
+        with suppress(ShowonceError):
+            await self._interceptor.enable(challenges=bool(self.challenges.credentials(origin)))
 
     async def route_sockets(self) -> None:
         """Before any page of the context has loaded."""

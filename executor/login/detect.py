@@ -6,7 +6,7 @@ from ...recipes.template import placeholders
 from ...store.secrecy.variables import how_to_give
 from ...store.secrets import HTTP_AUTH
 from .. import timing
-from ..errors import LoginNeeded, LoginWanted, Stop
+from ..errors import LoginNeeded, LoginRefused, LoginWanted, Stop
 from ..run import Run, Turn
 from ..search.query import error_on_page, search
 from ..timing import until_page
@@ -115,7 +115,7 @@ async def require_signed_in(run: Run) -> None:
     if not await until_page(form_is_gone, 0 if said else timing.BUSY / 2) and len(run.window.tabs) == 1:
         last.report.outcome = "not_finished"
         quoted = f' ("{said}")' if said else ""
-        raise LoginNeeded(
+        raise LoginRefused(
             f"the site refused the login{quoted}",
             f"; sign in again with `showonce login {run.spec.site}`, "
             f"or store a new password with `showonce secret set {run.spec.site} password`",

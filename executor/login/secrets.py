@@ -7,6 +7,7 @@ from ..errors import Stop
 from ..run import Run, Turn
 
 ONE_TIME_CODE = "code"
+PASSWORD = "secret.password"
 
 
 async def fetch_secrets(turn: Turn) -> None:
@@ -25,6 +26,23 @@ async def fetch_secrets(turn: Turn) -> None:
             run.hide(str(run.values[hole]))
         if turn.element and turn.step.kind == "fill":
             await turn.element.call("markSecret")  # whatever its markup says, no picture or prompt shows it
+
+
+async def ask_new_password(run: Run, why: str = "") -> bool:
+    """The run types it from now on."""
+    whose, person = run.spec.account or _origin_for(run, "password"), run.services.person
+    if not (person and (value := await person.ask(f"{why}The new password of {whose}:", True))):
+        return False
+    run.values[PASSWORD], run.has_new_password = value, True
+    run.hide(value)
+    return True
+
+
+def keep_new_password(run: Run) -> None:
+    if run.has_new_password:
+        run.services.home.secrets.set(
+            _origin_for(run, "password"), run.spec.account, "password", str(run.values[PASSWORD])
+        )
 
 
 def secret_fields(run: Run) -> set[str]:

@@ -40,9 +40,14 @@ async def check(run: Run, perform: Callable[[Run], Awaitable[None]]) -> None:
 
 
 async def note_other_records(turn: Turn) -> None:
-    """Those at the ends of its list and in the middle, which are the likeliest to differ."""
+    """For requests to be read by.
+
+    A check tries those at the ends and in the middle, the likeliest to differ.
+    """
     run, target = turn.run, turn.step.target
-    if not (run.spec.is_check and target and (target.is_record or target.row is not None)):
+    if not (
+        (run.spec.is_check or run.notes_names) and target and (target.is_record or target.row is not None)
+    ):
         return
     hole = sole_hole(target.name if target.row is None else target.row)
     param = run.spec.recipe.params.get(hole.name) if hole else None
@@ -50,6 +55,9 @@ async def note_other_records(turn: Turn) -> None:
         return
     query = query_for(turn, target, turn.evidence.element if turn.evidence else None)
     found = [name for _, names in await turn.tab.call_everywhere("recordNames", query) for name in names]
+    run.names[hole.name] = [name for name in found if run.redact(name) == name]
+    if not run.spec.is_check:
+        return
     names = [name for name in found if found.count(name) == 1 and name != run.values[hole.name]]
     spread = [*names[-1:], *names[:1], *names[len(names) // 2 :]]
     run.position.others[hole.name] = list(dict.fromkeys(spread))[:OTHER_RECORDS]

@@ -11,7 +11,7 @@ from ...browser.network.request import Request
 from .person import Person
 from .step import StepState
 
-Help = Literal["take_over", "point", "show"]
+Help = Literal["take_over", "point", "show", "new_password"]
 
 
 @dataclass

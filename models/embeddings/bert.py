@@ -1,21 +1,17 @@
-"""A BERT or MPNet sentence encoder in numpy. It reads the publisher's safetensors, without torch."""
+"""A BERT or MPNet encoder in numpy, for a hub that serves only the publisher's safetensors."""
 
-import json
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from tokenizers import Tokenizer
 
-Vectors = NDArray[np.float32]
-MAX_TOKENS = 128
-_TOKENS_AT_ONCE = 512  # more would not fit the processor's cache
+from .encoder import Encoder, config_in, word_layers
+from .vectors import Vectors
+
 _WORDS = "embeddings.word_embeddings.weight"
-WORD_DEPTH = 0.6  # of the layers. Set on the tuning part of the SNIPS benchmark
 _DISTANCES, _MPNET_FIRST_POSITION = "encoder.relative_attention_bias.weight", 2
 _MPNET_NAMES = {
     "attn.q.": "self.query.",
@@ -26,41 +22,23 @@ _MPNET_NAMES = {
 }
 
 
-class Bert:
+class Bert(Encoder):
     def __init__(self, folder: Path) -> None:
-        config = json.loads((folder / "config.json").read_bytes())
+        super().__init__(folder)
+        config, self._word_layers = config_in(folder), word_layers(folder)
         self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
         self._epsilon = config["layer_norm_eps"]
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
         self._file = file = safe_open(folder / "model.safetensors", "numpy")
         self._weights = {_as_in_bert(name): file.get_tensor(name) for name in file.keys() if name != _WORDS}  # noqa: SIM118
         self._words = file.get_slice(_WORDS)  # most of the file, and a request needs a few rows of it
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        """A unit vector for each text: the mean of its tokens."""
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
-        by_length = defaultdict(list)  # texts of one length need no padding
-        for index, ids in enumerate(tokens):
-            by_length[len(ids)].append(index)
-        vectors = np.empty((len(texts), self._words.get_shape()[1]), np.float32)
-        for length, indices in by_length.items():
-            for start, end in pairwise([*range(0, len(indices), _TOKENS_AT_ONCE // length), len(indices)]):
-                vectors[indices[start:end]] = self._run([tokens[index] for index in indices[start:end]])
-        return _unit(vectors)
-
-    def words(self, text: str, spans: Sequence[tuple[int, int]]) -> tuple[Vectors, Vectors]:
-        """Unit vectors for these parts of the text: by themselves, and in their context."""
-        encoding = self._tokenizer.encode(text)
-        # The last layers blur each word into the sentence's topic.
-        alone, *_, in_context = islice(self._states([encoding.ids]), round(self._layers * WORD_DEPTH) + 1)
-        within = np.array([[a < end and start < b for a, b in encoding.offsets] for start, end in spans])
-        return _unit(within @ alone), _unit(within @ in_context)
-
-    def _run(self, batch: list[list[int]]) -> Vectors:
+    def _last(self, batch: list[list[int]]) -> Vectors:
         *_, last = self._states(batch)
-        return last.reshape(len(batch), len(batch[0]), -1).mean(axis=1)
+        return last.reshape(len(batch), len(batch[0]), -1)
+
+    def _early(self, ids: list[int]) -> tuple[Vectors, Vectors]:
+        alone, *_, in_context = islice(self._states([ids]), self._word_layers + 1)
+        return alone, in_context
 
     def _states(self, batch: list[list[int]]) -> Iterator[Vectors]:
         """A row a token, before the first layer and after each."""
@@ -108,11 +86,6 @@ def distance_buckets(length: int) -> NDArray[np.int_]:
 
 def _as_in_bert(name: str) -> str:
     return next((name.replace(old, new) for old, new in _MPNET_NAMES.items() if old in name), name)
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    """A row of zeros, for a word beyond MAX_TOKENS, stays so."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 
 def _gelu(x: Vectors) -> Vectors:

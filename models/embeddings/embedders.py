@@ -3,24 +3,25 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...store.home import Home
 from ..errors import ModelError
 from ..extras import require
-from ..hub import Progress, fetch, link_or_copy, replacing
+from ..hub import NotServed, Progress, fetch, link_or_copy, replacing
 
 if TYPE_CHECKING:
-    from .bert import Bert, Vectors
+    from .encoder import Encoder
+    from .vectors import Vectors
 
 SOURCES = {
     "english": "sentence-transformers/all-mpnet-base-v2",
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 HOW_TO_INSTALL = "Run `showonce model install --embeddings` to match requests by meaning."
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_DESCRIPTIONS, _READY, _WEIGHTS = ("config.json", "tokenizer.json"), "onnx/model.onnx", "model.safetensors"
 _IN_MEMORY = 20_000  # vectors of up to 3 kB
 
 
@@ -38,10 +39,16 @@ class Embedder:
 
     def install(self, progress: Progress) -> Path:
         require("embeddings")
-        files = fetch(self._home, SOURCES[self.kind], _FILES, progress)
+        from .onnx_encoder import with_word_outputs
+
+        get = partial(fetch, self._home, SOURCES[self.kind], progress=progress)
         with replacing(self._folder) as staged:
-            for file in files:
+            for file in get(_DESCRIPTIONS):
                 link_or_copy(file, staged / file.name)
+            try:
+                with_word_outputs(get([_READY])[0], staged)
+            except (NotServed, ValueError):
+                link_or_copy(get([_WEIGHTS])[0], staged / _WEIGHTS)
         return self._folder
 
     def embed(self, texts: Sequence[str], keep: bool = False) -> "Vectors":
@@ -79,14 +86,16 @@ class Embedder:
         return found
 
     @cached_property
-    def _model(self) -> "Bert":
+    def _model(self) -> "Encoder":
+        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidProtobuf, NoSuchFile
         from safetensors import SafetensorError
 
         from .bert import Bert
+        from .onnx_encoder import OnnxEncoder
 
         try:
-            return Bert(self._folder)
-        except (OSError, ValueError, SafetensorError) as error:
+            return (Bert if (self._folder / _WEIGHTS).exists() else OnnxEncoder)(self._folder)
+        except (OSError, ValueError, SafetensorError, Fail, InvalidProtobuf, NoSuchFile) as error:
             raise ModelError(f"{self._folder} did not load ({error}). {HOW_TO_INSTALL}") from None
 
 

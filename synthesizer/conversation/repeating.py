@@ -26,6 +26,7 @@ class _Enumeration:
     items: list[str]
     after: str
     kind: str
+    has_articles: bool
 
 
 def with_other_values(request: str, once: Planner, catalogue: Catalogue) -> Plan | None:
@@ -93,7 +94,12 @@ def _are_several(listed: _Enumeration, profile: Profile, name: str) -> bool | No
     nouns = [token for token in tokens(listed.before) if not token.idle and token.sense in profile.senses]
     own = {word.text.casefold() for word in profile.words}
     plural = any(noun.text.endswith("s") and noun.text.casefold() not in own for noun in nouns)
-    if plural or re.search(r"\bboth $", listed.before) or seen >= {*map(fold, listed.items)}:
+    if (
+        plural
+        or listed.has_articles
+        or re.search(r"\bboth $", listed.before)
+        or seen >= {*map(fold, listed.items)}
+    ):
         return True
     if name not in profile.records:
         return None if len(listed.items) > 2 else False
@@ -108,6 +114,12 @@ def _enumeration(request: str) -> _Enumeration | None:
     found = tokens(
         request.replace("和", "、").replace("と", "、") if re.search("[和と]", request) else request
     )
+    # In "the Stapler and the Notebook", the second article belongs to the joint.
+    found = [
+        one
+        for before, one in zip([None, *found], found, strict=False)
+        if not (before and before.text in (*_AND, ",") and one.text == "the")
+    ]
     runs = [list(run) for _, run in groupby(found, lambda token: _class_of(token, request))]
     for first, run in enumerate(runs):
         kind, last, joined = _class_of(run[0], request), first, False
@@ -123,9 +135,9 @@ def _enumeration(request: str) -> _Enumeration | None:
             spans = [(run[0].start, run[-1].end) for run in runs[first : last + 1 : 2]]
             items = [request[slice(*span)] for span in spans]
             before = request[: spans[0][0]]
-            return _Enumeration(
-                before, items, request[spans[-1][1] :], "quoted" if is_quoted(items[0]) else kind
-            )
+            has_articles = all(request[:start].endswith(" the ") for start, _ in spans)
+            kind = "quoted" if is_quoted(items[0]) else kind
+            return _Enumeration(before, items, request[spans[-1][1] :], kind, has_articles)
     return None
 
 

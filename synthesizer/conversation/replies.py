@@ -1,169 +1,255 @@
-"""A reply to a plan: an answer to its question, or a correction."""
+"""A reply, read against what is open: a choice, a question, a plan, or a plan that has run."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 
 from ...recipes.values import fold, parse_ordinal
+from ..fitted.acts import Act, listed_act
+from ..fitted.features import FOUND_TYPES, Setting, kind_of
+from ..fitted.finder import Found
+from ..fitted.phrases import words_of
 from ..index.catalogue import Catalogue
-from ..match.judging import fragment
-from ..plan import Plan, PlannedRun, plan_of
-from ..profile import Profile
-from ..text.tokens import inner_tokens
-from ..text.wording import unquoted, without_ending, words
-from ..values.arguments import is_prose, settled, typed
-from ..values.choices import loosely
+from ..plan import Plan, PlannedRun, asking_back, plan_of
+from ..text.wording import CONDITION, blank, is_quoted, unquoted, without_ending
+from ..values.arguments import is_prose
+from .amending import amended, changes_in, is_same_value, the_other_one
 
-YES = re.compile(r"y|yes|yeah|yep|ok|okay|sure|go ahead|do it|是|是的|对|好|好的|可以|はい|ええ", re.I)
-NO = re.compile(
-    r"n|no|nope|no thanks|neither|none|cancel(?: that| it)?|stop|never ?mind|forget it"
-    r"|(?:no,? )?(?:don['’]?t|do not)(?: do it)?"
-    r"|不|不是|不要|不用|算了|取消|いいえ|やめて|キャンセル",
-    re.I,
-)
-_CORRECTING = re.compile(
-    r"(?:(?:no|nope|sorry|oops|wait|actually|i meant?|i said|rather|and|also"
-    r"|(?:do )?the same for|same for|what about)\b[,.!]? ?"
-    r"|(?:不对|不，|不,|我是说|我说的是|いいえ|いや|違う|やっぱり)[，、,]? ?)+",
-    re.I,
-)
-_SWAPS = (
-    re.compile(r"(?:not |不是)(?P<old>.+?)(?:,? but |, ?|，)(?:而?是)?(?P<new>.+)", re.I),
-    re.compile(r"(?P<new>.+?),? (?:not|instead of) (?P<old>.+)", re.I),
-    re.compile(r"(?P<old>.+?)(?:じゃなくて|ではなくて?)、?(?P<new>.+)"),
-)
-_THE_ONE = re.compile(r"the (.+) one|(.+?)的那个|(.+?)の?(?:ほう|方)", re.I)
+CANCELLED = "Nothing is planned, then."
+NewTask = Callable[[str, str], Plan | None]  # in a reply, beside the recipe that is open
 
 
-def wants_prose(previous: Plan, catalogue: Catalogue) -> bool:
-    """Then any words are the answer, even those that would make a request."""
-    call = next((call for call in previous.calls if call.problems), None)
-    return bool(
-        call
-        and not previous.options
-        and is_prose(catalogue.profiles[call.recipe].recipe.params[next(iter(call.problems))])
-    )
+class Reply:
+    def __init__(self, text: str, previous: Plan, catalogue: Catalogue, new_task: NewTask) -> None:
+        self._text, self._previous, self._catalogue, self._new_task = text, previous, catalogue, new_task
+        self._open = previous.options[0] if previous.options else previous
+        self._asked = next((call for call in self._open.calls if call.problems), None)
+        self._call = self._asked or self._open.calls[-1]
+        self._profile = catalogue.profiles[self._call.recipe]
+        self._name = next(iter(self._call.problems), None)
 
+    def read(self) -> Plan | None:
+        """None if the words are no reply, and are to be planned as a request."""
+        ways = (self._choice, self._listed_value, self._listed_act, self._whole_answer, self._agreement)
+        for way in (*ways, self._other_task, self._values, self._unknown_words):
+            if plan := way():
+                return plan
+        return self._by_act(self._act)
 
-def revised(reply: str, previous: Plan, catalogue: Catalogue) -> Plan | None:
-    """None if the words are no reply to that plan."""
-    short = without_ending(reply)
-    asked = None if previous.options else next((call for call in previous.calls if call.problems), None)
-    if asked and (plan := _with_value(previous, asked, reply, catalogue, only_exact=True)):
-        return plan
-    if NO.fullmatch(short):
-        return Plan(status="no_match", message="Nothing is planned, then.")
-    if option := _chosen(short, previous.options):
-        return option
-    marker = _CORRECTING.match(short)
-    if asked and (not marker or wants_prose(previous, catalogue)):
-        return _with_value(previous, asked, reply, catalogue)
-    calls = _corrected(
-        re.sub(r" instead$", "", short[marker.end() if marker else 0 :]),
-        previous.calls,
-        bool(marker),
-        catalogue,
-    )
-    return plan_of(calls).model_copy(update={"guessed": True}) if calls else None
-
-
-def _chosen(reply: str, options: list[Plan]) -> Plan | None:
-    if len(options) <= 1:
-        return options[0] if options and (YES.fullmatch(reply) or reply == "1") else None
-    with suppress(ValueError, IndexError):
-        place = parse_ordinal(re.sub(r" one$", "", reply))
-        return options[place - 1 if place > 0 else place]
-    said = set(words(reply)) - {"the", "one", "a"}
-    named = [option for option in options if said and said <= set(words(option.calls[0].recipe))]
-    return named[0] if len(named) == 1 else None
-
-
-def _with_value(
-    previous: Plan, asked: PlannedRun, reply: str, catalogue: Catalogue, only_exact: bool = False
-) -> Plan | None:
-    """With `only_exact`, the reply must be a yes, a no or a choice that the parameter takes."""
-    profile, name = catalogue.profiles[asked.recipe], next(iter(asked.problems))
-    param = profile.recipe.params[name]
-    if only_exact and param.type != "boolean" and fold(reply) not in map(fold, param.choices):
-        return None
-    said = {name: reply if is_prose(param) else without_ending(reply) or reply}
-    judged = fragment(reply, profile, catalogue)
-    if (
-        judged.clean
-        and name in judged.found.said
-        and (len(judged.found.said) > 1 or param.type in ("number", "date"))
-    ):
-        said = judged.found.said
-    answered = _with(asked, said, catalogue)
-    if only_exact and name in answered.problems:
-        return None
-    # One answer serves every call of that recipe that lacks it.
-    calls = [
-        _with(call, said, catalogue) if call.recipe == asked.recipe and name in call.problems else call
-        for call in previous.calls
-    ]
-    return plan_of(calls).model_copy(update={"guessed": previous.guessed})
-
-
-def _with(call: PlannedRun, said: dict[str, str], catalogue: Catalogue) -> PlannedRun:
-    call, recipe = (
-        call.model_copy(deep=True, update={"wording": None}),
-        catalogue.profiles[call.recipe].recipe,
-    )
-    for name, text in said.items():
-        call.inputs.pop(name, None)
-        try:
-            call.params[name] = typed(recipe, name, text, catalogue.meaning)
-        except ValueError as error:
-            call.params.pop(name, None)
-            call.problems[name] = str(error)
-    return settled(call, recipe)
-
-
-def _corrected(
-    reply: str, calls: list[PlannedRun], marked: bool, catalogue: Catalogue
-) -> list[PlannedRun] | None:
-    if swap := next(filter(None, (pattern.fullmatch(reply) for pattern in _SWAPS)), None):
-        changes = [_swapped(call, swap["old"], swap["new"], catalogue) for call in calls]
-    else:
-        changes = [_said_anew(reply, call, marked, catalogue) for call in calls]
-        if sum(map(bool, changes)) > 1:
+    def _choice(self) -> Plan | None:
+        options, reply = self._previous.options, without_ending(self._text)
+        if reply == "1" and options:
+            return options[0]
+        if len(options) < 2:
             return None
-    if not any(changes):
-        return None
-    return [_with(call, said, catalogue) if said else call for call, said in zip(calls, changes, strict=True)]
+        with suppress(ValueError, IndexError):
+            place = parse_ordinal(re.sub(r"^(?:number|option) | one$", "", reply))
+            return options[place - 1 if place > 0 else place]
+        said = set(words_of(reply)) - {"the", "one", "a"}
+        named = [
+            one for one in options if said and said <= set(re.split("[-_]", one.calls[0].recipe.casefold()))
+        ]
+        return named[0] if len(named) == 1 else None
 
+    def _listed_value(self) -> Plan | None:
+        """A yes, a no or a "Cancelled" may be just what the question offers."""
+        if not self._name or self._previous.options:
+            return None
+        param, reply = self._profile.recipe.params[self._name], without_ending(self._text)
+        if param.type != "boolean" and not is_quoted(reply) and fold(reply) not in map(fold, param.choices):
+            return None
+        plan = self._with({self._name: reply})
+        return None if self._name in plan.missing else plan
 
-def _swapped(call: PlannedRun, old: str, new: str, catalogue: Catalogue) -> dict[str, str]:
-    recipe, said = catalogue.profiles[call.recipe].recipe, {}
-    for name, value in call.params.items():
-        with suppress(ValueError):
-            if fold(str(typed(recipe, name, old, catalogue.meaning))) == fold(str(value)):
-                said[name] = new
-    return said
+    def _listed_act(self) -> Plan | None:
+        act = listed_act(self._text) and self._act
+        is_a_name = self._name and act != "cancel" and self._is_title
+        return self._by_act(act) if act and not is_a_name else None
 
+    def _agreement(self) -> Plan | None:
+        """ "Yes, delete it" is no new request to delete something."""
+        return self._by_act("yes") if not self._asked and self._act == "yes" else None
 
-def _said_anew(reply: str, call: PlannedRun, marked: bool, catalogue: Catalogue) -> dict[str, str]:
-    profile = catalogue.profiles[call.recipe]
-    if one := _THE_ONE.fullmatch(reply):
-        return _other_one(next(filter(None, one.groups())), call, profile, catalogue)
-    judged = fragment(reply, profile, catalogue)
-    if judged.objection or judged.left_over or judged.found.unclear:
-        return {}
-    return judged.found.said if marked or all(token.kind != "plain" for token in inner_tokens(reply)) else {}
+    def _unknown_words(self) -> Plan | None:
+        """Words that are like no other reply are the text that was asked for.
 
+        A person sees it before it runs.
+        """
+        reply = without_ending(self._text)
+        if not (self._name and self._takes_any_text and self._act == "other") or re.search(
+            "[,;:?]", self._text
+        ):
+            return None
+        return (
+            None if self._found.said else self._with({self._name: reply}).model_copy(update={"guessed": True})
+        )
 
-def _other_one(quality: str, call: PlannedRun, profile: Profile, catalogue: Catalogue) -> dict[str, str]:
-    """After Blue Kettle, "the red one" is a choice, a red kettle that was seen before, or else Red Kettle."""
-    params = profile.recipe.params
-    if choices := {
-        name: choice for name in params if (choice := loosely(quality, params[name], catalogue.meaning))
-    }:
-        return choices if len(choices) == 1 else {}
-    names = [name for name in call.params if params[name].type == "text"]
-    names = [name for name in names if name in profile.records] or names
-    if len(names) != 1:
-        return {}
-    name, old = names[0], unquoted(str(call.params[names[0]]))
-    noun = old.partition(" ")[2] or old
-    seen = [text for text in profile.values[name] if {*words(quality), *words(noun)} <= set(words(text))]
-    return {name: seen[0] if len(seen) == 1 else f"{quality if old.islower() else quality.title()} {noun}"}
+    def _whole_answer(self) -> Plan | None:
+        """For a message, a list or a file, any words that do not cancel are the answer."""
+        param = self._profile.recipe.params[self._name] if self._name else None
+        if not (self._name and param and (is_prose(param) or param.type not in FOUND_TYPES)):
+            return None
+        if not is_prose(param) and (other := self._other_task()):
+            return other
+        if self._catalogue.acts.cancels_plainly(self._text):
+            why = "that may mean to stop; if it is the value, put it in quotes"
+            return self._asking_again(why) if is_prose(param) else self._by_act("cancel")
+        is_named = self._profile.recipe.params.keys() & words_of(self._text)[:3] and self._found.said
+        whole = self._text if is_prose(param) else without_ending(self._text)
+        return self._with(self._found.said if is_named else {self._name: whole})
+
+    def _other_task(self) -> Plan | None:
+        is_all_a_value = self._found.spans == [(0, len(without_ending(self._text)))] and self._is_title
+        plan = None if is_all_a_value else self._new_task(self._text, self._call.recipe)
+        if plan is None or not (calls := (plan.options[0] if plan.options else plan).calls):
+            return plan
+        texts = [value for call in calls for value in call.params.values() if isinstance(value, str)]
+        if self._act == "cancel" and plan.status == "planned" and texts and all(map(str.islower, texts)):
+            return None  # "he's already in there, so drop it"
+        if calls[0].recipe == self._call.recipe and len(calls) == 1:
+            is_restated = calls[0].params == self._call.params and not self._previous.has_run
+            return None if plan.status != "planned" or is_restated else plan
+        # "The price should be 25" may ask for another recipe, which would then lack its record.
+        fits_here = self._found.said and not self._found.spare
+        own = self._catalogue.finder(self._catalogue.profiles[calls[0].recipe]).describer.own
+        names_its_verb = not set(own[:1]).isdisjoint(words_of(self._text))
+        names_a_field = not self._found.said.keys().isdisjoint(words_of(self._text))
+        if fits_here and plan.status != "planned" and (names_a_field or not names_its_verb):
+            return None
+        return plan.model_copy(update={"guessed": bool(self._asked)})  # it may have been meant as the value
+
+    def _values(self) -> Plan | None:
+        found, call = self._found, self._call
+        said = the_other_one(self._text, call, self._profile, self._catalogue) or found.said
+        if not self._asked and len(self._open.calls) > 1:
+            return self._among_calls()
+        new = {
+            name: text for name, text in said.items() if not is_same_value(call, name, text, self._catalogue)
+        }
+        if not new or self._is_a_refusal(new) or CONDITION.search(blank(self._text, found.spans)):
+            return None
+        if found.spare and said is found.said:
+            return self._asking(
+                f'{call.recipe} has no place for "{unquoted(found.spare[0])}".', self._with(new)
+            )
+        if found.rival and said is found.said and not found.old:
+            return asking_back(
+                [self._with(new), self._with(found.rival)], "It is not clear which value is which."
+            )
+        return self._with(changes_in(call, new, found.old, self._catalogue))
+
+    def _is_a_refusal(self, new: dict[str, str]) -> bool:
+        """A refusal never becomes a value: "Forget the whole thing" is written like the title of a ticket."""
+        params = self._profile.recipe.params
+        is_free = all(params[name].type == "text" and not is_quoted(text) for name, text in new.items())
+        if not is_free or self._is_title:
+            return False
+        acts = self._catalogue.acts
+        if any(
+            listed_act(text) == "cancel" or (" " in text and acts.cancels_plainly(text))
+            for text in new.values()
+        ):
+            return True
+        looks_plain = all(text.islower() and text.replace(" ", "").isalpha() for text in new.values())
+        return looks_plain and (
+            acts.cancels_plainly(self._text) or (not self._asked and self._act not in ("unsure", "other"))
+        )
+
+    def _among_calls(self) -> Plan | None:
+        """In a plan of several calls, a correction must name the value that it replaces, or fit only one."""
+        calls, changed = list(self._open.calls), []
+        for place, call in enumerate(calls):
+            found = self._find(call)
+            had = [
+                old
+                for old in found.old
+                if any(is_same_value(call, n, old, self._catalogue) for n in call.params)
+            ]
+            if found.said and not found.spare and (had or not found.old):
+                calls[place] = amended(
+                    call, changes_in(call, found.said, found.old, self._catalogue), self._catalogue
+                )
+                changed.append(bool(had))
+        if not changed:
+            return None
+        if len(changed) > 1 and not all(changed):
+            return self._asking('It is not clear which call that is for. Say it as "not 5, 7".', self._open)
+        return plan_of(calls).model_copy(update={"guessed": True})
+
+    def _by_act(self, act: Act) -> Plan | None:
+        previous, is_whole = self._previous, self._open.status == "planned"
+        if act == "cancel":
+            message = "That has run already, and nothing more is planned." if previous.has_run else CANCELLED
+            return Plan(status="no_match", message=message, cancelled=True)
+        if previous.has_run:
+            if act in ("yes", "likely yes"):
+                return Plan(status="no_match", message="That has run already. Say what to do next.")
+            return self._asking("That has run already. Say what is to be different this time.", self._open)
+        if len(previous.options) > 1:
+            return previous.model_copy(update={"model_calls": 0})
+        if act == "yes" and (is_whole or previous.options):
+            return self._open.model_copy(update={"confirmed": is_whole, "model_calls": 0})
+        if not is_whole and not previous.options:
+            return self._asking_again(
+                f'"{self._text[:80]}" does not seem to give it; if it does, put it in quotes'
+            )
+        reasons = {"wrong": "Say what is to be different.", "likely yes": "That is not a plain yes."}
+        return self._asking(
+            reasons.get(act, "That was not understood. Say yes, no, or what is to be different."), self._open
+        )
+
+    def _asking(self, reason: str, plan: Plan) -> Plan:
+        return asking_back([plan.model_copy(update={"confirmed": False, "has_run": False})], reason)
+
+    def _asking_again(self, why: str) -> Plan:
+        calls = [one.model_copy(deep=True) for one in self._open.calls]
+        next(one for one in calls if one.problems).problems[self._name or ""] = why
+        return plan_of(calls).model_copy(update={"guessed": self._open.guessed})
+
+    def _with(self, said: dict[str, str]) -> Plan:
+        """One answer serves every call of that recipe that lacks it."""
+        calls = [
+            amended(call, said, self._catalogue, forget_wording=self._previous.has_run)
+            if call is self._call or (call.recipe == self._call.recipe and self._name in call.problems)
+            else call
+            for call in self._open.calls
+        ]
+        is_answer = self._asked and not self._previous.options and said.keys().isdisjoint(self._call.params)
+        return plan_of(calls).model_copy(update={"guessed": self._open.guessed or not is_answer})
+
+    def _find(self, call: PlannedRun) -> Found:
+        finder = self._catalogue.finder(self._catalogue.profiles[call.recipe])
+        values = {name: str(value) for name, value in call.params.items() if name in finder.describer.params}
+        asked = self._name if self._name in finder.describer.params else None
+        return finder.find(self._text, Setting(asked, values, is_reply=True))
+
+    @cached_property
+    def _found(self) -> Found:
+        found, reply = self._find(self._call), without_ending(self._text)
+        is_one_name = self._is_title and found.said.keys() <= {self._name} and not re.search("[,;:]", reply)
+        if self._name and self._takes_any_text and is_one_name:
+            return replace(found, said={self._name: reply}, spans=[(0, len(reply))], spare=[], rival=None)
+        return found
+
+    @property
+    def _takes_any_text(self) -> bool:
+        param = self._profile.recipe.params.get(self._name or "")
+        return bool(
+            param and param.type == "text" and kind_of(str(param.example)) in ("text", kind_of(self._text))
+        )
+
+    @cached_property
+    def _is_title(self) -> bool:
+        """Every word has a capital, as in "No Stick Pan"."""
+        words = without_ending(self._text).split()
+        return bool(words) and all(word[0].isupper() for word in words) and not self._text.isupper()
+
+    @cached_property
+    def _act(self) -> Act:
+        own = self._catalogue.finder(self._profile).describer.own
+        values = words_of(" ".join(map(str, self._call.params.values())))
+        return self._catalogue.acts.of(
+            self._text, {*own[1:], *values}, own[0] if own else "", self._profile.recipe.params
+        )

@@ -8,8 +8,8 @@ from ..profile import Profile
 from ..text.lexicon import is_cjk
 
 if TYPE_CHECKING:
-    from ...models.embeddings.bert import Vectors
-    from .tagging import Tagger
+    from ...models.embeddings.vectors import Vectors
+    from ..fitted.tagging import Tagger
 
 MULTILINGUAL_EXCESS = 0.08  # its cosines run this much higher than the English model's, on CLINC150
 UNRELATED = 0.2  # the cosine of two short texts that have nothing to do with each other
@@ -19,18 +19,26 @@ MOST_EXAMPLES = 16  # of one recipe, to learn from while a request waits
 
 
 class Meaning:
-    def __init__(self, profiles: Sequence[Profile], embedders: Embedders | None) -> None:
-        self._profiles = profiles
+    def __init__(
+        self, profiles: Sequence[Profile], embedders: Embedders | None, letters_share: float
+    ) -> None:
+        self._profiles, self.letters_share = profiles, letters_share
         english, multilingual = (
             (one if one.installed else None for one in embedders.both) if embedders else (None, None)
         )
         self._english, self._multilingual = english or multilingual, multilingual
         self._groups: dict[bool, list[tuple[Embedder, list[int], Vectors]]] = {}
+        self._closeness: dict[Profile, float] = {}
         self._taggers: dict[tuple[Profile, Embedder], Tagger] = {}
 
     @property
     def available(self) -> bool:
         return self._english is not None
+
+    @property
+    def for_replies(self) -> Embedder | None:
+        """The multilingual one is the quicker, and was trained on paraphrases."""
+        return self._multilingual or self._english
 
     def covers(self, request: str) -> bool:
         """Whether every recipe can be compared with the request."""
@@ -47,16 +55,36 @@ class Meaning:
                 similarities[index] = cosine
         return similarities
 
+    def similarity(self, text: str, profile: Profile) -> float:
+        if not (embedder := self._for(text, *profile.taught)):
+            return 0
+        excess = MULTILINGUAL_EXCESS if embedder is self._multilingual else 0
+        return (
+            float(self._centres(embedder, [self._profiles.index(profile)])[0] @ embedder.embed([text])[0])
+            - excess
+        )
+
+    def closeness(self, profile: Profile) -> float:
+        """How like the rest each of its sentences is, on average. Values draw a recipe's requests apart."""
+        if profile not in self._closeness and (embedder := self._for(*profile.taught)):
+            from ...models.embeddings.vectors import unit
+
+            vectors = embedder.embed(profile.sentences, keep=True)
+            self._closeness[profile] = float((unit(vectors.sum(0) - vectors) * vectors).sum(1).mean())
+        return self._closeness.get(profile, 1)
+
     def preferences(self, request: str, rivals: list[Profile]) -> list[float]:
         """From about 0 to 1 for each. Unlike a similarity, it goes by what sets their sentences apart."""
         own = [(profile.sentences[:2] + profile.sentences[2:][-MOST_EXAMPLES:]) for profile in rivals]
         sentences = [text for texts in own for text in texts]
         if not (embedder := self._for(request, *sentences)):
             return [0] * len(rivals)
-        from .ridge import Ridge
+        from ..fitted.ridge import Ridge, with_letters
 
         labels = [label for label, texts in enumerate(own) for _ in texts]
-        return Ridge(embedder.embed(sentences, keep=True), labels).scores(embedder.embed([request]))[0]
+        examples = with_letters(sentences, embedder.embed(sentences, keep=True), self.letters_share)
+        asked = with_letters([request], embedder.embed([request]), self.letters_share)
+        return Ridge(examples, labels).scores(asked)[0]
 
     def tagger(self, request: str, profile: Profile) -> "Tagger | None":
         examples = [one for one in profile.filled if one.values][-MOST_EXAMPLES:]
@@ -64,13 +92,14 @@ class Meaning:
         if len(examples) < TAGGED_FROM or not embedder:
             return None
         if (profile, embedder) not in self._taggers:
-            from .tagging import Tagger
+            from ..fitted.tagging import Tagger
 
             self._taggers[profile, embedder] = Tagger(examples, embedder)
         return self._taggers[profile, embedder]
 
     def likeness(self, text: str, seen: list[str]) -> float:
         """How much the text is the same kind of thing as one of those seen, from 0 to 1."""
+        seen = seen[:MOST_EXAMPLES]
         embedder = self._for(text, *seen)
         if not embedder or not seen:
             return 0

@@ -10,12 +10,13 @@ from ..values.arguments import to_planned_run
 from ..values.grounding import ground
 from . import questions
 from .by_example import ONE_VALUE
-from .by_words import NEAR_SIMILARITY, Outcome
 from .judging import opposed
 from .learning import wording_of
+from .outcome import Outcome
 from .rivals import is_faint, rivals_of
 
 SHORTLIST = 5
+NEAR_SIMILARITY = 0.34  # set on the tuning part of the CLINC150 benchmark
 FAR_BELOW = 0.15  # in similarity; such a recipe would only lengthen the prompt
 _UNCONFIRMED = "{} is near, but seems to do something else."
 

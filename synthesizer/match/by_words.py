@@ -1,41 +1,33 @@
 """Planning a request in other words than any example, from its words and its embedding, without the LLM."""
 
 import re
-from dataclasses import dataclass
 from itertools import islice
 
-from ..index.catalogue import WORDS_SHARE, Catalogue, Near
+from ..index.catalogue import Catalogue, Near
 from ..plan import NO_RECIPE, Plan, asking_back, plan_of
-from ..profile import Profile
 from ..values.arguments import to_planned_run
+from .by_finding import is_of_another_kind, offer, readings
+from .by_meaning import by_meaning, is_routed
 from .filling import by_learned
 from .judging import Judgement, judge
 from .learning import wording_of
-from .rivals import CLEAR_LEAD, LEAD_WITH_WORDS, is_faint, rivals_of
+from .outcome import MOST_OPTIONS, SEVERAL_FIT, UNLIKE, Outcome
+from .rivals import is_faint, rivals_of
 
 SHORTLIST = 8
-MOST_OPTIONS = 3
-# Set on the tuning part of the CLINC150 benchmark.
-SURE_SIMILARITY, SURE_LEAD, NEAR_SIMILARITY = 0.37, 0.005, 0.34
-CLOSE = 0.03  # to the most similar recipe
-NARROW_MARGIN = 0.2  # further similarity that a recipe with few examples needs
-SEVERAL_FIT, UNLIKE = "More than one recipe fits.", "It is not worded like any example."
+SURE_SIMILARITY, SURE_LEAD = 0.57, 0.005  # for a reading recipe with few examples
 _TWO_NAMES = re.compile(r" [A-Z]\S* [A-Z]\S*['’]s ")  # "send Ann Bob's file" may lack no value after all
-
-
-@dataclass(frozen=True)
-class Outcome:
-    plan: Plan  # `no_match` has the bare reason
-    sure: bool = False  # so that a model has nothing to add
-    alike: Profile | None = None  # a reading recipe that is plainly meant, even if its values are in doubt
-    tagged: bool = False  # the values that it offers were found by learned examples
 
 
 def by_words(request: str, catalogue: Catalogue) -> Outcome:
     ranked = catalogue.nearest(request, SHORTLIST)
-    # Among its many words, a recipe with many examples has some that fit a request for another.
-    nearest = [near for near in ranked if not _is_outshone(near, ranked[0])]
+    nearest = [near for near in ranked if not is_routed(near.profile, catalogue)]
     judged = [judge(request, near.profile, catalogue) for near in nearest]
+    is_worded = any(one.says_it_all and one.weight and one.clean for one in judged)
+    if is_routed(ranked[0].profile, catalogue) and not is_worded:
+        routed = by_meaning(request, ranked, catalogue)
+        if routed.plan.message != NO_RECIPE or not judged:
+            return routed
     filling = None if judged[0].clean else by_learned(request, judged[0].profile, catalogue)
     if filling:
         judged[0] = judge(request, judged[0].profile, catalogue, filling)
@@ -45,9 +37,9 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
         call.wording = wording_of(request, one.found.said)
         return plan_of([call])
 
-    def weighed(one: Judgement, lead: float) -> Plan:
+    def weighed(one: Judgement) -> Plan:
         """Planned, but as a guess if another reading recipe is nearly as like the request."""
-        others = (judge(request, rival, catalogue) for rival in rivals_of(one.profile, ranked, lead))
+        others = (judge(request, rival, catalogue) for rival in rivals_of(one.profile, ranked))
         rivals = (rival for rival in others if not (rival.objection or _is_another_task(rival)))
         [call] = planned(one).calls
         call.rivals = [planned(rival).calls[0] for rival in islice(rivals, MOST_OPTIONS - 1)]
@@ -59,34 +51,27 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
     most = max((one.weight for one in fitting if not one.other_action and not one.doubt), default=0)
     best = [one for one in fitting if one.weight >= most and one.clean]
     if len(best) == 1:
-        # Many examples have many words, so a request for another recipe may well use only those.
-        is_broad = best[0].profile.reads and best[0].profile.is_broad
-        plan = weighed(best[0], LEAD_WITH_WORDS) if is_broad else planned(best[0])
+        plan = planned(best[0])
         is_unclear = best[0].found.unclear or (plan.missing and _TWO_NAMES.search(request))
         return Outcome(plan, sure=not is_unclear)
     first, is_alike = judged[0], _reads_alike(judged[0], nearest)
-    if is_alike and not first.doubt:
-        plan = weighed(first, CLEAR_LEAD)
+    is_plain = is_alike and not first.doubt
+    found = [] if best or (is_plain and not first.left_over) else readings(request, ranked, catalogue)
+    if is_plain and not (
+        found and (found[0].profile, found[0].found.said) != (first.profile, first.found.said)
+    ):
+        plan = weighed(first)
         plan.calls[0].guess = plan.calls[0].guess or UNLIKE * is_faint(first.profile, ranked)
         return Outcome(plan, not first.found.unclear, first.profile)
     if best:
-        options = [*map(planned, best[:MOST_OPTIONS])]
-        return Outcome(asking_back(options, SEVERAL_FIT), sure=True)
-    if is_alike:
-        return Outcome(
-            asking_back([planned(first)], _why_unsure(first)), alike=first.profile, tagged=bool(filling)
-        )
-    likely = [one for one, near in zip(judged, nearest, strict=True) if _may_be_meant(one, near, nearest[0])]
-    if likely:
-        likely = [one for one in likely if _distance(one) == min(map(_distance, likely))]
-        offer = asking_back([*map(planned, likely[:MOST_OPTIONS])], _why_unsure(likely[0]))
-        return Outcome(offer, tagged=bool(filling) and likely[0] is first)
-    return Outcome(Plan(status="no_match", message=_why_not(judged)))
-
-
-def _is_outshone(near: Near, first: Near) -> bool:
-    is_told_by_meaning = near.profile.is_broad and first.similarity > WORDS_SHARE
-    return is_told_by_meaning and near.profile.reads and near.similarity < first.similarity - CLOSE
+        return Outcome(asking_back([*map(planned, best[:MOST_OPTIONS])], SEVERAL_FIT), sure=True)
+    if not found:
+        if named := [one for one in judged if _is_named(one)]:
+            return Outcome(asking_back([planned(named[0])], _why_unsure(named[0])), tagged=bool(filling))
+        return Outcome(Plan(status="no_match", message=_why_not(judged)))
+    same = next((one for one in judged if one.profile is found[0].profile), None)
+    offered = offer(found, catalogue, _why_unsure(same) if same else UNLIKE)
+    return Outcome(offered, alike=first.profile if is_alike and same is first else None)
 
 
 def _reads_alike(one: Judgement, nearest: list[Near]) -> bool:
@@ -97,39 +82,22 @@ def _reads_alike(one: Judgement, nearest: list[Near]) -> bool:
     spare_value = one.profile.recipe.params and any(
         token.kind not in ("plain", "word") for token in one.left_over
     )
-    return nearest[0].similarity >= SURE_SIMILARITY + _margin(one) and lead >= SURE_LEAD and not spare_value
-
-
-def _margin(one: Judgement) -> float:
-    return 0 if one.profile.is_broad else NARROW_MARGIN
+    return nearest[0].similarity >= SURE_SIMILARITY and lead >= SURE_LEAD and not spare_value
 
 
 def _is_another_task(one: Judgement) -> bool:
     """It has a word of its own where the recipe has another, as "stock" for "price"."""
-    if one.profile.is_broad:
-        return one.is_drastic or (bool(one.other_action) and not one.profile.reads and not one.names_action)
     swapped = not one.names_keys and any(token.kind in ("plain", "word") for token in one.left_over)
     orders = one.profile.reads and not one.inquires and not (one.names_action and not one.left_over)
     return bool(one.other_action) or swapped or orders
 
 
-def _may_be_meant(one: Judgement, near: Near, first: Near) -> bool:
-    if one.objection or _is_another_task(one):
+def _is_named(one: Judgement) -> bool:
+    """By its own words, or by giving all of its several values and nothing else."""
+    if one.objection or _is_another_task(one) or is_of_another_kind(one.found, one.profile):
         return False
-    required = {
-        name for name, param in one.profile.recipe.params.items() if param.required and param.type != "secret"
-    }
-    fills_it = len(required) > 1 and required <= one.found.said.keys() and one.clean
-    similar = near.similarity >= max(NEAR_SIMILARITY + _margin(one), first.similarity - CLOSE)
-    names_it = one.says_it_all or (one.profile.is_broad and one.names_action and bool(one.found.said))
-    return (names_it and one.weight > 0) or fills_it or similar
-
-
-def _distance(one: Judgement) -> tuple[bool, int]:
-    """Equal for recipes with many examples, which similarity has put in order."""
-    if one.profile.is_broad:
-        return False, 0
-    return not one.says_it_all, len(one.left_over) if one.says_it_all else 0
+    fills_it = one.clean and len(one.found.said) == len(one.profile.recipe.params) > 1
+    return fills_it or (one.says_it_all and one.weight > 0)
 
 
 def _why_unsure(one: Judgement) -> str:

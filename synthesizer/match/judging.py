@@ -197,13 +197,17 @@ def _names_action(request: str, rest: list[Token], gist: Gist, profile: Profile)
     for index, token in enumerate(rest):
         if gist.action not in token.senses:
             continue
-        reported = token.text.endswith("ed") and not _WISH.search(request[: token.start])
         # "Show the deleted orders" only looks; "find the order and delete it" goes on to act.
         looked_at = looking and not _THEN.search(request[looking.end : token.start])
         a_noun = index and rest[index - 1].text.casefold() in ("my", "our", "his", "her", "their", "'s")
-        if not (reported or looked_at or a_noun):
+        if not (is_reported(request, token) or looked_at or a_noun):
             return True
     return False
+
+
+def is_reported(request: str, verb: Token) -> bool:
+    """ "I deleted it" asks for nothing, and "I want it deleted" does."""
+    return verb.text.endswith("ed") and not _WISH.search(request[: verb.start])
 
 
 def _names_keys(senses: set[str], gist: Gist) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from ...recipes.template import Hole, literal
-from ...store.learned import Learned
+from ...store.wordings.learned import Learned
 from ..text.wording import unquoted, whole_words, without_ending
 
 MAX_LENGTH = 300

@@ -5,12 +5,12 @@ from ..profile import Profile
 
 # Set on the tuning part of the CLINC150 benchmark, for under one wrong plan in a hundred.
 CLEAR_SIMILARITY = 0.45
-CLEAR_LEAD, LEAD_WITH_WORDS = 0.25, 0.12  # the second, where the request also has the recipe's own words
+CLEAR_LEAD = 0.25
 
 
-def rivals_of(profile: Profile, nearest: list[Near], lead: float = CLEAR_LEAD) -> list[Profile]:
-    """The other reading recipes that it does not lead by so much. Only embeddings can tell."""
-    least = max(_similarity(profile, nearest) - lead, WORDS_SHARE)
+def rivals_of(profile: Profile, nearest: list[Near]) -> list[Profile]:
+    """The other reading recipes that it does not clearly lead. Only embeddings can tell."""
+    least = max(_similarity(profile, nearest) - CLEAR_LEAD, WORDS_SHARE)
     others = [near for near in nearest if near.profile is not profile and near.profile.reads]
     return [near.profile for near in others if near.similarity > least]
 

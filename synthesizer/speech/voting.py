@@ -47,7 +47,7 @@ async def plan_spoken(
     chosen = first if is_refused or not planned else max(planned, key=partial(_appeal, catalogue))
     plan = chosen.plan if chosen.plan.status == "planned" else await in_full(chosen.text)
     is_clear, doubts = chosen.weight >= SURE_SHARE * total, []
-    for call in plan.calls:
+    for call in [] if plan.confirmed else plan.calls:
         doubts += _respell(call, catalogue, known, by_sound=not is_clear)
         call.wording = call.wording if is_clear else None  # a mishearing is not worth learning
     if plan.calls and not is_clear:
@@ -56,9 +56,18 @@ async def plan_spoken(
     called = [call.recipe for one in (plan, *plan.options) for call in one.calls]
     if not doubts and not all(catalogue.profiles[name].reads for name in called):
         doubts.append(SPOKEN_WRITE)  # a speech model can be sure and wrong, and an endpoint always is sure
+    # A yes that was misheard would let a write out, so every hearing must agree on it.
+    is_agreed = plan.confirmed and all(
+        vote.plan.confirmed for vote in votes if vote.weight >= (1 - SURE_SHARE) * total
+    )
     message = plan_of(plan.calls).message if plan.status == "planned" else plan.message
     return plan.model_copy(
-        update={"message": message, "heard": chosen.text, "unsure": " ".join(doubts) or plan.unsure}
+        update={
+            "confirmed": is_agreed,
+            "message": message,
+            "heard": chosen.text,
+            "unsure": " ".join(doubts) or plan.unsure,
+        }
     )
 
 
@@ -74,7 +83,8 @@ async def _votes(transcripts: Sequence[Transcript], known: Known, by_code: Plann
         vote = next((one for one in tried if one.plan.status == "planned"), tried[0])
         calls = vote.plan.calls if vote.plan.status == "planned" else []
         seen = sum(f" {name} " in f" {sounds} " for name in names)
-        vote = votes.setdefault("; ".join(map(str, calls)).casefold() or sounds, vote)
+        meaning = "; ".join(map(str, calls)).casefold() + " confirmed" * vote.plan.confirmed
+        vote = votes.setdefault(meaning or sounds, vote)
         vote.weight += sum(one.likelihood for one in group) * KNOWN_ODDS**seen
     return list(votes.values())
 
@@ -105,7 +115,7 @@ def _respell(call: PlannedRun, catalogue: Catalogue, known: Known, by_sound: boo
         same = {text for text in seen if _sounds(text).replace(" ", "") == _sounds(value).replace(" ", "")}
         if same:  # but for what cannot be heard: capitals, spaces and dots
             call.params[name] = same.pop() if len(same) == 1 else value
-        elif by_sound and exists and (near := _sounding_like(value, seen)):
+        elif (by_sound or name in profile.names) and exists and (near := _sounding_like(value, seen)):
             call.params[name] = near
             yield f'"{value}" was taken for "{near}".'
         elif _PLAIN_NAME.fullmatch(value) and seen and all(text.istitle() for text in seen):

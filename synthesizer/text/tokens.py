@@ -87,6 +87,10 @@ def _is_in_a_name(text: str, match: re.Match[str]) -> bool:
     )
 
 
+def senses_in(text: str) -> set[str]:
+    return {sense for token in tokens(text.lower()) for sense in token.senses}
+
+
 def inner_tokens(text: str) -> list[Token]:
     """Of words from within a sentence, where a capital makes a name."""
     return tokens(f"it {text}")[1:]

@@ -31,13 +31,14 @@ NEGATION = re.compile(
     r"|ないで|なくて|ない$|ません(?!か)|ずに|(?<=[るす])な$|やめて",
     re.I,
 )
-_CONDITION = re.compile(
-    r"\b(?:if|unless|except|until|whenever|when|once|as long as)\b(?! possible)"
+CONDITION = re.compile(
+    r"\b(?:if|unless|except|until|whenever|when|once|as long as)\b(?! possible| more| again)"
     r"|如果|要是|假如|的话|除非|(?<![删移解清])除了|もし|なら|たら|場合|以外",
     re.I,
 )
 QUESTION = re.compile(
-    r"(?:how|what|who|why|where|which|when|is|are|was|were|did|does|has|have"
+    r"(?:how|what|who|why|where|which|when|is|are|was|were|did|does|has"
+    r"|have(?= (?:i|we|you|they|there|any)\b|.* (?:been|\w+ed)\b)"
     r"|(?:should|shall|do|can|could|may) (?:i|we))\b"
     r"|.*(?:了吗|了没|怎么|如何|为什么|是否|多少|したか|ましたか|方法|どうやって|いくら)",
     re.I,
@@ -151,7 +152,7 @@ def objection(rest: str, recipe: Recipe) -> str | None:
     # A question may well hold a "not" or a "when": "when does it ship", "why was it not paid".
     if only_reads(recipe) and not _FORBIDDING.match(rest):
         return None
-    for pattern, reason in ((NEGATION, "says not to"), (_CONDITION, "has a condition")):
+    for pattern, reason in ((NEGATION, "says not to"), (CONDITION, "has a condition")):
         found = [
             word[0]
             for word in pattern.finditer(without_ending(rest))

@@ -13,7 +13,7 @@ from ..text.wording import BLANK, NEGATION, is_quoted, later_verbs, own_text, wo
 from .arguments import is_prose
 
 _STAND_IN = re.compile(
-    r"(?:it|its|this|that|them|these|those|him|her|one|something|anything|everything|nothing|everyone"
+    r"(?:it|its|this|that|them|these|those|him|her|one|something|anything|everything|nothing|everyone|some(?:one|body)"
     r"|(?:all|every|each|any|both|no|this|that|these|those)(?: .*)?|(?:an?|some) [a-z]+"
     r"|the (?:same|result|answer)\b.*|the \w+ one|它们?|[这那]个|(?:所有|全部).*|それ|これ|(?:すべて|全て).*)"
 )

@@ -103,9 +103,9 @@ class Toolbox:
 
 
 def senses_of(text: str) -> set[str]:
-    from ...synthesizer.text.tokens import tokens
+    from ...synthesizer.text.tokens import senses_in
 
-    return {sense for token in tokens(text[:5_000].replace("_", " ").lower()) for sense in token.senses}
+    return senses_in(text[:5_000].replace("_", " "))
 
 
 def _mapped(value: Any, change: Callable[[str], str]) -> Any:

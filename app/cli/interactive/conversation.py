@@ -7,7 +7,6 @@ from typing import Any
 from ....recipes.errors import ShowonceError
 from ....recipes.results import EXIT_CODES, RunResult
 from ....recipes.shell import quoted
-from ....synthesizer.conversation.replies import NO, YES
 from ....synthesizer.plan import Plan
 from ...api import Showonce
 from ..terminal.display import show_run
@@ -63,8 +62,8 @@ class Conversation:
 
     async def _carry_out(self, plan: Plan) -> int:
         plan, agreed = await self._settled(plan)
-        # A question that was left unanswered must not take the next request for its answer.
-        self.last = plan if plan.status == "planned" or self.plan_only else None
+        # What was left unanswered must not take the next words for its answer, or for a yes.
+        self.last = plan if agreed or self.plan_only else None
         results = []
         if agreed:
             with cancelled_on_interrupt():
@@ -75,8 +74,9 @@ class Conversation:
 
     async def _settled(self, plan: Plan) -> tuple[Plan, bool]:
         """The plan after every answer and correction, and whether to run it."""
-        chosen = False
         while True:
+            if plan.confirmed and not self.plan_only:
+                return plan, True
             self._show(plan)
             if self.plan_only or plan.status == "no_match":
                 return plan, False
@@ -85,16 +85,14 @@ class Conversation:
                 return plan.model_copy(update={"status": "needs_input", "message": plan.unsure}), False
             if not has_terminal():
                 return plan, plan.status == "planned" and self._may_run_unasked(plan)
-            if plan.status == "planned" and (chosen or not self._needs_a_yes(plan)):
+            if plan.status == "planned" and not self._needs_a_yes(plan):
                 return plan, True
             reply = answer_to(self._question(plan))
-            if plan.status == "planned" and YES.fullmatch(reply):
-                return plan, True
-            if not reply or (plan.status == "planned" and NO.fullmatch(reply)):
+            following = await self.showonce.plan(reply, after=plan) if reply else None
+            if following is None or following.cancelled:
                 note("Nothing ran.")
-                return plan, False
-            chosen = len(plan.options) == 1 and bool(YES.fullmatch(reply))
-            plan = await self.showonce.plan(reply, after=plan)
+                return following or plan, False
+            plan = following
 
     def _commits(self, plan: Plan) -> bool:
         return any(self.showonce.recipe(name).commits for name in {call.recipe for call in plan.calls})
@@ -119,7 +117,7 @@ class Conversation:
             warning = "This changes something in the app. " if self._commits(plan) else ""
             return f"{warning}Go ahead? [y/N, or correct it]"
         if plan.options:
-            return "[y/N]" if len(plan.options) == 1 else f"[1-{len(plan.options)}]"
+            return "[y/N, or correct it]" if len(plan.options) == 1 else f"[1-{len(plan.options)}]"
         call = next(call for call in plan.calls if call.problems)
         name = next(iter(call.problems))
         param = self.showonce.recipe(call.recipe).params[name]

@@ -13,7 +13,12 @@ from .input import RemoteInput
 from .questions import OK_CANCEL, Questions
 from .viewers import Viewers
 
-_HELP = {"show": "Show me", "point": "Point at it", "take_over": "Take over"}
+_HELP = {
+    "show": "Show me",
+    "point": "Point at it",
+    "take_over": "Take over",
+    "new_password": "Give a new password",
+}
 
 
 class LivePerson(Viewer):

@@ -79,6 +79,7 @@ async def run_plan(here: Here, plan_id: str, body: Confirming) -> Summary:
     names = ", ".join(dict.fromkeys(call.recipe for call in plan.calls))
     session = here.sessions.start(f"{'Rehearse' if body.dry_run else 'Run'} {names}", work)
     if not body.dry_run:
+        plan.has_run = True  # before the session starts it, so that a quick second yes repeats nothing
         here.plans_run.add(plan_id)
     return session.summary()
 

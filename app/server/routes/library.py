@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import date, datetime
+from itertools import chain, count
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
@@ -106,7 +107,10 @@ def export_recipe(here: Here, name: str, pictures: bool = True) -> Response:
 def preview_import(here: Here, body: Inspecting) -> Contents:
     """What an exported recipe opens, saves and types. Nothing is kept."""
     with blaming("file"):
-        return read_shared(uploaded(here.home, body.file)).contents()
+        contents = read_shared(uploaded(here.home, body.file)).contents()
+    names, taken = (f"{contents.name[:70]}-{number}" for number in count(2)), here.home.library.names()
+    contents.name = next(one for one in chain([contents.name], names) if one not in taken)
+    return contents
 
 
 @router.post("/imports", status_code=201)

@@ -5,14 +5,15 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from showonce.app import Showonce
+from showonce.models.embeddings import embedders
 from showonce.models.embeddings.bert import distance_buckets
 from showonce.models.embeddings.embedders import SOURCES, Embedder, Embedders
 from showonce.recipes.errors import InputError
 from showonce.recipes.recipe import Recipe
 from showonce.recipes.template import placeholders
 from showonce.store.home import Home
-from showonce.store.learned import Learned
-from showonce.synthesizer.index.tagging import Tagger
+from showonce.store.wordings.learned import Learned
+from showonce.synthesizer.fitted.tagging import Tagger
 
 READ, SAVE = {"read": {"textbox": "Answer", "as": "answer"}}, {"click": {"button": "Save"}, "commit": True}
 EXAMPLES = {
@@ -108,3 +109,17 @@ def test_only_what_is_kept_is_cached_on_disk(home, monkeypatch):
     assert b"private" not in b"".join(file.read_bytes() for file in home.models.glob("*/vectors.db"))
     monkeypatch.setattr("showonce.models.embeddings.bert.Bert", None)  # loading it would now fail
     assert np.array_equal(Embedder(home, "english").embed(["two words"], keep=True)[0], kept[1])
+
+
+@pytest.mark.slow
+def test_a_ready_onnx_file_gives_what_the_safetensors_give(tmp_path):
+    text, spans, found = "Book the Atlas room", [(0, 4), (9, 14)], []
+    for publisher, file in (("Xenova", "model.onnx"), ("sentence-transformers", "model.safetensors")):
+        embedder = Embedder(Home(tmp_path / publisher), "english")
+        with (
+            patch.dict(SOURCES, english=f"{publisher}/all-MiniLM-L6-v2"),
+            patch.object(embedders, "_READY", embedders._READY if file == "model.onnx" else "none.onnx"),
+        ):
+            assert (embedder.install(lambda *_: None) / file).is_file()
+        found.append(np.vstack([embedder.embed([text, "two words"]), *embedder.words(text, spans)]))
+    assert np.allclose(*found, atol=0.005)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from showonce.store.learned import Learned
+from showonce.store.wordings.learned import Learned
 from showonce.synthesizer.index.catalogue import Catalogue
 from showonce.synthesizer.profile import Profile
 from support.sample_recipes import SHOP, plan, taught
@@ -185,7 +185,7 @@ async def test_a_reply_completes_corrects_or_replaces_the_plan(talk, turns, call
     assert calls(await talk(*turns)) == [call]
 
 
-@pytest.mark.parametrize("reply", ["no", "never mind", "don't", "hello there"])
+@pytest.mark.parametrize("reply", ["no", "never mind", "don't"])
 async def test_other_replies_leave_nothing_to_run(talk, reply):
     assert (await talk("Change the price of Lamp to 5", reply)).status == "no_match"
 

@@ -89,6 +89,27 @@ def install(
 
 
 @model_commands.command()
+def tune() -> None:
+    """Fit the small models on every recipe now, and try other settings on the requests that you confirmed."""
+    from .....models.embeddings.embedders import Embedders
+    from .....synthesizer import tuning
+    from ....asking import Catalogues
+    from ...terminal.downloads import progress_bars
+
+    home = Home()
+    with progress_bars() as progress:
+        tuned = tuning.tune(Catalogues(home, note).current(), Embedders(home), home.fitted, progress)
+    say(f"Recipes fitted: {tuned.fitted}.")
+    if not tuned.held_out:
+        return say("No settings were tried: that takes the embeddings, and about 40 confirmed requests.")
+    score = f"{tuned.right_after} of {tuned.held_out} held-out requests right, against {tuned.right_before}"
+    return say(
+        f"The best settings got {score}. "
+        f"{'They are used from now on' if tuned.is_adopted else 'Nothing changes'}."
+    )
+
+
+@model_commands.command()
 def stop() -> None:
     """Unload the local model now, rather than when it has been idle."""
     from .....models.local.server import EmbeddedServer, model_file

@@ -100,7 +100,7 @@ export async function exportRecipe(name) {
     h(
       "p",
       "",
-      "The file holds no password, login or run. With the steps go texts that stood near the controls, such as other names in a list, and these:",
+      "The file holds no password, session or run. With the steps go texts that stood near the controls, such as other names in a list, and these:",
     ),
     part(
       "Example values",

@@ -130,16 +130,20 @@ function corrections(step, name, apply) {
   /** @param {string} label @param {object} change */
   const say = (label, change) =>
     button(label, () => apply({ number, ...change }), "quiet small", `${label} (${name})`);
+  const skip = () =>
+    confirm(`Remove ${name}?`, "A value that no other step uses goes with it. Versions keeps the earlier recipe.", "Remove", () =>
+      apply({ number, edit: "remove_step" }),
+    );
   const acts = !("address" in step.parts && number === 1);
   const ways = [
     step.fixed && say("This should vary", { edit: "vary" }),
     step.varies && say("This is always the same", { edit: "same" }),
     step.can_save &&
       say(step.commit ? "This does not save" : "This step saves", { edit: "step", commit: !step.commit }),
-    acts && say("Skip this", { edit: "remove_step" }),
+    acts && button("Skip this", skip, "quiet small", `Skip this (${name})`),
   ];
   const rows = step.row_names.map((/** @type {string} */ text) =>
-    say(`“${text}” is the row’s name`, { edit: "row_name", column: text }),
+    say(`Find the row by “${text}”`, { edit: "row_name", column: text }),
   );
   return acts && h("div", "row corrections", ways, rows.slice(0, ROW_NAMES_SHOWN));
 }

@@ -54,6 +54,7 @@ export async function scheduleDialog(visit, old) {
   let form = paramFields({});
   async function choose() {
     const wanted = recipe.value;
+    const typed = new Map([...values.querySelectorAll("input")].map((one) => [one.name, one.value]));
     form = paramFields({});
     sheet.hidden = wanted === CHECK || wanted.startsWith(WORKFLOW) || old?.calls.length > 1;
     fill(values, h("p", { class: "muted", "aria-busy": "true" }, "Loading…"));
@@ -61,6 +62,8 @@ export async function scheduleDialog(visit, old) {
     if (wanted !== recipe.value) return;
     form = loaded;
     fill(values, form.elements);
+    for (const one of values.querySelectorAll("input"))
+      if (!["file", "checkbox"].includes(one.type)) one.value = typed.get(one.name) || one.value;
   }
   recipe.addEventListener("change", () => choose().catch((error) => toast(error.message)));
   await choose();

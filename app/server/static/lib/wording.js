@@ -14,6 +14,7 @@ const SAID_OTHERWISE = [
   [/name it in --say or with --param/g, "press “This should vary” under that step"],
   [/ or with `showonce network trust`|, or with `showonce mail sign-in`/g, ""],
   [/: see `showonce mail sign-in`/g, ": sign in under Settings"],
+  [/\{secret\.(\w+)\}/g, "the stored $1"],
   [/The same command/g, "The same file"],
   [/Add --again to start over/g, "To repeat them, tick Start over"],
   [/, and add --again/g, ", and tick Start over"],

@@ -49,8 +49,10 @@ export async function askPage(visit) {
   function answer(sentence, planned) {
     talk.querySelectorAll(".choices").forEach((stale) => stale.remove());
     open = planned.plan.status === "no_match" ? undefined : planned.id;
-    const reply = open ? replyTo(planned, say, run, cancel) : refusal(planned.plan.message, sentence);
+    const { cancelled, confirmed, message: why } = planned.plan;
+    const reply = open ? replyTo(planned, say, run, cancel) : cancelled ? h("p", "muted", why) : refusal(why, sentence);
     talk.append(h("p", "said", sentence), reply);
+    if (confirmed) /** @type {HTMLElement} */ (reply.querySelector(".choices button")).click();
     suggestions.hidden = true;
     text.focus();
     composer.scrollIntoView({ block: "nearest" });
@@ -65,7 +67,6 @@ export async function askPage(visit) {
   async function run(id, dry_run, choices) {
     const session = await api(url`/api/plans/${id}/run`, "POST", { dry_run, confirmed: true });
     choices.remove();
-    open = dry_run ? open : undefined;
     const view = h("div", "stack");
     const ended = () => {
       watched.delete(show);

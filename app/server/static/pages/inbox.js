@@ -50,7 +50,7 @@ export async function inboxPage(visit) {
     ],
     [
       "Stopped runs",
-      "If the site has changed, show the way on. The run goes back to that step with its values, and repeats nothing that it saved.",
+      "If a value was wrong, open the run or edit its schedule. If the site has changed, show the way on: the run goes back to that step, and repeats nothing that it saved.",
       inbox.stops,
       (run) =>
         h(
@@ -62,6 +62,7 @@ export async function inboxPage(visit) {
             "div",
             "row",
             showMe(run),
+            run.schedule && link("#/schedules", `Its schedule, ${run.schedule}`, "button"),
             button("Dismiss", () => dismiss(run.id)),
           ),
         ),
@@ -132,6 +133,7 @@ function failureItem({ run, count }, dismiss) {
       "div",
       "row",
       link(url`#/runs/${run.id}`, "Open the run", "button primary"),
+      run.schedule && link("#/schedules", "Its schedule", "button"),
       count > 1 && link(all, `See all ${counted(count, "run")}`, "button"),
       button("Dismiss", dismiss),
     ),

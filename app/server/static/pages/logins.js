@@ -9,13 +9,6 @@ import { h, icon } from "../lib/dom.js";
 /** @import { Owner } from "../components/logins.js" */
 /** @import { Page } from "../lib/page.js" */
 
-/** @type {Record<string, string>} */
-const KEY_PLACES = {
-  keyring: "The system keyring",
-  file: "Your config folder",
-  variable: "What Showonce was started with",
-};
-
 /** @type {Page} */
 export async function loginsPage(visit) {
   const [logins, secrets] = await Promise.all([api("/api/logins"), api("/api/secrets")]);
@@ -49,7 +42,6 @@ export async function loginsPage(visit) {
     h("span", "name", one.site),
     one.account,
     one.name,
-    h("span", "muted", KEY_PLACES[one.kept_in]),
     h(
       "div",
       "row",
@@ -69,7 +61,7 @@ export async function loginsPage(visit) {
   ]);
   return [
     heading("Logins and secrets", {
-      about: "How runs get into your sites. Nothing that is stored here can be read back.",
+      about: "A login is a signed-in session, and a secret is the password for the next one. Nothing that is stored here can be read back.",
     }),
     part(
       "Logins",
@@ -82,7 +74,7 @@ export async function loginsPage(visit) {
       "Secrets",
       button([icon("plus"), "Store a secret"], () => storeSecret({}, visit.refresh)),
       secretRows.length
-        ? table("Secrets", ["Site", "Account", "Name", "Its key is in", ""], secretRows)
+        ? table("Secrets", ["Site", "Account", "Name", ""], secretRows)
         : "No secrets yet. A password that you type while teaching is stored here, and never in the recipe.",
     ),
   ];

@@ -40,7 +40,7 @@ export async function recipesPage(visit) {
       list,
       recipes.length
         ? table("Recipes", ["Recipe", "Health", "Last run", "What it does", "Site"], recipes.map(row))
-        : empty("search", "No recipe matches", "Try fewer words."),
+        : empty("search", "No recipe matches", "It looks in names, sites and sentences."),
       total > PAGE &&
         h(
           "div",

@@ -59,7 +59,7 @@ export async function runsPage(visit) {
   const words = input("search", query.get("search"), {
     type: "search",
     class: "search",
-    placeholder: "A value, such as a name",
+    placeholder: "A name or value",
     "aria-label": "Search the runs",
   });
   const [from, to] = ["from", "to"].map((name) => input(name, query.get(name), { type: "date" }));

@@ -18,7 +18,17 @@ const PROVIDERS = [
   ["google", "Google"],
 ];
 const SECRET = { type: "password", autocomplete: "new-password" };
-const UNSHOWN = ["showonce", "home", "database", "window"]; // paths, and of no use on a page
+/** Of the doctor's subjects, those that say something on a page. @type {Record<string, string>} */
+const NAMES = {
+  browser: "The browser",
+  secrets: "Opening stored passwords",
+  keyring: "This computer’s password store",
+  network: "Reaching your sites",
+  model: "A model",
+  mail: "Mail",
+  recipes: "The recipes’ files",
+  worker: "Running schedules",
+};
 
 const siteField = () =>
   field("Site", input("site", null, { required: true }), "Such as https://intranet.example.com.");
@@ -164,17 +174,18 @@ export function doctorCard() {
   async function check() {
     /** @type {{subject: string, ok: boolean, detail: string}[]} */
     const findings = await api("/api/doctor", "POST");
-    const shown = findings.filter((one) => !(one.ok && UNSHOWN.includes(one.subject)));
-    const working = shown.filter((one) => one.ok).map((one) => one.subject);
+    const named = (/** @type {boolean} */ absent) =>
+      findings.filter((one) => one.ok && NAMES[one.subject] && /^none/.test(one.detail) === absent).map((one) => NAMES[one.subject]);
     fill(
       outcome,
-      shown.map((one) => !one.ok && notice("error", `The ${one.subject}: ${message(one.detail)}`)),
-      notice("done", `No fault found in: ${working.join(", ")}.`),
+      findings.map((one) => !one.ok && notice("error", `${NAMES[one.subject] ?? "Showonce"}: ${message(one.detail)}`)),
+      notice("done", `Working: ${named(false).join("; ")}.`),
+      named(true).length > 0 && notice("info", `Not set up: ${named(true).join("; ")}.`),
     );
   }
   return card(
     "Check-up",
-    h("p", "muted lead", "Tries the browser, keyring, network, model, mail and worker."),
+    h("p", "muted lead", "Tries the browser, the network, the model, mail and more. It does not sign in to your sites."),
     form(check, outcome, submit("Check everything")),
   );
 }

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from ..recipes.errors import InputError
-from .files import lock, write_atomic
+from ...recipes.errors import InputError
+from ..files import lock, write_atomic
 
 LEARNED = "learned.json"
 KEPT = 200  # for each recipe; the oldest go first

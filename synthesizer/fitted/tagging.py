@@ -7,18 +7,19 @@ from itertools import dropwhile, groupby
 
 import numpy as np
 
-from ...models.embeddings.bert import Vectors
 from ...models.embeddings.embedders import Embedder
+from ...models.embeddings.vectors import Vectors
 from ...recipes.template import Hole, pieces
-from ...store.learned import Learned
+from ...store.wordings.learned import Learned
 from ..text.lexicon import CJK
 from ..text.wording import Span
 from .ridge import Ridge
 
 # Set on the tuning part of the SNIPS benchmark.
-ITSELF, LEFT, RIGHT, SHAPE = 0.3, 0.3, 0.2, 0.6  # the weight of each, against 1 for the word in its context
+ITSELF, LEFT, RIGHT, SHAPE = 0.3, 0.3, 0.2, 0.35  # the weight of each, against 1 for the word in its context
 FOR_A_VALUE = 0.15  # most words are in no value, which the scores lean to
-NEW_VALUE, SECOND_VALUE = 0.1, 0.5  # the cost of beginning one, and of doing so again for one parameter
+RARITY = 0.45  # how far a parameter with few words in the examples is made up for
+NEW_VALUE, SECOND_VALUE = 0.25, 0.4  # the cost of beginning one, and of doing so again for one parameter
 _BEAM = 8
 _WORD = re.compile(rf"[{CJK}]|[^\W{CJK}]+(?:['’.@-][^\W{CJK}]+)*|\S")
 _NO_VALUE = 0
@@ -38,6 +39,8 @@ class Tagger:
                 inside = (name for (start, end), name in values if start <= word.start() < end)
                 labels.append(self._names.index(next(inside, "")))
         self._ridge = Ridge(np.vstack(vectors), labels)
+        counts = np.bincount(labels)[1:].clip(1)
+        self._weights = np.array([1, *(counts.mean() / counts) ** RARITY])
 
     def values(self, request: str) -> tuple[dict[str, str], float]:
         """The words for each parameter, and the lead of this reading over the next best."""
@@ -47,7 +50,7 @@ class Tagger:
             longer = (
                 (total + score - _cost(way, label), (*way, label))
                 for total, way in ways
-                for label, score in enumerate(scores)
+                for label, score in enumerate((scores * self._weights).tolist())
             )
             ways = heapq.nlargest(_BEAM, longer)
         (best, way), (second, _), *_ = ways

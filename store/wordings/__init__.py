@@ -1,0 +1,1 @@
+"""What requests are read by, beside each recipe: confirmed wordings, and the names on its site."""
