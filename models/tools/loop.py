@@ -18,7 +18,6 @@ from ..chat.question import Question, R
 from ..quoting import clip, quote_json, tokens_in
 from .context_window import Room, room_of, split
 from .schemas import (
-    LOCAL_ONLY,
     Schema,
     branches,
     closed,
@@ -70,6 +69,7 @@ class Tool:
     parameters: Schema  # of an object, without references
     use: Callable[[dict[str, Any]], Awaitable[Any]]
     offered: bool = True  # one that is not is still described, so that the prompt's start stays the same
+    takes_json_text: bool = False  # for an untyped parameter, which a strict endpoint would refuse
 
     def line(self) -> str:
         required = self.parameters.get("required", [])
@@ -164,14 +164,15 @@ class Loop:
 
     async def _decide(self, text: str, tools: dict[str, Tool]) -> Step:
         local = self._model.name == LOCAL
+        shapes = {name: structure(tool.parameters, local=local) for name, tool in tools.items()}
+        as_text = {name for name, tool in tools.items() if tool.takes_json_text and not local}
         choices = [
-            taking(name={"const": name}, arguments=tool.parameters)
-            for name, tool in tools.items()
+            taking(name={"type": "string", "enum": [name]}, arguments=closed(one) if name in as_text else one)
+            for name, one in shapes.items()
             if name != self._barred
         ]
-        thought = {"type": "string", LOCAL_ONLY: {"maxLength": THOUGHT_LENGTH}}
-        shape = structure(taking(thought=thought, action={"anyOf": choices}), local=local)
-        shape = shape if local else closed(shape)
+        thought = {"type": "string"} | ({"maxLength": THOUGHT_LENGTH} if local else {})
+        shape = taking(thought=thought, action={"anyOf": choices})
 
         class Move(_Move):
             @classmethod
@@ -181,9 +182,7 @@ class Loop:
         move = await self._ask(text, Move, is_strict(shape))
         name, arguments = move.action.name, move.action.arguments
         parameters = tools[name].parameters if name in tools else {}
-        arguments = (
-            arguments if local or not parameters else reopened(arguments, structure(parameters, local=False))
-        )
+        arguments = reopened(arguments, shapes[name]) if name in as_text else arguments
         return Step(move.thought, name, without_blanks(arguments, parameters))
 
     async def _ask(self, text: str, reply: type[R], strict: bool) -> R:

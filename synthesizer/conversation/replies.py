@@ -13,11 +13,14 @@ from ..fitted.finder import Found
 from ..fitted.phrases import words_of
 from ..index.catalogue import Catalogue
 from ..plan import Plan, PlannedRun, asking_back, plan_of
-from ..text.wording import CONDITION, blank, is_quoted, unquoted, without_ending
+from ..text.tokens import tokens
+from ..text.wording import blank, is_quoted, unquoted, without_ending
 from ..values.arguments import is_prose
 from .amending import amended, changes_in, is_same_value, the_other_one
 
 CANCELLED = "Nothing is planned, then."
+_CONDITION = re.compile(r"\b(?:if|unless|as long as|provided)\b|如果|的话|なら", re.I)
+_SMALL_WORDS = frozenset({"a", "an", "the", "of", "for", "in", "on", "to", "and", "&"})
 NewTask = Callable[[str, str], Plan | None]  # in a reply, beside the recipe that is open
 
 
@@ -114,7 +117,7 @@ class Reply:
         # "The price should be 25" may ask for another recipe, which would then lack its record.
         fits_here = self._found.said and not self._found.spare
         own = self._catalogue.finder(self._catalogue.profiles[calls[0].recipe]).describer.own
-        names_its_verb = not set(own[:1]).isdisjoint(words_of(self._text))
+        names_its_verb = own and re.search(rf"\b{re.escape(own[0])}\b(?! (?:it|that)\b)", self._text, re.I)
         names_a_field = not self._found.said.keys().isdisjoint(words_of(self._text))
         if fits_here and plan.status != "planned" and (names_a_field or not names_its_verb):
             return None
@@ -128,7 +131,7 @@ class Reply:
         new = {
             name: text for name, text in said.items() if not is_same_value(call, name, text, self._catalogue)
         }
-        if not new or self._is_a_refusal(new) or CONDITION.search(blank(self._text, found.spans)):
+        if not new or self._is_a_refusal(new) or _CONDITION.search(blank(self._text, found.spans)):
             return None
         if found.spare and said is found.said:
             return self._asking(
@@ -153,8 +156,10 @@ class Reply:
         ):
             return True
         looks_plain = all(text.islower() and text.replace(" ", "").isalpha() for text in new.values())
+        is_usual = all(str(params[name].example).islower() for name in new)
         return looks_plain and (
-            acts.cancels_plainly(self._text) or (not self._asked and self._act not in ("unsure", "other"))
+            acts.cancels_plainly(self._text)
+            or (not self._asked and not is_usual and self._act not in ("unsure", "other"))
         )
 
     def _among_calls(self) -> Plan | None:
@@ -228,7 +233,19 @@ class Reply:
     @cached_property
     def _found(self) -> Found:
         found, reply = self._find(self._call), without_ending(self._text)
-        is_one_name = self._is_title and found.said.keys() <= {self._name} and not re.search("[,;:]", reply)
+        # "Billed to the wrong department" does not lead up to its last words.
+        lead = words_of(self._text[: found.spans[0][0]]) if found.spans else []
+        example = str(self._profile.recipe.params[self._name].example) if self._name else ""
+        is_phrase = (
+            " " in example
+            and not example.istitle()
+            and not self._catalogue.finder(self._profile).describer.knows(lead)
+        )
+        is_one_name = (
+            (self._is_title or is_phrase)
+            and found.said.keys() <= {self._name}
+            and not re.search("[,;:]", reply)
+        )
         if self._name and self._takes_any_text and is_one_name:
             return replace(found, said={self._name: reply}, spans=[(0, len(reply))], spare=[], rival=None)
         return found
@@ -242,14 +259,23 @@ class Reply:
 
     @cached_property
     def _is_title(self) -> bool:
-        """Every word has a capital, as in "No Stick Pan"."""
+        """Every word but the smallest has a capital, as in "No Stick Pan"."""
         words = without_ending(self._text).split()
-        return bool(words) and all(word[0].isupper() for word in words) and not self._text.isupper()
+        capitals = [
+            word[0].isupper()
+            for at, word in enumerate(words)
+            if word not in _SMALL_WORDS or at in (0, len(words) - 1)
+        ]
+        return bool(words) and all(capitals) and not self._text.isupper()
 
     @cached_property
     def _act(self) -> Act:
         own = self._catalogue.finder(self._profile).describer.own
         values = words_of(" ".join(map(str, self._call.params.values())))
+        text, actions = self._text, {gist.action for gist in self._profile.gists}
+        for token in reversed(tokens(text) if own and listed_act(text) is None else []):
+            if token.is_action and token.sense in actions:  # "get rid of it", where deleting is the task
+                text = text[: token.start] + own[0] + text[token.end :]
         return self._catalogue.acts.of(
-            self._text, {*own[1:], *values}, own[0] if own else "", self._profile.recipe.params
+            text, {*own[1:], *values}, own[0] if own else "", self._profile.recipe.params
         )

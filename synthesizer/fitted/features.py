@@ -84,6 +84,9 @@ class Describer:
                     found[hole.name].append((cue, " ".join(following[:count])))
         return found
 
+    def knows(self, words: list[str]) -> bool:
+        return self._vocabulary.issuperset(words)
+
     def is_called(self, name: str) -> bool:
         cues = {word for cue, _ in self.surroundings[name] for word in words_of(cue)[-1:]}
         return bool(cues & _NAMING) or _sense(self.names[name].split()[-1]) == "name"
@@ -128,6 +131,7 @@ class Describer:
             row += [f"old follows|{shape}|{identity}"] * any(
                 "current" in one for one in known[at + 2 : at + 5]
             )
+            row += [f"{state}|unknown {shape}"] * (identity == "w=?" and "listed" not in marks)
             rows.append(row)
             last_named = named[at] or last_named
             if (

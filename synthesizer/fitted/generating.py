@@ -15,40 +15,6 @@ from .phrases import phrases
 OLD = "-"  # the label of a value that is taken back; no parameter has that name
 Part = tuple[str, str]  # a text, and the parameter that it is a value of, if any
 _SYLLABLES = [first + second for first in "bdgklmnprstvz" for second in "aeiou"]
-_WITHIN_A_TITLE = (
-    "in",
-    "on",
-    "is",
-    "for",
-    "to",
-    "from",
-    "not",
-    "with",
-    "of",
-    "at",
-    "the",
-    "does",
-    "up",
-    "out",
-)
-_LINKS = ("to", "for", "on", "in", "at", "with", "as", "from", "of", "under", "by", "into", ",", ",", ":", "")
-_SMALL = (
-    "a",
-    "an",
-    "the",
-    "the",
-    "my",
-    "our",
-    "one of our",
-    "a new",
-    "new",
-    "me a",
-    "us",
-    "that",
-    "this",
-    "up",
-    "out",
-)
 
 
 @dataclass(frozen=True)
@@ -100,7 +66,7 @@ class Generator:
             self._chance.shuffle(kept)
         start = self._filled(choose(self._frames["asking"]), "", {}) if self._maybe(0.3) else []
         verb = [(self._any_word(), "")] if self._maybe(freely) else verb
-        verb += [(choose(_SMALL), "")] * self._maybe(freely / 2)
+        verb += [(choose(self._frames["small"]), "")] * self._maybe(freely / 2)
         first = kept.pop(0) if kept and self._maybe(freely / 5) else []
         parts = [*(first[-1:] if first else start), *verb, *(part for one in kept for part in one)]
         tail = self._padding(freely / 3)
@@ -111,8 +77,12 @@ class Generator:
         if not name or not self._maybe(freely):
             return clause
         choose, said = self._chance.choice, self._about.names[name]
-        noun = [part for part in cue if part[0] not in (*_LINKS, "the", "a", "an")][-1:]
-        link = [part for part in cue if part[0] in _LINKS][:1] if self._maybe(0.6) else [(choose(_LINKS), "")]
+        noun = [part for part in cue if part[0] not in (*self._frames["linking"], "the", "a", "an")][-1:]
+        link = (
+            [part for part in cue if part[0] in self._frames["linking"]][:1]
+            if self._maybe(0.6)
+            else [(choose(self._frames["linking"]), "")]
+        )
         given: list[Part] = [(value, name)]
         ways = [
             [*link, *given],
@@ -213,7 +183,11 @@ class Generator:
         for words, name in (part for part in parts if part[0]):
             is_joined = not text or words[0] in ",.;:!?'" or is_cjk(text[-1] + words[0])
             text += " " * (not is_joined)
-            opens = not text and not name and self._maybe(0.3)
+            opens = (
+                not text
+                and not name
+                and self._maybe(0.1 if setting.is_reply and words.endswith("x") else 0.3)
+            )
             values += [((len(text), len(text) + len(words)), name)] * bool(name)
             text += words[0].upper() + words[1:] if opens else words
         return Pair(text, values, setting)
@@ -261,11 +235,13 @@ class Generator:
         if self._maybe(0.75 if is_a_phrase else 0.25 if is_new else 0.04):
             count = choose((0, 0, 1, 1, 2, 3))
             more = [
-                choose(_WITHIN_A_TITLE) if self._maybe(0.3) else self._content_word() for _ in range(count)
+                choose(self._frames["within_a_title"]) if self._maybe(0.3) else self._content_word()
+                for _ in range(count)
             ]
             more = [word.title() if self._maybe(0.1) else word for word in (*more, self._content_word())]
             words = [self._content_word() if shown.islower() else self._content_word().title(), *more]
-            return " ".join(words[: 1 if self._maybe(0.12) else None])
+            is_short = shown.count(" ") < 2 and self._maybe(0.7)
+            return " ".join(words[: 1 if self._maybe(0.12) else choose((1, 2)) if is_short else None])
         words = [self._any_word(0.25).title() for _ in range(choose((1, 1, 2, 2, 2, 3)))]
         words[1:1] = [choose(("of", "and", "in", "the", "&"))] * (len(words) > 1 and self._maybe(0.08))
         return " ".join([*words, *[choose(("2", "B", "4B"))] * self._maybe(0.06)])

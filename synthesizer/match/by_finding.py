@@ -74,6 +74,8 @@ def read(request: str, profile: Profile, catalogue: Catalogue) -> Reading | None
     spare = values.spare or [
         one for one in tokens(found.rest.replace("\0", " ")) if one.kind in ("date", "quoted")
     ]
+    if all(one.type != "date" for one in profile.recipe.params.values()):
+        spare = spare or [one for one in tokens(request) if one.kind == "date" and not one.text.isalpha()]
     with_names = request
     for name, text in found.said.items():
         with_names = with_names.replace(text, name.replace("_", " "), 1)

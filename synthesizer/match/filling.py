@@ -100,6 +100,9 @@ def _stretches(request: str, found: list[Token], profile: Profile) -> Iterator[S
     spare_numbers = sum(token.kind == "number" for token in found) > sum(
         param.type == "number" or shape_of(str(param.example)) == "number" for param in params
     )
+    spare_numbers |= any(
+        re.search(r"[^\W\d] \d+$", str(param.example)) for param in params if param.type == "text"
+    )
     first = 0
     while first < len(found):
         last = _end_of_run(found, first, profile, spare_numbers)

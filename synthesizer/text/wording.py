@@ -31,7 +31,7 @@ NEGATION = re.compile(
     r"|ないで|なくて|ない$|ません(?!か)|ずに|(?<=[るす])な$|やめて",
     re.I,
 )
-CONDITION = re.compile(
+_CONDITION = re.compile(
     r"\b(?:if|unless|except|until|whenever|when|once|as long as)\b(?! possible| more| again)"
     r"|如果|要是|假如|的话|除非|(?<![删移解清])除了|もし|なら|たら|場合|以外",
     re.I,
@@ -152,7 +152,7 @@ def objection(rest: str, recipe: Recipe) -> str | None:
     # A question may well hold a "not" or a "when": "when does it ship", "why was it not paid".
     if only_reads(recipe) and not _FORBIDDING.match(rest):
         return None
-    for pattern, reason in ((NEGATION, "says not to"), (CONDITION, "has a condition")):
+    for pattern, reason in ((NEGATION, "says not to"), (_CONDITION, "has a condition")):
         found = [
             word[0]
             for word in pattern.finditer(without_ending(rest))

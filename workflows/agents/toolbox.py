@@ -67,7 +67,9 @@ class Toolbox:
         name = f"{action.name}_recipe" if action.name in self._taken else action.name
         parameters = {"properties": {}, **inlined(action.inputs.model_json_schema())}
         description = clip(action.description, 200).replace("<", "\\u003c")
-        return Tool(name, description, parameters | {"additionalProperties": False}, use)
+        return Tool(
+            name, description, parameters | {"additionalProperties": False}, use, takes_json_text=True
+        )
 
     def _short_name(self, text: str) -> str:
         """A small model spends long on a download's path, and mistypes it."""

@@ -91,7 +91,7 @@ class Conversation:
             following = await self.showonce.plan(reply, after=plan) if reply else None
             if following is None or following.cancelled:
                 note("Nothing ran.")
-                return following or plan, False
+                return plan, False
             plan = following
 
     def _commits(self, plan: Plan) -> bool:
