@@ -29,6 +29,9 @@ def main() -> None:
     parser.add_argument("--part", choices=["tuning", "held_out"], default="held_out")
     parser.add_argument("--sample", type=int, metavar="N", help="a seeded sample of this size")
     parser.add_argument("--verbose", action="store_true", help="print each miss")
+    parser.add_argument(
+        "--site-names", action="store_true", help="spoken: runs have seen the lists of records"
+    )
     parser.add_argument("--commits", action="store_true", help="clinc: as recipes that change something")
     parser.add_argument(
         "--replies", type=Path, metavar="DIR", help="keep the model's replies, and reuse them"

@@ -2,6 +2,7 @@
 
 DATA is a folder for the recordings. Those it lacks are made, which needs the `benchmarks` extra.
 What was heard is kept beside each as JSON: delete those files after a change of speech model or hint.
+Use a folder of its own for --site-names.
 """
 
 import hashlib
@@ -10,20 +11,23 @@ import statistics
 import time
 import wave
 from argparse import Namespace
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
-from showonce.app import Plan
+from showonce.app import Plan, Showonce
 from showonce.app.cli.terminal.microphone import Listener
 from showonce.models.speech.transcription import Heard, Transcript
+from showonce.store.wordings.names import add_names
+from showonce.synthesizer.profile import record_params
 from showonce.synthesizer.speech.voting import SPOKEN_WRITE
 
 from .libraries import library
 from .sampling import sample
 from .wordings import as_recipe, cases
 
+_LISTS = {"item": "product"}
 VOICES = ("john", "ljspeech")
 
 
@@ -31,6 +35,8 @@ async def run(options: Namespace) -> None:
     taught = cases("recipes", "tuning") | cases("recipes", "held_out")
     tally, plain, seconds = Counter(), Counter(), []
     async with library(as_recipe(*item) for item in taught.items()) as showonce:
+        if options.site_names:
+            await _note_site_names(showonce)
         listener = Listener(showonce.home)
         for text in sample(cases("spoken", options.part), options.sample):
             typed = await showonce.plan(text)
@@ -46,6 +52,20 @@ async def run(options: Namespace) -> None:
     for label, counts in ((f"{tally.total()} recordings", tally), ("The likeliest transcript alone", plain)):
         print(f"{label}:", "; ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))
     print(f"Median {statistics.median(seconds):.1f} s to hear one.")
+
+
+async def _note_site_names(showonce: Showonce) -> None:
+    """As runs would have: each list has every record that a typed request of either part names."""
+    by_list = defaultdict(dict)
+    for text in (*cases("spoken", "tuning"), *cases("spoken", "held_out")):
+        for call in (await showonce.plan(text)).calls:
+            for param in record_params(showonce.recipe(call.recipe)) & call.params.keys():
+                if isinstance(name := call.params[param], str):
+                    by_list[_LISTS.get(param, param)][name.title() if name.islower() else name] = None
+    for recipe in showonce.recipes():
+        params = record_params(showonce.recipe(recipe))
+        names = {param: sorted(by_list[_LISTS.get(param, param)]) for param in params}
+        add_names(showonce.home.library.folder(recipe), names)
 
 
 async def _heard(listener: Listener, file: Path) -> tuple[Heard, float]:

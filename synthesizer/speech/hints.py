@@ -8,7 +8,7 @@ from ...recipes.results import RunResult
 from ..index.catalogue import Catalogue
 from ..profile import Profile, fill
 
-MAX_LENGTH = 600  # characters; Whisper reads 224 tokens of a hint
+MAX_LENGTH = 650  # characters; Whisper reads 224 tokens of a hint
 _LONGEST_NAME = 30
 Known = dict[tuple[str, str], list[str]]  # by recipe and parameter
 
@@ -39,7 +39,7 @@ def hint(catalogue: Catalogue, runs: Sequence[RunResult]) -> str:
     seen = [[text for name in _names(profile) for text in profile.values[name]] for profile in profiles]
     names = [*used, *(text for row in zip_longest(*seen) for text in row)]
     listed = ", ".join(
-        _within((text for text in names if text and len(text) < _LONGEST_NAME), MAX_LENGTH // 3)
+        _within((text for text in names if text and len(text) < _LONGEST_NAME), MAX_LENGTH * 2 // 3)
     )
     sentences = _within(map(_sentence, profiles), MAX_LENGTH - len(listed))
     return " ".join([f"{listed}.", *sentences] if listed else sentences)
