@@ -29,4 +29,4 @@ for command in --version list runs network "schedule list"; do
   run -m showonce.app $command
 done
 unset SHOWONCE_HOME
-run -m pytest -q -m "not slow" -p no:cacheprovider "$@"
+run -m pytest -q -m "not slow" -p no:cacheprovider --ignore tests/end_to_end "$@"

@@ -52,7 +52,7 @@ def home(tmp_path, monkeypatch, url):
     """An empty home that commands use too, with no keyring and no model."""
     for name in ("QUEUE_KEY", "NOTIFY", "RUNS_KEPT", "SMTP_URL", "MAIL_FROM", "SLACK_URL"):
         monkeypatch.delenv(f"SHOWONCE_{name}", raising=False)
-    monkeypatch.setenv("SHOWONCE_HOME", str(tmp_path / "my home?%20"))
+    monkeypatch.setenv("SHOWONCE_HOME", str(tmp_path / f"my home{'#' if os.name == 'nt' else '?'}%20"))
     monkeypatch.setenv("SHOWONCE_MODEL", "none")
     monkeypatch.setenv("SHOWONCE_DATABASE_URL", url or "")
     monkeypatch.setenv("SHOWONCE_QUEUE_KEY", QUEUE_KEY if url else "")

@@ -23,6 +23,7 @@ SHORTEST_PASSPHRASE = 12
 # Models can be fetched again, and the rest belongs to the processes that run now.
 _LEFT_OUT = {
     "models",
+    "fitted",
     "running",
     "jobs",
     "parsed-recipes.json",

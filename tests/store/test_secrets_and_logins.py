@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import re
 import shutil
 import stat
@@ -41,7 +42,8 @@ class MemoryKeyring(KeyringBackend):
 
 
 def mode(path):
-    return stat.S_IMODE(path.stat().st_mode)
+    """Windows has no modes: the user's own folders are private by their access lists."""
+    return (0o700 if path.is_dir() else 0o600) if os.name == "nt" else stat.S_IMODE(path.stat().st_mode)
 
 
 def files_with(text, folder):
@@ -260,3 +262,11 @@ def test_a_value_made_secret_leaves_the_rows_of_jobs_and_the_databases_file(home
     assert home.jobs.attempts("job")["row"].outcome.message == f"Saved 7 rows. Defaults used: word={MASK}."
     assert files_with(f"word={value[:2]}", home.path) == []
     assert home.secrets.get(SITE, None, "word") == value
+
+
+def test_a_code_address_may_name_another_issuer_in_its_label(tmp_path):
+    secrets = Home(tmp_path).secrets
+    secrets.set(
+        "https://a.test", None, "totp", "otpauth://totp/Office:ann?secret=JBSWY3DPEHPK3PXPAAAA&issuer=Other"
+    )
+    assert secrets.one_time_code("https://a.test", None).isdigit()

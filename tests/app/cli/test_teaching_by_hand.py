@@ -238,4 +238,8 @@ def test_a_login_by_hand_serves_headless_runs(home, site, screen):
         signing_in.send_signal(signal.SIGINT)
         assert signing_in.wait(40) == 0
     assert [file.stat().st_mode & 0o077 for file in (home.path / "logins").iterdir()] == [0]
+    with started("login", site.url, until="Sign in") as not_signing_in:  # which leaves the good login alone
+        time.sleep(1.5)
+        not_signing_in.send_signal(signal.SIGINT)
+        assert not_signing_in.wait(40) == 2
     assert runs_for_bergen(site) == [{"city": "Bergen", "street": ""}]

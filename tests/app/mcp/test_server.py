@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 import threading
 
@@ -251,3 +252,16 @@ async def test_read_only_needs_evidence_and_holds_back_what_may_write(home):
             assert (await tools_of(connected))["find"].annotations.read_only_hint
             assert not (await connected.call_tool("find", {"words": "desk"})).is_error
     assert site.received("/find") == [{"q": "desk"}]
+
+
+@pytest.mark.slow
+async def test_a_parameter_that_is_not_ascii_gets_a_key_that_every_client_takes(home):
+    with Site() as site:
+        site.page("/", form(field("City")))
+        steps = '[{open: /}, {fill: {textbox: City, with: "{größe}"}}, '
+        steps += "{click: {button: Save}, commit: true, expect: {text: Saved}}]"
+        write_recipe(home, "size", site.url, f"params: {{größe: {{}}}}\nsteps: {steps}")
+        async with client() as connected:
+            [key] = (await tools_of(connected))["size"].input_schema["required"]
+            await connected.call_tool("size", {key: "XL"})
+        assert re.fullmatch("[a-zA-Z0-9_.-]{1,64}", key) and site.saved == [{"city": "XL"}]

@@ -13,7 +13,11 @@ from showonce.recipes.recipe import Recipe
 from showonce.recipes.template import placeholders
 from showonce.store.home import Home
 from showonce.store.wordings.learned import Learned
+from showonce.synthesizer.fitted.settings import Tuning, read_tuning
 from showonce.synthesizer.fitted.tagging import Tagger
+from showonce.synthesizer.index.catalogue import Catalogue
+from showonce.synthesizer.profile import Profile
+from showonce.synthesizer.tuning import tune
 
 READ, SAVE = {"read": {"textbox": "Answer", "as": "answer"}}, {"click": {"button": "Save"}, "commit": True}
 EXAMPLES = {
@@ -123,3 +127,36 @@ def test_a_ready_onnx_file_gives_what_the_safetensors_give(tmp_path):
             assert (embedder.install(lambda *_: None) / file).is_file()
         found.append(np.vstack([embedder.embed([text, "two words"]), *embedder.words(text, spans)]))
     assert np.allclose(*found, atol=0.005)
+
+
+@pytest.mark.slow
+def test_tuning_keeps_its_settings_unless_others_do_better_on_held_out_requests(home, tmp_path):
+    things = [
+        "wallet",
+        "savings",
+        "deposit",
+        "cash",
+        "funds",
+        "euros",
+        "pay",
+        "cents",
+        "coins",
+        "bag",
+        "box",
+        "purse",
+    ]
+    asked = {"balance": "how much is in my {}", "forecast": "will it rain on my {}"}
+    profiles = [
+        Profile(
+            home.library.load(name),
+            [Learned(example=text.format(one) + end) for one in things for end in ("", " now")],
+        )
+        for name, text in asked.items()
+    ]
+    poor = Tuning(preference=-3)
+    for before, is_adopted in ((Tuning(), False), (poor, True)):
+        tuned = tune(
+            Catalogue(profiles, Embedders(home), tuning=before), Embedders(home), tmp_path, lambda *_: None
+        )
+        assert (tuned.held_out, tuned.is_adopted, bool([*tmp_path.iterdir()])) == (12, is_adopted, is_adopted)
+    assert read_tuning(tmp_path) != poor

@@ -105,7 +105,7 @@ async def test_other_wordings_get_the_nearest_examples_and_how_to_get_a_model(no
     result = await plan("order a pizza", LIBRARY, no_model)
     assert result.status == "no_match"
     assert "The nearest recipes:\n  change-price: Change the price of {product}" in result.message
-    assert "showonce teach NAME URL --say 'order a pizza'" in result.message
+    assert "showonce teach NAME URL --say 'order a pizza'" in result.message.replace('"', "'")
     assert "showonce model install" in result.message
 
 

@@ -131,8 +131,11 @@ function corrections(step, name, apply) {
   const say = (label, change) =>
     button(label, () => apply({ number, ...change }), "quiet small", `${label} (${name})`);
   const skip = () =>
-    confirm(`Remove ${name}?`, "A value that no other step uses goes with it. Versions keeps the earlier recipe.", "Remove", () =>
-      apply({ number, edit: "remove_step" }),
+    confirm(
+      `Remove ${name}?`,
+      "A value that no other step uses goes with it. Versions keeps the earlier recipe.",
+      "Remove",
+      () => apply({ number, edit: "remove_step" }),
     );
   const acts = !("address" in step.parts && number === 1);
   const ways = [

@@ -50,7 +50,11 @@ export async function askPage(visit) {
     talk.querySelectorAll(".choices").forEach((stale) => stale.remove());
     open = planned.plan.status === "no_match" ? undefined : planned.id;
     const { cancelled, confirmed, message: why } = planned.plan;
-    const reply = open ? replyTo(planned, say, run, cancel) : cancelled ? h("p", "muted", why) : refusal(why, sentence);
+    const reply = open
+      ? replyTo(planned, say, run, cancel)
+      : cancelled
+        ? h("p", "muted", why)
+        : refusal(why, sentence);
     talk.append(h("p", "said", sentence), reply);
     if (confirmed) /** @type {HTMLElement} */ (reply.querySelector(".choices button")).click();
     suggestions.hidden = true;

@@ -61,7 +61,8 @@ export async function loginsPage(visit) {
   ]);
   return [
     heading("Logins and secrets", {
-      about: "A login is a signed-in session, and a secret is the password for the next one. Nothing that is stored here can be read back.",
+      about:
+        "A login is a signed-in session, and a secret is the password for the next one. Nothing that is stored here can be read back.",
     }),
     part(
       "Logins",

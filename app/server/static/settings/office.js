@@ -175,17 +175,25 @@ export function doctorCard() {
     /** @type {{subject: string, ok: boolean, detail: string}[]} */
     const findings = await api("/api/doctor", "POST");
     const named = (/** @type {boolean} */ absent) =>
-      findings.filter((one) => one.ok && NAMES[one.subject] && /^none/.test(one.detail) === absent).map((one) => NAMES[one.subject]);
+      findings
+        .filter((one) => one.ok && NAMES[one.subject] && /^none/.test(one.detail) === absent)
+        .map((one) => NAMES[one.subject]);
     fill(
       outcome,
-      findings.map((one) => !one.ok && notice("error", `${NAMES[one.subject] ?? "Showonce"}: ${message(one.detail)}`)),
+      findings.map(
+        (one) => !one.ok && notice("error", `${NAMES[one.subject] ?? "Showonce"}: ${message(one.detail)}`),
+      ),
       notice("done", `Working: ${named(false).join("; ")}.`),
       named(true).length > 0 && notice("info", `Not set up: ${named(true).join("; ")}.`),
     );
   }
   return card(
     "Check-up",
-    h("p", "muted lead", "Tries the browser, the network, the model, mail and more. It does not sign in to your sites."),
+    h(
+      "p",
+      "muted lead",
+      "Tries the browser, the network, the model, mail and more. It does not sign in to your sites.",
+    ),
     form(check, outcome, submit("Check everything")),
   );
 }
