@@ -13,6 +13,7 @@ from ..fitted.finder import Found
 from ..fitted.phrases import words_of
 from ..index.catalogue import Catalogue
 from ..plan import Plan, PlannedRun, asking_back, plan_of
+from ..text.lexicon import is_cjk
 from ..text.tokens import tokens
 from ..text.wording import blank, is_quoted, unquoted, without_ending
 from ..values.arguments import is_prose
@@ -105,7 +106,7 @@ class Reply:
 
     def _other_task(self) -> Plan | None:
         is_all_a_value = self._found.spans == [(0, len(without_ending(self._text)))] and self._is_title
-        plan = None if is_all_a_value else self._new_task(self._text, self._call.recipe)
+        plan = None if is_all_a_value and self._asked else self._new_task(self._text, self._call.recipe)
         if plan is None or not (calls := (plan.options[0] if plan.options else plan).calls):
             return plan
         texts = [value for call in calls for value in call.params.values() if isinstance(value, str)]
@@ -266,7 +267,7 @@ class Reply:
             for at, word in enumerate(words)
             if word not in _SMALL_WORDS or at in (0, len(words) - 1)
         ]
-        return bool(words) and all(capitals) and not self._text.isupper()
+        return bool(words) and all(capitals) and not (self._text.isupper() or is_cjk(self._text))
 
     @cached_property
     def _act(self) -> Act:

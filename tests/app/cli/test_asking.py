@@ -93,7 +93,7 @@ def test_an_output_feeds_the_next_run_and_the_plan_ends_where_it_cannot(cli, pri
 def test_a_conversation_asks_back_takes_a_correction_and_answers(cli, prices):
     typed = ["update the price of Blue Kettle", "a dozen", "no, the red one", "y", "Lamp多少钱", "y", ""]
     outcome = cli("ask", typed="\n".join(typed) + "\n")
-    assert (outcome.code, prices["Blue Kettle"], prices["Red Kettle"]) == (0, "19", "12")
+    assert (outcome.code, prices["Blue Kettle"], prices["Red Kettle"]) == (0, "19", "12"), outcome.err
     assert "price (for example 19.50):" in outcome.err
     assert "Lamp的price是$30.50。" in outcome.out
 

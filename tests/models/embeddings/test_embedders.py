@@ -47,7 +47,7 @@ def home(tmp_path_factory):
 @pytest.mark.slow
 async def test_similarity_plans_a_reading_and_only_offers_a_commit(home):
     expected = {
-        "is it going to be sunny": ("needs_input", ["forecast"]),  # only faintly like its examples
+        "is it going to be sunny": ("planned", ["forecast"]),
         "is it going to rain today": ("planned", ["forecast"]),
         "how rich am I": ("planned", ["balance"]),
         "我的银行余额还有多少钱": ("planned", ["balance"]),

@@ -16,7 +16,7 @@ from showonce.workflows.builder.fixes.statements import mend
 from showonce.workflows.builder.guided.examples import nearest, patterns
 from showonce.workflows.builder.heading import with_heading, without_heading
 from showonce.workflows.builder.prompt import EXAMPLES, STANDARD
-from showonce.workflows.chart.diagram import as_svg, as_text, chart
+from showonce.workflows.chart.diagram import as_svg, as_text
 from showonce.workflows.grants import Grants
 
 ACTIONS = [*STANDARD, "count"]
@@ -219,7 +219,9 @@ def test_the_flow_chart_shows_calls_loops_and_branches_in_order():
 
 
 def test_what_stands_after_an_or_is_drawn_on_one_arm_only():
-    [decision] = [
-        one for one in chart(main("ok = trigger['small'] or await ask_approval('Go?')")) if one.arms
+    drawn = as_text(main("ok = trigger[1] or await ask_approval('Go')"))
+    assert [line.strip(" │├└─") for line in drawn.splitlines()[1:4]] == [
+        "trigger[1]?",
+        "no",
+        "ask_approval('Go')",
     ]
-    assert {arm.label: len(arm.nodes) for arm in decision.arms} == {"yes": 0, "no": 1}
