@@ -1,6 +1,7 @@
 """From a request in words to a plan, the cheapest way first: an example, then its words, then the LLM."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from ..models.chat.gateway import Gateway
 from ..models.embeddings.embedders import HOW_TO_INSTALL
@@ -21,6 +22,9 @@ from .text import wording
 from .text.clauses import clauses
 from .values import doubts
 from .values.arguments import is_prose
+
+if TYPE_CHECKING:  # it loads numpy, which a request like an example never needs
+    from .conversation.replies import Reply
 
 MAX_REQUEST_LENGTH = 4000
 MAX_CLAUSES = 20
@@ -46,12 +50,31 @@ async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | No
     if not catalogue.profiles:
         return Plan(status="no_match", message=f"There are no recipes yet. {_TEACH.format(_ANY_SENTENCE)}")
     planner, request = _Planner(catalogue, model.metered()), wording.tidy(text) or text.strip()
-    if after and (revised := planner.as_a_reply(text.strip(), after)):
-        unsure = "" if revised.guessed or revised.confirmed else after.unsure  # those get confirmed anyway
-        return revised.model_copy(update={"language": after.language, "unsure": unsure})
+    reply = planner.reply_to(after, text.strip()) if after else None
+    if after and reply:
+        revised = reply.read()
+        if reply.is_unread and (model.available or after.has_run):
+            anew = await _as_a_request(text, request, planner, after)
+            revised, reply.is_new = (
+                (anew, True)
+                if anew.status != "no_match" or (after.has_run and reply.is_an_order)
+                else (revised, False)
+            )
+        is_carried = not (reply.is_new or revised.guessed or revised.confirmed)  # those get confirmed anyway
+        language = language_of(text) if reply.is_new else after.language
+        about = {
+            "language": language,
+            "unsure": after.unsure * is_carried,
+            "model_calls": planner.model.calls,
+        }
+        return revised.model_copy(update=about)
+    return await _as_a_request(text, request, planner, after)
+
+
+async def _as_a_request(text: str, request: str, planner: "_Planner", after: Plan | None) -> Plan:
     result = offering_guesses(await planner.plan(request))
     if result.status == "no_match":
-        result = _explained(result.message, request, catalogue, model)
+        result = _explained(result.message, request, planner.catalogue, planner.model)
     result.guessed = bool(after and after.missing)  # it may have been meant as the value that was asked for
     return result.model_copy(update={"model_calls": planner.model.calls, "language": language_of(text)})
 
@@ -62,13 +85,13 @@ class _Planner:
         self.by_example = cache(lambda request: by_example(request, catalogue))
         self.by_words = cache(lambda request: by_words(request, catalogue))
 
-    def as_a_reply(self, reply: str, previous: Plan) -> Plan | None:
+    def reply_to(self, previous: Plan, reply: str) -> "Reply | None":
         calls = [call for one in (previous, *previous.options) for call in one.calls]
         if not calls or any(call.recipe not in self.catalogue.profiles for call in calls):
             return None
         from .conversation.replies import Reply
 
-        return Reply(reply, previous, self.catalogue, self._new_task).read()
+        return Reply(reply, previous, self.catalogue, self._new_task)
 
     def _new_task(self, reply: str, open_recipe: str) -> Plan | None:
         return new_task(reply, self.catalogue.profiles[open_recipe], self.catalogue, self._surely)

@@ -3,25 +3,19 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from functools import cached_property
 
 from ...recipes.values import fold, parse_ordinal
 from ..fitted.acts import Act, listed_act
-from ..fitted.features import FOUND_TYPES, Setting, kind_of
-from ..fitted.finder import Found
+from ..fitted.features import FOUND_TYPES
 from ..fitted.phrases import words_of
 from ..index.catalogue import Catalogue
-from ..plan import Plan, PlannedRun, asking_back, plan_of
-from ..text.lexicon import is_cjk
-from ..text.tokens import tokens
-from ..text.wording import blank, is_quoted, unquoted, without_ending
+from ..plan import Plan, asking_back, plan_of
+from ..text.wording import is_quoted, unquoted
 from ..values.arguments import is_prose
 from .amending import amended, changes_in, is_same_value, the_other_one
+from .utterance import Utterance
 
 CANCELLED = "Nothing is planned, then."
-_CONDITION = re.compile(r"\b(?:if|unless|as long as|provided)\b|如果|的话|なら", re.I)
-_SMALL_WORDS = frozenset({"a", "an", "the", "of", "for", "in", "on", "to", "and", "&"})
 NewTask = Callable[[str, str], Plan | None]  # in a reply, beside the recipe that is open
 
 
@@ -33,17 +27,26 @@ class Reply:
         self._call = self._asked or self._open.calls[-1]
         self._profile = catalogue.profiles[self._call.recipe]
         self._name = next(iter(self._call.problems), None)
+        self._said = Utterance(text, self._call, catalogue)
+        self.is_new = False  # it turned out to be a request of its own
+        self.is_unread = False  # it was not understood, so it may be a request that needs the LLM
 
-    def read(self) -> Plan | None:
-        """None if the words are no reply, and are to be planned as a request."""
+    @property
+    def is_an_order(self) -> bool:
+        return self._said.is_another_order or self._said.act == "other"
+
+    def read(self) -> Plan:
         ways = (self._choice, self._listed_value, self._listed_act, self._whole_answer, self._agreement)
         for way in (*ways, self._other_task, self._values, self._unknown_words):
             if plan := way():
                 return plan
-        return self._by_act(self._act)
+        self.is_unread = self._said.is_another_order or self._said.act in ("other", "unsure")
+        return self._by_act(
+            "other" if self._said.is_another_order and self._said.act != "cancel" else self._said.act
+        )
 
     def _choice(self) -> Plan | None:
-        options, reply = self._previous.options, without_ending(self._text)
+        options, reply = self._previous.options, self._said.bare
         if reply == "1" and options:
             return options[0]
         if len(options) < 2:
@@ -61,34 +64,27 @@ class Reply:
         """A yes, a no or a "Cancelled" may be just what the question offers."""
         if not self._name or self._previous.options:
             return None
-        param, reply = self._profile.recipe.params[self._name], without_ending(self._text)
+        param, reply = self._profile.recipe.params[self._name], self._said.bare
         if param.type != "boolean" and not is_quoted(reply) and fold(reply) not in map(fold, param.choices):
             return None
         plan = self._with({self._name: reply})
         return None if self._name in plan.missing else plan
 
     def _listed_act(self) -> Plan | None:
-        act = listed_act(self._text) and self._act
-        is_a_name = self._name and act != "cancel" and self._is_title
+        act = listed_act(self._text) and self._said.act
+        is_a_name = self._name and act != "cancel" and self._said.is_title
         return self._by_act(act) if act and not is_a_name else None
 
     def _agreement(self) -> Plan | None:
         """ "Yes, delete it" is no new request to delete something."""
-        return self._by_act("yes") if not self._asked and self._act == "yes" else None
+        return self._by_act("yes") if not self._asked and self._said.act == "yes" else None
 
     def _unknown_words(self) -> Plan | None:
-        """Words that are like no other reply are the text that was asked for.
-
-        A person sees it before it runs.
-        """
-        reply = without_ending(self._text)
-        if not (self._name and self._takes_any_text and self._act == "other") or re.search(
-            "[,;:?]", self._text
-        ):
-            return None
-        return (
-            None if self._found.said else self._with({self._name: reply}).model_copy(update={"guessed": True})
-        )
+        """Words like no other reply are the text that was asked for. A person sees it before it runs."""
+        is_whole = not (self._said.found.said or re.search("[,;:?]", self._text))
+        if self._name and is_whole and self._said.may_be_the_text and self._said.act == "other":
+            return self._with({self._name: self._said.bare}).model_copy(update={"guessed": True})
+        return None
 
     def _whole_answer(self) -> Plan | None:
         """For a message, a list or a file, any words that do not cancel are the answer."""
@@ -100,39 +96,43 @@ class Reply:
         if self._catalogue.acts.cancels_plainly(self._text):
             why = "that may mean to stop; if it is the value, put it in quotes"
             return self._asking_again(why) if is_prose(param) else self._by_act("cancel")
-        is_named = self._profile.recipe.params.keys() & words_of(self._text)[:3] and self._found.said
-        whole = self._text if is_prose(param) else without_ending(self._text)
-        return self._with(self._found.said if is_named else {self._name: whole})
+        is_named = self._profile.recipe.params.keys() & words_of(self._text)[:3] and self._said.found.said
+        whole = self._text if is_prose(param) else self._said.bare
+        return self._with(self._said.found.said if is_named else {self._name: whole})
 
     def _other_task(self) -> Plan | None:
-        is_all_a_value = self._found.spans == [(0, len(without_ending(self._text)))] and self._is_title
+        is_all_a_value = self._said.found.spans == [(0, len(self._said.bare))] and self._said.is_title
         plan = None if is_all_a_value and self._asked else self._new_task(self._text, self._call.recipe)
         if plan is None or not (calls := (plan.options[0] if plan.options else plan).calls):
-            return plan
+            return None
         texts = [value for call in calls for value in call.params.values() if isinstance(value, str)]
-        if self._act == "cancel" and plan.status == "planned" and texts and all(map(str.islower, texts)):
+        if self._said.act == "cancel" and plan.status == "planned" and texts and all(map(str.islower, texts)):
             return None  # "he's already in there, so drop it"
         if calls[0].recipe == self._call.recipe and len(calls) == 1:
             is_restated = calls[0].params == self._call.params and not self._previous.has_run
-            return None if plan.status != "planned" or is_restated else plan
+            self.is_new = plan.status == "planned" and not is_restated
+            return plan if self.is_new else None
         # "The price should be 25" may ask for another recipe, which would then lack its record.
-        fits_here = self._found.said and not self._found.spare
+        fits_here = self._said.found.said and not self._said.found.spare
         own = self._catalogue.finder(self._catalogue.profiles[calls[0].recipe]).describer.own
         names_its_verb = own and re.search(rf"\b{re.escape(own[0])}\b(?! (?:it|that)\b)", self._text, re.I)
-        names_a_field = not self._found.said.keys().isdisjoint(words_of(self._text))
+        names_a_field = not self._said.found.said.keys().isdisjoint(words_of(self._text))
         if fits_here and plan.status != "planned" and (names_a_field or not names_its_verb):
             return None
+        self.is_new = True
         return plan.model_copy(update={"guessed": bool(self._asked)})  # it may have been meant as the value
 
     def _values(self) -> Plan | None:
-        found, call = self._found, self._call
+        found, call = self._said.found, self._call
+        if self._said.is_another_order and not self._asked:
+            return None
         said = the_other_one(self._text, call, self._profile, self._catalogue) or found.said
         if not self._asked and len(self._open.calls) > 1:
             return self._among_calls()
         new = {
             name: text for name, text in said.items() if not is_same_value(call, name, text, self._catalogue)
         }
-        if not new or self._is_a_refusal(new) or _CONDITION.search(blank(self._text, found.spans)):
+        if not new or self._said.refuses(new) or self._said.has_condition:
             return None
         if found.spare and said is found.said:
             return self._asking(
@@ -144,30 +144,11 @@ class Reply:
             )
         return self._with(changes_in(call, new, found.old, self._catalogue))
 
-    def _is_a_refusal(self, new: dict[str, str]) -> bool:
-        """A refusal never becomes a value: "Forget the whole thing" is written like the title of a ticket."""
-        params = self._profile.recipe.params
-        is_free = all(params[name].type == "text" and not is_quoted(text) for name, text in new.items())
-        if not is_free or self._is_title:
-            return False
-        acts = self._catalogue.acts
-        if any(
-            listed_act(text) == "cancel" or (" " in text and acts.cancels_plainly(text))
-            for text in new.values()
-        ):
-            return True
-        looks_plain = all(text.islower() and text.replace(" ", "").isalpha() for text in new.values())
-        is_usual = all(str(params[name].example).islower() for name in new)
-        return looks_plain and (
-            acts.cancels_plainly(self._text)
-            or (not self._asked and not is_usual and self._act not in ("unsure", "other"))
-        )
-
     def _among_calls(self) -> Plan | None:
         """In a plan of several calls, a correction must name the value that it replaces, or fit only one."""
         calls, changed = list(self._open.calls), []
         for place, call in enumerate(calls):
-            found = self._find(call)
+            found = Utterance(self._text, call, self._catalogue).found
             had = [
                 old
                 for old in found.old
@@ -184,7 +165,7 @@ class Reply:
             return self._asking('It is not clear which call that is for. Say it as "not 5, 7".', self._open)
         return plan_of(calls).model_copy(update={"guessed": True})
 
-    def _by_act(self, act: Act) -> Plan | None:
+    def _by_act(self, act: Act) -> Plan:
         previous, is_whole = self._previous, self._open.status == "planned"
         if act == "cancel":
             message = "That has run already, and nothing more is planned." if previous.has_run else CANCELLED
@@ -194,9 +175,9 @@ class Reply:
                 return Plan(status="no_match", message="That has run already. Say what to do next.")
             return self._asking("That has run already. Say what is to be different this time.", self._open)
         if len(previous.options) > 1:
-            return previous.model_copy(update={"model_calls": 0})
+            return previous
         if act == "yes" and (is_whole or previous.options):
-            return self._open.model_copy(update={"confirmed": is_whole, "model_calls": 0})
+            return self._open.model_copy(update={"confirmed": is_whole})
         if not is_whole and not previous.options:
             return self._asking_again(
                 f'"{self._text[:80]}" does not seem to give it; if it does, put it in quotes'
@@ -224,59 +205,3 @@ class Reply:
         ]
         is_answer = self._asked and not self._previous.options and said.keys().isdisjoint(self._call.params)
         return plan_of(calls).model_copy(update={"guessed": self._open.guessed or not is_answer})
-
-    def _find(self, call: PlannedRun) -> Found:
-        finder = self._catalogue.finder(self._catalogue.profiles[call.recipe])
-        values = {name: str(value) for name, value in call.params.items() if name in finder.describer.params}
-        asked = self._name if self._name in finder.describer.params else None
-        return finder.find(self._text, Setting(asked, values, is_reply=True))
-
-    @cached_property
-    def _found(self) -> Found:
-        found, reply = self._find(self._call), without_ending(self._text)
-        # "Billed to the wrong department" does not lead up to its last words.
-        lead = words_of(self._text[: found.spans[0][0]]) if found.spans else []
-        example = str(self._profile.recipe.params[self._name].example) if self._name else ""
-        is_phrase = (
-            " " in example
-            and not example.istitle()
-            and not self._catalogue.finder(self._profile).describer.knows(lead)
-        )
-        is_one_name = (
-            (self._is_title or is_phrase)
-            and found.said.keys() <= {self._name}
-            and not re.search("[,;:]", reply)
-        )
-        if self._name and self._takes_any_text and is_one_name:
-            return replace(found, said={self._name: reply}, spans=[(0, len(reply))], spare=[], rival=None)
-        return found
-
-    @property
-    def _takes_any_text(self) -> bool:
-        param = self._profile.recipe.params.get(self._name or "")
-        return bool(
-            param and param.type == "text" and kind_of(str(param.example)) in ("text", kind_of(self._text))
-        )
-
-    @cached_property
-    def _is_title(self) -> bool:
-        """Every word but the smallest has a capital, as in "No Stick Pan"."""
-        words = without_ending(self._text).split()
-        capitals = [
-            word[0].isupper()
-            for at, word in enumerate(words)
-            if word not in _SMALL_WORDS or at in (0, len(words) - 1)
-        ]
-        return bool(words) and all(capitals) and not (self._text.isupper() or is_cjk(self._text))
-
-    @cached_property
-    def _act(self) -> Act:
-        own = self._catalogue.finder(self._profile).describer.own
-        values = words_of(" ".join(map(str, self._call.params.values())))
-        text, actions = self._text, {gist.action for gist in self._profile.gists}
-        for token in reversed(tokens(text) if own and listed_act(text) is None else []):
-            if token.is_action and token.sense in actions:  # "get rid of it", where deleting is the task
-                text = text[: token.start] + own[0] + text[token.end :]
-        return self._catalogue.acts.of(
-            text, {*own[1:], *values}, own[0] if own else "", self._profile.recipe.params
-        )

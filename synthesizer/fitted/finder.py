@@ -27,7 +27,7 @@ ALIKE = 6.0  # the log odds for a text that is the very kind of thing as the par
 _NONE, _BEAM, _MOST_VALUES = "O", 12, 8
 _IN_MEMORY = 100
 _LATELY: dict[bytes, bytes] = {}  # fitted models by key, so that a change to one recipe leaves the others
-Likeness = Callable[[str, list[str]], float]
+Likeness = Callable[[str, list[str], list[str]], float]
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,8 @@ class Finder:
             if self.describer.params[name].type == "text" and fits[name] > math.log(0.03)
         ]
         for name in texts if len(texts) > 1 else ():
-            seen = [*self._profile.values[name], *filter(None, [setting.values.get(name)])]
-            fits[name] += ALIKE * self._likeness(text, seen[::-1])
+            so_far = [setting.values[name]] if name in setting.values else []
+            fits[name] += ALIKE * self._likeness(text, self._profile.values[name], so_far)
         return fits
 
     def fit(self) -> None:

@@ -97,15 +97,16 @@ class Meaning:
             self._taggers[profile, embedder] = Tagger(examples, embedder)
         return self._taggers[profile, embedder]
 
-    def likeness(self, text: str, seen: list[str]) -> float:
-        """How much the text is the same kind of thing as one of those seen, from 0 to 1."""
+    def likeness(self, text: str, seen: list[str], passing: Sequence[str] = ()) -> float:
+        """How much the text is the same kind of thing as one of those, from 0 to 1.
+
+        The `passing` are not kept.
+        """
         seen = seen[:MOST_EXAMPLES]
-        embedder = self._for(text, *seen)
-        if not embedder or not seen:
+        if not (embedder := self._for(text, *seen, *passing)) or not (seen or passing):
             return 0
-        return max(
-            0.0, float((embedder.embed(seen, keep=True) @ embedder.embed([text])[0]).max()) - UNRELATED
-        )
+        own, others = embedder.embed([text])[0], [*embedder.embed(seen, keep=True), *embedder.embed(passing)]
+        return max(0.0, max(float(one @ own) for one in others) - UNRELATED)
 
     def translation(self, text: str, among: list[str]) -> str | None:
         """The one of these that says the same as the text, in another language."""

@@ -1,5 +1,7 @@
 """Choosing among reading recipes with many examples, or none of them, by the models fitted on those."""
 
+from itertools import pairwise
+
 from ..index.catalogue import Catalogue, Near
 from ..plan import NO_RECIPE, Plan, PlannedRun, asking_back, plan_of
 from ..profile import Profile
@@ -38,15 +40,24 @@ def by_meaning(request: str, ranked: list[Near], catalogue: Catalogue) -> Outcom
         _call(_judged(request, one, catalogue)[0], catalogue) for one in rivals[: MOST_OPTIONS - 1]
     ]
     call.guess = SEVERAL_FIT if rivals else UNLIKE * (belonging < PLAINLY_RELATED)
-    spare = best.profile.recipe.params and [
-        one.text for one in first.left_over if one.kind not in ("plain", "word")
-    ]
+    spare = _unplaced(first) if best.profile.recipe.params else []
     if doubt := first.doubt or (spare and f'it has no place for "{spare[0]}"'):
         options = [plan_of([one]) for one in (call, *call.rivals)]
         return Outcome(
             asking_back(options, f"{doubt[0].upper()}{doubt[1:]}."), alike=best.profile, tagged=is_tagged
         )
     return Outcome(plan_of([call]), not first.found.unclear, best.profile)
+
+
+def _unplaced(one: Judgement) -> list[str]:
+    """What seems to be a value, and that no parameter took: a name, a number, or two unknown words in a row."""
+    left = one.left_over
+    pairs = [
+        f"{a.text} {b.text}"
+        for a, b in pairwise(left)
+        if a.kind == b.kind == "plain" and a.end + 1 == b.start
+    ]
+    return [token.text for token in left if token.kind not in ("plain", "word")] + pairs
 
 
 def _judged(request: str, profile: Profile, catalogue: Catalogue) -> tuple[Judgement, bool]:

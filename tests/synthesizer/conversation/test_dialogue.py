@@ -169,3 +169,9 @@ def test_rows_are_named_by_their_column_of_names():
         status="done", recipe="list", params={}, outputs={"issues": rows}, dry_run=False, wrote=False
     )
     assert answer(["List"], [run], "en").endswith("Found 2 in issues: Door squeaks, No toner.")
+
+
+@pytest.mark.parametrize("order", ["archive the invoice 77", "Shred the Annual Report"])
+async def test_an_order_that_no_recipe_does_is_no_correction(talk, order):
+    assert calls(await talk("Change the price of Mug to 5", order)) == 'change-price product="Mug" price=5'
+    assert (await talk("Change the price of Mug to 5", RUNS, order)).fits_nothing
