@@ -24,6 +24,7 @@ OWN_WORD, FILLED, SPARE = (
     0.15,
 )  # for a word of the recipe's, for all its values, against one too many
 ALIKE, WELL_READ = 0.2, 0.1  # for values of the very kind of its own, and in the places of its own
+_VAGUE = ("create", "change", "find", "raise", "lower", "move", "book")
 ENOUGH, LEAD = 0.48, 0.04
 
 
@@ -83,6 +84,8 @@ def read(request: str, profile: Profile, catalogue: Catalogue) -> Reading | None
     verbs = [one for one in left if one.is_action and one.sense in actions and not profile.reads]
     if not left or (verbs and all(is_reported(request, one) for one in verbs)):
         return None
+    if _opens_with_another_action(left[0], profile) and _names_another_action(left, profile):
+        return None
     further = (found.rest.casefold().rpartition(verb)[2] for verb in later_verbs(found.rest, catalogue.verbs))
     if any(
         BLANK not in clause and not senses_in(clause) & profile.senses and "it" not in words(clause)
@@ -112,6 +115,12 @@ def _of_other_types(request: str, profile: Profile, catalogue: Catalogue) -> dic
     others = {name for name, param in profile.recipe.params.items() if param.type not in FOUND_TYPES}
     proposed = fill(request, tokens(request), profile, catalogue).proposed if others else {}
     return {name: proposed[name] for name in others & proposed.keys()}
+
+
+def _opens_with_another_action(first: Token, profile: Profile) -> bool:
+    """ "Close ticket 87" is not for a recipe that assigns. People say "add" or "raise" for many things."""
+    is_known = all(gist.action in lexicon().actions for gist in profile.gists)
+    return is_known and first.is_action and first.sense not in _VAGUE
 
 
 def _names_another_action(left: list[Token], profile: Profile) -> bool:

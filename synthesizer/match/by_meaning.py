@@ -50,7 +50,7 @@ def by_meaning(request: str, ranked: list[Near], catalogue: Catalogue) -> Outcom
 
 
 def _unplaced(one: Judgement) -> list[str]:
-    """What seems to be a value, and that no parameter took: a name, a number, or two unknown words in a row."""
+    """What seems to be a value, and was not taken: a name, a number, or two unknown words in a row."""
     left = one.left_over
     pairs = [
         f"{a.text} {b.text}"
