@@ -26,14 +26,14 @@ class Browsers:
         self._starting = asyncio.Lock()
 
     async def get(self, *, headless: bool) -> Browser:
-        """A change of the network's settings takes a new one. Runs in hand keep theirs."""
+        """A change of the network's settings takes a new one.
+
+        The old one stays, for the runs that have it.
+        """
         async with self._starting:
             kind = (headless, changed_at(self._home))
             browser = self._running.get(kind)
             if browser is None or not browser.is_connected():
-                for earlier in [one for one in self._running if one[1] != kind[1]]:
-                    if not self._running[earlier].contexts:
-                        await self._running.pop(earlier).close()
                 browser = self._running[kind] = await self._launch(headless)
             return browser
 

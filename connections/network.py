@@ -118,13 +118,16 @@ class Network:
 
     def connect_either_way(self, place: Place, timeout: float) -> socket.socket:
         """Most proxies tunnel only to the web's port, and the office's mail server is reached without."""
+        refusal = ""
         try:
-            return self.connect(place, timeout)
-        except ProxyRefusal as refusal:
-            try:
-                return socket.create_connection(place, timeout)
-            except OSError as error:
-                raise OSError(f"{error.strerror or error}, and {refusal}") from None
+            if self.proxy_for(place):
+                return self.connect(place, timeout)
+        except (OSError, InputError) as error:
+            refusal = cause_of(error)
+        try:
+            return socket.create_connection(place, timeout)
+        except OSError as error:
+            raise (OSError(f"{cause_of(error)}, and {refusal}") if refusal else error) from None
 
     def reach(self, origin: str, timeout: float) -> None:
         """Raises OSError unless it answers, with a certificate that is trusted. No page is asked for."""
@@ -149,6 +152,8 @@ class Network:
 
 def ask_for_tunnel(proxy: Proxy, place: Place, timeout: float) -> tuple[socket.socket, bytes]:
     """The connection, and the head of the proxy's answer."""
+    if not proxy.is_plain:
+        raise ProxyRefusal(proxy, "it is not an http:// proxy")
     lines = [f"CONNECT {authority(place)} HTTP/1.1", f"Host: {authority(place)}"]
     lines += [f"Proxy-Authorization: {proxy.authorization}"] if proxy.login else []
     try:

@@ -32,14 +32,19 @@ class Proxy:
             origin, parts = origin_of(address), urlsplit(address)
         except ValueError:
             origin, parts = "", None
-        if not parts or parts.scheme != "http":
+        if not parts:
             raise InputError("Give the proxy as http://HOST:PORT. No other kind is supported.")
         return cls(origin, parts.username and f"{unquote(parts.username)}:{unquote(parts.password or '')}")
 
     @property
+    def is_plain(self) -> bool:
+        """One that is reached by TLS itself is left to the browser and the HTTP client."""
+        return self.origin.startswith("http:")
+
+    @property
     def place(self) -> tuple[str, int]:
         parts = urlsplit(self.origin)
-        return parts.hostname or "", parts.port or 80
+        return parts.hostname or "", parts.port or (80 if self.is_plain else 443)
 
     @property
     def address(self) -> str:

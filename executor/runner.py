@@ -115,7 +115,8 @@ async def _wind_up(
         save_pictures(run)
     if run.names and run.spec.site == run.spec.recipe.site:
         with suppress(ShowonceError, OSError):
-            add_names(run.services.home.library.folder(run.spec.recipe.name), run.names)
+            if (folder := run.services.home.library.folder(run.spec.recipe.name)).is_dir():
+                add_names(folder, run.names)
 
 
 @contextmanager

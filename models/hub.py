@@ -24,13 +24,12 @@ class NotServed(ModelError):
 @contextmanager
 def reaching(home: Home, repo: str) -> Iterator[None]:
     import httpx2
-    from huggingface_hub import constants, set_client_factory
+    from huggingface_hub import constants, get_session, set_client_factory
     from huggingface_hub.errors import EntryNotFoundError, HFValidationError
-    from huggingface_hub.utils._http import hf_request_event_hook
 
     from ..connections.http import client
 
-    network, hooks = Network(home), {"request": [hf_request_event_hook]}
+    network, hooks = Network(home), get_session().event_hooks
     set_client_factory(lambda: client(network, event_hooks=hooks, follow_redirects=True, timeout=None))
     constants.HF_HUB_DISABLE_XET = True  # its downloader knows neither our proxy nor our certificates
     try:

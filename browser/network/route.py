@@ -109,6 +109,8 @@ def _bridge_if_needed(network: Network) -> "Bridge | None":
         proxy = network.proxies.fixed("https")
     except ShowonceError:  # a kind of proxy that only Chrome speaks
         return None
+    if proxy and not proxy.is_plain:
+        return None
     has_login = bool(proxy and proxy.login) or bool(network.having(PROXY_LOGIN))
     own_script = network.settings.proxy and network.proxies.script
     own_certificates = network.settings.trusted or network.identified or has_authorities_unknown_to_chrome()
