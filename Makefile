@@ -29,7 +29,9 @@ quick-tests:
 	$(BIN)/pytest -q -m "not slow" $(ARGS)
 
 lint-types:
-	for system in Linux Windows Darwin; do $(BIN)/pyright --pythonplatform $$system || exit; done
+	$(BIN)/pyright --pythonplatform Linux
+	$(BIN)/pyright --pythonplatform Windows
+	$(BIN)/pyright --pythonplatform Darwin
 
 lint-js:
 	$(BIN)/python .ci/check_js.py

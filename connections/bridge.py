@@ -39,7 +39,7 @@ class Bridge(socketserver.ThreadingTCPServer):
         self._identity, digest = certificates.make_identity()
         self.key = base64.b64encode(digest).decode()
         # Other users of this machine reach its port too, and must not be lent a client certificate.
-        self.proxy = Proxy(f"http://127.0.0.1:{self.server_address[1]}", f"browser:{secrets.token_hex()}")
+        self.proxy = Proxy(f"http://127.0.0.1:{self.server_address[1]}", f"browser:{secrets.token_hex(16)}")
         self.was_refused = False  # by the proxy, for its password
         self._is_public: dict[Place, bool] = {}
         self._facing_browser: ssl.SSLContext | None = None

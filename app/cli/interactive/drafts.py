@@ -8,7 +8,7 @@ from typing import Any
 
 from ....recipes.results import EXIT_CODES
 from ....recipes.shell import quoted
-from ....synthesizer.conversation.replies import NO, YES
+from ....synthesizer.fitted.acts import listed_act
 from ....workflows.builder.draft import Access, Draft
 from ...workflows.building import Builder
 from ..terminal.keyboard import answer_to, confirm, has_terminal
@@ -73,8 +73,8 @@ class DraftReview:
             else:
                 note("The version before that change still stands.")
             reply = answer_to(f"Save it as {ready.name}? [y/N, or say what to change]")
-            if not reply or YES.fullmatch(reply) or NO.fullmatch(reply):
-                return ready, bool(YES.fullmatch(reply))
+            if not reply or listed_act(reply) in ("yes", "cancel"):
+                return ready, listed_act(reply) == "yes"
             draft = await self.builder.revise(ready, reply)
 
     def _show(self, draft: Draft) -> None:

@@ -192,7 +192,7 @@ def test_a_workflows_fields_have_its_types_and_writing_is_a_grant_of_its_own(pag
     page.get_by_label("Host or path").fill(str(tmp_path))
     press(page, "Allow")
     expect(page.get_by_text(f"It may write {tmp_path}")).to_be_visible()
-    assert server.api("GET", "workflows/typed")["files"] == []
+    assert server.api("GET", "workflows/typed")["files"] == [str(server.home.path / "files/typed")]
     visit("workflows/typed")
     page.get_by_label("Urgent", exact=True).select_option("No")
     page.get_by_label("Code", exact=True).fill("42")

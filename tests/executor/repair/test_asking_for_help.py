@@ -91,7 +91,7 @@ async def test_a_person_points_at_the_control_and_it_is_remembered(site, tmp_pat
     async with Showonce(tmp_path, "none", person=Pointer(), progress=progress) as so:
         await teach_then_redesign(so, site)
         browser = await so._browsers.get(headless=True)
-        so._browsers._running[False] = browser  # stands in for the window
+        so._browsers._running[False, 0] = browser  # stands in for the window
         pointed = await so.run("add", {"city": "Oslo"}, show=True)
         alone = await so.run("add", {"city": "Bergen"})
     assert ([repair.way for repair in pointed.repairs], alone.status) == (["person"], "done"), pointed.message
