@@ -52,8 +52,10 @@ def listed_act(reply: str) -> Act | None:
     parts = [_in_phrases(_plain(clause).split()) for clause in _CLAUSE.split(reply)]
     if None in parts:
         parts = [_in_phrases(_plain(reply).split())]
-    if None in parts or (act := _together([one for part in parts for one in part or ()])) != "yes":
-        return None if None in parts else act
+    if None in parts:
+        return None
+    if (act := _together([one for part in parts for one in part or ()])) != "yes":
+        return act
     return "likely yes" if re.search(r"[?？]|\b(?:wait|hang on|hold on|but|hm+)\b", reply, re.I) else act
 
 

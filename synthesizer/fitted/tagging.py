@@ -50,7 +50,7 @@ class Tagger:
             longer = (
                 (total + score - _cost(way, label), (*way, label))
                 for total, way in ways
-                for label, score in enumerate((scores * self._weights).tolist())
+                for label, score in enumerate(np.multiply(scores, self._weights).tolist())
             )
             ways = heapq.nlargest(_BEAM, longer)
         (best, way), (second, _), *_ = ways
