@@ -22,7 +22,7 @@ test: setup
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
-	@$(MAKE) $(SIDE_BY_SIDE) $(LINTERS) lint-wheel
+	@$(MAKE) $(SIDE_BY_SIDE) lint-types-Windows lint-types-Darwin $(LINTERS) lint-wheel
 
 # The parts of `quick` and `lint`, which do their set-up.
 quick-tests:
@@ -30,8 +30,9 @@ quick-tests:
 
 lint-types:
 	$(BIN)/pyright --pythonplatform Linux
-	$(BIN)/pyright --pythonplatform Windows
-	$(BIN)/pyright --pythonplatform Darwin
+
+lint-types-%:
+	$(BIN)/pyright --pythonplatform $*
 
 lint-js:
 	$(BIN)/python .ci/check_js.py

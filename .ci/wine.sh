@@ -21,7 +21,7 @@ fi
 
 run() { true | wine "$python" "$@" 2>&1 | cat; }  # Wine gives Python no handle for a plain file
 
-export WINEPATH="$work/python/Library/bin"
+export WINEPATH="$work/python/Library/bin;$work/python/Lib/site-packages/bin"  # the second has the sandbox
 wine winecfg -v win10
 export SHOWONCE_HOME='C:\Büro 商品\home'
 for command in --version list runs network "schedule list"; do

@@ -106,7 +106,7 @@ async def so(home):
 @pytest.fixture
 def sheet(tmp_path):
     def write(*rows, header="payee,amount"):
-        (tmp_path / "pay.csv").write_text("\n".join([header, *rows]))
+        (tmp_path / "pay.csv").write_text("\n".join([header, *rows]), encoding="utf-8")
         return tmp_path / "pay.csv"
 
     return write

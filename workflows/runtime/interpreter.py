@@ -1,5 +1,6 @@
 """How Monty is set up, and how its errors read, for checking and for running alike."""
 
+import sys
 from typing import Any
 
 from pydantic_monty import MontyRuntimeError, MontySyntaxError, ResourceLimits
@@ -7,7 +8,9 @@ from pydantic_monty import MontyRuntimeError, MontySyntaxError, ResourceLimits
 from .. import limits
 
 # By the processor's clock, so that a busy or sleeping machine does not use up a workflow's time.
-POOL: dict[str, Any] = {"max_processes": 1, "execution_clock": "cpu", "request_timeout": 600}
+# Monty has that clock only on Linux.
+_CLOCK = "cpu" if sys.platform == "linux" else "wall"
+POOL: dict[str, Any] = {"max_processes": 1, "execution_clock": _CLOCK, "request_timeout": 600}
 GLOBALS = {"__name__": "workflow"}  # so that `if __name__ == "__main__":` does not run main a second time
 OUTSIDE_MAIN = "actions can be called only while main runs, and Showonce calls main itself"
 FILE = "<python-input-0>"  # Monty's name for the first code that it is fed
