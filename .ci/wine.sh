@@ -23,6 +23,7 @@ run() { true | wine "$python" "$@" 2>&1 | cat; }  # Wine gives Python no handle 
 
 export WINEPATH="$work/python/Library/bin;$work/python/Lib/site-packages/bin"  # the second has the sandbox
 wine winecfg -v win10
+cp "$work/python/bcryptprimitives.dll" "$WINEPREFIX/drive_c/windows/system32/"
 export SHOWONCE_HOME='C:\Büro 商品\home'
 for command in --version list runs network "schedule list"; do
   # shellcheck disable=SC2086

@@ -44,7 +44,7 @@ def test_a_grant_of_format_1_writes_only_the_files_that_its_code_spelled_out(cli
         await write_sheet(report, await read_sheet("in.csv"))
         await write_sheet(rows=[{{"n": 1}}], path="log.csv")
         await write_sheet(trigger["to"], [])
-        await write_sheet("{folder.parent}/elsewhere.csv", [])
+        await write_sheet("{folder.parent.as_posix()}/elsewhere.csv", [])
     """)
     settings = home.path / "workflows/flow/workflow.yaml"
     settings.write_text(f"format: 1\nfolder: {folder}\nfiles:\n- {folder}\nhosts: []\n")
