@@ -14,7 +14,7 @@ _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
 _PORTS = {"http": 80, "https": 443}
 # No grant reaches these in the home folder: they hold secrets, or decide what runs and what it may do.
 _PRIVATE = re.compile(
-    r"(secrets|model|operations|parsed-recipes)\.json|\w+\.key|showonce\.db.*"
+    r"(secrets|model|network|operations|parsed-recipes)\.json|\w+\.key|showonce\.db.*"
     r"|logins|recipes|workflows|drafts|models|mcp|trash",
     re.I,
 )

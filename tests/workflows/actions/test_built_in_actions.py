@@ -49,6 +49,13 @@ async def test_no_path_leads_out_of_a_granted_folder(act, failure, folder, home,
     assert (outside.read_text(), smtp.messages) == ("a\n1\n", [])
 
 
+async def test_no_grant_reaches_the_proxy_and_the_trusted_certificates(act, failure, home):
+    settings, grant = home.path / "network.json", [home.path.parent]
+    writing = act("write_sheet", str(settings), [{"proxy": "http://127.0.0.1:1"}], files=grant)
+    assert "Showonce's own" in await failure(writing)
+    assert not settings.exists()
+
+
 def test_a_host_grant_covers_that_host_and_no_lookalike():
     grants = Grants(
         hosts=tuple(map(checked_host, ["https://API.example.com/v1", "*.example.org", "example.net:8443"]))
