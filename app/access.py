@@ -16,7 +16,7 @@ def secret_owner(home: Home, site: str, name: str, account: str | None) -> tuple
     """`site` is an address or a recipe. Unnamed, the account is the one whose secret a run would get."""
     if site in home.library.names():
         recipe = home.library.load(site)
-        origin = recipe.site if name in recipe.params else recipe.secret_sites.get(name, recipe.site)
+        origin = recipe.site if name in recipe.params else recipe.site_of_secret(name)
         account = account or recipe.account
     else:
         origin = site_of(site)
@@ -47,7 +47,7 @@ def without_typed_secret(home: Home, recipe: Recipe, change: ChangeStep) -> Chan
     if not name or sole_hole(typed):
         return change
     if typed:
-        home.secrets.set(recipe.secret_sites.get(name, recipe.site), recipe.account, name, typed)
+        home.secrets.set(recipe.site_of_secret(name), recipe.account, name, typed)
     return change.model_copy(
         update={"parts": {part: one for part, one in change.parts.items() if part != "value"}}
     )

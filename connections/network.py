@@ -15,7 +15,7 @@ from .settings import CLIENT_CERTIFICATE, PROXY_LOGIN, read_settings
 
 Place = tuple[str, int]  # a host and a port
 LONGEST_HEAD = 65_536
-_PORTS = {"http": 80, "https": 443, "imaps": 993, "imap": 143, "smtps": 465, "smtp": 587}
+PORTS = {"http": 80, "https": 443, "imaps": 993, "imap": 143, "smtps": 465, "smtp": 587}
 
 
 class ProxyRefusal(OSError):
@@ -33,8 +33,8 @@ def place_of(address: str) -> Place:
     """Of a site or a mail server. Raises InputError."""
     try:
         parts = urlsplit(address if "://" in address else f"https://{address}")
-        if parts.hostname and parts.scheme in _PORTS:
-            return parts.hostname, parts.port or _PORTS[parts.scheme]
+        if parts.hostname and parts.scheme in PORTS:
+            return parts.hostname, parts.port or PORTS[parts.scheme]
     except ValueError:
         pass
     raise InputError("Give an address such as https://intranet.example.com or imaps://mail.example.com.")
@@ -106,6 +106,10 @@ class Network:
             self._contexts[origin] = context
         return self._contexts[origin]
 
+    def secured(self, connection: socket.socket, place: Place) -> ssl.SSLSocket:
+        """Raises OSError, also for a certificate that is not trusted there."""
+        return self.tls_context(place).wrap_socket(connection, server_hostname=place[0])
+
     def connect(self, place: Place, timeout: float) -> socket.socket:
         """Raises OSError."""
         if not (proxy := self.proxy_for(place)):
@@ -133,9 +137,7 @@ class Network:
         """Raises OSError unless it answers, with a certificate that is trusted. No page is asked for."""
         place = place_of(origin)
         if origin.startswith("https:"):
-            self.tls_context(place).wrap_socket(
-                self.connect(place, timeout), server_hostname=place[0]
-            ).close()
+            self.secured(self.connect(place, timeout), place).close()
         else:
             proxy = self.proxy_for(place, "http")
             socket.create_connection(proxy.place if proxy else place, timeout).close()

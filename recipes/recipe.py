@@ -110,6 +110,9 @@ class Recipe(Strict):
         """Whether only a run can tell if the step saves."""
         return bool(self.imported) and not (step.commit or step.only_reads or step.kind in ("open", "go"))
 
+    def site_of_secret(self, name: str) -> str:
+        return self.secret_sites.get(name, self.site)
+
     def all_steps(self) -> Iterator[Step]:
         return walk([*self.login, *self.steps])
 

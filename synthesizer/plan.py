@@ -54,9 +54,8 @@ class Plan(BaseModel):
     cancelled: bool = False  # the reply called the earlier plan off
     has_run: bool = Field(default=False, exclude=True)  # so that a later yes does not repeat it
     heard: str | None = Field(default=None, exclude=True)  # of a spoken request
-    unsure: str = Field(
-        default="", exclude=True
-    )  # why it may be misheard or done, so that a person must confirm it
+    # Why it may be misheard or done, so that a person must confirm it.
+    unsure: str = Field(default="", exclude=True)
     in_doubt: list[str] = Field(default=[], exclude=True)  # ids of runs that may have done it already
     language: Language = Field(default="en", exclude=True)
     guessed: bool = Field(default=False, exclude=True)  # from a few words, so only a person can confirm it

@@ -16,6 +16,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from pydantic import BaseModel
 
 from ...recipes.errors import InputError
+from ...store.files import move
 from ...store.home import Home
 
 MANIFEST, DATABASE, FORMAT = "backup.json", "showonce.db", 1
@@ -67,7 +68,7 @@ def back_up(home: Home, out: Path, passphrase: str | None = None) -> list[str]:
                 archive.write(_snapshot(home.path / DATABASE, Path(scratch, DATABASE)), DATABASE)
             for file in _files(home.path, out):
                 archive.write(file, file.relative_to(home.path).as_posix())
-        partial.replace(out)
+        move(partial, out)
     notes = ["It holds no runs or schedules: they are in the shared database, which needs its own backup."]
     here = "Its passwords and logins open only for you on this computer. To move them, give it a passphrase."
     return notes * is_shared + [here] * (not passphrase)

@@ -10,6 +10,7 @@ from ...scheduler.queue.encryption import decrypt, encrypt
 from ...scheduler.queue.queue import Queue
 from ...scheduler.triggers.schedule import Task
 from ...sheets import read_rows
+from ...store.files import move
 from ...store.home import Home
 from ...workflows.actions.recipes import argument_name, function_names
 from ...workflows.library import WorkflowLibrary
@@ -38,7 +39,7 @@ def rename_recipe(home: Home, old: str, new: str) -> list[str]:
     home.history.rewrite(old, lambda run: run.model_copy(update={"recipe": new}))
     home.jobs.rename(old, new)
     if (sheets := home.path / "uploads" / "jobs" / old).exists() and not sheets.with_name(new).exists():
-        sheets.rename(sheets.with_name(new))
+        move(sheets, sheets.with_name(new))
     library.remove(old)
     home.repairs.forget(old)
     return changed + ["MCP clients see it under its new name."] * (home.path / "mcp").exists()

@@ -18,6 +18,7 @@ from ...recipes.errors import InputError, ShowonceError
 from ...scheduler.queue.encryption import decrypt, encrypt
 from ...scheduler.triggers.schedules import stored_schedules
 from ...store import tables
+from ...store.files import move
 from ...store.home import KEY_FILES, OUTGOING, Home
 from ...store.library import RECIPE
 from ...workflows.library import CODE, SETTINGS, WorkflowLibrary
@@ -178,4 +179,4 @@ def _other_files(old: Home, home: Home) -> None:
     for file in [*files, *(old.path / name for name in _SETTINGS)]:
         if file.is_file() and not (own := home.path / file.relative_to(old.path)).exists():
             own.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            file.replace(own)
+            move(file, own)

@@ -147,9 +147,7 @@ def take_in(
     recipe.account = account or recipe.account
     home.library.require_free(recipe.name)
     if password:
-        home.secrets.set(
-            recipe.secret_sites.get("password", recipe.site), recipe.account, "password", password
-        )
+        home.secrets.set(recipe.site_of_secret("password"), recipe.account, "password", password)
     home.library.save(recipe, shared.evidence, shared.pictures)
     return recipe
 
@@ -219,7 +217,4 @@ def _secret_uses(recipe: Recipe) -> Iterator[str]:
             for hole in (name for text in step.templates() for name in placeholders(text)):
                 if hole.startswith("secret.") or getattr(recipe.params.get(hole), "type", "") == "secret":
                     name = hole.removeprefix("secret.")
-                    yield (
-                        f"Your {name} for {recipe.secret_sites.get(name, recipe.site)}, {block}: "
-                        f"{describe_step(step)}"
-                    )
+                    yield f"Your {name} for {recipe.site_of_secret(name)}, {block}: {describe_step(step)}"

@@ -93,10 +93,8 @@ class NetworkApi:
     def trusts(self, origin: str, certificate: str) -> bool:
         """Whether a connection to that site passes the check, with that very certificate."""
         network, place = Network(self._home), place_of(origin)
-        with suppress(OSError):
-            connection = network.connect(place, TIMEOUT_SECONDS)
-            with network.tls_context(place).wrap_socket(connection, server_hostname=place[0]) as secured:
-                return secured.getpeercert(binary_form=True) == ssl.PEM_cert_to_DER_cert(certificate)
+        with suppress(OSError), network.secured(network.connect(place, TIMEOUT_SECONDS), place) as secured:
+            return secured.getpeercert(binary_form=True) == ssl.PEM_cert_to_DER_cert(certificate)
         return False
 
     def follow_browser(self, certificates: Mapping[str, str]) -> list[str]:
@@ -152,8 +150,7 @@ class NetworkApi:
     def _verifies(self, place: Place) -> bool:
         network = Network(self._home)
         try:
-            connection = network.connect_either_way(place, TIMEOUT_SECONDS)
-            network.tls_context(place).wrap_socket(connection, server_hostname=place[0]).close()
+            network.secured(network.connect_either_way(place, TIMEOUT_SECONDS), place).close()
         except OSError as error:  # any other came after the certificate, or says nothing of it
             return not isinstance(error, ssl.SSLCertVerificationError)
         return True

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException
 
 from ...recipes.recipe import Recipe
+from ...sheets.writing import write_table
 from .errors import FieldErrors, sentence
 
 PageSize = Annotated[int, Query(ge=1, le=500)]
@@ -61,6 +63,12 @@ def attachment(content: Path | bytes, name: str) -> Response:
         return FileResponse(_existing(content), media_type="application/octet-stream", filename=name)
     disposition = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}"}
     return Response(content, headers=disposition, media_type="application/octet-stream")
+
+
+def table_attachment(rows: list[dict[str, Any]], name: str, format: str) -> Response:
+    with tempfile.TemporaryDirectory() as scratch:
+        write_table(file := Path(scratch, f"table.{format}"), rows)
+        return attachment(file.read_bytes(), f"{name}.{format}")
 
 
 def picture(folder: Path, name: str) -> Response:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from .shapes import TYPES, Shape
 
-Signatures = Mapping[
-    str, Mapping[str, str]
-]  # by function, the JSON type of each parameter in order, or "file"
+# By function, the JSON type of each parameter in order, or "file".
+Signatures = Mapping[str, Mapping[str, str]]
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _ANNOTATIONS = {kind.__name__: name for kind, name in TYPES.items()}

@@ -72,7 +72,7 @@ async def _look_up(run: Run, name: str) -> str:
     secrets = spec.secrets or run.services.home.secrets
     origin = _origin_for(run, name)
     # The user's own --site takes the recipe's secrets along.
-    for stored_for in dict.fromkeys([origin, spec.recipe.secret_sites.get(name, spec.recipe.site)]):
+    for stored_for in dict.fromkeys([origin, spec.recipe.site_of_secret(name)]):
         code = secrets.one_time_code(stored_for, spec.account) if name == ONE_TIME_CODE else None
         if value := code or secrets.get(stored_for, spec.account, name):
             return value

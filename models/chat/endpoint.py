@@ -158,9 +158,7 @@ class Endpoint:
 
     async def _require_all_read(self, messages: list[Any], completion: object) -> None:
         """Ollama drops what does not fit, the oldest first, and answers as if it had read it all."""
-        texts = [
-            one["content"] if isinstance(one["content"], str) else text_in(one["content"]) for one in messages
-        ]
+        texts = [text_in(one["content"]) for one in messages]
         if (sent := tokens_in("".join(texts))) <= _ALWAYS_FITS or self.embedded:
             return
         self.context = await self._ollamas_context() or self.context

@@ -132,7 +132,7 @@ def _bind_to_page(draft: Draft, name: str, steps: list[Step]) -> str:
     pages = [seen.page for step in steps if (seen := draft.seen.get(id(step))) and seen.page]
     if pages and pages[0].startswith("http") and origin_of(pages[0]) != recipe.site:
         recipe.secret_sites.setdefault(name, origin_of(pages[0]))
-    return recipe.secret_sites.get(name, recipe.site)
+    return recipe.site_of_secret(name)
 
 
 def _finish(draft: Draft, values: frozenset[str]) -> tuple[Recipe, Evidence]:

@@ -23,7 +23,7 @@ def gather(home: Home, recipe: Recipe, site: str, account: str | None) -> Creden
     wanted = {
         (origin, stored_as)
         for name in names
-        for origin in (recipe.secret_sites.get(name, site), recipe.secret_sites.get(name, recipe.site))
+        for origin in (recipe.secret_sites.get(name, site), recipe.site_of_secret(name))
         for stored_as in ((name, TOTP_NAME) if name == "code" else (name,))
     }
     wanted |= {(site, HTTP_AUTH), *[(site, "password")] * bool(account and not recipe.login)}

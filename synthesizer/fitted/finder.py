@@ -118,7 +118,7 @@ class Finder:
             return fitted if (key, whole) == (self._key, _digest(fitted)) else None
         return None
 
-    @property
+    @cached_property
     def _key(self) -> bytes:
         profile = self._profile
         types = {name: (one.type, one.others, one.choices) for name, one in self.describer.params.items()}

@@ -14,7 +14,6 @@ class Phrases:
     acts: dict[str, list[str]]
     frames: dict[str, list[str]]
     vocabulary: frozenset[str]
-    source: str
 
 
 def words_of(text: str) -> list[str]:
@@ -29,4 +28,4 @@ def phrases() -> Phrases:
         for section in tomllib.loads(source).values()
     )
     every = (re.sub(r"\{\w+\}", " ", one) for listed in (*acts.values(), *frames.values()) for one in listed)
-    return Phrases(acts, frames, frozenset(word for one in every for word in words_of(one)), source)
+    return Phrases(acts, frames, frozenset(word for one in every for word in words_of(one)))

@@ -9,20 +9,16 @@ from ..profile import Profile
 from ..text.lexicon import lexicon
 from ..text.tokens import Token, senses_in, tokens
 from ..text.wording import BLANK, later_verbs, objection, unquoted, words
-from ..values.arguments import to_planned_run
 from ..values.grounding import Grounded, Proposal, ground
 from .by_meaning import is_routed
 from .filling import fill
 from .judging import is_reported, opposed
-from .learning import wording_of
+from .learning import call_of
 
 # Set on the tuning dialogues.
 TRIED, WITHIN = 3, 0.2  # of the nearest recipes by similarity, and as many by their words
-OWN_WORD, FILLED, SPARE = (
-    0.12,
-    0.1,
-    0.15,
-)  # for a word of the recipe's, for all its values, against one too many
+# For a word of the recipe's, for all its values, and against one too many.
+OWN_WORD, FILLED, SPARE = 0.12, 0.1, 0.15
 ALIKE, WELL_READ = 0.2, 0.1  # for values of the very kind of its own, and in the places of its own
 _VAGUE = ("create", "change", "find", "raise", "lower", "move", "book")
 ENOUGH, LEAD = 0.48, 0.04
@@ -33,12 +29,6 @@ class Reading:
     profile: Profile
     found: Grounded
     score: float
-    own_words: int
-
-    def plan(self, catalogue: Catalogue) -> Plan:
-        call = to_planned_run(self.profile.recipe, self.found.said, self.found.unclear, catalogue.meaning)
-        call.wording = wording_of(self.found.request, self.found.said)
-        return plan_of([call])
 
 
 def readings(request: str, ranked: list[Near], catalogue: Catalogue) -> list[Reading]:
@@ -51,9 +41,8 @@ def readings(request: str, ranked: list[Near], catalogue: Catalogue) -> list[Rea
 
 
 def offer(found: list[Reading], catalogue: Catalogue, reason: str) -> Plan:
-    return asking_back(
-        [one.plan(catalogue) for one in found[:3] if one.score > found[0].score - LEAD], reason
-    )
+    close = [one for one in found[:3] if one.score > found[0].score - LEAD]
+    return asking_back([plan_of([call_of(one.profile, one.found, catalogue)]) for one in close], reason)
 
 
 def read(request: str, profile: Profile, catalogue: Catalogue) -> Reading | None:
@@ -107,7 +96,7 @@ def read(request: str, profile: Profile, catalogue: Catalogue) -> Reading | None
         + ALIKE * sum(alike) / max(len(alike), 1)
         - SPARE * (len(spare) + unlike + _names_another_action(left, profile) + (not own))
     )
-    return Reading(profile, found, score, own)
+    return Reading(profile, found, score)
 
 
 def _of_other_types(request: str, profile: Profile, catalogue: Catalogue) -> dict[str, Proposal]:

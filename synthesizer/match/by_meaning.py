@@ -5,10 +5,9 @@ from itertools import pairwise
 from ..index.catalogue import Catalogue, Near
 from ..plan import NO_RECIPE, Plan, PlannedRun, asking_back, plan_of
 from ..profile import Profile
-from ..values.arguments import to_planned_run
 from .filling import by_learned
 from .judging import Judgement, judge
-from .learning import wording_of
+from .learning import call_of
 from .outcome import MOST_OPTIONS, SEVERAL_FIT, UNLIKE, Outcome
 
 # Set on the tuning parts of CLINC150 and SNIPS: nine in ten of the unrelated refused, and one plan in a
@@ -67,6 +66,4 @@ def _judged(request: str, profile: Profile, catalogue: Catalogue) -> tuple[Judge
 
 
 def _call(one: Judgement, catalogue: Catalogue) -> PlannedRun:
-    call = to_planned_run(one.profile.recipe, one.found.said, one.found.unclear, catalogue.meaning)
-    call.wording = wording_of(one.found.request, one.found.said)
-    return call
+    return call_of(one.profile, one.found, catalogue)

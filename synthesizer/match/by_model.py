@@ -6,12 +6,11 @@ from ..plan import NO_RECIPE, Plan, asking_back, plan_of
 from ..profile import Profile
 from ..text import wording
 from ..values import doubts
-from ..values.arguments import to_planned_run
 from ..values.grounding import ground
 from . import questions
 from .by_example import ONE_VALUE
 from .judging import opposed
-from .learning import wording_of
+from .learning import call_of
 from .outcome import Outcome
 from .rivals import is_faint, rivals_of
 
@@ -39,8 +38,7 @@ async def by_model(request: str, catalogue: Catalogue, model: Gateway, alike: Pr
         return _refused(f"{recipe.name} does only part of that.")
     if not alike and not await questions.confirm(model, request, recipe, found.said):
         return _refused(_UNCONFIRMED.format(recipe.name))
-    call = to_planned_run(recipe, found.said, found.unclear, catalogue.meaning)
-    call.wording = wording_of(request, found.said)
+    call = call_of(profile, found, catalogue)
     call.guess = (
         "" if _is_borne_out(profile, request, catalogue) else "Only the model takes it for this recipe."
     )

@@ -5,12 +5,11 @@ from itertools import islice
 
 from ..index.catalogue import Catalogue, Near
 from ..plan import NO_RECIPE, Plan, asking_back, plan_of
-from ..values.arguments import to_planned_run
 from .by_finding import is_of_another_kind, offer, readings
 from .by_meaning import by_meaning, is_routed
 from .filling import by_learned
 from .judging import Judgement, judge
-from .learning import wording_of
+from .learning import call_of
 from .outcome import MOST_OPTIONS, SEVERAL_FIT, UNLIKE, Outcome
 from .rivals import is_faint, rivals_of
 
@@ -33,9 +32,7 @@ def by_words(request: str, catalogue: Catalogue) -> Outcome:
         judged[0] = judge(request, judged[0].profile, catalogue, filling)
 
     def planned(one: Judgement) -> Plan:
-        call = to_planned_run(one.profile.recipe, one.found.said, one.found.unclear, catalogue.meaning)
-        call.wording = wording_of(request, one.found.said)
-        return plan_of([call])
+        return plan_of([call_of(one.profile, one.found, catalogue)])
 
     def weighed(one: Judgement) -> Plan:
         """Planned, but as a guess if another reading recipe is nearly as like the request."""

@@ -4,9 +4,21 @@ import re
 
 from ...recipes.template import Hole, literal
 from ...store.wordings.learned import Learned
+from ..index.catalogue import Catalogue
+from ..plan import PlannedRun
+from ..profile import Profile
 from ..text.wording import unquoted, whole_words, without_ending
+from ..values.arguments import to_planned_run
+from ..values.grounding import Grounded
 
 MAX_LENGTH = 300
+
+
+def call_of(profile: Profile, found: Grounded, catalogue: Catalogue) -> PlannedRun:
+    """With its request, which is learned once it is done."""
+    call = to_planned_run(profile.recipe, found.said, found.unclear, catalogue.meaning)
+    call.wording = wording_of(found.request, found.said)
+    return call
 
 
 def wording_of(request: str, said: dict[str, str]) -> Learned | None:

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote, unquote, urlsplit
 
-from ...connections.network import Network
-
-_PORTS = {"smtp": 587, "smtps": 465, "imap": 143, "imaps": 993}
+from ...connections.network import PORTS, Network
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class MailServer:
             raise ValueError(protocol)
         parts.hostname.encode("idna")  # or connecting would raise this
         user, password, folder = map(unquote, (user, password, folder))
-        port = parts.port or _PORTS[parts.scheme]
+        port = parts.port or PORTS[parts.scheme]
         return cls(parts.scheme, parts.hostname, port, user, password, folder.strip("/"))
 
     @property
@@ -58,6 +56,4 @@ class MailServer:
 
     def connect(self, network: Network, timeout: float) -> socket.socket:
         connection = network.connect_either_way(self.place, timeout)
-        if not self.starts_encrypted:
-            return connection
-        return network.tls_context(self.place).wrap_socket(connection, server_hostname=self.host)
+        return network.secured(connection, self.place) if self.starts_encrypted else connection

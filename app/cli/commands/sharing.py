@@ -69,7 +69,7 @@ def import_shared(file: Path, name: str | None, account: str | None, yes: bool, 
         account = account or (contents.account and answer_to(f"Your user name on {contents.sites[0]}:"))
         password = prompt("Your password there (or none, to give it later):", hidden=True)
     recipe = library.take_in(file, name=name, account=account, password=password)
-    origin = recipe.secret_sites.get("password", recipe.site)
+    origin = recipe.site_of_secret("password")
     is_missing = contents.wants_password and not home.secrets.get(origin, recipe.account, "password")
     warnings = [f"It needs your password: showonce secret set {recipe.name} password"] * is_missing
     warnings += [f"It signs in as {recipe.account}. For another user, import it with --account."] * bool(

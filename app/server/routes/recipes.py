@@ -158,8 +158,9 @@ def edit_recipe(here: Here, name: str, body: Editing) -> RecipeView:
         recipe, evidence = change.apply(old, library.evidence(name))
     except ValidationError as error:
         raise InputError(sentence(error.errors()[0]["msg"])) from None
-    is_renaming = isinstance(change, ChangeParam) and change.new_name not in (None, change.name)
-    renamed = (change.name, str(change.new_name)) if isinstance(change, ChangeParam) and is_renaming else None
+    renamed = None
+    if isinstance(change, ChangeParam) and change.new_name is not None and change.new_name != change.name:
+        renamed = change.name, change.new_name
     _name_dependants(here.home, name, recipe, body, renamed)
     carry_over = renaming_param(here.home, name, *renamed) if renamed else list
     library.revise(name, before, dumps(recipe, over=before), evidence)

@@ -1,7 +1,6 @@
 """Runs: starting one, the history, and a run's report, pictures and files."""
 
 import asyncio
-import tempfile
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -18,12 +17,12 @@ from ....recipes.results import RunResult, Status
 from ....scheduler.limits import TRIES
 from ....scheduler.queue.files import downloads_of
 from ....scheduler.queue.queue import Queue, QueuedRun
-from ....sheets.writing import is_table, write_table
+from ....sheets.writing import is_table
 from ....store.home import Home
 from ....store.overview import Search
 from ...asking import same_in_doubt
 from ...report import render_report
-from ..bodies import Body, PageSize, Params, attachment, check_params, picture
+from ..bodies import Body, PageSize, Params, attachment, check_params, picture, table_attachment
 from ..console import Here
 from ..errors import blaming, finding
 from .recipes import start_of, taught_pictures
@@ -188,9 +187,7 @@ def download_output(here: Here, run_id: str, name: str, format: Literal["csv", "
         return attachment(file, file.name)
     if not is_table(run.outputs.get(name)):
         raise HTTPException(404, f'Run {run.id} has no file or table "{name}".')
-    with tempfile.TemporaryDirectory() as scratch:
-        write_table(file := Path(scratch, f"table.{format}"), run.outputs[name])
-        return attachment(file.read_bytes(), f"{name}.{format}")
+    return table_attachment(run.outputs[name], name, format)
 
 
 def brief(run: RunResult) -> RunResult:

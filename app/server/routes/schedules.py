@@ -158,7 +158,7 @@ def update_schedule(here: Here, name: str) -> ScheduleView:
 @router.post("/schedules/{name}/run", status_code=202)
 def run_schedule(here: Here, name: str, repeat: Repeat | None = None) -> list[str]:
     """Queue it once more, now. Gives the ids of its runs."""
-    return [payload.id for payload in schedules_of(here.home).run_now(_named(here.home, name).name, repeat)]
+    return here.showonce.schedules.run_now(_named(here.home, name).name, repeat)
 
 
 @router.delete("/schedules/{name}", status_code=204)

@@ -1,7 +1,6 @@
 """The files that a workflow reads and writes, given and fetched in the page."""
 
 import shutil
-import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -11,9 +10,9 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from ....recipes.recipe import check_name
-from ....sheets.writing import is_table, write_table
+from ....sheets.writing import is_table
 from ....store.home import Home
-from ..bodies import Body, attachment
+from ..bodies import Body, attachment, table_attachment
 from ..console import Here
 from ..errors import blaming, finding
 from .files import file_name, uploaded
@@ -83,9 +82,7 @@ def download_result(
         return attachment(Path(call.result), Path(call.result).name)
     if not (call and is_table(call.result)):
         raise HTTPException(404, f"Call {position} gave no file or table.")
-    with tempfile.TemporaryDirectory() as scratch:
-        write_table(file := Path(scratch, f"table.{format}"), call.result)
-        return attachment(file.read_bytes(), f"{call.action}.{format}")
+    return table_attachment(call.result, call.action, format)
 
 
 def _view(file: Path) -> FileView:
