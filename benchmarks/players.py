@@ -80,7 +80,7 @@ class Pupil:
         self.folder, self.reuse = folder, reuse
         self._lessons: dict[str, str] = {}
         # Started once for all homes, as they are for a program that makes many runs.
-        self._browsers, self._gateway = Browsers(), WatchedGateway(model)
+        self._browsers, self._gateway = Browsers(Home()), WatchedGateway(model)
 
     async def close(self) -> None:
         await self._browsers.close()

@@ -32,7 +32,7 @@ TICK_SECONDS, IDLE_SECONDS = 2, 5
 
 async def direct(home: Home, runs: int) -> list[float]:
     """Seconds for each run in a warm browser: like a queued one, in a new context and with no pictures."""
-    browsers, specs, seconds = Browsers(), RunSpecs(home, "pay"), []
+    browsers, specs, seconds = Browsers(home), RunSpecs(home, "pay"), []
     services = Services(home, Gateway(home, "none"))
     runner = Runner(partial(browsers.get, headless=True), home.ledger, home.history, services)
     for _ in range(runs + 2):

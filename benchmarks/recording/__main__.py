@@ -11,6 +11,7 @@ from showonce.browser.browsers import Browsers
 from showonce.recorder.capture.events import Brief
 from showonce.recorder.capture.log import Log
 from showonce.recorder.demonstration import learn, record
+from showonce.store.home import Home
 
 ROWS = 2500  # of eight elements each
 ROUNDS = 15
@@ -71,7 +72,7 @@ async def thirty_steps(page: Page) -> None:
 
 
 async def main() -> None:
-    browsers, recorded = Browsers(), {}
+    browsers, recorded = Browsers(Home()), {}
     brief = Brief(name="stock", url=URL, say="Edit Item 3 with value number 3")
 
     async def demonstrate(script, folder: Path) -> Log:
@@ -94,7 +95,7 @@ async def main() -> None:
         await demonstrate(measure, Path(scratch, "events"))
         log = await demonstrate(thirty_steps, Path(scratch, "steps"))
         began = time.perf_counter()
-        steps = len(learn(brief, log, {}).lesson.recipe.steps) - 1
+        steps = len(learn(brief, log, {}, {}).lesson.recipe.steps) - 1
         took = time.perf_counter() - began
     await browsers.close()
     print(f"Added to an event on a page of {elements:,} elements, median of {ROUNDS}:")

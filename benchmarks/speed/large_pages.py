@@ -10,6 +10,7 @@ from showonce.app import Showonce
 from showonce.browser.browsers import Browsers
 from showonce.browser.window import Window
 from showonce.recipes.recipe import Recipe
+from showonce.store.home import Home
 
 from .pages import serving
 
@@ -85,7 +86,7 @@ async def _reading(url: str) -> None:
 
 def measure() -> None:
     async def both(url: str) -> None:
-        browsers = Browsers()
+        browsers = Browsers(Home())
         async with browsers.page(cdp=None, headless=True) as page:
             await _locating(page, url)
         await browsers.close()

@@ -16,9 +16,11 @@ from pathlib import Path
 from showonce.app import Showonce
 from showonce.browser.launch import KEEP_FRAMES, find_browser
 
-from ..apps import APPS, App
-from ..apps.base import PASSWORD, USER
+from .. import ladder
+from ..apps import App
+from ..apps.base import PASSWORD, Release
 from ..content import diff, is_exactly
+from ..suites import APPS
 from ..tasks import TASKS
 from ..tasks.task import Task, Values
 from . import peers
@@ -33,6 +35,7 @@ class Job:
     task: str
     row: Callable[[int], Values]
     tools: Sequence[str] = ("showonce", "script", "floor")
+    release: Release = "new"
 
 
 JOBS = {
@@ -47,13 +50,24 @@ JOBS = {
         "add-customer",
         lambda n: {"name": f"Zone {n}", "email": f"z{n}@example.org", "plan": "Team", "country": "Iceland"},
     ),
+    "report-defect": Job(  # never profiled or tuned on
+        "trac",
+        "report-defect",
+        lambda n: {
+            "priority": ("minor", "blocker")[n % 2],
+            "summary": f"Shelf {n} is missing",
+            "component": "Catalogue",
+            "description": f"Nothing from shelf {n} is found.",
+        },
+        release="old",
+    ),
 }
 
 
 def measure(job: Job, wanted: Sequence[str], heats: list[tuple[int, int]]) -> None:
     """Each heat is a number of rows, and of rounds."""
-    task = next(task for task in TASKS if (task.app, task.name) == (job.app, job.task))
-    with APPS[job.app]("new") as app, tempfile.TemporaryDirectory() as scratch:
+    task = next(task for task in TASKS + ladder.TASKS if (task.app, task.name) == (job.app, job.task))
+    with APPS[job.app](job.release) as app, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         asyncio.run(_teach(task, app, folder / "home"))
         for size, rounds in heats:
@@ -98,12 +112,12 @@ def _command(tool: str, task: Task, app: App, folder: Path, rows: list[Values]) 
         case "puppeteer":
             return [*peers.puppeteer(), app.url, sheet]
         case "openadapt":
-            return peers.openadapt(app.url, folder, _environment(folder), values)
+            return peers.openadapt(app.url, folder, _environment(app, folder), values)
         case _:
             return [sys.executable, HERE / "script.py", task.app, tool, app.url, sheet]
 
 
-def _environment(folder: Path) -> dict[str, str]:
+def _environment(app: App, folder: Path) -> dict[str, str]:
     return {
         **os.environ,
         **peers.ENVIRONMENT,
@@ -112,7 +126,7 @@ def _environment(folder: Path) -> dict[str, str]:
         "PYTHONDONTWRITEBYTECODE": "",
         "BROWSER_PATH": find_browser(headless=True) or "",
         "FLOOR_SWITCH": KEEP_FRAMES,
-        "APP_USER": USER,
+        "APP_USER": app.user,
         "APP_PASSWORD": PASSWORD,
     }
 
@@ -122,7 +136,7 @@ def _time(tool: str, command: list[str | Path], app: App, folder: Path, expected
     app.reset()
     shutil.rmtree(folder / "home/logins", ignore_errors=True)
     before, began = app.snapshot(), time.perf_counter()
-    done = subprocess.run(command, env=_environment(folder), cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(command, env=_environment(app, folder), cwd=folder, capture_output=True, text=True)
     seconds = time.perf_counter() - began
     if done.returncode == 0 and is_exactly(diff(before, app.snapshot()), expected):
         return seconds

@@ -8,15 +8,20 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 app, tool, url, sheet = sys.argv[1:]
-START = {"django": "/admin/", "backoffice": "/"}[app]
-PAGES = {"django": ["/admin/", "/admin/shop/product/", "/admin/shop/product/add/"], "backoffice": ["/"]}[app]
+PAGES = {
+    "django": ["/admin/", "/admin/shop/product/", "/admin/shop/product/add/"],
+    "backoffice": ["/"],
+    "trac": ["/wiki", "/newticket", "/ticket/1"],
+}[app]
 
 
 def sign_in(page: Page) -> None:
-    page.goto(url + START)
+    page.goto(url + ("/login" if app == "trac" else PAGES[0]))
     page.get_by_role("textbox", name="Username").fill(os.environ["APP_USER"])
     page.get_by_role("textbox", name="Password").fill(os.environ["APP_PASSWORD"])
-    page.get_by_role("button", name={"django": "Log in", "backoffice": "Sign in"}[app]).click()
+    page.get_by_role(
+        "button", name={"django": "Log in", "backoffice": "Sign in", "trac": "Login"}[app]
+    ).click()
     page.get_by_role("textbox", name="Password").wait_for(state="detached")
 
 
@@ -46,12 +51,23 @@ def add_customer(page: Page, row: dict[str, str]) -> None:
         page.get_by_role("button", name="Save").click()
 
 
+def report_defect(page: Page, row: dict[str, str]) -> None:
+    page.get_by_role("link", name="New Ticket").click()
+    page.get_by_role("textbox", name="Summary:").click()
+    page.get_by_role("textbox", name="Summary:").fill(row["summary"])
+    page.get_by_role("textbox", name="Description:").click()
+    page.get_by_role("textbox", name="Description:").fill(row["description"])
+    page.get_by_label("Priority:").select_option(label=row["priority"])
+    page.get_by_label("Component:").select_option(label=row["component"])
+    page.get_by_role("button", name="Create ticket").click()
+
+
 with sync_playwright() as playwright, Path(sheet).open(encoding="utf-8") as file:
     path, switches = os.environ["BROWSER_PATH"] or None, [os.environ["FLOOR_SWITCH"]] * (tool == "floor")
     page = playwright.chromium.launch(executable_path=path, args=switches).new_page()
     sign_in(page)
     for number, row in enumerate(csv.DictReader(file)):
-        for path in (PAGES if tool == "floor" else [START])[0 if number else 1 :]:
+        for path in (PAGES if tool == "floor" else PAGES[:1])[0 if number else 1 :]:
             page.goto(url + path)
         if tool == "script":
-            {"django": add_product, "backoffice": add_customer}[app](page, row)
+            {"django": add_product, "backoffice": add_customer, "trac": report_defect}[app](page, row)
