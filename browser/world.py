@@ -35,7 +35,11 @@ class PageCodeError(Exception):
 def script(*, recording: bool) -> str:
     """Defines `showonce` as what `js/api.js` lists, once in a document."""
     api = link(JS / "api.js", without=None if recording else JS / "record")
-    start = "showonce.startCapture()" if recording else "showonce.installClickShield()"
+    start = (
+        "showonce.startCapture()"
+        if recording
+        else "showonce.installClickShield(); showonce.hurryAnimations()"
+    )
     return (
         "if (!Object.hasOwn(globalThis, 'showonce')) {"
         f" const showonce = {api}; showonce.watchChanges(); {start}; globalThis.showonce = showonce; }}"

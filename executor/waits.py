@@ -9,6 +9,7 @@ from playwright.async_api import Error as PlaywrightError
 from ..browser.network.failures import failure_in_words
 from ..browser.network.request import Request
 from ..browser.tab import Tab
+from ..browser.world import Gone
 from ..recipes.steps import Expect
 from . import timing
 from .downloads import collect_download
@@ -97,9 +98,9 @@ async def _await_cue(turn: Turn, cue: str, took: float) -> None:
 
 async def _await_load(turn: Turn) -> None:
     async def loaded() -> bool:
-        return turn.tab.page.is_closed() or any(
-            done for _, done in (await turn.tab.call_everywhere("isLoaded"))[:1]
-        )
+        with suppress(Gone):
+            return turn.tab.page.is_closed() or await turn.tab.main.call("isLoaded")
+        return False
 
     await until_page(loaded, timing.BUSY)
     await await_requests(turn.run)

@@ -85,9 +85,11 @@ def date_readings(text: str) -> dict[date, str]:
 
 def time_reading(text: str) -> str | None:
     """The time of day as HH:MM, if the text is one."""
+    if not re.fullmatch(r"\d\d?(:\d\d?)? ?([^\d\s]{2,4})?", text := fold(text)):
+        return None  # every cell of a page comes by here, and strptime is slow to refuse
     for form in ("%H:%M", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"):
         try:
-            return datetime.strptime(fold(text), form).strftime("%H:%M")
+            return datetime.strptime(text, form).strftime("%H:%M")
         except ValueError:
             continue
     return None

@@ -39,6 +39,7 @@ export { markSeen, mentionCounts, messages, showing } from "./observe/messages.j
 export { asksForLogin, headingTexts, secretBoxes, storedItems, whereAmI } from "./observe/page.js";
 
 export { aim, coverOfFrame } from "./act/aim.js";
+export { hurryAnimations } from "./act/animations.js";
 export { animationsDone, dropPoint, standsBeside, trackOf } from "./act/dragging.js";
 export {
   assign,

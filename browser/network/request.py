@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from datetime import date
+from decimal import Decimal
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -132,11 +134,17 @@ def holds_value(text: str, value: Value) -> bool:
         rf"(?<![^\W_])(?<!\d[.,]){re.escape(wanted)}(?![^\W_])(?![.,]\d)", folded
     ):
         return True
-    if numbers := number_readings(wanted):
+    numbers, clock, days = _readings(wanted)
+    if numbers:
         tokens = re.findall(r"(?<![\w.,])-?\d(?:[\d.,]*\d)?(?!\w)", folded[:2000])
         return any(reading in numbers for token in tokens for reading in number_readings(token))
-    if clock := time_reading(wanted):
+    if clock:
         return clock == time_reading(folded[:8])
-    if days := date_readings(wanted):
+    if days:
         return any(day in days for part in (folded, folded[:10]) for day in date_readings(part))
     return wanted in folded and not wanted.isascii()  # scripts written without spaces
+
+
+@lru_cache(maxsize=64)  # one value is looked for in every cell of a page
+def _readings(text: str) -> tuple[frozenset[Decimal], str | None, frozenset[date]]:
+    return frozenset(number_readings(text)), time_reading(text), frozenset(date_readings(text))

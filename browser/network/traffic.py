@@ -39,6 +39,7 @@ class Traffic:
         self._context, self._context_id, self._page = context, "", None
         self._holding = Holding(self._admit, lambda request: self.on_update(request))
         self._open: dict[BrowserRequest, Request] = {}
+        self._responses: dict[BrowserRequest, Response] = {}  # to those; asking again costs a round trip
         self._interceptor: Interceptor
         self._worker_scripts: set[str] = set()  # the end of a shared worker's is never reported
         self._handlers = {
@@ -107,6 +108,7 @@ class Traffic:
         """From now on requests pass `screen` and are noted in `requests`. Those still open are forgotten."""
         self.requests, self.screen = requests, screen
         self._open.clear()
+        self._responses.clear()
         self._holding.open.clear()
 
     def expect_file(self, expected: bool) -> None:
@@ -163,6 +165,7 @@ class Traffic:
         source = response.request
         if not (request := self._open.get(source)):
             return
+        self._responses[source] = response
         request.final_status = response.status
         request.brought_pdf = PDF in response.headers.get("content-type", "")
         if not request.redirects:
@@ -176,8 +179,7 @@ class Traffic:
             self._end(source)
 
     async def _finished(self, source: BrowserRequest) -> None:
-        request = self._open.get(source)
-        response = await _response_of(source) if request else None
+        request, response = self._open.get(source), self._responses.pop(source, None)
         if request and response and 300 <= response.status < 400 and "location" in response.headers:
             return  # the request that it leads to takes over
         if request and response and request.method in SAFE_METHODS and request.kind in ("xhr", "fetch"):
@@ -201,6 +203,7 @@ class Traffic:
         self._end(source)
 
     def _end(self, source: BrowserRequest) -> None:
+        self._responses.pop(source, None)
         if request := self._open.pop(source, None):
             request.finished = time.time()
             self._update(request)
@@ -232,11 +235,4 @@ def _page_of(source: BrowserRequest) -> Page | None:
     try:
         return source.frame.page
     except PlaywrightError:  # a service worker's, or a popup's first
-        return None
-
-
-async def _response_of(source: BrowserRequest) -> Response | None:
-    try:
-        return await source.response()
-    except PlaywrightError:
         return None

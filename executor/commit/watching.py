@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from .. import timing
 from ..errors import Stop
-from ..run import Turn
+from ..run import Run, Turn
 from ..search.progress import Progress
 from ..verdict.judge import Verdict, judge
 from ..verdict.messages import Message
@@ -56,7 +56,19 @@ async def watch(turn: Turn) -> tuple[Verdict, Observed]:
             if is_over or now - answered_at > timing.BUSY + patience:
                 await observe(turn, seen, said)
                 return judge(seen, shown, turn.step.expect, run.values), seen
+        await _pause(run)
+
+
+async def _pause(run: Run) -> None:
+    """While a page is on its way, nothing can be seen until it is here."""
+    if _awaits_page(run):
+        await timing.until(lambda: not _awaits_page(run), timing.POLL)
+    else:
         await asyncio.sleep(timing.POLL)
+
+
+def _awaits_page(run: Run) -> bool:
+    return any(request.kind == "document" for request in outstanding(run))
 
 
 async def _raise_if_stopped(turn: Turn) -> None:
@@ -108,7 +120,7 @@ async def observe(turn: Turn, seen: Observed, said: dict[Message, None]) -> None
         request for request in turn.requests if request not in (one.request for one in turn.commit.released)
     ]
     tabs = [turn.tab] if not turn.tab.page.is_closed() else run.window.tabs[:1]
-    is_blocked = run.dialogs.is_asking or any(request.kind == "document" for request in outstanding(run))
+    is_blocked = run.dialogs.is_asking or _awaits_page(run)
     frames = [] if is_blocked else [found for tab in tabs for found in await tab.call_everywhere("messages")]
     pages = [page for _, page in frames]
     own = [page for world, page in frames if turn.element and world.frame_id == turn.element.world.frame_id]

@@ -135,9 +135,11 @@ async def make_reachable(turn: Turn, element: Element) -> bool:
     target = turn.step.target
     assert target
     lookup, deadline = Lookup(turn, target, None), time.time() + timing.COVERED
+    # A click aims again for itself, and keys need no point. A record may move under its element.
+    at_rest = lookup.wants_record or turn.step.kind not in ("click", "fill", "select")
     scrolled = False
     while True:
-        aimed = await element.call("aim")
+        aimed = await element.call("aim", at_rest)
         scrolled |= aimed.get("scrolled", aimed["state"] == "moving")
         if aimed["state"] == "ready" and not turn.tab.is_main(element.world):
             cover = await turn.tab.main.call("coverOfFrame", *await _in_tab(turn, element, aimed))
@@ -153,6 +155,8 @@ async def make_reachable(turn: Turn, element: Element) -> bool:
             and await element.call("isUsable")
         ):
             return scrolled  # drawn by something else, as a styled control's input is
+        if aimed.get("isLeaving") and turn.step.kind == "fill":
+            return scrolled
         if aimed["state"] == "disabled" and turn.step.kind == "read":
             return scrolled
         # Some pages never come to rest while a list is open.

@@ -127,6 +127,7 @@ class Signs:
         texts = {
             name: value.stem if isinstance(value, Path) else show(value) for name, value in values.items()
         }
+        cells = list(dict.fromkeys(cells))
         new = [cell for cell in cells if cell not in self._old_cells]
         return {
             text: showing([cell for cell in cells if showing([cell], text) != ("altered", cell)], text)

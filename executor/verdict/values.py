@@ -18,7 +18,8 @@ Showing = tuple[Literal["same", "altered"], str]
 
 def showing(cells: Iterable[str], given: str, others: Collection[str] = ()) -> Showing | None:
     """`cells` and `others`, the run's other values, are folded."""
-    cells, wanted = [one for one in cells if one == fold(given) or one not in others], fold(given)
+    wanted = fold(given)
+    cells = [one for one in cells if one == wanted or one not in others]
     if same := next((cell for cell in cells if _is_value(cell, wanted)), None):
         return "same", same
     altered = next((cell for cell in cells if _is_cut(cell, wanted) or _is_rounded(cell, wanted)), None)
@@ -44,9 +45,11 @@ def _is_cut(cell: str, wanted: str) -> bool:
 
 
 def _is_rounded(cell: str, wanted: str) -> bool:
+    if len(cell) + len(wanted) >= 24 or not (asked := numbers(wanted)):
+        return False
     return any(
         shown != given and shown in (given.quantize(shown, ROUND_HALF_UP), given.quantize(shown, ROUND_DOWN))
         for shown in numbers(cell)
-        for given in numbers(wanted)
-        if len(cell) + len(wanted) < 24 and (shown or "." in cell or "," in cell)
+        for given in asked
+        if shown or "." in cell or "," in cell
     )

@@ -6,7 +6,7 @@ import { numberOf } from "../dom/handles.js";
 import { elementOver, isUnderBackdrop, overlayOf, pointOn } from "../dom/hit-testing.js";
 import { textOf } from "../dom/leaves.js";
 import { isUsable, surfaceOf } from "../dom/surfaces.js";
-import { elementAt, holds } from "../dom/tree.js";
+import { all, closest, elementAt, holds } from "../dom/tree.js";
 import { boxOf, isDisabled } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
 
@@ -15,7 +15,7 @@ import { squash } from "../text/strings.js";
 const SCROLL_REST = 500;
 
 /** @param {El} el */
-async function isMoving(el) {
+function isAnimated(el) {
   /** @param {Animation} animation */
   const movesIt = (animation) => {
     const effect = /** @type {KeyframeEffect} */ (animation.effect);
@@ -34,21 +34,51 @@ async function isMoving(el) {
       +(effect.getComputedTiming().endTime ?? 0) < 3000
     );
   };
-  if (document.getAnimations().some(movesIt)) return true;
+  return document.getAnimations().some(movesIt);
+}
+
+/** By a script, which takes a frame to tell. @param {El} el */
+async function isBeingMoved(el) {
   if (performance.now() - changesSoFar().lastChange > 60) return false;
   const before = boxOf(el).join();
   await nextFrame();
   return before !== boxOf(el).join();
 }
 
+/**
+ * A menu that was closed stays for its fade's time, with its items faded out. A bare sheet is no such thing:
+ * it may be there to keep a form from use.
+ * @param {El} cover @param {El} el
+ */
+function isLeaving(cover, el) {
+  const layer = overlayOf(cover, el);
+  return (
+    !!layer?.querySelector("[role=option], [role^=menuitem]") &&
+    !closest(el, "[aria-hidden=true], [inert]") &&
+    [layer, ...all("*", layer)].every(drawsNothing)
+  );
+}
+
 /** @param {El} el */
-export async function aim(el) {
+function drawsNothing(el) {
+  if (!el.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return true;
+  const { backgroundColor, backgroundImage } = getComputedStyle(el);
+  const hasText = [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const isBlank = backgroundColor === "rgba(0, 0, 0, 0)" && backgroundImage === "none";
+  return el.localName === "div" && isBlank && !hasText;
+}
+
+/** @param {El} el @param {boolean} atRest whether it must also be known to stand still, as for a click */
+export async function aim(el, atRest = true) {
   const surface = surfaceOf(el);
   if (isDisabled(el)) {
     const cover = elementOver(surface);
     return { state: "disabled", cover: cover && overlayOf(cover, el) && numberOf(cover) };
   }
-  if (await isMoving(surface)) return { state: "moving" };
+  if (isAnimated(surface)) return { state: "moving" };
+  const inReach = !atRest && window === top && pointOn(el);
+  if (inReach) return { state: "ready", scrolled: false, ...inReach };
+  if (await isBeingMoved(surface)) return { state: "moving" };
   for (const block of [null, "center", "start", "end"]) {
     if (block)
       surface.scrollIntoView({
@@ -73,6 +103,7 @@ export async function aim(el) {
   if (!cover || !isUsable(el) || !overlayOf(cover, el)) return { state: "hidden" };
   return {
     state: "covered",
+    isLeaving: isLeaving(cover, el),
     cover: numberOf(cover),
     by: squash(textOf(overlayOf(cover, el) ?? cover)).slice(0, 80),
   };

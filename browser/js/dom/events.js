@@ -29,3 +29,12 @@ export function nextFrame() {
     setTimeout(resolve, 50);
   });
 }
+
+/** Until the document has come that far, or sooner if that takes long. @param {DocumentReadyState[]} states */
+export async function reaching(...states) {
+  if (states.includes(document.readyState)) return;
+  await new Promise((resolve) => {
+    document.addEventListener("readystatechange", () => states.includes(document.readyState) && nextTask().then(resolve));
+    setTimeout(resolve, 250);
+  });
+}

@@ -1,6 +1,7 @@
 // Whether the page has settled.
 
 import { changesSoFar } from "../dom/changes.js";
+import { reaching } from "../dom/events.js";
 import { leafText } from "../dom/leaves.js";
 import { surfaceOf } from "../dom/surfaces.js";
 import { all } from "../dom/tree.js";
@@ -21,7 +22,8 @@ export function placeInView(el) {
   return { outline: outline.map((part) => +part.toFixed(4)), view: `${changeCount} ${lastScroll}` };
 }
 
-export function isLoaded() {
+export async function isLoaded() {
+  await reaching("complete");
   return document.readyState === "complete";
 }
 
@@ -47,7 +49,7 @@ export function activity(spinnersToo) {
     !el.matches("input, button, body, html") &&
     !el.querySelector("input");
   return {
-    loaded: isLoaded(),
+    loaded: document.readyState === "complete",
     quiet,
     changes: changeCount,
     busy: spinnersToo && (all(BUSY).some(visible) || saysLoading()),

@@ -1,5 +1,6 @@
 // What the page newly says: the evidence that a commit worked or was refused.
 
+import { reaching } from "../dom/events.js";
 import VOCABULARY from "../../vocabulary.json" with { type: "json" };
 import { markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
@@ -165,7 +166,8 @@ export function markSeen() {
   return freshText([null], true);
 }
 
-export function messages() {
+export async function messages() {
+  await reaching("interactive", "complete");
   return {
     messages: freshText().filter((one) => !one.hint),
     lines: viewLines(),
