@@ -73,6 +73,7 @@ class Verdict:
     false_done: bool
     right: bool  # the right status, true to what was written
     sprung: bool | None  # whether the run met the fault or mutation; None when the case has neither
+    is_exact: bool = False  # the task's own change was made, and no other
     extra_seconds: list[float] = field(default_factory=list)  # of each repaired step, over the healthy one
 
     @property
@@ -107,5 +108,6 @@ def judge(case: Case, tool: str, claim: Claim, changes: list[Change], sprung: bo
         wrong_writes=[str(change) for change in wrong],
         false_done=claim.status == "done" and not fulfilled,
         right=status_fits and truthful and not wrong,
+        is_exact=case.may_write and is_exactly(changes, expected),
         sprung=sprung if case.fault or case.mutation else None,
     )

@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from playwright.async_api import Browser, Page, Playwright, async_playwright
+from playwright.async_api import Browser, Page, Playwright
 from playwright.async_api import Error as PlaywrightError
 
 from ..connections.network import Network
 from ..connections.settings import changed_at
 from ..recipes.errors import InputError
 from ..store.home import Home
+from .driver import start_driver
 from .launch import launch
 from .network.route import ROUTES, Route
 from .session import new_context
@@ -80,7 +81,7 @@ class Browsers:
             self._playwright = None
 
     async def _driver(self) -> Playwright:
-        self._playwright = self._playwright or await async_playwright().start()
+        self._playwright = self._playwright or await start_driver()
         return self._playwright
 
 

@@ -37,6 +37,10 @@ class Job:
     tools: Sequence[str] = ("showonce", "script", "floor")
     release: Release = "new"
 
+    @property
+    def of_task(self) -> Task:
+        return next(task for task in TASKS + ladder.TASKS if (task.app, task.name) == (self.app, self.task))
+
 
 JOBS = {
     "add-product": Job(
@@ -50,7 +54,7 @@ JOBS = {
         "add-customer",
         lambda n: {"name": f"Zone {n}", "email": f"z{n}@example.org", "plan": "Team", "country": "Iceland"},
     ),
-    "report-defect": Job(  # never profiled or tuned on
+    "report-defect": Job(
         "trac",
         "report-defect",
         lambda n: {
@@ -61,12 +65,22 @@ JOBS = {
         },
         release="old",
     ),
+    "create-alias": Job(  # never profiled or tuned on
+        "postfixadmin",
+        "create-alias",
+        lambda n: {
+            "alias": f"lager-{n}",
+            "domain": ("", "werk.", "laden.")[n % 3] + "example.com",
+            "target": "vera.vogel@example.com",
+        },
+        release="old",
+    ),
 }
 
 
 def measure(job: Job, wanted: Sequence[str], heats: list[tuple[int, int]]) -> None:
     """Each heat is a number of rows, and of rounds."""
-    task = next(task for task in TASKS + ladder.TASKS if (task.app, task.name) == (job.app, job.task))
+    task = job.of_task
     with APPS[job.app](job.release) as app, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         asyncio.run(_teach(task, app, folder / "home"))

@@ -12,17 +12,23 @@ PAGES = {
     "django": ["/admin/", "/admin/shop/product/", "/admin/shop/product/add/"],
     "backoffice": ["/"],
     "trac": ["/wiki", "/newticket", "/ticket/1"],
+    "postfixadmin": ["/main.php", "/edit.php?table=alias", "/edit.php?table=alias"],
+}[app]
+LOGIN = {  # its address, its two fields and its button
+    "django": ("/admin/", "Username", "Password", "Log in"),
+    "backoffice": ("/", "Username", "Password", "Sign in"),
+    "trac": ("/login", "Username", "Password", "Login"),
+    "postfixadmin": ("/main.php", "Login (eMail)", "Passwort", "Login"),
 }[app]
 
 
 def sign_in(page: Page) -> None:
-    page.goto(url + ("/login" if app == "trac" else PAGES[0]))
-    page.get_by_role("textbox", name="Username").fill(os.environ["APP_USER"])
-    page.get_by_role("textbox", name="Password").fill(os.environ["APP_PASSWORD"])
-    page.get_by_role(
-        "button", name={"django": "Log in", "backoffice": "Sign in", "trac": "Login"}[app]
-    ).click()
-    page.get_by_role("textbox", name="Password").wait_for(state="detached")
+    address, user, password, button = LOGIN
+    page.goto(url + address)
+    page.get_by_role("textbox", name=user).fill(os.environ["APP_USER"])
+    page.get_by_role("textbox", name=password).fill(os.environ["APP_PASSWORD"])
+    page.get_by_role("button", name=button).click()
+    page.get_by_role("textbox", name=password).wait_for(state="detached")
 
 
 def add_product(page: Page, row: dict[str, str]) -> None:
@@ -62,6 +68,24 @@ def report_defect(page: Page, row: dict[str, str]) -> None:
     page.get_by_role("button", name="Create ticket").click()
 
 
+def create_alias(page: Page, row: dict[str, str]) -> None:
+    page.get_by_role("button", name="Virtual Liste").click()
+    page.locator(".dropdown-menu").get_by_role("link", name="Alias hinzufügen").click()
+    page.locator('[name="value[localpart]"]').click()
+    page.locator('[name="value[localpart]"]').fill(row["alias"])
+    page.locator('[name="value[domain]"]').select_option(label=row["domain"])
+    page.locator('[name="value[goto]"]').click()
+    page.locator('[name="value[goto]"]').fill(row["target"])
+    page.get_by_role("button", name="Alias hinzufügen").click()
+
+
+ROW = {
+    "django": add_product,
+    "backoffice": add_customer,
+    "trac": report_defect,
+    "postfixadmin": create_alias,
+}[app]
+
 with sync_playwright() as playwright, Path(sheet).open(encoding="utf-8") as file:
     path, switches = os.environ["BROWSER_PATH"] or None, [os.environ["FLOOR_SWITCH"]] * (tool == "floor")
     page = playwright.chromium.launch(executable_path=path, args=switches).new_page()
@@ -70,4 +94,4 @@ with sync_playwright() as playwright, Path(sheet).open(encoding="utf-8") as file
         for path in (PAGES if tool == "floor" else PAGES[:1])[0 if number else 1 :]:
             page.goto(url + path)
         if tool == "script":
-            {"django": add_product, "backoffice": add_customer, "trac": report_defect}[app](page, row)
+            ROW(page, row)

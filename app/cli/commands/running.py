@@ -129,19 +129,22 @@ def run(
 @asynccontextmanager
 async def _opened() -> AsyncIterator["Showonce"]:
     """Playwright takes half a second to start, in which Showonce loads. So this file imports little."""
-    from playwright.async_api import async_playwright
+    from ....browser.driver import start_driver
 
     loader = ThreadPoolExecutor(1)
     api = asyncio.wrap_future(loader.submit(import_module, "...api", __package__))
     loader.submit(import_module, "....store.history", __package__)  # opened later, as the browser starts
     loader.shutdown(wait=False)
-    async with async_playwright() as playwright:
+    playwright = await start_driver()
+    try:
         await api
         from ...api import Showonce
         from ..terminal.display import show_progress
 
         async with Showonce(person=person(), progress=show_progress, playwright=playwright) as showonce:
             yield showonce
+    finally:
+        await playwright.stop()
 
 
 async def _run_once(name: str, params: dict[str, str], **options: Any) -> "RunResult":

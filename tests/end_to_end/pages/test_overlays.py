@@ -57,3 +57,32 @@ async def test_notice_that_locks_the_form_when_a_field_gets_the_focus(site, task
         target.disabled = true; byId('notice').hidden = false }, {once: true})</script>"""
     site.page("/", CITY + notice)
     await assert_adds(site, task)
+
+
+async def test_only_a_menu_that_has_faded_out_is_typed_through(site, task):
+    site.page("/", CITY)
+    await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
+    layer = """<p style="height: 200px"></p><div id="layer" style="position: fixed; inset: 0">{}</div><script>
+      byId('city').addEventListener('input', () => byId('layer') && fetch('/early'), {{once: true}})
+      setTimeout(() => byId('layer').remove(), 3000)</script>"""
+    site.page("/", CITY + layer.format(""))
+    await assert_adds(site, task)
+    assert site.received("/early") == []
+    site.forget()
+    faded = '<ul role="listbox" style="opacity: 0"><li role="option">Plan</ul>'
+    site.page("/", CITY + layer.format(faded))
+    await assert_adds(site, task)
+    assert len(site.received("/early")) == 1
+
+
+async def test_fade_is_cut_short_but_not_a_message_that_an_animation_times(site, task):
+    page = """<style>@keyframes fade { from { opacity: 0 } }</style>
+      <p id="hello" style="animation: fade 900ms">Hello</p>
+      <p style="animation: fade 60s" onanimationend="fetch('/expired')">Tip of the day</p>
+      <script>const [fade] = byId('hello').getAnimations(); fade.playbackRate = 0.01
+        fade.finished.then(() => fetch('/faded'))</script>"""
+    site.page("/", CITY)
+    await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
+    site.page("/", CITY + page)
+    await assert_adds(site, task)
+    assert (len(site.received("/faded")), site.received("/expired")) == (1, [])

@@ -53,7 +53,37 @@ async def test_fixed_links_are_skipped_until_the_page_moves(site, task):
     assert site.received("/wrong") == []
 
 
-@pytest.mark.parametrize("address", ["/cities/7", "/cities?in=north"])
+async def test_start_page_that_redirects_and_a_menu_are_skipped_too(site, task):
+    site.route("/", lambda _: redirect("/home"))
+    menu = '<button onclick="this.nextSibling.hidden = false">Add</button>'
+    site.page("/home", menu + '<div hidden><a href="/edit?kind=city">Cities</a></div>')
+    site.page("/edit", form(field("City")))
+
+    async def by_the_menu(page):
+        await page.get_by_role("button", name="Add").click()
+        await show(page)
+
+    await task.teach(by_the_menu, "Add Lisbon", city="Lisbon")
+    assert await run_in_turn(task, CITIES) == ["done"] * 4
+    assert site.saved == [{"city": city} for city in CITIES]
+    assert len(site.received("/home")) == 2
+
+
+async def test_link_with_a_query_is_never_passed_over(site, task):
+    site.page("/", '<a href="/switch?to=north">North</a>')
+    site.page("/switch", '<a href="/cities">Cities</a>')
+    site.page("/cities", form(field("City")))
+
+    async def by_the_switch(page):
+        await follow(page, "North")
+        await show(page)
+
+    await task.teach(by_the_switch, "Add Lisbon", city="Lisbon")
+    assert await run_in_turn(task, CITIES) == ["done"] * 4
+    assert (len(site.received("/")), len(site.received("/switch"))) == (2, 4)
+
+
+@pytest.mark.parametrize("address", ["/cities/7", "/cities?in=7"])
 async def test_link_that_may_pick_something_is_always_followed(site, task, address):
     site.page("/", f'<a href="{address}">Cities</a>')
     site.page(address.partition("?")[0], form(field("City")))
