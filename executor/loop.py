@@ -16,9 +16,9 @@ from .login.secrets import fetch_secrets
 from .pictures import picture_step
 from .read.way import require_right_way
 from .run import Run, Turn
+from .search.other_records import note_other_records
 from .search.windows import place_step
 from .setting import is_already_so, require_page_complete
-from .showing.checking import note_other_records
 from .showing.resuming import passes_over
 from .showing.show_me import show_me
 from .waits import await_effects, await_tab

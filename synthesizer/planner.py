@@ -53,7 +53,10 @@ async def plan(text: str, catalogue: Catalogue, model: Gateway, after: Plan | No
     reply = planner.reply_to(after, text.strip()) if after else None
     if after and reply:
         revised = reply.read()
-        if reply.is_unread and (model.available or after.has_run):
+        may_ask = reply.is_unread and model.available and not doubts.gives_a_secret(text, catalogue.secrets)
+        if may_ask and (understood := await reply.read_by_model(planner.model)):
+            revised = understood
+        elif reply.is_unread and (model.available or after.has_run):
             anew = await _as_a_request(text, request, planner, after)
             revised, reply.is_new = (
                 (anew, True)

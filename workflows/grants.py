@@ -12,12 +12,8 @@ from .action import ActionFailed, Wanted
 
 _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
 _PORTS = {"http": 80, "https": 443}
-# No grant reaches these in the home folder: they hold secrets, or decide what runs and what it may do.
-_PRIVATE = re.compile(
-    r"(secrets|model|network|operations|parsed-recipes)\.json|\w+\.key|showonce\.db.*"
-    r"|logins|recipes|workflows|drafts|models|mcp|trash",
-    re.I,
-)
+# The rest of the home folder holds secrets, or decides what runs and what it may do.
+_OPEN_IN_HOME = ("files", "runs", "uploads")
 VERBS = {"file": "read", "write": "write", "host": "reach"}  # by the KIND in --allow-KIND
 
 
@@ -60,7 +56,7 @@ class Grants:
         inside_home = (
             file.relative_to(self.home).parts if self.home and file.is_relative_to(self.home) else ()
         )
-        if inside_home and _PRIVATE.fullmatch(inside_home[0]):
+        if inside_home and inside_home[0] not in _OPEN_IN_HOME:
             raise ActionFailed("stopped", f"{file} is Showonce's own, and no workflow may use it.")
         return file
 

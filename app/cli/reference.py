@@ -1,5 +1,7 @@
 """Writes docs/cli.md from the commands themselves: `make docs`."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,34 +14,52 @@ _INTRODUCTION = """\
 
 <!-- Made by `make docs` from app/cli. -->
 
-Results go to stdout and progress to stderr. With `--json`, stdout holds one JSON value; an error is
+`showonce COMMAND --help` says the same as this page. [Running](running.md) explains the exit codes.
+
+Results go to stdout and progress to stderr. With `--json`, stdout holds one JSON value, and an error is
 `{"status": "error", "message": ...}`. `ask --json` prints the last run's object plus `calls`, `missing` and
 `runs`, or the plan if nothing ran.
 
-| Exit | Status | Meaning |
-|---|---|---|
-| 0 | `done` | Finished. |
-| 1 | `error` | Showonce cannot work here, for example without a browser. `showonce doctor` says more. |
-| 2 | `error` | Bad arguments, values or files. Nothing ran. |
-| 3 | `stopped` | Nothing was written. Also `needs_input`, `no_match` and an unconfirmed plan. |
-| 4 | `failed` | The app refused a commit, or the run stopped after a write. |
-| 5 | `in_doubt` | A commit was sent and its outcome is unknown. |
+These options mean the same wherever a command says that it takes them.
 """
+SHARED_BY = 3  # commands
 
 
 def reference() -> str:
-    return "\n".join([_INTRODUCTION, *_sections(get_command(application()), [])])
+    commands = list(_commands(get_command(application()), []))
+    counts = Counter(_line(one) for _, command in commands for one in _options(command))
+    shared: dict[str, str] = {}
+    for line, count in counts.most_common():
+        if count >= SHARED_BY:
+            shared.setdefault(line.split("`")[1].split()[0], line)
+    sections = [_section(path, command, set(shared.values())) for path, command in commands]
+    return "\n".join([_INTRODUCTION, "".join(shared.values()), *sections])
 
 
-def _sections(command: Any, path: list[str]) -> Iterator[str]:
+def _commands(command: Any, path: list[str]) -> Iterator[tuple[list[str], Any]]:
     subcommands = getattr(command, "commands", {})
     if path and (command.params or not subcommands):
-        arguments = [_usage(param) for param in command.params if param.param_type_name == "argument"]
-        yield f"## showonce {' '.join([*path, *arguments])}\n\n{command.help}\n"
-        if command.params:
-            yield "| Argument or option | Meaning |\n|---|---|\n" + "".join(map(_row, command.params))
+        yield path, command
     for name, subcommand in subcommands.items():
-        yield from () if subcommand.hidden else _sections(subcommand, [*path, name])
+        yield from () if subcommand.hidden else _commands(subcommand, [*path, name])
+
+
+def _section(path: list[str], command: Any, shared: set[str]) -> str:
+    arguments = [one for one in command.params if one.param_type_name == "argument"]
+    common = [f"`{one.opts[0]}`" for one in _options(command) if _line(one) in shared]
+    # "The recipe's name" tells nothing that NAME does not.
+    own = [one for one in command.params if _line(one) not in shared and not _is_plain_name(one)]
+    takes = f" Takes {', '.join(common)}." if common else ""
+    heading = f"## {' '.join([*path, *map(_usage, arguments)])}\n\n{command.help}{takes}\n"
+    return heading + "\n" * bool(own) + "".join(map(_line, own))
+
+
+def _options(command: Any) -> list[Any]:
+    return [one for one in command.params if one.param_type_name == "option"]
+
+
+def _is_plain_name(param: Any) -> bool:
+    return param.param_type_name == "argument" and bool(re.fullmatch(r"\w+ \w+'s name\.", param.help))
 
 
 def _usage(argument: Any) -> str:
@@ -47,11 +67,11 @@ def _usage(argument: Any) -> str:
     return argument.metavar if argument.required else f"[{argument.metavar}]{many}"
 
 
-def _row(param: Any) -> str:
+def _line(param: Any) -> str:
     names = ", ".join(param.opts) if param.param_type_name == "option" else ""
     value = param.metavar or ""
     default = f" Default: {param.default}." if param.default else ""
-    return f"| `{f'{names} {value}'.strip()}` | {param.help}{default} |\n"
+    return f"- `{f'{names} {value}'.strip()}`: {param.help}{default}\n"
 
 
 if __name__ == "__main__":

@@ -21,9 +21,12 @@ _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @contextmanager
-def serve(shop: Shop, supplies: Supplies | None = None) -> Iterator[str]:
-    """Serve the shop on a free loopback port, and give its address. `supplies` adds its workshop."""
-    with _Server(shop, supplies) as server:
+def serve(shop: Shop, supplies: Supplies | None = None, port: int = 0) -> Iterator[str]:
+    """Serve the shop on a loopback port, by default a free one, and give its address.
+
+    `supplies` adds its workshop.
+    """
+    with _Server(shop, supplies, port) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
@@ -32,8 +35,8 @@ def serve(shop: Shop, supplies: Supplies | None = None) -> Iterator[str]:
 
 
 class _Server(ThreadingHTTPServer):
-    def __init__(self, shop: Shop, supplies: Supplies | None) -> None:
-        super().__init__(("127.0.0.1", 0), _Pages)
+    def __init__(self, shop: Shop, supplies: Supplies | None, port: int) -> None:
+        super().__init__(("127.0.0.1", port), _Pages)
         self.shop, self.supplies = shop, supplies
         self.notices: dict[str, str] = {}  # by session: what its next page should say
 

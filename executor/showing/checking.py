@@ -5,14 +5,11 @@ from collections.abc import Awaitable, Callable
 from ...browser.network.request import endpoint_of
 from ...browser.provenance.views import cells_of
 from ...recipes.editing.repeats import names_in
-from ...recipes.template import sole_hole
 from ...recipes.values import fold
 from ..actions.typing import same_text
 from ..errors import DryRunEnd, Stop
 from ..run import Run, Turn
-from ..search.query import query_for
-
-OTHER_RECORDS = 3  # that are tried before a missing control counts as broken
+from ..search.other_records import note_other_records
 
 
 async def check(run: Run, perform: Callable[[Run], Awaitable[None]]) -> None:
@@ -37,30 +34,6 @@ async def check(run: Run, perform: Callable[[Run], Awaitable[None]]) -> None:
                     raise DryRunEnd("Its record is no longer there, and no other could stand in.") from None
                 raise
         await run.start_over("another record was tried")
-
-
-async def note_other_records(turn: Turn) -> None:
-    """For requests to be read by.
-
-    A check tries those at the ends and in the middle, the likeliest to differ.
-    """
-    run, target = turn.run, turn.step.target
-    if not (
-        (run.spec.is_check or run.notes_names) and target and (target.is_record or target.row is not None)
-    ):
-        return
-    hole = sole_hole(target.name if target.row is None else target.row)
-    param = run.spec.recipe.params.get(hole.name) if hole else None
-    if not (hole and param and param.type in ("text", "choice")) or hole.name in run.position.others:
-        return
-    query = query_for(turn, target, turn.evidence.element if turn.evidence else None)
-    found = [name for _, names in await turn.tab.call_everywhere("recordNames", query) for name in names]
-    run.names[hole.name] = [name for name in found if run.redact(name) == name]
-    if not run.spec.is_check:
-        return
-    names = [name for name in found if found.count(name) == 1 and name != run.values[hole.name]]
-    spread = [*names[-1:], *names[:1], *names[len(names) // 2 :]]
-    run.position.others[hole.name] = list(dict.fromkeys(spread))[:OTHER_RECORDS]
 
 
 def _take_another_record(run: Run) -> bool:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+from ...models.chat.gateway import Gateway
 from ...recipes.values import fold, parse_ordinal
 from ..fitted.acts import Act, listed_act
 from ..fitted.features import FOUND_TYPES
 from ..fitted.phrases import words_of
 from ..index.catalogue import Catalogue
+from ..match import questions
 from ..plan import Plan, asking_back, plan_of
 from ..text.wording import is_quoted, unquoted
 from ..values.arguments import is_prose
+from ..values.grounding import ground
 from .amending import amended, changes_in, is_same_value, the_other_one
 from .utterance import Utterance
 
@@ -29,7 +32,7 @@ class Reply:
         self._name = next(iter(self._call.problems), None)
         self._said = Utterance(text, self._call, catalogue)
         self.is_new = False  # it turned out to be a request of its own
-        self.is_unread = False  # it was not understood, so it may be a request that needs the LLM
+        self.is_unread = False  # it was not surely understood, so the LLM may do better
 
     @property
     def is_an_order(self) -> bool:
@@ -44,6 +47,35 @@ class Reply:
         return self._by_act(
             "other" if self._said.is_another_order and self._said.act != "cancel" else self._said.act
         )
+
+    async def read_by_model(self, model: Gateway) -> Plan | None:
+        """For a reply that was not understood.
+
+        The model may cancel, or give values to confirm, but not agree.
+        """
+        call, said = self._call, self._said
+        is_one_call = len(self._open.calls) == 1 and len(self._previous.options) < 2
+        if not is_one_call or said.is_another_order or said.has_condition or listed_act(self._text):
+            return None
+        shown = {name: str(value) for name, value in call.params.items()}
+        match await questions.what_reply_does(model, self._text, self._profile.recipe, shown):
+            case "cancel":
+                return self._by_act("cancel")
+            case "agree" | "unsure" as does:
+                return self._by_act("likely yes" if does == "agree" else "unsure")
+            case "value":
+                proposed = await questions.fill(model, self._text, self._profile)
+                new = self._new_among(ground(self._text, self._profile, proposed).said)
+                if new and not said.refuses(new):
+                    return self._with(new).model_copy(update={"guessed": True})
+        return None
+
+    def _new_among(self, said: dict[str, str]) -> dict[str, str]:
+        return {
+            name: text
+            for name, text in said.items()
+            if not is_same_value(self._call, name, text, self._catalogue)
+        }
 
     def _choice(self) -> Plan | None:
         options, reply = self._previous.options, self._said.bare
@@ -129,11 +161,10 @@ class Reply:
         said = the_other_one(self._text, call, self._profile, self._catalogue) or found.said
         if not self._asked and len(self._open.calls) > 1:
             return self._among_calls()
-        new = {
-            name: text for name, text in said.items() if not is_same_value(call, name, text, self._catalogue)
-        }
+        new = self._new_among(said)
         if not new or self._said.refuses(new) or self._said.has_condition:
             return None
+        self.is_unread = said is found.said and self._said.may_be_mere_words(new)
         if found.spare and said is found.said:
             return self._asking(
                 f'{call.recipe} has no place for "{unquoted(found.spare[0])}".', self._with(new)

@@ -89,6 +89,17 @@ class Utterance:
         is_a_value = any(start == 0 for start, _ in self.found.spans)
         return (opening[0].is_action and not is_a_value) or not _ARTICLES.isdisjoint(words[1:2])
 
+    def may_be_mere_words(self, values: dict[str, str]) -> bool:
+        """Such as "thinking outdoors" for a name with capitals, which nobody had asked for."""
+        is_unnamed = not self._asked and self._params.keys().isdisjoint(words_of(self.text))
+        return is_unnamed and all(
+            self._params[name].type == "text"
+            and one.islower()
+            and " " in one
+            and not str(self._call.params.get(name, "")).islower()
+            for name, one in values.items()
+        )
+
     def refuses(self, values: dict[str, str]) -> bool:
         """A refusal never becomes a value: "Forget the whole thing" is written like the title of a ticket."""
         if self.is_title or any(

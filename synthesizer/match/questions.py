@@ -1,4 +1,5 @@
 """What the model is asked about a request: which recipe, which values, and whether the two agree.
+And about a reply: what it does.
 
 benchmarks/language measures any change of wording here.
 """
@@ -37,6 +38,22 @@ _CONFIRM_EXAMPLES = [
     ("Kim gets a copy of the budget", "Share the file budget with Kim", "yes"),
     ("invoice 12 looked odd", "Send invoice 12", "no"),
 ]
+
+_REPLY = (
+    "An assistant asked the user about a task. Say what the user's reply does: it agrees, cancels the task, "
+    "gives a value for the task, is unsure, or asks for another task."
+)
+_REPLY_EXAMPLES = [
+    ("Share the file budget with Kim", "actually Lee needs it, Kim has left", "value"),
+    ("Send invoice 12", "let's sit on that for now", "cancel"),
+    ("Delete the playlist Jazz", "that's the one, fire away", "agree"),
+    ("Move the meeting Monday call to …", "play some music", "another task"),
+    ("Send invoice 12", "I would have to check with Sam", "unsure"),
+]
+
+
+class _Does(Reply):
+    does: Literal["agree", "cancel", "value", "unsure", "another task"]
 
 
 class _Verdict(Reply):
@@ -99,6 +116,14 @@ async def confirm(model: Gateway, request: str, recipe: Recipe, said: dict[str, 
     ]
     question = Question(_CONFIRM, _pair(request, _action(recipe, said)), _Verdict, examples)
     return (await model.ask(question)).wanted == "yes"
+
+
+async def what_reply_does(model: Gateway, reply: str, recipe: Recipe, said: dict[str, str]) -> str:
+    def pair(task: str, text: str) -> str:
+        return f"Task: {quote(clip(task, MAX_LINE))}\nReply: {quote(text)}"
+
+    examples = [(pair(task, text), json.dumps({"does": does})) for task, text, does in _REPLY_EXAMPLES]
+    return (await model.ask(Question(_REPLY, pair(_action(recipe, said), reply), _Does, examples))).does
 
 
 def _pair(request: str, action: str) -> str:

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -13,9 +12,8 @@ from contextlib import contextmanager
 import numpy
 import pytest
 from PIL import ImageGrab
-from playwright.sync_api import sync_playwright
-from showonce.browser.launch import find_browser
 from showonce.store.secrecy.variables import variable_name
+from support.running_chrome import running_chrome
 from support.scrap_site import Site, field, form, html, redirect
 
 pytestmark = pytest.mark.slow
@@ -83,17 +81,8 @@ def started(*arguments, until):
 
 @pytest.fixture
 def chrome(tmp_path):
-    """The address of a running browser, and its page as another program drives it."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with sync_playwright() as playwright:
-        context = playwright.chromium.launch_persistent_context(
-            tmp_path / "profile",
-            executable_path=find_browser(headless=True),
-            args=[f"--remote-debugging-port={port}"],
-        )
-        yield f"http://127.0.0.1:{port}", context.pages[0]
-        context.close()
+    with running_chrome(tmp_path / "profile") as address_and_page:
+        yield address_and_page
 
 
 def sign_in(page):

@@ -18,11 +18,18 @@ commands.add_typer(model_commands, name="model")
 
 
 @commands.command()
-def demo() -> None:
+def demo(
+    shop: Annotated[bool, Option("--shop", help="Only open the shop, for you to practise on.")] = False,
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="Of that shop.")] = 7467,
+) -> None:
     """Watch it learn a task on a bundled shop, repeat it, and survive a redesign."""
     from .....browser.install import ensure_browser
+    from ....demo.practice import open_shop
     from ....demo.tour import Audience, tour
 
+    if shop:
+        open_shop(port, say)
+        return
     ensure_browser(note, Home())
     asyncio.run(tour(Audience(lambda title: say(f"\n{title}\n", "bold cyan"), say, show_recipe, show_result)))
     say('\nTeach it a task of your own: showonce teach NAME URL --say "what you are about to do"')
