@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 LINTERS := lint-ruff lint-types lint-js lint-imports
 SIDE_BY_SIDE := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync)
 
-.PHONY: setup demo quick test lint bench docs browser screen postgres office-servers lowest windows quick-tests $(LINTERS) lint-wheel
+.PHONY: setup demo quick test lint bench docs pictures browser screen postgres office-servers lowest windows quick-tests $(LINTERS) lint-wheel
 
 setup: .venv/.dev browser screen postgres office-servers
 
@@ -54,6 +54,8 @@ bench: setup
 	$(BIN)/python -m benchmarks.miniwob --first-seed 100
 	$(BIN)/python -m benchmarks.recording
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.direct speed
+	$(BIN)/python -m benchmarks.direct ladder
 	$(BIN)/python -m benchmarks.console
 	$(BIN)/python -m benchmarks.chaos
 	$(BIN)/python -m benchmarks.chaos --database sqlite --workers 1
@@ -65,6 +67,9 @@ bench: setup
 docs: .venv/.core
 	$(BIN)/showonce schema > docs/recipe.schema.json
 	$(BIN)/python -m showonce.app.cli.reference > docs/cli.md
+
+pictures: browser
+	$(BIN)/python docs/pictures/make.py
 
 browser: .venv/.core
 	$(BIN)/showonce setup
