@@ -1,1 +1,1 @@
-"""Benchmarks. See docs/benchmarks.md."""
+"""Benchmarks. See benchmarks/README.md."""

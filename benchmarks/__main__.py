@@ -1,4 +1,4 @@
-"""python -m benchmarks: Showonce and a codegen-style script on real apps. See docs/benchmarks.md."""
+"""python -m benchmarks: Showonce and a codegen-style script on real apps. See benchmarks/README.md."""
 
 import argparse
 import json

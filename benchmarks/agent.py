@@ -1,4 +1,7 @@
-"""python -m benchmarks.agent: one task by recipe, and by the agent on the bare page. See docs/agents.md."""
+"""python -m benchmarks.agent: one task by recipe, and by the agent on the bare page.
+
+See docs/model-figures.md.
+"""
 
 import argparse
 import asyncio

@@ -1,4 +1,4 @@
-"""python -m benchmarks.console: the console's pages in a large home folder. See docs/console.md."""
+"""python -m benchmarks.console: the console's pages in a large home folder. See docs/speed.md."""
 
 import argparse
 import os

@@ -92,6 +92,10 @@ class Sender:
         files = {self._shown[name]: Path(text) for name, text in values.items() if text != named[name]}
         exchange = self._tape[at]
         target, headers, body = exchange.rewritten(replace, files)
+        for pair in exchange.headers.get("cookie", "").split("; "):  # some are set by a script
+            name, _, text = pair.partition("=")
+            if (found := self._source(at, name, text)) and found[1].place != "cookie":
+                self._session.cookie_jar.update_cookies({name: replace(name, text)}, URL(self._site))
         async with self._session.request(
             exchange.method,
             URL(self._site + target, encoded=True),
@@ -116,7 +120,11 @@ class Sender:
             for slot, held in self._taught[index].items()
             if held == text and _may_give(slot, name, text)
         ]
-        return min(found, key=lambda one: (not one[1].param, one[1].name != name), default=None)
+        return min(
+            found,
+            key=lambda one: (not one[1].param, one[1].name != name, one[1].place.count("/")),
+            default=None,
+        )
 
     def _parts(self, at: int) -> list[tuple[str, str]]:
         parts: list[tuple[str, str]] = []
@@ -153,9 +161,11 @@ def _may_give(slot: Slot, name: str, text: str) -> bool:
         return True
     if slot.param:
         is_id = has_digit and (not name or not slot.name or slot.name.lower().endswith("id"))
-        return is_id or (bool(name) and slot.name == name)
+        is_slug = not name and not slot.name and "-" in text
+        return is_id or is_slug or (bool(name) and slot.name == name)
     if not name:  # in a path
-        return has_digit and (slot.place.startswith(("location", "form")) or slot.name == "id")
+        is_made = has_digit or "-" in text
+        return is_made and (slot.place.startswith(("location", "form")) or slot.name == "id")
     return slot.name == name and not slot.place.startswith("link")
 
 

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from http.cookies import SimpleCookie
+from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -60,7 +61,7 @@ def _in_json(
 ) -> Iterator[tuple[Slot, str]]:
     if isinstance(data, dict):
         named = (params.get(_plain(str(one)), "") for one in data.values() if isinstance(one, str))
-        param = next(filter(None, named), param)
+        param = next(filter(None, named), "")
         for key, one in data.items():
             yield from _in_json(one, f"{path}/{key}", key, param, params)
     elif isinstance(data, list):
@@ -74,7 +75,8 @@ def _in_page(page: BeautifulSoup, params: dict[str, str]) -> Iterator[tuple[Slot
     def param_at(element: Tag) -> str:
         row = element.find_parent(["tr", "li"])
         texts = [element.get_text(), *(row.stripped_strings if row else ())]
-        return next(filter(None, (params.get(_plain(text), "") for text in texts)), "")
+        held = (name for value, name in params.items() if len(value) > 8 and value in _plain(texts[0]))
+        return next(filter(None, chain((params.get(_plain(text), "") for text in texts), held)), "")
 
     for field in page.select("input[name], textarea[name], meta[name]"):
         name, is_tick = str(field["name"]), field.get("type") in ("checkbox", "radio")
@@ -94,5 +96,5 @@ def _in_page(page: BeautifulSoup, params: dict[str, str]) -> Iterator[tuple[Slot
         yield from _in_address("form", str(form["action"]), "")
     for link in page.select("a[href]"):
         label = _plain(link.get_text())
-        place = "link" if label in params else f"link {label[:40]}"
+        place = "link" if any(value in label for value in params) else f"link {label[:40]}"
         yield from _in_address(place, str(link["href"]), param_at(link))

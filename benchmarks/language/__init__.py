@@ -1,1 +1,1 @@
-"""How well requests are understood. See docs/asking.md."""
+"""How well requests are understood. See docs/model-figures.md."""
