@@ -140,7 +140,7 @@ def _of_act(name: str, text: str, act: Act, sources: Sources, *, is_own: bool) -
 
 
 def _as_record(name: str, text: str, act: Act, sources: Sources) -> Origin | None:
-    if act.record is None:
+    if act.record is None or (CREDENTIAL.search(name) and is_token(text)):  # a row may hold a form's token
         return None
     lines = _ticked_rows(text, act, sources) if act.ticked else [text]
     slots = (slot for slot, ids in sources.ids_of(act).items() if any(is_id_of(line, ids) for line in lines))

@@ -14,6 +14,7 @@ from ...recipes.revising.evidence import last_id
 from ...recipes.revising.splicing import Cut, Spliced, saved_params, splice
 from ...recipes.steps import ForEach, Step, walk
 from ...recipes.values import fold
+from ..downloads import collect_download
 from ..errors import Doubt, DryRunEnd, Failed, Refused, StartOver, Stop
 from ..handover import can_start_over, writes_among
 from ..run import Run, Turn
@@ -179,12 +180,31 @@ async def _go_on(turn: Turn, stop: Stop, cut: Cut, chosen: Spliced, showing: Sho
         await _set_aside(turn, stop)
     siblings = _take_up(run, turn.step, cut, chosen)
     run.lessons.is_changed = True
-    steps = {shown.id: step for step in walk(siblings[: chosen.resume]) if (shown := run.evidence_for(step))}
+    resume = _before_last_reads(run, siblings[: chosen.resume], set(chosen.ids.values()))
+    steps = {shown.id: step for step in walk(siblings[:resume]) if (shown := run.evidence_for(step))}
+    unread: list[str] = []
     for act in showing.acts:
         act.step = chosen.ids.get(act.step, act.step)
         if act.step in steps:
             await _note_shown(turn, steps[act.step], act)
-    return siblings[chosen.resume :]
+            unread += [name for name in steps[act.step].outputs() if name not in run.outputs]
+    if unread:
+        raise Stop(
+            f"the recipe is changed, but this run has no {unread[0]}, which you read on an earlier page"
+        )
+    return siblings[resume:]
+
+
+def _before_last_reads(run: Run, taken: list[Step], shown_ids: set[str]) -> int:
+    """Pointing at a value gives the run no output, so it reads for itself what the person ended on."""
+    place = len(taken)
+    for step in reversed(taken):
+        if not (
+            step.only_reads and step.outputs() and (shown := run.evidence_for(step)) and shown.id in shown_ids
+        ):
+            break
+        place -= 1
+    return place
 
 
 def _take_up(run: Run, stopped: Step, cut: Cut, chosen: Spliced) -> list[Step]:
@@ -231,3 +251,5 @@ async def _note_shown(stopped: Turn, step: Step, act: Act) -> None:
         await run.settle(turn, "done")
         turn.commit.confirmed, turn.checked = True, bool(turn.evidence and turn.evidence.can_be_checked)
         run.position.entries, run.lessons.is_changed = [], False
+    if run.dialogs.downloads:
+        await collect_download(turn)

@@ -112,12 +112,33 @@ class RequestPurposes:
 
     def required(self, gesture: Gesture) -> list[Request]:
         """The writes that a commit is judged by, and not the analytics or the polls beside them."""
-        writes = [one for one in self.writes_of(gesture) if not self._is_parting(one, gesture)]
+        writes = [
+            one
+            for one in self.writes_of(gesture)
+            if not (self._is_parting(one, gesture) or self._trails_typing(one, gesture))
+        ]
         own = [one for one in writes if not self._is_aside(one) or self._enters(one)] or writes
         telling = [
             one for one in own if self._enters(one) or self._names_record(one) or one.kind == "document"
         ]
         return telling or [one for one in own if one.method in CHANGING_METHODS] or own[:1]
+
+    def _trails_typing(self, request: Request, gesture: Gesture) -> bool:
+        """A check of a field, such as its syntax, that happened to be due just as the save was pressed."""
+        routine = {
+            self._operations[one].signature
+            for earlier in self._taught.before(gesture)
+            for one in earlier.requests
+            if one in self._operations and self.purposes[one] == "background"
+        }
+        writes = {
+            one: self._operations[one].signature for one in self.writes_of(gesture) if one in self._operations
+        }
+        return writes.get(request) in routine and any(
+            self._enters(one) and self._entries_in(request) <= self._entries_in(one)
+            for one, signature in writes.items()
+            if signature not in routine
+        )
 
     def _is_parting(self, request: Request, gesture: Gesture) -> bool:
         """Sent beside the save as its page was left: nothing hears its answer, or the form repeats it."""

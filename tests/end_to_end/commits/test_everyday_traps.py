@@ -183,3 +183,53 @@ async def test_word_of_the_sentence_in_a_status_cell_does_not_pick_the_row(task,
     states.update({"INV-1041": "Paid", "INV-1042": "Unpaid"})
     await task.so.run_plan(await task.so.plan("Void unpaid invoice 1041"))
     assert {"id": "INV-1042"} not in site.saved
+
+
+async def test_token_in_a_records_row_is_not_its_id(site, task):
+    tokens = (f"a1b2c3d4e5f6a7b8c9d{number}" for number in range(10**6))
+
+    def listing(_):
+        token = next(tokens)
+        rows = [
+            [f'<a href="/edit?id={id}&_authenticator={token}">{name}</a>']
+            for id, name in ((7, "Ann"), (8, "Bo"))
+        ]
+        site.token = token
+        return table(["Name"], rows)
+
+    def editing(request):
+        token = site.token if site.keeps_token else next(tokens)
+        return form(hidden("id", request.fields["id"]) + hidden("_authenticator", token) + field("Code"))
+
+    async def edits(page):
+        await page.get_by_role("link", name="Ann").click()
+        await adds_a_code(page)
+        await page.get_by_text("Saved.").wait_for()
+
+    site.route("/", listing)
+    site.route("/edit", editing)
+    site.keeps_token = True
+    await task.teach(edits, "Give Ann the code SPRING", name="Ann", code="SPRING")
+    site.keeps_token = False
+    await task.finishes(name="Bo", code="SUMMER")
+    assert [(one["id"], one["code"]) for one in site.saved] == [("8", "SUMMER")]
+
+
+async def test_check_of_a_field_that_went_out_with_the_save_is_no_part_of_it(site, task):
+    page = """{field}<button onclick="{late}; save({{code: byId('code').value}})">Save</button>
+      <script>const lint = () => post('/lint', {{code: byId('code').value}})
+        byId('code').onfocus = () => {{ window.linted ||= lint() }}</script>"""
+    site.route("/lint", lambda _: [])
+
+    async def types_and_saves(page):
+        async with page.expect_response("**/lint"):
+            await page.click("#code")
+        await adds_a_code(page)
+        await page.get_by_text("Saved.").wait_for()
+
+    site.page("/", page.format(field=field("Code"), late="lint()"))
+    lesson = await task.teach(types_and_saves, "Add the code SPRING", code="SPRING")
+    assert [one.endpoint for shown in lesson.evidence.steps.values() for one in shown.writes] == ["/save"]
+    site.page("/", page.format(field=field("Code"), late=""))
+    await task.finishes(code="SUMMER")
+    assert site.saved == [{"code": "SUMMER"}]
