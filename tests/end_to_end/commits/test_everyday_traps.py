@@ -191,14 +191,13 @@ async def test_token_in_a_records_row_is_not_its_id(site, task):
     def listing(_):
         token = next(tokens)
         rows = [
-            [f'<a href="/edit?id={id}&_authenticator={token}">{name}</a>']
+            [f'<a href="/edit?id={id}&_authenticator={token}{id}">{name}</a>']
             for id, name in ((7, "Ann"), (8, "Bo"))
         ]
-        site.token = token
         return table(["Name"], rows)
 
     def editing(request):
-        token = site.token if site.keeps_token else next(tokens)
+        token = request.fields["_authenticator"] if site.keeps_token else next(tokens)
         return form(hidden("id", request.fields["id"]) + hidden("_authenticator", token) + field("Code"))
 
     async def edits(page):
