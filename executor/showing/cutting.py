@@ -50,6 +50,8 @@ async def cut_for(turn: Turn, showing: Showing, teacher: Teacher, reason: str, s
     _require_same_values(run, [*pairs, *again], showing)
     cut.redone = sorted({_index(siblings, one.top) for one, _ in again})
     cut.end = max([at, cut.start, *(_index(siblings, one.top) + 1 for one, _ in pairs)])
+    cut.read_anew = await _read_in_its_place(turn, _leaves(run, siblings), new)
+    cut.end = max(cut.end, at + (cut.read_anew is not None))
     cut.end += await _saved_another_way(turn, pairs, new, siblings[cut.end :], teacher, bool(cut.stopped))
     cut.end += await _gone(turn, siblings[cut.end :], is_stop=cut.end == at)
     if turn.lacks_record and cut.end == at and not await is_here(turn, turn.step):
@@ -144,6 +146,19 @@ def _require_same_values(run: Run, pairs: Sequence[tuple[Leaf, Leaf]], showing: 
             raise Stop(
                 "you went on to the next item, which is the run's to do, so the recipe was not changed"
             )
+
+
+async def _read_in_its_place(turn: Turn, old: Sequence[Leaf], new: Sequence[Leaf]) -> int | None:
+    """Which of the person's steps reads what the run could not find.
+
+    Of several new ones, none is known to.
+    """
+    if turn.step.kind not in ("read", "read_list") or await is_here(turn, turn.step):
+        return None
+    reads = [at for at, one in enumerate(new) if one.step.kind == turn.step.kind and not one.is_nested]
+    known = {at: one.step for at in reads for one in old if fitness(one, new[at]) == SAME}
+    fresh = [at for at in reads if at not in known]
+    return fresh[0] if len(fresh) == 1 and all(step is not turn.step for step in known.values()) else None
 
 
 async def _saved_another_way(

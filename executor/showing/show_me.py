@@ -180,7 +180,8 @@ async def _go_on(turn: Turn, stop: Stop, cut: Cut, chosen: Spliced, showing: Sho
         await _set_aside(turn, stop)
     siblings = _take_up(run, turn.step, cut, chosen)
     run.lessons.is_changed = True
-    resume = _before_last_reads(run, siblings[: chosen.resume], set(chosen.ids.values()))
+    ids = {chosen.ids.get(one.id, one.id) for one in showing.part.shown}
+    resume = _before_last_reads(run, siblings[: chosen.resume], ids)
     steps = {shown.id: step for step in walk(siblings[:resume]) if (shown := run.evidence_for(step))}
     unread: list[str] = []
     for act in showing.acts:

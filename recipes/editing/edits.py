@@ -95,7 +95,7 @@ def fix_param(recipe: Recipe, evidence: Evidence, name: str, value: str | None =
             if isinstance(chosen, str) and sole_hole(chosen) == Hole(name):
                 step.select.value = [literal(item) for item in constant]
         if isinstance(step, Open):  # as in a run, a value cannot change the rest of the address
-            step.open = _replacing(name, lambda hole: quote(show(constant, hole.form), safe=""))(step.open)
+            step.open = replacing(name, lambda hole: quote(show(constant, hole.form), safe=""))(step.open)
     for steps in step_lists(draft.recipe) if param.optional else ():  # it is now always given
         steps[:] = [one for step in steps for one in (step.children() if is_if_given(step, name) else [step])]
     draft.rewrite(name, lambda hole: literal(show(constant, hole.form)))
@@ -153,7 +153,7 @@ class Draft:
         """The parameters whose steps are gone: a run must not accept a value and ignore it."""
         for name in self._used - used_params(self.recipe):
             examples = self.recipe.examples
-            shortened = [" ".join(_replacing(name, lambda _: "")(text).split()) for text in examples[:1]]
+            shortened = [" ".join(replacing(name, lambda _: "")(text).split()) for text in examples[:1]]
             kept = [text for text in examples if name not in placeholders(text)]
             self.recipe.examples = kept or list(filter(None, shortened)) * is_same_task
             self.rewrite(name, lambda _: "{*}")
@@ -176,7 +176,7 @@ class Draft:
 
     def rewrite(self, name: str, replace: Callable[[Hole], str]) -> None:
         """Replace the parameter's holes in every template."""
-        rewrite = _replacing(name, replace)
+        rewrite = replacing(name, replace)
         _rewrite_fields(self.recipe, rewrite, "examples")
         for step in self.recipe.all_steps():
             rewrite_step(step, rewrite)
@@ -213,7 +213,7 @@ class Draft:
         return recipe, self._evidence
 
 
-def _replacing(name: str, replace: Callable[[Hole], str]) -> Rewrite:
+def replacing(name: str, replace: Callable[[Hole], str]) -> Rewrite:
     return lambda text: replace_holes(text, lambda hole: replace(hole) if hole.name == name else str(hole))
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from ..editing.edits import Block, Draft
+from ..editing.edits import Block, Draft, replacing, rewrite_step
 from ..editing.repeats import names_in
 from ..evidence import FORMAT, Evidence, StepEvidence, step_keys
 from ..params import Param
 from ..recipe import Recipe
 from ..steps import ForEach, Step, walk
-from ..template import placeholders
+from ..template import Hole, placeholders
 from .alignment import (
     ALIKE,
     SAME,
@@ -51,6 +51,9 @@ class Cut:
     end: int
     redone: list[int] = field(default_factory=list)  # earlier fields that were filled in again
     left_alone: set[str] = field(default_factory=set)  # ids of steps whose fields were there, and not touched
+    read_anew: int | None = (
+        None  # the place in the part of a step that reads in place of the one that stopped
+    )
     stopped: StepEvidence | None = None  # for the step that stopped, if that stays as it was taken
     first_try: StepEvidence | None = None  # the same, if it is also to be taken again after the part
 
@@ -85,13 +88,16 @@ def splice(
     """With `sometimes` the old steps stay for the page as it was. None if nothing can tell the two apart."""
     draft, part = Draft(recipe, evidence), deepcopy(part)
     siblings, at = draft.place(cut.number, cut.block)
-    if sometimes and (cut.first_try or (cut.stopped and cut.stopped.writes)):
+    if sometimes and (cut.first_try or cut.read_anew is not None or (cut.stopped and cut.stopped.writes)):
         return None
     if cut.stopped and not sometimes:
         siblings[at].commit, siblings[at].expect = bool(cut.stopped.writes), None
         draft.seen[id(siblings[at])] = cut.stopped.model_copy(deep=True)
-    leaves = part.leaves
-    pairs = pair_up(leaves_of(siblings[cut.start : cut.end], draft.seen), leaves)
+    leaves, olds = part.leaves, leaves_of(siblings[cut.start : cut.end], draft.seen)
+    if cut.read_anew is not None:
+        olds = [one for one in olds if one.step is not siblings[at]]
+        _name_output(part, leaves[cut.read_anew].step, siblings[at].action.output)
+    pairs = pair_up(olds, leaves)
     redone = [] if sometimes else [siblings[place] for place in cut.redone]
     earlier = matched(pair_up(leaves_of(redone, draft.seen), leaves))
     ids = {new.shown.id: draft.id_of(old.step) for old, new in [*earlier, *matched(pairs)] if new.shown.id}
@@ -123,6 +129,16 @@ def saved_params(recipe: Recipe, evidence: Evidence) -> set[str]:
     ids = {origin.step for one in shown.values() for write in one.writes for origin in write.origins}
     steps = [step for step in recipe.all_steps() if (one := shown.get(keys[id(step)])) and one.id in ids]
     return set(names_in(steps)) & recipe.params.keys()
+
+
+def _name_output(part: Part, reading: Step, name: str) -> None:
+    """So that whatever used the output goes on."""
+    rewrite = replacing(
+        f"outputs.{reading.action.output}", lambda hole: str(Hole(f"outputs.{name}", hole.form))
+    )
+    reading.action.output = name
+    for step in walk(part.steps):
+        rewrite_step(step, rewrite)
 
 
 def _given_to(step: Step) -> set[str]:

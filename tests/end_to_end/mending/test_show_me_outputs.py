@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest_asyncio
 from aiohttp import web
+from support.scrap_site import table
 from support.teaching import SHARED_BROWSER, follow
 
 pytestmark = SHARED_BROWSER
@@ -62,3 +63,38 @@ async def test_run_is_not_done_without_a_value_from_a_page_that_was_left(task, s
     assert (result.status, result.outputs) == ("stopped", {})
     assert "has no total" in result.message
     assert (await task.finishes()).outputs == {"total": 42}
+
+
+async def test_value_that_is_read_anew_replaces_the_step_and_keeps_its_name(site, task):
+    site.page("/", FIGURES.format(41))
+    await task.teach(reads_total, "Get the total", writes=0)
+    site.page("/", FIGURES.format(42).replace("Total", "Grand sum"))
+    result = await task.so.show_me((await task.stops()).id, script=reads_total)
+    assert (result.status, result.outputs) == ("done", {"total": 42})
+    site.page("/", FIGURES.format(43).replace("Total", "Grand sum"))
+    assert (await task.finishes()).outputs == {"total": 43}
+
+
+async def test_table_that_is_read_anew_replaces_the_step_and_keeps_its_name(site, task):
+    async def reads_table(page):
+        await page.locator("th").first.click(modifiers=["Alt"])
+
+    site.page("/", "<h1>Products</h1>" + table(["Name", "Price"], [["Mug", 4], ["Wok", 9]]))
+    await task.teach(reads_table, "List the products", writes=0)
+    [name] = (await task.finishes()).outputs
+    site.page("/", "<h1>Stock</h1>" + table(["Article", "Cost"], [["Mug", 5], ["Wok", 9]]))
+    result = await task.so.show_me((await task.stops()).id, script=reads_table)
+    rows = [{"Article": "Mug", "Cost": 5}, {"Article": "Wok", "Cost": 9}]
+    assert result.outputs == (await task.finishes()).outputs == {name: rows}
+
+
+async def test_of_two_new_values_neither_takes_the_old_name(site, task):
+    async def reads_both(page):
+        await page.locator("#tax").click(modifiers=["Alt"])
+        await reads_total(page)
+
+    site.page("/", FIGURES.format(41))
+    await task.teach(reads_total, "Get the total", writes=0)
+    site.page("/", FIGURES.format(42).replace("<dt>Total", '<dt>Tax</dt><dd id="tax">7</dd><dt>Grand sum'))
+    result = await task.so.show_me((await task.stops()).id, script=reads_both)
+    assert (result.status, result.outputs.get("total")) == ("stopped", None)
