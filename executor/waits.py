@@ -99,7 +99,7 @@ async def _await_cue(turn: Turn, cue: str, took: float) -> None:
 async def _await_load(turn: Turn) -> None:
     async def loaded() -> bool:
         with suppress(Gone):
-            return turn.tab.page.is_closed() or await turn.tab.main.call("isLoaded")
+            return turn.tab.page.is_closed() or await turn.tab.main.call("isLoadedSoon")
         return False
 
     await until_page(loaded, timing.BUSY)

@@ -32,7 +32,7 @@ export { missingList, readList, scrollRows } from "./read/lists.js";
 export { pageOutline } from "./read/outline.js";
 export { pageLines, readValue } from "./read/values.js";
 
-export { activity, isLoaded, placeInView, progress } from "./observe/activity.js";
+export { activity, isLoadedSoon, placeInView, progress } from "./observe/activity.js";
 export { contextOf, viewLines } from "./observe/context.js";
 export { caretAtEnd, emptyRequired, fieldState } from "./observe/fields.js";
 export { markSeen, mentionCounts, messages, showing } from "./observe/messages.js";

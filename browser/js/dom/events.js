@@ -34,7 +34,10 @@ export function nextFrame() {
 export async function reaching(...states) {
   if (states.includes(document.readyState)) return;
   await new Promise((resolve) => {
-    document.addEventListener("readystatechange", () => states.includes(document.readyState) && nextTask().then(resolve));
+    document.addEventListener(
+      "readystatechange",
+      () => states.includes(document.readyState) && nextTask().then(resolve),
+    );
     setTimeout(resolve, 250);
   });
 }

@@ -22,9 +22,13 @@ export function placeInView(el) {
   return { outline: outline.map((part) => +part.toFixed(4)), view: `${changeCount} ${lastScroll}` };
 }
 
-export async function isLoaded() {
-  await reaching("complete");
+export function isLoaded() {
   return document.readyState === "complete";
+}
+
+export async function isLoadedSoon() {
+  await reaching("complete");
+  return isLoaded();
 }
 
 /** How far each progress bar in view has come. */
@@ -49,7 +53,7 @@ export function activity(spinnersToo) {
     !el.matches("input, button, body, html") &&
     !el.querySelector("input");
   return {
-    loaded: document.readyState === "complete",
+    loaded: isLoaded(),
     quiet,
     changes: changeCount,
     busy: spinnersToo && (all(BUSY).some(visible) || saysLoading()),
