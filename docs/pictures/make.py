@@ -5,7 +5,6 @@ import base64
 import io
 import os
 import re
-import signal
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -120,7 +119,7 @@ async def console(showonce: Showonce, page: Page, sheet: Path, repaired: RunResu
                 path=HERE / f"{name}.png", clip={"x": 0, "y": 0, "width": WIDTH, "height": height}
             )
     finally:
-        server.send_signal(signal.SIGINT)
+        server.terminate()
         await server.wait()
 
 

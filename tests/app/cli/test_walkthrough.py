@@ -52,7 +52,7 @@ class Reader:
             text=True,
         )
         self.stack.enter_context(process)
-        self.stack.callback(process.send_signal, signal.SIGINT)
+        self.stack.callback(process.terminate)  # a shell may have its background jobs ignore Ctrl-C
         return process
 
     def teach(self, arguments):
