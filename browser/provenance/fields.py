@@ -25,10 +25,10 @@ def trace(request: Request, sources: Sources, counters: Collection[str] = ()) ->
     parts = _with_lists_joined(request.parts, sources)
     if sources.acts and sources.acts[-1].kind == "drag":  # what it rearranges is another order each time
         counters = [*counters, *(name for name in parts if family_of(name) != name)]
-    origins = _best(
-        {name: [] if name in counters else _origins(name, text, sources) for name, text in parts.items()},
-        sources,
-    )
+    found_in = {
+        name: [] if name in counters else _origins(name, text, sources) for name, text in parts.items()
+    }
+    origins = _best(_without_tokens(found_in, parts, sources), sources)
     entered = {act.step for act in sources.entries}
     bound = {origin.step for found in origins.values() for origin in found or ()}
     # With nothing entered and the record accounted for, what else the request says is the control's doing.
@@ -53,6 +53,19 @@ def trace(request: Request, sources: Sources, counters: Collection[str] = ()) ->
             RecordedField(name=key, source="form", key=key, digest=digest(""), sure=False) for key in unsent
         ]
     return sorted(fields, key=lambda one: one.source != "step")[: max(MAX_TRACED, len(bound))]
+
+
+def _without_tokens(
+    origins: dict[str, list[Origin]], parts: Mapping[str, str], sources: Sources
+) -> dict[str, list[Origin]]:
+    """A row may hold a form's token. It is taken for one only if another field names that record."""
+
+    def record_of(origin: Origin) -> str | None:
+        return None if origin.is_entry else sources.turns_of(origin.step)[-1].record
+
+    tokens = {name for name, text in parts.items() if CREDENTIAL.search(name) and is_token(text)}
+    named = {record_of(one) for name in origins.keys() - tokens for one in origins[name]} - {None}
+    return origins | {name: [one for one in origins[name] if record_of(one) not in named] for name in tokens}
 
 
 def _without_digests(field: RecordedField, sources: Sources) -> None:
@@ -140,7 +153,7 @@ def _of_act(name: str, text: str, act: Act, sources: Sources, *, is_own: bool) -
 
 
 def _as_record(name: str, text: str, act: Act, sources: Sources) -> Origin | None:
-    if act.record is None or (CREDENTIAL.search(name) and is_token(text)):  # a row may hold a form's token
+    if act.record is None:
         return None
     lines = _ticked_rows(text, act, sources) if act.ticked else [text]
     slots = (slot for slot, ids in sources.ids_of(act).items() if any(is_id_of(line, ids) for line in lines))

@@ -232,3 +232,17 @@ async def test_check_of_a_field_that_went_out_with_the_save_is_no_part_of_it(sit
     site.page("/", page.format(field=field("Code"), late=""))
     await task.finishes(code="SUMMER")
     assert site.saved == [{"code": "SUMMER"}]
+
+
+async def test_id_that_is_named_like_a_credential_is_still_compared(site, task):
+    ids = {"Ann": "a1b2c3d4e5f6a7b8c9d1", "Bo": "a1b2c3d4e5f6a7b8c9d2"}
+
+    async def edits(page):
+        await page.get_by_role("link", name="Ann").click()
+        await adds_a_code(page)
+        await page.get_by_text("Saved.").wait_for()
+
+    site.page("/", table(["Name"], [[f'<a href="/edit?id={id}">{name}</a>'] for name, id in ids.items()]))
+    site.page("/edit", form(hidden("passenger", ids["Ann"]) + field("Code")))
+    await task.teach(edits, "Give Ann the code SPRING", name="Ann", code="SPRING")
+    assert (await task.stops(name="Bo", code="SUMMER")).cause == "held"
