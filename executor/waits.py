@@ -41,10 +41,14 @@ def outstanding(run: Run) -> list[Request]:
     ]
 
 
+def awaits_page(run: Run) -> bool:
+    return any(request.kind == "document" for request in outstanding(run))
+
+
 async def await_requests(run: Run, seconds: float | None = None) -> None:
     seconds = seconds or timing.ANSWER
     if not await until(lambda: not outstanding(run), seconds):
-        if any(request.kind == "document" for request in outstanding(run)):
+        if awaits_page(run):
             raise Stop(f"the site did not answer within {seconds} s")
         run.ignored |= {request.signature for request in outstanding(run) if not request.may_write}
 

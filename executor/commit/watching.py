@@ -11,7 +11,7 @@ from ..search.progress import Progress
 from ..verdict.judge import Verdict, judge
 from ..verdict.messages import Message
 from ..verdict.signs import Observed
-from ..waits import is_settled, outstanding
+from ..waits import awaits_page, is_settled, outstanding
 
 NO_REQUEST = 1.0  # seconds after which a commit that has sent nothing is not going to
 AFTER_HOLD = 0.3  # seconds in which the right request may follow a wrong one
@@ -61,14 +61,10 @@ async def watch(turn: Turn) -> tuple[Verdict, Observed]:
 
 async def _pause(run: Run) -> None:
     """While a page is on its way, nothing can be seen until it is here."""
-    if _awaits_page(run):
-        await timing.until(lambda: not _awaits_page(run), timing.POLL)
+    if awaits_page(run):
+        await timing.until(lambda: not awaits_page(run), timing.POLL)
     else:
         await asyncio.sleep(timing.POLL)
-
-
-def _awaits_page(run: Run) -> bool:
-    return any(request.kind == "document" for request in outstanding(run))
 
 
 async def _raise_if_stopped(turn: Turn) -> None:
@@ -120,7 +116,7 @@ async def observe(turn: Turn, seen: Observed, said: dict[Message, None]) -> None
         request for request in turn.requests if request not in (one.request for one in turn.commit.released)
     ]
     tabs = [turn.tab] if not turn.tab.page.is_closed() else run.window.tabs[:1]
-    is_blocked = run.dialogs.is_asking or _awaits_page(run)
+    is_blocked = run.dialogs.is_asking or awaits_page(run)
     frames = [] if is_blocked else [found for tab in tabs for found in await tab.call_everywhere("messages")]
     pages = [page for _, page in frames]
     own = [page for world, page in frames if turn.element and world.frame_id == turn.element.world.frame_id]

@@ -51,9 +51,7 @@ class Cut:
     end: int
     redone: list[int] = field(default_factory=list)  # earlier fields that were filled in again
     left_alone: set[str] = field(default_factory=set)  # ids of steps whose fields were there, and not touched
-    read_anew: int | None = (
-        None  # the place in the part of a step that reads in place of the one that stopped
-    )
+    read_anew: int | None = None  # the place of the part's step that reads for the one that stopped
     stopped: StepEvidence | None = None  # for the step that stopped, if that stays as it was taken
     first_try: StepEvidence | None = None  # the same, if it is also to be taken again after the part
 

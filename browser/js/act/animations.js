@@ -3,7 +3,7 @@
 const BRIEF = 1000; // milliseconds; one that lasts longer may be a timer, such as a message's
 
 /** They still end with their events, so a page that waits for those goes on. */
-export function finishBriefAnimations() {
+function finishBriefAnimations() {
   for (const animation of document.getAnimations()) {
     const lasts = +(animation.effect?.getComputedTiming().endTime ?? Infinity);
     if (animation.playState === "running" && animation.playbackRate > 0 && lasts <= BRIEF) animation.finish();
