@@ -39,8 +39,8 @@ export { markSeen, mentionCounts, messages, showing } from "./observe/messages.j
 export { asksForLogin, headingTexts, secretBoxes, storedItems, whereAmI } from "./observe/page.js";
 
 export { aim, coverOfFrame } from "./act/aim.js";
-export { hurryAnimations } from "./act/animations.js";
-export { animationsDone, dropPoint, standsBeside, trackOf } from "./act/dragging.js";
+export { animationsDone, hurryAnimations } from "./act/animations.js";
+export { dropPoint, standsBeside, trackOf } from "./act/dragging.js";
 export {
   assign,
   blurField,

@@ -155,8 +155,6 @@ async def make_reachable(turn: Turn, element: Element) -> bool:
             and await element.call("isUsable")
         ):
             return scrolled  # drawn by something else, as a styled control's input is
-        if aimed.get("isLeaving") and turn.step.kind == "fill":
-            return scrolled
         if aimed["state"] == "disabled" and turn.step.kind == "read":
             return scrolled
         # Some pages never come to rest while a list is open.

@@ -14,7 +14,7 @@ from ...recipes.values import date_readings, fold, show
 from ..guard.purposes import with_own_slugs
 from ..state.step import Attempt
 from .messages import Message, Values, is_message, sounds_bad
-from .values import Showing, showing
+from .values import Showing, showing, showing_whole
 
 SHORT_PAGE = 40  # texts; on a longer page, an alarming word may be anything
 SPARSE_PAGE = 12
@@ -130,8 +130,7 @@ class Signs:
         cells = list(dict.fromkeys(cells))
         new = [cell for cell in cells if cell not in self._old_cells]
         return {
-            text: showing([cell for cell in cells if showing([cell], text) != ("altered", cell)], text)
-            or showing(new, text, self._given)
+            text: showing_whole(cells, text) or showing(new, text, self._given)
             for name, text in texts.items()
             if text.strip() and not isinstance(self.values[name], list | bool) and not date_readings(text)
         }
@@ -201,10 +200,7 @@ class Signs:
             for text in reply.fields.values()
         ]
         cells += cells_of(self.seen.lines) * self.seen.is_reloaded
-        return all(
-            any((showing(cells, text) or ("",))[0] == "same" for text in act.texts["text"])
-            for act in self.entries
-        )
+        return all(any(showing_whole(cells, text) for text in act.texts["text"]) for act in self.entries)
 
     @cached_property
     def _given(self) -> set[str]:

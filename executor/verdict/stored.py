@@ -10,7 +10,7 @@ from ...browser.provenance.views import View, cells_of, marks_of, new_cells, row
 from ...recipes.evidence import StepEvidence
 from ...recipes.values import date_readings, fold
 from .judge import ReadBack
-from .values import showing
+from .values import showing, showing_whole
 
 NEW_LINES = 12  # that one new record may add to a page, beside its values
 QUOTED = 200  # characters
@@ -75,7 +75,7 @@ class Stored:
     def note_landing(self, now: View) -> None:
         """A page that the commit led to, of which there is no earlier view."""
         for entry in self.entries:
-            if entry.texts and (how := showing(cells_of(now), entry.texts[0])) and how[0] == "same":
+            if entry.texts and (how := showing_whole(cells_of(now), entry.texts[0])):
                 entry.seen.setdefault(*how)
 
     def conclusion(self) -> ReadBack:

@@ -20,10 +20,16 @@ def showing(cells: Iterable[str], given: str, others: Collection[str] = ()) -> S
     """`cells` and `others`, the run's other values, are folded."""
     wanted = fold(given)
     cells = [one for one in cells if one == wanted or one not in others]
-    if same := next((cell for cell in cells if _is_value(cell, wanted)), None):
-        return "same", same
+    if same := showing_whole(cells, given):
+        return same
     altered = next((cell for cell in cells if _is_cut(cell, wanted) or _is_rounded(cell, wanted)), None)
     return ("altered", altered) if altered else None
+
+
+def showing_whole(cells: Collection[str], given: str) -> Showing | None:
+    wanted = fold(given)
+    same = wanted if wanted in cells else next((cell for cell in cells if _is_value(cell, wanted)), None)
+    return ("same", same) if same else None
 
 
 def _is_value(cell: str, wanted: str) -> bool:

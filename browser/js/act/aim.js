@@ -6,9 +6,10 @@ import { numberOf } from "../dom/handles.js";
 import { elementOver, isUnderBackdrop, overlayOf, pointOn } from "../dom/hit-testing.js";
 import { textOf } from "../dom/leaves.js";
 import { isUsable, surfaceOf } from "../dom/surfaces.js";
-import { all, closest, elementAt, holds } from "../dom/tree.js";
+import { elementAt, holds } from "../dom/tree.js";
 import { boxOf, isDisabled } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
+import { passFadedMenu } from "./animations.js";
 
 /** @import { El } from "../dom/tree.js" */
 
@@ -45,29 +46,6 @@ async function isBeingMoved(el) {
   return before !== boxOf(el).join();
 }
 
-/**
- * A menu that was closed stays for its fade's time, with its items faded out. A bare sheet is no such thing:
- * it may be there to keep a form from use.
- * @param {El} cover @param {El} el
- */
-function isLeaving(cover, el) {
-  const layer = overlayOf(cover, el);
-  return (
-    !!layer?.querySelector("[role=option], [role^=menuitem]") &&
-    !closest(el, "[aria-hidden=true], [inert]") &&
-    [layer, ...all("*", layer)].every(drawsNothing)
-  );
-}
-
-/** @param {El} el */
-function drawsNothing(el) {
-  if (!el.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return true;
-  const { backgroundColor, backgroundImage } = getComputedStyle(el);
-  const hasText = [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
-  const isBlank = backgroundColor === "rgba(0, 0, 0, 0)" && backgroundImage === "none";
-  return el.localName === "div" && isBlank && !hasText;
-}
-
 /** @param {El} el @param {boolean} atRest whether it must also be known to stand still, as for a click */
 export async function aim(el, atRest = true) {
   const surface = surfaceOf(el);
@@ -76,6 +54,7 @@ export async function aim(el, atRest = true) {
     return { state: "disabled", cover: cover && overlayOf(cover, el) && numberOf(cover) };
   }
   if (isAnimated(surface)) return { state: "moving" };
+  passFadedMenu(surface);
   const inReach = !atRest && window === top && pointOn(el);
   if (inReach) return { state: "ready", scrolled: false, ...inReach };
   if (await isBeingMoved(surface)) return { state: "moving" };
@@ -103,7 +82,6 @@ export async function aim(el, atRest = true) {
   if (!cover || !isUsable(el) || !overlayOf(cover, el)) return { state: "hidden" };
   return {
     state: "covered",
-    isLeaving: isLeaving(cover, el),
     cover: numberOf(cover),
     by: squash(textOf(overlayOf(cover, el) ?? cover)).slice(0, 80),
   };

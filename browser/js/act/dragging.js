@@ -1,6 +1,5 @@
 // Where a drag goes, and whether it arrived.
 
-import { nextFrame } from "../dom/events.js";
 import { elementNumbered, isThere } from "../dom/handles.js";
 import { itemOf } from "../dom/items.js";
 import { likeSiblings } from "../dom/markup.js";
@@ -25,14 +24,6 @@ export function dropPoint(el, side) {
     share = side === "before" ? 0.2 : side === "after" ? 0.8 : 0.5;
   const sideways = likeSiblings(item).some((other) => Math.abs(boxOf(other)[1] - y) < 4);
   return sideways ? [x + width * share, y + height / 2] : [x + width / 2, y + height * share];
-}
-
-export async function animationsDone() {
-  await nextFrame();
-  const brief = document
-    .getAnimations()
-    .filter((animation) => +(animation.effect?.getComputedTiming().endTime ?? 0) < 1000);
-  await Promise.allSettled(brief.map((animation) => animation.finished));
 }
 
 /** Null if the list was drawn anew, so that it cannot be told. @param {number} moved @param {number} fixed @param {"before" | "after"} side */

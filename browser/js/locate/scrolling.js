@@ -54,7 +54,10 @@ export function scrollList(query, fromTop) {
 
 /** @param {string} typed */
 export function optionsAllHold(typed) {
-  const options = all("[role=option]").filter(isShown);
+  // Another field's list may still be there, faded out.
+  const options = all("[role=option]").filter(
+    (el) => isShown(el) && el.checkVisibility({ opacityProperty: true }),
+  );
   return !!typed && options.length > 0 && options.every((el) => fold(textOf(el)).includes(fold(typed)));
 }
 

@@ -59,20 +59,22 @@ async def test_notice_that_locks_the_form_when_a_field_gets_the_focus(site, task
     await assert_adds(site, task)
 
 
-async def test_only_a_menu_that_has_faded_out_is_typed_through(site, task):
+async def test_only_a_menu_that_has_faded_out_is_typed_and_clicked_through(site, task):
     site.page("/", CITY)
     await task.teach(fills_and_saves("#city", "Lisbon"), "Add Lisbon", city="Lisbon")
     layer = """<p style="height: 200px"></p><div id="layer" style="position: fixed; inset: 0">{}</div><script>
-      byId('city').addEventListener('input', () => byId('layer') && fetch('/early'), {{once: true}})
+      const tell = ({{type}}) => byId('layer') && fetch('/early/' + type)
+      byId('city').addEventListener('input', tell, {{once: true}})
+      document.querySelector('button').addEventListener('click', tell)
       setTimeout(() => byId('layer').remove(), 3000)</script>"""
     site.page("/", CITY + layer.format(""))
     await assert_adds(site, task)
-    assert site.received("/early") == []
+    assert site.received("/early/input") == site.received("/early/click") == []
     site.forget()
     faded = '<ul role="listbox" style="opacity: 0"><li role="option">Plan</ul>'
     site.page("/", CITY + layer.format(faded))
     await assert_adds(site, task)
-    assert len(site.received("/early")) == 1
+    assert len(site.received("/early/input")) == len(site.received("/early/click")) == 1
 
 
 async def test_fade_is_cut_short_but_not_a_message_that_an_animation_times(site, task):
