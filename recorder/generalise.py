@@ -20,6 +20,7 @@ from .cautions import cautions, doubts
 from .evidence.acts import Earlier, Taught
 from .evidence.confirmation import add_confirmation, expectation
 from .evidence.outcomes import evidence_of
+from .evidence.required import required_writes
 from .evidence.setting import add_setting
 from .evidence.writes import RequestPurposes
 from .gestures.login import TypedSecret, find_login, login_secrets, origin_of_frame, rest_of_login, secrecy
@@ -145,7 +146,9 @@ def _evidence_of_steps(
         if step := taught.steps.get(gesture):
             add_setting(seen, gesture, taught, parameters)
             if step.commit:
-                add_confirmation(seen, gesture, requests.required(gesture), taught, parameters)
+                add_confirmation(
+                    seen, gesture, required_writes(gesture, taught, requests), taught, parameters
+                )
                 step.expect = expectation(seen)
     return shown
 

@@ -9,6 +9,7 @@ from ...recipes.values import fold
 from ..gestures.merge import ENTRIES, READS, Gesture
 from ..params.parameters import Parameters
 from .acts import Taught
+from .required import required_writes
 from .writes import RequestPurposes
 
 MAX_REQUESTS = 30
@@ -120,7 +121,7 @@ def _recorded(
     else:
         recorded = record(request, purpose, taught.sources(gesture, request), taught.requests)
         recorded.unprompted = purposes.is_unprompted(request)
-        recorded.required = purpose != "write" or request in purposes.required(gesture)
+        recorded.required = purpose != "write" or request in required_writes(gesture, taught, purposes)
         if purpose in ("read", "background"):
             recorded.fields = []
         if not any(effect.whole_request for effect in gesture.effects):  # recovered from its log

@@ -8,8 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ...browser.network.request import CHANGING_METHODS, Request, endpoint_of
-from ...browser.provenance.operations import record
+from ...browser.network.request import Request, endpoint_of
 from ...browser.provenance.spelling import letters
 from ...browser.provenance.views import View, row_of
 from ...browser.vocabulary import actions_in, names_a_write, sounds_like_success
@@ -17,6 +16,7 @@ from ...recipes.evidence import Purpose
 from ...recipes.values import Value, fold
 from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
+from .contents import Contents, is_aside
 from .reading import (
     asks_about_listed,
     becomes_query,
@@ -34,7 +34,6 @@ from .reading import (
 
 PROMPTLY = 0.5  # seconds within which a request is the gesture's own doing
 UNPROMPTED = 3.0  # seconds after which one that carries nothing is not
-PARTING = 5.0  # seconds after asking for the next page, in which the old one may still be there
 RECURRING = 3  # a request that follows this many different gestures is the app's routine
 _ONLY_LEAD_ON = {"add", "edit", "next", "run", "search", "back", "close", "cancel", "log in"}
 
@@ -47,10 +46,9 @@ class RequestPurposes:
         self._taught, self._entered = taught, entered
         self._last = [one for one in taught.gestures if one.kind not in READS][-1]
         sent = [(gesture, one) for gesture in taught.gestures for one in gesture.requests if one.may_write]
-        sources = {one: taught.sources(by, one) for by, one in sent}
-        self._operations = {one: record(one, "read", sources[one], taught.requests) for one in sources}
-        self._searches = {one: found.searches for one, found in sources.items()}
-        self.unprompted = self._find_unprompted(sent)
+        self.contents = Contents(sent, taught, entered)
+        self._operations = self.contents.operations
+        self._unprompted = self._find_unprompted(sent)
         self.purposes: dict[Request, Purpose] = {}
         for gesture in taught.gestures:
             self.purposes |= {
@@ -110,69 +108,22 @@ class RequestPurposes:
     def writes_of(self, gesture: Gesture) -> list[Request]:
         return [request for request in gesture.requests if self.purposes[request] == "write"]
 
-    def required(self, gesture: Gesture) -> list[Request]:
-        """The writes that a commit is judged by, and not the analytics or the polls beside them."""
-        writes = [
-            one
-            for one in self.writes_of(gesture)
-            if not (self._is_parting(one, gesture) or self._trails_typing(one, gesture))
-        ]
-        own = [one for one in writes if not self._is_aside(one) or self._enters(one)] or writes
-        telling = [
-            one for one in own if self._enters(one) or self._names_record(one) or one.kind == "document"
-        ]
-        return telling or [one for one in own if one.method in CHANGING_METHODS] or own[:1]
-
-    def _trails_typing(self, request: Request, gesture: Gesture) -> bool:
-        """A check of a field, such as its syntax, that happened to be due just as the save was pressed."""
-        routine = {
-            self._operations[one].signature
-            for earlier in self._taught.before(gesture)
-            for one in earlier.requests
-            if one in self._operations and self.purposes[one] == "background"
-        }
-        writes = {
-            one: self._operations[one].signature for one in self.writes_of(gesture) if one in self._operations
-        }
-        return writes.get(request) in routine and any(
-            self._enters(one) and self._entries_in(request) <= self._entries_in(one)
-            for one, signature in writes.items()
-            if signature not in routine
-        )
-
-    def _is_parting(self, request: Request, gesture: Gesture) -> bool:
-        """Sent beside the save as its page was left: nothing hears its answer, or the form repeats it."""
-        forms = [one for one in self.writes_of(gesture) if one.kind == "document"]
-        is_repeated = any(self._entries_in(request) <= self._entries_in(one) for one in forms)
-        if request.kind == "document" or (self._enters(request) and not is_repeated):
-            return False
-        is_unheard = any(
-            page.kind == "document"
-            and page.started < (request.finished or math.inf)
-            and request.started < page.started + PARTING
-            for page in gesture.requests
-        )
-        saves = [one for one in self.writes_of(gesture) if one is not request]
-        return (is_unheard or (is_repeated and self._enters(request))) and any(
-            one.kind == "document" or one.started < request.started for one in saves
-        )
-
     def is_unprompted(self, request: Request) -> bool:
-        return request in self._operations and self._operations[request].signature in self.unprompted
+        return request in self._operations and self._operations[request].signature in self._unprompted
 
     def _find_unprompted(self, sent: list[tuple[Gesture, Request]]) -> set[str]:
         """Signatures of what the app sends by itself: on loading a page, or whatever the person does."""
         found, after = set(), defaultdict[str, set[tuple[str, str]]](set)
         for gesture, request in sent:
             signature = self._operations[request].signature
-            if request.kind == "document" or self._enters(request):
+            if request.kind == "document" or self.contents.enters(request):
                 continue
             on_new_page = any(
                 gesture.event.at < one.at <= request.started + 0.05
                 for one in gesture.of("loaded", "navigated")
                 if one.kind == "loaded" or any(page.kind == "document" for page in gesture.requests)
             )
-            is_bare = not self._carries(request)
+            is_bare = not self.contents.carries(request)
             asked_at = max([gesture.event.at, *(dialog.since for dialog in gesture.of("dialog"))])
             if (
                 gesture.kind in ("open", "go")
@@ -196,16 +147,16 @@ class RequestPurposes:
         holds_entry = any(
             one.is_entry
             and one.spelling not in ("within", "boolean")
-            and one.step not in self._searches[request]
+            and one.step not in self.contents.searches[request]
             for one in self._operations[request].origins
         )
         if self.is_unprompted(request) and not self._is_only_answer(request, gesture) and not holds_entry:
             return "read" if brings_list(request) else "background"
-        if self._enters(request):
+        if self.contents.enters(request):
             return "write"
         if (
-            self._is_aside(request)
-            and not self._carries(request)
+            is_aside(request)
+            and not self.contents.carries(request)
             and not self._is_only_answer(request, gesture)
         ):
             return "background"
@@ -216,8 +167,8 @@ class RequestPurposes:
         earlier = gesture.requests[: gesture.requests.index(request)]
         refreshes = (
             brings_list(request)
-            and not self._carries(request)
-            and any(one.may_write and self._carries(one) for one in earlier)
+            and not self.contents.carries(request)
+            and any(one.may_write and self.contents.carries(one) for one in earlier)
         )
         return "read" if refreshes else "write"
 
@@ -228,10 +179,10 @@ class RequestPurposes:
         others = [
             one
             for one in gesture.requests
-            if one.may_write and not self.is_unprompted(one) and not self._is_aside(one)
+            if one.may_write and not self.is_unprompted(one) and not is_aside(one)
         ]
         is_prompt = request.started - gesture.event.at < PROMPTLY and request.kind != "ping"
-        is_telling = self._carries(request) or request.opaque or not self.is_unprompted(request)
+        is_telling = self.contents.carries(request) or request.opaque or not self.is_unprompted(request)
         return is_prompt and not others and is_telling
 
     def _agree(self, sent: list[tuple[Gesture, Request]], told: Mapping[str, Purpose]) -> None:
@@ -258,7 +209,7 @@ class RequestPurposes:
                     readers and self.purposes[request] == "write" and self._follows_save(request, gesture)
                 ):
                     self.purposes[request] = "read"
-                elif is_routine and self.purposes[request] == "write" and not self._enters(request):
+                elif is_routine and self.purposes[request] == "write" and not self.contents.enters(request):
                     has_other = any(
                         all(one is not mine for _, mine in group) for one in self.writes_of(gesture)
                     )
@@ -276,37 +227,8 @@ class RequestPurposes:
         ]
         return (
             brings_list(request)
-            and not self._enters(request)
+            and not self.contents.enters(request)
             and any((one.finished or math.inf) <= request.started + 0.1 for one in saves)
-        )
-
-    def _enters(self, request: Request) -> bool:
-        """Whether it holds something that was put into a form."""
-        is_traced = bool(self._entries_in(request) - self._searches.get(request, set()))
-        return is_traced or bool(request.carried(self._entered))
-
-    def _carries(self, request: Request) -> bool:
-        """That, or the record."""
-        fields = self._operations[request].fields or [] if request in self._operations else []
-        is_mentioned = request.method != "WS" and any(one.origins for one in fields)
-        return self._enters(request) or self._names_record(request) or is_mentioned
-
-    def _names_record(self, request: Request) -> bool:
-        """A name deep in a body, as in a saved layout, is only a mention. So is a socket's address."""
-        fields = self._operations[request].fields or [] if request in self._operations else []
-        if request.method == "WS":
-            fields = [one for one in fields if one.sure and not one.name.startswith("/")]
-        return any(
-            how.slot != "name" or len(re.findall(r"\.\D", one.name)) < 2
-            for one in fields
-            for how in one.origins
-        )
-
-    def _is_aside(self, request: Request) -> bool:
-        host = request.url.split("/")[2].rpartition(":")[0] or request.url.split("/")[2]
-        is_foreign = bool(request.page_host) and host.split(".")[-2:] != request.page_host.split(".")[-2:]
-        return request.looks_like_telemetry or (
-            is_foreign and request.kind != "document" and request.method == "POST" and not request.replies
         )
 
     def _is_search(self, gesture: Gesture) -> bool:
@@ -391,14 +313,14 @@ class RequestPurposes:
         )
         # A preview is sent as its form opens too, and again at any moment.
         is_final = is_asked_for and not (self.is_unprompted(request) or brings_form_back(gesture, taught))
-        if is_final or not (carried or self._enters(request)):
+        if is_final or not (carried or self.contents.enters(request)):
             return
         saves = [
             save for one in taught.after(gesture) if one.kind not in ENTRIES for save in self.writes_of(one)
         ]
-        steps = self._entries_in(request)
+        steps = self.contents.entries_in(request)
         if any(
-            carried <= save.carried(self._entered).keys() and steps <= self._entries_in(save)
+            carried <= save.carried(self._entered).keys() and steps <= self.contents.entries_in(save)
             for save in saves
         ):
             self.purposes[request] = "read" if redraws_form(gesture, taught) else "draft"
@@ -413,10 +335,6 @@ class RequestPurposes:
             own = [effect for effect in gesture.effects if request in (effect.request, effect.whole_request)]
             fills[-1].effects += own
             gesture.effects = [effect for effect in gesture.effects if all(effect is not one for one in own)]
-
-    def _entries_in(self, request: Request) -> set[str]:
-        origins = self._operations[request].origins if request in self._operations else []
-        return {one.step for one in origins if one.is_entry and one.spelling != "boolean"}
 
 
 def _field_names(request: Request) -> frozenset[str]:
