@@ -28,6 +28,12 @@ class Gesture:
         return self.event.element
 
     @property
+    def acted_on(self) -> Described:
+        """Its element, for a kind of gesture that always has one."""
+        assert self.element
+        return self.element
+
+    @property
     def label(self) -> str:
         return self.element.name if self.element else ""
 

@@ -5,25 +5,18 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote_plus
 
-from ...browser.vocabulary import actions_in, words_of
 from ...recipes.evidence import Fingerprint
-from ...recipes.params import Param
 from ...recipes.recipe import origin_of
 from ...recipes.target import Target
 from ...recipes.template import literal, placeholders, render_parts
-from ...recipes.text_edits import TextEdit
-from ...recipes.values import fold
 from ..capture.events import Described
-from ..gestures.login import Login, TypedSecret, secrecy
+from ..gestures.login import Login, TypedSecret
 from ..gestures.merge import Gesture
 from ..params.clicked_values import parts_of, with_details_free
-from ..params.parameters import Mention, Parameters
-from ..params.sentence import is_function_word
+from ..params.parameters import Parameters
+from .fills import Fills, short_name
 from .reading import Readings
 from .targets import Named, Naming
-
-MAX_NAME_WORDS = 4
-LOOK_AHEAD = 3  # gestures between typing a search and clicking what it found
 
 
 class StepWriter:
@@ -42,10 +35,7 @@ class StepWriter:
         self._counted, self._readings = counted, Readings(parameters)
         self.fingerprints: dict[Gesture, list[Fingerprint]] = {gesture: [] for gesture in gestures}
         self._site, self._gestures, self._parameters, self._login = site, gestures, parameters, login
-        self._secrets, self._typed = secrets, typed
-        self._secret_holes = {
-            secret.value: f"{{secret.{secret.name}}}" for secret in secrets.values() if secret.value
-        }
+        self._fills = Fills(site, gestures, parameters, login, secrets, typed, counted)
         self._downloads = 0
 
     def step(self, gesture: Gesture) -> dict[str, Any]:
@@ -55,7 +45,7 @@ class StepWriter:
         step: dict[str, Any] = {gesture.kind: word(gesture), "tab": gesture.event.tab}
         if gesture.kind == "click":
             step |= {"holding": gesture.event.holding, "selects": gesture.event.selects}
-            step["optional"] = self._element(gesture).consent
+            step["optional"] = gesture.acted_on.consent
         if gesture.of("download"):
             self._downloads += 1
             step["download"] = "download" if self._downloads == 1 else f"download_{self._downloads}"
@@ -66,15 +56,11 @@ class StepWriter:
         ]
         return step
 
-    def _element(self, gesture: Gesture) -> Described:
-        assert gesture.element
-        return gesture.element
-
     def _before(self, gesture: Gesture) -> Gesture:
         return self._gestures[self._gestures.index(gesture) - 1]
 
     def _target(self, gesture: Gesture, element: Described | None = None) -> dict[str, Any]:
-        element = element or self._element(gesture)
+        element = element or gesture.acted_on
         parameters = Parameters(None, {}, []) if gesture in self._login.gestures else self._parameters
         writes = not gesture.only_lists
         # A status that was read names no button, and nothing on the page that it was read from.
@@ -183,163 +169,15 @@ class StepWriter:
         opener = self._before(gesture)
         is_field = opener.element is not None and opener.element.takes_typing and opener.element.labelled
         return self._parameters.entered(
-            str(gesture.event.day), self._element(gesture), opener.label if is_field else "date"
+            str(gesture.event.day), gesture.acted_on, opener.label if is_field else "date"
         )
 
     def _fill(self, gesture: Gesture) -> dict[str, Any]:
-        typing = self._typing(gesture)  # first, since the field's label may repeat the value
+        typing = self._fills.typing(gesture)  # first, since the field's label may repeat the value
         return {**self._target(gesture), **typing}
 
-    def _typing(self, gesture: Gesture) -> dict[str, Any]:
-        element, event = self._element(gesture), gesture.event
-        if secrecy(gesture):
-            return {"with": self._secret(gesture)}
-        if gesture in self._login.gestures:
-            return {
-                "with": "{login.account}" if gesture is self._login.account_field else literal(event.value),
-            }
-        text, place = self._added_text(gesture)
-        if not place and (record := self._record_searched_for(gesture)):
-            record.searched = True
-            said = "".join(map(self._parameters.sentence.noun_before, record.spans[:1]))
-            noun = element.name if element.role == "combobox" else said or "name"
-            return {"with": self._parameters.hole(record, record.value, noun)}
-        if not place and (edit := self._edit(gesture)):
-            return self._replacing(edit, element)
-        if (mention := self._parameters.signed_mention_of(text)) and (
-            element.role == "searchbox" or "search" in actions_in(element.name)
-        ):
-            mention.searched = True
-        is_pasted = mention and mention.read_at and mention.value == text
-        lead, core, tail = _edges(text) if (place or "\n" in text) and not is_pasted else ("", text, "")
-        suggestion = "text" if element.name == "Code editor" else self._label_of(element)
-        if (
-            mention
-            and mention.spans
-            and element.role != "cell"
-            and (mention.searched or not element.labelled)
-        ):
-            is_editor = element.input_type == "multiline" and not element.fingerprint.get("field")
-            suggestion = self._parameters.sentence.noun_before(mention.spans[0]) or (
-                "text" if is_editor else suggestion
-            )
-        if element.role == "cell" and element.cell and self._parameters.mention_of(element.cell.text):
-            suggestion = f"new {suggestion}"
-        if len(suggestion.split()) > 6:  # an instruction, not a label
-            suggestion = element.input_type
-        return {
-            "with": lead + self._parameters.entered(core, element, suggestion) + tail,
-            "at": place,
-        }
-
-    def _label_of(self, field: Described) -> str:
-        """In a form that is laid out as a table, its row says more than its column."""
-        labels = [row.text for row in field.row_texts if row.column and row.key.get("column") == 0]
-        is_form = field.is_field and field.twins > 1 and field.name == field.column
-        is_labelled = (
-            is_form and labels and not any(self._parameters.is_named(row.text) for row in field.row_texts)
-        )
-        return labels[0] if is_labelled and any(map(str.isalpha, labels[0])) else _short_name(field)
-
-    def _added_text(self, gesture: Gesture) -> tuple[str, str | None]:
-        """Text added to what a field held is not that text again: the next record holds another."""
-        value, before = gesture.event.value, gesture.event.before
-        if not before.strip() or self._parameters.mention_of(value):
-            return value, None
-        added = (
-            (value.removeprefix(before), "end")
-            if value.startswith(before)
-            else (value.removesuffix(before), "start")
-        )
-        is_addition = (
-            self._element(gesture).input_type == "multiline"
-            or self._parameters.mention_within(added[0])
-            or self._edit(gesture)
-        )
-        return added if is_addition and added[0] != value else (value, None)
-
-    def _edit(self, gesture: Gesture) -> TextEdit | None:
-        """None where each run is given the whole new text."""
-        parameters, element = self._parameters, self._element(gesture)
-        is_required = not parameters.has_sentence and element.input_type != "multiline"
-        is_given = is_required or parameters.mention_of(gesture.event.value)
-        return (
-            None
-            if is_given or element.numeric or element.role not in ("textbox", "cell")
-            else gesture.event.edit
-        )
-
-    def _replacing(self, edit: TextEdit, element: Described) -> dict[str, Any]:
-        parameters, (before, core, after) = self._parameters, _edges(edit.new)
-        mention = parameters.mention_of(edit.old)
-        old = parameters.hole(mention, edit.old, "old text") if mention else parameters.embedded(edit.old)
-        label = re.fullmatch(r"(\w+) ?[:=] ?", edit.lead)
-        new = before + parameters.entered(core, element, label[1] if label else "new text") + after
-        lead, tail = parameters.embedded(edit.lead), parameters.embedded(edit.tail)
-        return {"replacing": lead + old + tail, "with": lead + new + tail}
-
-    def _record_searched_for(self, gesture: Gesture) -> Mention | None:
-        typed, at = fold(gesture.event.value), self._gestures.index(gesture)
-        for later in self._gestures[at + 1 : at + 1 + LOOK_AHEAD]:
-            if later.kind == "fill" or not later.element or later in self._counted:
-                break
-            if later.kind == "press" or later.is_on(gesture.element):
-                continue
-            element = later.element
-            appeared = {
-                message.text
-                for one in self._gestures[at : self._gestures.index(later)]
-                for message in one.messages
-            }
-            is_result = (
-                element.listed or element.in_popup or element.column or element.role in ("option", "link")
-            )
-            for text in [element.name] * bool(is_result) + [
-                row.text
-                for row in element.row_texts
-                if row.in_list or (row.level < 3 and row.text in appeared)
-            ]:
-                mention = self._parameters.mention_of(text) or self._parameters.mention_within(text)
-                if typed and mention and typed in fold(mention.value):
-                    return mention
-            if (
-                typed
-                and later.kind != "read"
-                and typed in fold(element.name)
-                and (element.role == "option" or element.in_popup or element.column)
-                and not self._parameters.mention_of(typed)
-            ):
-                return self._parameters.adopt(element.name, gesture.label)
-        return None
-
-    def _secret(self, gesture: Gesture) -> str:
-        if gesture in self._secrets:
-            return f"{{secret.{self._secrets[gesture].name}}}"
-        element = self._element(gesture)
-        if element.secrecy == "code" and "time" in element.name.lower():
-            return "{secret.code}"
-        value = self._typed.get(element.id, "")
-        # After a crash no value is known, so two fields cannot be told to hold the same one.
-        known = self._secret_holes.get(value) if value else None
-        if known is None or (
-            element.passwords > 1 and "secret." in known and not re.search("old|current", element.name, re.I)
-        ):
-            # It must not share a name with the login's, whose stored value it would pick up.
-            suggestion = (
-                "new password" if fold(element.name) == "password" and self._secrets else element.name
-            )
-            mention = self._parameters.mention_of(value)
-            name = mention.name if mention and mention.name else self._parameters.free_name(suggestion)
-            self._parameters.params[name] = Param(type="secret")
-            if mention:
-                mention.name = name
-            elif self._parameters.has_sentence:  # optional like any other typed value, but kept as a secret
-                self._secrets[gesture] = TypedSecret(name, self._site, value)
-            self._secret_holes[value] = f"{{{name}}}"
-        return self._secret_holes[value]
-
     def _select(self, gesture: Gesture) -> dict[str, Any]:
-        target, element, labels = self._target(gesture), self._element(gesture), gesture.event.values
+        target, element, labels = self._target(gesture), gesture.acted_on, gesture.event.values
         if gesture in self._login.gestures:
             return {**target, "with": [literal(label) for label in labels]}
         if element.multiple:
@@ -355,7 +193,7 @@ class StepWriter:
             else next(filter(parameters.mention_of, parts_of(label)), None)
         )
         if not part:
-            return parameters.entered(label, element, _short_name(element), "choice")
+            return parameters.entered(label, element, short_name(element), "choice")
         before, _, after = label.partition(part)
         place = parts_of(label).index(part)
         options = [
@@ -377,7 +215,7 @@ class StepWriter:
         return next(unique, before + hole + after)
 
     def _check(self, gesture: Gesture) -> dict[str, Any]:
-        target, element = self._target(gesture), self._element(gesture)
+        target, element = self._target(gesture), gesture.acted_on
         is_setting = (
             element.role != "radio" and not placeholders(str(target)) and "row" not in target.get("in", {})
         )
@@ -386,7 +224,7 @@ class StepWriter:
         return {**target, "with": self._parameters.switch(gesture.event.ticked, element.name)}
 
     def _slide(self, gesture: Gesture) -> dict[str, Any]:
-        element = self._element(gesture).model_copy(update={"numeric": True})
+        element = gesture.acted_on.model_copy(update={"numeric": True})
         return {
             **self._target(gesture),
             "with": self._parameters.entered(
@@ -417,19 +255,6 @@ class StepWriter:
         return answer if kind == "alert" else {**answer, "asks": self._parameters.embedded(question)}
 
 
-def _short_name(field: Described) -> str:
-    """Its label, unless that is a hint or one word of a sentence, and the markup has a better one."""
-    words = [word for word in words_of(field.fingerprint.get("field", "")) if word.isalpha()]
-    is_hint = len(words_of(re.sub(r"\(.*?\)", "", field.name))) > MAX_NAME_WORDS
-    is_poor = is_hint or is_function_word(field.name)
-    return words[-1] if is_poor and words and len(words[-1]) > 2 else field.name
-
-
 def _count_fitting(template: str, field: Described) -> int:
     pattern = re.compile(".*".join(map(re.escape, render_parts(template, {}))))
     return sum(bool(pattern.fullmatch(option)) for option in field.options)
-
-
-def _edges(text: str) -> tuple[str, str, str]:
-    """The space before, the text, and the space after: a line break typed after a value is no part of it."""
-    return text.partition(text.strip()) if text.strip() else (text, "", "")
