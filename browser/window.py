@@ -47,12 +47,12 @@ class Window:
             await self.traffic.intercept(tab.session)
         if self.traffic.is_guarded and not self._within:
             await self.traffic.route_sockets()
-        self.context.on("page", self._opened)
+        self.context.on("page", self._adopt)
         return tab
 
     async def release(self) -> None:
         """Leave a browser that is not ours as it was."""
-        self.context.remove_listener("page", self._opened)
+        self.context.remove_listener("page", self._adopt)
         if self._within:
             self.traffic.on_update = lambda _: None
         else:
@@ -60,13 +60,9 @@ class Window:
         for tab in self.tabs:
             await tab.detach()
 
-    async def _opened(self, page: Page) -> None:
-        await self._adopt(page)
-
-    async def _adopt(self, page: Page) -> Tab:
+    async def _adopt(self, page: Page) -> None:
         tab = Tab(page, self._world_name, self._listener, self.traffic.frames)
         self._tabs.append(tab)
         self.traffic.follow(page)
         with suppress(PlaywrightError):  # a popup may close at once
             await tab.attach(self.on_tab)
-        return tab

@@ -26,7 +26,7 @@ async def cut_for(turn: Turn, showing: Showing, teacher: Teacher, reason: str, s
     """`said` is what the page showed at the stop. Raises Stop if the part cannot be the recipe's."""
     run, new = turn.run, showing.part.leaves
     siblings, at = place_of(run.spec.recipe, turn.step)
-    earlier = _taken_since_commit(run, siblings, at)
+    earlier = _taken_since_commit(siblings, at)
     cut = Cut(turn.report.block, turn.report.number, at, at)
     if new and new[0].step.kind == "open":  # they went their own way from the start
         cut.start = at - len(earlier)
@@ -76,7 +76,7 @@ def _index(steps: Sequence[Step], step: Step) -> int:
     return next(at for at, one in enumerate(steps) if one is step)
 
 
-def _taken_since_commit(run: Run, siblings: list[Step], at: int) -> list[Step]:
+def _taken_since_commit(siblings: list[Step], at: int) -> list[Step]:
     saving = [place for place, step in enumerate(siblings[:at]) if any(one.commit for one in walk([step]))]
     return siblings[max(saving, default=-1) + 1 : at]
 
