@@ -46,6 +46,14 @@ def key_of(name: str) -> str:
     return next((part for part in reversed(re.split(r"[.\[\]$]", name)) if part and part != "*"), name)
 
 
+def rpc_calls(fields: Mapping[str, str]) -> list[str]:
+    """What the names of each JSON-RPC call's fields begin with: nothing, or in a batch `0.` and so on."""
+    calls = [name.removesuffix("method") for name in fields if re.fullmatch(r"(\d+\.)?method", name)]
+    return [
+        call for call in calls if any(name.startswith((f"{call}params", f"{call}jsonrpc")) for name in fields)
+    ]
+
+
 def as_text(payload: str | bytes) -> str:
     return (payload if isinstance(payload, str) else payload.decode(errors="replace"))[:MAX_BODY]
 
@@ -134,12 +142,7 @@ def _named(pairs: Pairs) -> tuple[dict[str, str], str]:
 
 
 def _rpc_methods(fields: Mapping[str, str]) -> list[str]:
-    calls = [name.removesuffix("method") for name in fields if re.fullmatch(r"(\d+\.)?method", name)]
-    return [
-        fields[f"{call}method"][:100]
-        for call in calls
-        if any(name.startswith((f"{call}params", f"{call}jsonrpc")) for name in fields)
-    ]
+    return [fields[f"{call}method"][:100] for call in rpc_calls(fields)]
 
 
 def _take_graphql(fields: dict[str, str]) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from ...recipes.values import Value, date_readings, fold, number_readings, show, time_reading
+from ..redaction import as_token
 from ..vocabulary import has_sign, words_of
 from .bodies import family_of, leaves, objects_in
 
@@ -130,9 +131,7 @@ def holds_value(text: str, value: Value) -> bool:
     if not wanted or isinstance(value, bool):
         return False
     folded = fold(text)
-    if wanted in folded and re.search(
-        rf"(?<![^\W_])(?<!\d[.,]){re.escape(wanted)}(?![^\W_])(?![.,]\d)", folded
-    ):
+    if wanted in folded and as_token(wanted).search(folded):
         return True
     numbers, clock, days = _readings(wanted)
     if numbers:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from ...recipes.evidence import Purpose, RecordedField, RecordedRequest
 from ...recipes.values import fold
-from ..network.bodies import key_of
+from ..network.bodies import key_of, rpc_calls
 from ..network.request import CHANGING_METHODS, SAFE_METHODS, Request, endpoint_of, fits_endpoint
 from ..vocabulary import has_sign, words_of
 from .answers import echoes_in, given_texts, own_replies, shape_of
@@ -103,17 +103,7 @@ def _counters(request: Request, at_address: Sequence[Request]) -> set[str]:
             and len(seen) > 2
         ):
             found.add(name)
-    calls = [
-        name.removesuffix("method")
-        for name in request.fields
-        if request.operation and re.fullmatch(r"(\d+\.)?method", name)
-    ]
-    is_rpc = [
-        call
-        for call in calls
-        if any(name.startswith((f"{call}params", f"{call}jsonrpc")) for name in request.fields)
-    ]
-    return found | {f"{call}id" for call in is_rpc}
+    return found | {f"{call}id" for call in rpc_calls(request.fields) if request.operation}
 
 
 def _naming(
