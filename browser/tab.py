@@ -65,6 +65,9 @@ class Tab:
                 answers.append((world, await world.call(function, *args)))
         return answers
 
+    async def asks_for_login(self) -> bool:
+        return any(asks for _, asks in await self.call_everywhere("asksForLogin"))
+
     async def offset(self, world: World) -> tuple[float, float]:
         """Where the frame's viewport begins in the tab's."""
         x = y = 0.0

@@ -2,6 +2,8 @@
 
 from ..recipes.results import Cause
 
+ACCEPT_IT = "; run it once at a terminal to accept that"
+
 
 class Stop(Exception):
     """The run cannot safely go on."""

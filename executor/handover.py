@@ -124,13 +124,13 @@ def _may_be_commit(run: Run, write: Request) -> bool:
     """Whether a write of a person's may do what one of the recipe's commits is for."""
     if known := run.guard.known(write):
         return known.purpose == "write"
-    commits = [run.evidence_for(step) for step in run.spec.recipe.all_steps() if step.commit]
+    commits = run.evidence_of_commits()
     carries = bool(write.carried(run.spec.plain_values)) or holds_entry(write, run.guard.sources())
     return any(not shown or not shown.writes or carries for shown in commits)
 
 
 async def _asks_to_sign_in(run: Run) -> bool:
-    answers = [asks for tab in run.window.tabs for _, asks in await tab.call_everywhere("asksForLogin")]
+    answers = [await tab.asks_for_login() for tab in run.window.tabs]
     return any(answers)
 
 

@@ -174,6 +174,9 @@ class Run:
     def evidence_for(self, step: Step) -> StepEvidence | None:
         return self.spec.evidence.steps.get(self.keys[id(step)])
 
+    def evidence_of_commits(self) -> list[StepEvidence | None]:
+        return [self.evidence_for(step) for step in self.spec.recipe.all_steps() if step.commit]
+
     def new_report(self, step: Step, block: Literal["login", "steps"]) -> StepReport:
         steps = walk(getattr(self.spec.recipe, block))
         plain = {name: value for name, value in self.values.items() if name not in self.spec.secret_names}

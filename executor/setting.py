@@ -90,8 +90,8 @@ def may_undo(turn: Turn) -> bool:
     return (
         turn.is_substitute
         and is_action
-        and bool(turn.evidence)
-        and button_mark(turn.act.context.name) in (turn.evidence.marks if turn.evidence else [])
+        and turn.evidence is not None
+        and button_mark(turn.act.context.name) in turn.evidence.marks
     )
 
 
@@ -139,7 +139,7 @@ def _require_new_record(turn: Turn) -> None:
 def _is_saved(turn: Turn) -> bool:
     """Whether a commit may take the step's value along, as none does a search's."""
     run = turn.run
-    commits = [run.evidence_for(step) for step in run.spec.recipe.all_steps() if step.commit]
+    commits = run.evidence_of_commits()
     origins = [origin for shown in commits if shown for write in shown.writes for origin in write.origins]
     return any(one.step == turn.act.step for one in origins) or (bool(commits) and not origins)
 

@@ -111,9 +111,10 @@ def _finished(run: Run, ending: Exception | None) -> str:
         for name in spec.defaults_used
     )
     notes = f" Defaults used: {defaults}." if defaults else ""
-    notes += "".join(f" {remark}" for remark in run.remarks[:MAX_REMARKS])
+    remarks = "".join(f" {remark}" for remark in run.remarks[:MAX_REMARKS])
+    notes += remarks
     if spec.is_check:
-        return _healthy(run, ending) + "".join(f" {remark}" for remark in run.remarks[:MAX_REMARKS])
+        return _healthy(run, ending) + remarks
     if spec.dry_run:
         last = run.turns[-1].report
         reached = f"up to its first commit, step {last.number} ({last.words})" if ending else "to the end"

@@ -138,6 +138,11 @@ class Sources:
         return {act.step for act in self.acts if act.kind == "fill" and self._narrows_list(act)}
 
     @property
+    def pick(self) -> Act | None:
+        """The last act that chose a record."""
+        return next((act for act in reversed(self.acts) if act.picks), None)
+
+    @property
     def records(self) -> list[str]:
         """Those that the commit is about: the rows that were ticked, or else the last one chosen."""
         picks = [act for act in self.acts if act.picks]
@@ -223,7 +228,7 @@ class Sources:
                     if path.count(".") < 2 and re.search(r"\d", text) and len(text) < 100:
                         ids.setdefault(f"data:{path}", []).append(text)
             later = self._after(act)
-            new = set(_tokens(later[0].address if later else "")) - set(_tokens(act.address))
+            new = set(address_parts(later[0].address if later else "")) - set(address_parts(act.address))
             ids["address"] = [
                 one for one in new if re.search(r"\d", one) or letters(one) == letters(act.record or "")
             ]
@@ -246,9 +251,9 @@ class Sources:
 def _was_opened_by(later: Act, search: Act) -> bool:
     """A search box may lead straight to the page of what was typed."""
     typed = letters(next(iter(search.texts.get("text", [])), "")) if search.kind == "fill" else ""
-    now, then = (letters(" ".join(_tokens(one.address))) for one in (later, search))
+    now, then = (letters(" ".join(address_parts(one.address))) for one in (later, search))
     if typed.isdecimal():  # which any longer number may hold
-        return typed in _tokens(later.address) and typed not in _tokens(search.address)
+        return typed in address_parts(later.address) and typed not in address_parts(search.address)
     return (
         bool(typed)
         and typed not in then
@@ -256,5 +261,6 @@ def _was_opened_by(later: Act, search: Act) -> bool:
     )
 
 
-def _tokens(address: str) -> list[str]:
+def address_parts(address: str) -> list[str]:
+    """The segments, names and values that follow its site."""
     return [unquote_plus(part) for part in re.split(r"[/?&=#]", address)[3:] if part]

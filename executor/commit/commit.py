@@ -14,7 +14,7 @@ from ...recipes.values import fold
 from .. import timing
 from ..actions import ACTIONS
 from ..downloads import collect_download
-from ..errors import Doubt, DryRunEnd, Failed, PutOff, Refused, Stop
+from ..errors import ACCEPT_IT, Doubt, DryRunEnd, Failed, PutOff, Refused, Stop
 from ..guard.compare import AS_TAUGHT, NOTHING
 from ..login.secrets import secret_fields
 from ..run import Turn
@@ -33,12 +33,11 @@ from .namesakes import require_no_namesake
 from .questions import answer_page, require_taught_question
 from .read_back import read_back
 from .rewiring import rewired_field
-from .watching import watch
+from .watching import note_page_before, watch
 
 MAX_QUESTIONS = 3
 MAX_DIFFERENCES = 12
 SHOWN_LENGTH = 200
-ACCEPT_IT = "; run it once at a terminal to accept that"
 
 
 async def prepare(turn: Turn) -> None:
@@ -64,10 +63,7 @@ async def prepare(turn: Turn) -> None:
         return
     await _require_provable(turn)
     await _require_same_purpose(turn)
-    turn.commit.messages_before = {
-        one["text"] for _, page in await turn.tab.call_everywhere("markSeen") for one in page
-    }
-    turn.commit.asked_to_sign_in = any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
+    await note_page_before(turn)
     if not (turn.evidence and turn.evidence.writes):  # else the guard claims it, as it lets the request go
         await run.claim(turn)
 

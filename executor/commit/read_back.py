@@ -14,6 +14,7 @@ from .. import timing
 from ..actions.typing import same_text
 from ..errors import Stop
 from ..locate import locate
+from ..login.secrets import types_secret
 from ..run import Run, Turn
 from ..search.query import search, worlds_for
 from ..timing import until_page
@@ -55,8 +56,7 @@ def _is_stored(turn: Turn, commit: Turn, seen: Observed) -> bool:
         turn.step.sets_field or turn.step.kind == "upload" or turn.act.is_option
     ):
         return False
-    names = [name for text in turn.step.templates() for name in placeholders(text)]
-    is_secret = any(name in turn.run.spec.secret_names or name.startswith("secret.") for name in names)
+    is_secret = types_secret(turn.run, turn.step)
     return not is_secret and not (turn.act.in_row and turn.act.ticked and turn is not commit)
 
 
@@ -73,16 +73,8 @@ def _landing(commit: Turn, seen: Observed, way: list[Turn], has_message: bool) -
     )
     is_answered = all(one.request.final_status and one.request.final_status < 400 for one in seen.sent)
     is_own_page = endpoint_of(seen.url).count("*") > endpoint_of(commit.act.address).count("*")
-    is_untaught = not (commit.evidence and commit.evidence.messages) and any(
-        one.request.redirects for one in seen.sent
-    )
-    return (
-        seen.url
-        if is_elsewhere
-        and is_answered
-        and (is_own_page or has_message or (is_untaught and not commit.evidence))
-        else None
-    )
+    is_untaught = not commit.evidence and any(one.request.redirects for one in seen.sent)
+    return seen.url if is_elsewhere and is_answered and (is_own_page or has_message or is_untaught) else None
 
 
 async def _go_over(

@@ -13,6 +13,7 @@ from ..search.query import search
 from ..timing import until_page
 from ..waits import is_settled
 from . import entries
+from .watching import note_page_before
 
 
 def _is_undeclared(turn: Turn) -> bool:
@@ -36,9 +37,7 @@ async def prepare(turn: Turn) -> None:
         if run.spec.dry_run and _is_last_action(turn):
             raise DryRunEnd  # it is what the recording was made for, and even a GET may do it
         await entries.verify(turn)
-    marked = await turn.tab.call_everywhere("markSeen")
-    turn.commit.messages_before = {one["text"] for _, page in marked for one in page}
-    turn.commit.asked_to_sign_in = await _asks_for_login(turn)
+    await note_page_before(turn)
     turn.commit.is_undeclared = True
 
 
@@ -102,16 +101,12 @@ async def _seems_meant_to_save(turn: Turn) -> bool:
 async def _judge_link(turn: Turn) -> None:
     """It was claimed in case it writes. One that only opened a page, or led to the login, did not."""
     run, commit, link = turn.run, turn.commit, turn.commit.released[0].request
-    if (link.redirects or not link.status) and not await _asks_for_login(turn):
+    if (link.redirects or not link.status) and not await turn.tab.asks_for_login():
         turn.become_commit(link.signature)
         return
     await run.withdraw(turn)
     run.guard.writes.remove((turn, link))
     commit.released.clear()
-
-
-async def _asks_for_login(turn: Turn) -> bool:
-    return any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
 
 
 def _withheld(turn: Turn) -> Stop:

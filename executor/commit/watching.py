@@ -17,6 +17,13 @@ NO_REQUEST = 1.0  # seconds after which a commit that has sent nothing is not go
 AFTER_HOLD = 0.3  # seconds in which the right request may follow a wrong one
 
 
+async def note_page_before(turn: Turn) -> None:
+    """So that what it already says or asks is not taken for the commit's doing."""
+    marked = await turn.tab.call_everywhere("markSeen")
+    turn.commit.messages_before = {one["text"] for _, page in marked for one in page}
+    turn.commit.asked_to_sign_in = await turn.tab.asks_for_login()
+
+
 async def watch(turn: Turn) -> tuple[Verdict, Observed]:
     run, shown, commit = turn.run, turn.evidence, turn.commit
     taught = shown.writes if shown else []

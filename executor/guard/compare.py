@@ -109,6 +109,10 @@ class _Comparison:
         """For each demonstrated field that lacks its step's value, those that hold it now."""
         return {}
 
+    @cached_property
+    def entered(self) -> list[str]:
+        return [text for act in self.sources.entries for found in act.texts.values() for text in found]
+
     def findings(self) -> Iterator[Finding]:
         by_step: dict[tuple[str, bool], list[tuple[RecordedField, Origin]]] = {}
         for field in self.fields:
@@ -288,9 +292,8 @@ class _Comparison:
         given = [(origin, act) for origin in field.origins for act in self.sources.turns_of(origin.step)]
         held = [(origin, act) for origin, act in given if self._holds(sent, origin, act)]
         if not given:  # its step was edited, or not taken
-            texts = [text for act in self.sources.entries for found in act.texts.values() for text in found]
             if not self._is_untouched(field.name, sent) and not any(
-                spelling_of(sent, text, "", "") for text in texts
+                spelling_of(sent, text, "", "") for text in self.entered
             ):
                 yield Finding("differs", field.name, "a value of this run", sent)
         elif held:
@@ -332,9 +335,8 @@ class _Comparison:
     def _of_form_field(self, field: RecordedField, sent: str | None, is_as_taught: bool) -> Iterator[Finding]:
         sources, context = self.sources, self.sources.context
         now, loaded = context.form[field.key], sources.form_as_loaded[field.key]
-        entered = [text for act in sources.entries for found in act.texts.values() for text in found]
         is_ours = field.key in (act.context.field for act in sources.entries) or letters(now) in set(
-            map(letters, entered)
+            map(letters, self.entered)
         ) - {""}
         # What was empty at first may have been filled from an answer that was still on its way.
         may_move = (

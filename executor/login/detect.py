@@ -33,11 +33,7 @@ async def raise_if_asked(turn: Turn, *, lost: bool) -> None:
     lead_in = next((step for step in login if not step.optional), None)
     if lead_in and lead_in.kind == "click" and not run.signed_in and await _is_here(turn, lead_in):
         raise LoginWanted(0)
-    if (
-        lost
-        and not types_secret(run, turn.step)
-        and any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
-    ):
+    if lost and not types_secret(run, turn.step) and await turn.tab.asks_for_login():
         if not login:
             raise _no_way_in(run, "the site wants you to sign in again")
         raise LoginWanted(_first_on_form(login))
@@ -89,7 +85,7 @@ async def _is_login_page(turn: Turn, login: list[Step], first_fill: int, *, is_f
     shown = turn.run.evidence_for(login[first_fill])
     button = next((step for step in login[first_fill:] if step.kind == "click"), None)
     same_page = shown is not None and endpoint_of(shown.page or "") == endpoint_of(turn.tab.page.url)
-    asks = any(asks for _, asks in await turn.tab.call_everywhere("asksForLogin"))
+    asks = await turn.tab.asks_for_login()
     return (
         (button is not None and await _is_here(turn, button) and (asks or same_page))
         or ((asks or (is_first and not button)) and same_page)
@@ -102,9 +98,7 @@ async def require_signed_in(run: Run) -> None:
     last.tab = run.window.tabs[0]
 
     async def form_is_gone() -> bool:
-        return len(run.window.tabs) == 1 and not any(
-            asks for _, asks in await last.tab.call_everywhere("asksForLogin")
-        )
+        return len(run.window.tabs) == 1 and not await last.tab.asks_for_login()
 
     if await form_is_gone():
         return

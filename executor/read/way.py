@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import unquote_plus
 
 from ...browser.provenance.answers import given_texts
 from ...browser.provenance.operations import is_operation
+from ...browser.provenance.sources import address_parts
 from ...browser.provenance.spelling import letters
 from ...recipes.evidence import Fingerprint
-from ..errors import Stop
+from ..errors import ACCEPT_IT, Stop
 from ..run import Turn
 
 _SENT_AS = ("field", "href", "id")  # the traits by which a page's own code knows a control
@@ -35,7 +35,7 @@ def is_same_control(then: Fingerprint, now: Fingerprint) -> bool:
 
 def is_same_address(now: str, then: str, given: set[str]) -> bool:
     """But for its site, and for ids and this run's values."""
-    new, old = ([unquote_plus(part) for part in re.split(r"[/?&=#]", one)[3:] if part] for one in (now, then))
+    new, old = address_parts(now), address_parts(then)
     return len(new) == len(old) and all(
         a == b or letters(a) in given or (bool(re.search(r"\d", a)) and bool(re.search(r"\d", b)))
         for a, b in zip(new, old, strict=True)
@@ -69,7 +69,7 @@ async def _is_accepted(substitute: Turn, reading: Turn) -> bool:
     if not (
         person and await person.confirm(run.redact(f"Step {reading.report.number}: {reason}. Go ahead?"))
     ):
-        raise Stop(reason, "not_found", "; run it once at a terminal to accept that")
+        raise Stop(reason, "not_found", ACCEPT_IT)
     if action:
         run.repairs.add(substitute, "person", action)
     return True

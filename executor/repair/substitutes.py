@@ -139,7 +139,7 @@ def _will_be_proven(turn: Turn) -> bool:
         return turn.step.kind == "click" and bool(shown and shown.proves_commit)
     option = turn.after if turn.after and turn.after.target and turn.after.target.role == "option" else None
     giver = run.evidence_for(option) if option else shown if turn.step.sets_field else None
-    commits = [run.evidence_for(step) for step in run.spec.recipe.all_steps() if step.commit]
+    commits = run.evidence_of_commits()
     fields = [
         field
         for one in commits
@@ -242,7 +242,7 @@ async def _by_pointing(lookup: Lookup) -> Outcome:
     try:
         await until_page(has_pointed, POINTING)
     finally:
-        if lent:  # ended while the guard is still up, or a second click would get through
+        if lent:  # ended while the shield is still up, or a second click would get through
             lent.cancel()
             await asyncio.wait([lent])
     await turn.tab.call_everywhere("lowerShield")

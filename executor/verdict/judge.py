@@ -262,7 +262,8 @@ def _with_nothing_taught(signs: Signs) -> Verdict:
 
 
 def _done(signs: Signs, message: str, *, final: bool) -> Verdict:
-    is_edit = signs.pick is not None or any(act.context.held for act in signs.entries if act.kind == "fill")
+    has_pick = signs.seen.sources.pick is not None
+    is_edit = has_pick or any(act.context.held for act in signs.entries if act.kind == "fill")
     wants = is_edit and (bool(signs.ticks) or not signs.is_given_back)
     return Verdict("done", message, final, "routine" if wants else "no")
 

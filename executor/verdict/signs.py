@@ -184,10 +184,6 @@ class Signs:
         return [act for act in self.seen.sources.entries if act.ticked is not None and not act.in_row]
 
     @cached_property
-    def pick(self) -> Act | None:
-        return next((act for act in reversed(self.seen.sources.acts) if act.picks), None)
-
-    @cached_property
     def is_given_back(self) -> bool:
         """Whether the server itself has shown every value, so that loading it again would add nothing."""
         sent = min((one.request.started for one in self.seen.sent), default=0)

@@ -52,7 +52,7 @@ class Stored:
 
     @property
     def pick(self) -> Act | None:
-        return next((act for act in reversed(self.sources.acts) if act.picks), None)
+        return self.sources.pick
 
     def note_page(self, before: View, now: View, *, is_records: bool) -> None:
         """`is_records` if the page is the record's own, or the list from which it was chosen."""
