@@ -186,7 +186,7 @@ def _parameters(brief: Brief, gestures: Sequence[Gesture], secrets: Sequence[str
     for gesture in gestures:
         event = gesture.event
         if gesture.kind in ("fill", "slide") and not secrecy(gesture):
-            added = event.value.removeprefix(event.before).removesuffix(event.before).strip()
+            added = event.added.strip()
             seen += [event.value, re.sub(r"\.[a-z]{1,5}$", "", event.value), added, unsigned(added)]
             seen += sentence.values_within(added)
             seen += [edit.old.strip(), edit.new.strip()] if (edit := event.edit) else []

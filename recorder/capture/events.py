@@ -7,7 +7,7 @@ from pydantic.alias_generators import to_camel
 
 from ...browser.network.request import Request
 from ...browser.provenance.sources import Context
-from ...browser.vocabulary import sounds_like_refusal
+from ...browser.vocabulary import sounds_like_refusal, sounds_like_success
 from ...recipes.evidence import Fingerprint, Profile
 from ...recipes.text_edits import TextEdit, edit_between
 
@@ -22,6 +22,10 @@ class Message(_FromPage):
     tone: Literal["error", "success", ""] = ""
     hint: bool = False  # a tooltip
     is_furniture: bool = Field(default=False, exclude=True)  # merely opening a page brings it too
+
+    @property
+    def tells_of_success(self) -> bool:
+        return self.tone == "success" or sounds_like_success(self.text)
 
     @property
     def is_alarming(self) -> bool:
@@ -212,6 +216,11 @@ class Event(_FromPage):
         """This typing and earlier typing in the same field, as one."""
         retyped = self.retyped or earlier.retyped
         return self.model_copy(update={"before": before, "had": earlier.had, "retyped": retyped})
+
+    @property
+    def added(self) -> str:
+        """The value without the text that the typing added to."""
+        return self.value.removeprefix(self.before).removesuffix(self.before)
 
     @property
     def edit(self) -> TextEdit | None:

@@ -50,6 +50,9 @@ class Taught:
     def after(self, gesture: Gesture) -> Sequence[Gesture]:
         return self.gestures[self.gestures.index(gesture) + 1 :]
 
+    def following(self, gesture: Gesture) -> Gesture | None:
+        return next(iter(self.after(gesture)), None)
+
     def sources(self, gesture: Gesture, request: Request | None = None) -> Sources:
         acts = [self.acts[one] for one in (*self.before(gesture), gesture) if one.kind not in READS]
         if self.past:
@@ -83,7 +86,7 @@ class Taught:
         event = gesture.event
         match gesture.kind:
             case "fill" if getattr(self.steps[gesture].action, "at", None):
-                return {"text": [event.value.removeprefix(event.before).removesuffix(event.before)]}
+                return {"text": [event.added]}
             case "fill" | "slide":
                 return {"text": [self.typed.get(event.element.id if event.element else "", event.value)]}
             case "select":

@@ -119,7 +119,7 @@ def _is_last_word(said: list[tuple[float, list[str]]], gesture: Gesture, writes:
     is_outcome = any(one.redirects for one in writes) or any(
         one.tone == "success" and one.text in texts for one in gesture.messages
     )
-    view = fold(" ".join(next((one.lines for one in reversed(gesture.effects) if one.lines), [])))
+    view = fold(" ".join(gesture.lines_after))
     return is_outcome and not _may_be_job(gesture, writes) and all(fold(text) in view for text in texts)
 
 
@@ -173,7 +173,7 @@ def _messages(effect: Event, drawn: list[Message], is_sparse: bool, parameters: 
         and (is_sparse or " " in one.text or not one.text.isascii() or sounds_like_success(one.text))
     ]
     found = notices or [one for one in calm if is_sentence(one.text) and not sounds_like_refusal(one.text)]
-    likely = [one for one in found if one.tone == "success" or sounds_like_success(one.text)]
+    likely = [one for one in found if one.tells_of_success]
     # A box that tells of success may also quote the data, piece by piece.
     sentences = [one for one in likely if sounds_like_success(one.text) or len(one.text.split()) > 2]
     return [one.text for one in sentences or likely or found][:MAX_MESSAGES]

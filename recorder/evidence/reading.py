@@ -7,11 +7,12 @@ from ...browser.provenance.spelling import is_token
 from ...browser.provenance.views import cells_of
 from ...browser.vocabulary import actions_in, grave_actions_in, names_a_write, sounds_like_success
 from ...recipes.values import fold
-from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
+from ..gestures.merge import ENTRIES, READS, Gesture, brings_list, is_plain_post
 from .acts import Taught
 
 LOOK_AHEAD = 3  # gestures between asking for a list and using it
 MIN_QUERY = 3  # values; a save may be sent on with its new name, or two
+SAME_MOMENT = 0.05  # seconds by which what came before a request may be timed after its start
 _LEADING_ROLES = ("link", "tab", "treeitem", "menuitem", "text", "row", "element")
 
 
@@ -79,7 +80,7 @@ def brings_what_is_read(request: Request, gesture: Gesture, taught: Taught) -> b
 
 def redraws_form(gesture: Gesture, taught: Taught) -> bool:
     """A choice sent the form, which came back to be filled in further before its save."""
-    after = next(iter(taught.after(gesture)), None)
+    after = taught.following(gesture)
     return gesture.kind in ENTRIES and gesture.only_lists and after is not None and after.page == gesture.page
 
 
@@ -97,7 +98,7 @@ def brings_form_back(gesture: Gesture, taught: Taught) -> bool:
 
 def redraws_for_option(request: Request, gesture: Gesture, taught: Taught) -> bool:
     """The same for a choice from a drawn list, if that form's save then sends all the same fields."""
-    after = next(iter(taught.after(gesture)), None)
+    after = taught.following(gesture)
     is_filled_on = after is not None and after.element is not None and after.element.is_field
     return (
         taught.acts[gesture].is_option
@@ -115,7 +116,7 @@ def redraws_for_option(request: Request, gesture: Gesture, taught: Taught) -> bo
 
 def opens_menu(gesture: Gesture, taught: Taught) -> bool:
     """The next gesture chose from it."""
-    after = next(iter(taught.after(gesture)), None)
+    after = taught.following(gesture)
     is_chosen_from = after is not None and after.element is not None and after.element.role == "menuitem"
     is_opener = gesture.element is not None and not gesture.element.in_popup
     return is_opener and is_chosen_from and not gesture.is_announced
@@ -123,9 +124,8 @@ def opens_menu(gesture: Gesture, taught: Taught) -> bool:
 
 def opens_view(request: Request, gesture: Gesture, taught: Taught) -> bool:
     """A click with nothing entered brought the list or the record that the next step works on."""
-    after, element = next(iter(taught.after(gesture)), None), gesture.element
-    is_plain = request.method in ("POST", "WS") and request.status in (200, None) and not request.redirects
-    if not (after and element and is_plain and gesture.kind in ("click", "double_click")):
+    after, element = taught.following(gesture), gesture.element
+    if not (after and element and is_plain_post(request) and gesture.kind in ("click", "double_click")):
         return False
     # With no record chosen and nothing entered, a button called "Store" that lists records is a menu.
     is_first = not any(act.enters or act.picks for act in taught.sources(gesture).acts)
@@ -160,7 +160,7 @@ def only_leads_on(request: Request, gesture: Gesture, taught: Taught) -> bool:
 
     Such a request is the app's own housekeeping. A run lets it out and a rehearsal does not.
     """
-    after, element, act = next(iter(taught.after(gesture)), None), gesture.element, taught.acts[gesture]
+    after, element, act = taught.following(gesture), gesture.element, taught.acts[gesture]
     if not after or not element or request.kind == "document" or request.method == "DELETE":
         return False
     if gesture.kind in ("hover", "right_click"):
@@ -182,7 +182,7 @@ def only_tells_address(request: Request, gesture: Gesture) -> bool:
     """As one does that counts visits, or remembers the last page."""
     texts, address = list(request.fields.values()), unquote(gesture.led_to or "")
     # A save comes before the page that it leads to.
-    has_arrived = any(one.at <= request.started + 0.05 for one in gesture.of("navigated"))
+    has_arrived = any(one.at <= request.started + SAME_MOMENT for one in gesture.of("navigated"))
     return (
         has_arrived
         and bool(texts)
@@ -195,7 +195,7 @@ def asks_about_listed(request: Request, gesture: Gesture) -> bool:
     listed = {
         text
         for one in gesture.requests
-        if not one.may_write and one.finished and one.finished <= request.started + 0.05
+        if not one.may_write and one.finished and one.finished <= request.started + SAME_MOMENT
         for reply in one.replies
         if reply.has_list
         for text in reply.records
@@ -224,7 +224,6 @@ def _brought(request: Request, gesture: Gesture) -> set[str]:
 def _only_grew(gesture: Gesture, entry: Gesture, name: str) -> bool:
     """The list kept its rows and gained this one, as no search does."""
     before = entry.element.context.lines if entry.element and entry.element.context else []
-    after = next((effect.lines for effect in reversed(gesture.effects) if effect.lines), [])
-    old, new = set(cells_of(before)), set(cells_of(after))
+    old, new = set(cells_of(before)), set(cells_of(gesture.lines_after))
     says_add = bool(actions_in(gesture.label) & {"add"})
     return says_add or (name in new - old and old <= new and len(new - old) < len(old))

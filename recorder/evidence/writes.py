@@ -18,6 +18,7 @@ from ..gestures.merge import ENTRIES, READS, Gesture, brings_list
 from .acts import Taught
 from .contents import Contents, is_aside
 from .reading import (
+    SAME_MOMENT,
     asks_about_listed,
     becomes_query,
     brings_form_back,
@@ -66,10 +67,7 @@ class RequestPurposes:
         """What a demonstration ends with saves, whatever its request calls itself."""
         last, earlier = self._taught.gestures[-1], self._taught.gestures[:-1]
         element, known = last.element, {one.signature for gesture in earlier for one in gesture.requests}
-        is_button = (
-            last.kind == "click" and element is not None and element.role == "button" and not element.opens
-        )
-        acts = self._taught.ends_task(last) and (is_button or self._is_link_on_record(last))
+        acts = self._taught.ends_task(last) and (_is_button_click(last) or self._is_link_on_record(last))
         if not acts or (element and element.pager) or last.of("download") or self._is_search(last):
             return None
         own = [
@@ -88,11 +86,8 @@ class RequestPurposes:
             self.purposes[one] == "read" for one in last.sent
         )
         has_result = bool(last.of("download") or last.led_to) or self._is_search(last) or was_read
-        is_button = last.element is not None and last.element.role == "button" and not last.element.opens
-        presses = (
-            last.event.key.endswith(("Enter", "+s", "Delete"))
-            if last.kind == "press"
-            else last.kind == "click" and is_button
+        presses = _is_button_click(last) or (
+            last.kind == "press" and last.event.key.endswith(("Enter", "+s", "Delete"))
         )
         is_end = last is self._taught.gestures[-1] and not any(
             self.purposes[one] == "read" and one.kind != "websocket" for one in last.requests
@@ -119,7 +114,7 @@ class RequestPurposes:
             if request.kind == "document" or self.contents.enters(request):
                 continue
             on_new_page = any(
-                gesture.event.at < one.at <= request.started + 0.05
+                gesture.event.at < one.at <= request.started + SAME_MOMENT
                 for one in gesture.of("loaded", "navigated")
                 if one.kind == "loaded" or any(page.kind == "document" for page in gesture.requests)
             )
@@ -286,10 +281,7 @@ class RequestPurposes:
             return False
         if any(one.kind in ENTRIES for one in self._taught.after(gesture)[:1]):
             return False  # it opened a form
-        act, view = (
-            self._taught.acts[gesture],
-            next((one.lines for one in reversed(gesture.effects) if one.lines), []),
-        )
+        act, view = self._taught.acts[gesture], gesture.lines_after
         is_back = endpoint_of(gesture.led_to or gesture.page) == endpoint_of(gesture.page)
         if request.redirects and is_back:
             return True
@@ -335,6 +327,12 @@ class RequestPurposes:
             own = [effect for effect in gesture.effects if request in (effect.request, effect.whole_request)]
             fills[-1].effects += own
             gesture.effects = [effect for effect in gesture.effects if all(effect is not one for one in own)]
+
+
+def _is_button_click(gesture: Gesture) -> bool:
+    """On one that does more than open a menu."""
+    element = gesture.element
+    return gesture.kind == "click" and element is not None and element.role == "button" and not element.opens
 
 
 def _field_names(request: Request) -> frozenset[str]:

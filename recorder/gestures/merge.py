@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ...browser.network.request import Request
-from ...browser.vocabulary import sounds_like_success
 from ..capture.events import Described, Event, Message
 
 ENTRIES = ("fill", "select", "check", "slide")
@@ -57,6 +56,11 @@ class Gesture:
         return next((effect.links for effect in reversed(self.effects) if effect.links), [])
 
     @property
+    def lines_after(self) -> list[str]:
+        """Those of the page as it was last seen."""
+        return next((effect.lines for effect in reversed(self.effects) if effect.lines), [])
+
+    @property
     def was_refused(self) -> bool:
         """By the answer to one of its requests."""
         return any(
@@ -81,9 +85,7 @@ class Gesture:
 
         def was_passing(message: Message, at: float) -> bool:
             went = any(view.at > at and message.text not in " ".join(view.lines or ()) for view in views[-1:])
-            return (went or at < answered - HEARD_LATE) and not (
-                message.tone == "success" or sounds_like_success(message.text)
-            )
+            return (went or at < answered - HEARD_LATE) and not message.tells_of_success
 
         return any(
             one.notice
@@ -102,9 +104,15 @@ class Gesture:
         self.event = self.event.model_copy(update=changes)
 
 
+def is_plain_post(request: Request) -> bool:
+    """Or a socket's message: answered as a read would be, with no other status and no redirect."""
+    return request.method in ("POST", "WS") and request.status in (200, None) and not request.redirects
+
+
 def brings_list(request: Request) -> bool:
-    is_plain = request.method in ("POST", "WS") and request.status in (200, None) and not request.redirects
-    return is_plain and (request.brought_html or any(reply.has_list for reply in request.replies))
+    return is_plain_post(request) and (
+        request.brought_html or any(reply.has_list for reply in request.replies)
+    )
 
 
 def merge(events: Sequence[Event]) -> list[Gesture]:
@@ -130,7 +138,7 @@ def _mark_furniture(gestures: list[Gesture]) -> None:
         message.text
         for one in links
         for message in one.messages
-        if message.notice and message.tone != "success" and not sounds_like_success(message.text)
+        if message.notice and not message.tells_of_success
     }
     for message in (message for one in gestures for message in one.messages):
         message.is_furniture = message.hint or message.text in usual
