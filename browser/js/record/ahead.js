@@ -5,7 +5,8 @@ import { changeListeners } from "../dom/changes.js";
 import { surfaceOf } from "../dom/surfaces.js";
 import { boxOf } from "../dom/visibility.js";
 import { contextOf } from "../observe/context.js";
-import { describeAnew, intended } from "./describe.js";
+import { describeAnew } from "./describe.js";
+import { intended } from "./intent.js";
 import { hitOf } from "./log.js";
 import { LARGE_PAGE, everyElement } from "./page-size.js";
 

@@ -10,7 +10,7 @@ import { calendarClick } from "../locate/calendar.js";
 import { describe, prepareDescriptions } from "./ahead.js";
 import { takenByBar } from "./bar.js";
 import { onCopy } from "./copying.js";
-import { intended } from "./describe.js";
+import { intended } from "./intent.js";
 import { onPointerOver, reportEffects } from "./effects.js";
 import { endEdit, isEditing, noteEdit, onInput, onKeyDown, sendEdit } from "./keys.js";
 import { asSynthetic, emit, hitOf, lastInputWasKey } from "./log.js";

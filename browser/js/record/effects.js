@@ -11,7 +11,7 @@ import { lookOf, stateOf, viewLines } from "../observe/context.js";
 import { forgetText, freshText } from "../observe/messages.js";
 import { profile } from "../observe/page.js";
 import { describe } from "./ahead.js";
-import { intended } from "./describe.js";
+import { intended } from "./intent.js";
 import { emit, hitOf, timestamp } from "./log.js";
 import { LARGE_PAGE, everyElement } from "./page-size.js";
 

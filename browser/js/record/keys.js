@@ -11,7 +11,7 @@ import { isShown } from "../dom/visibility.js";
 import { squash } from "../text/strings.js";
 import { emitUse } from "./activation.js";
 import { describe } from "./ahead.js";
-import { intended } from "./describe.js";
+import { intended } from "./intent.js";
 import { emit, hitOf, noteInput, timestamp } from "./log.js";
 
 /** @import { El } from "../dom/tree.js" */

@@ -10,11 +10,11 @@ import { CELL, hasUndrawnColumns, tableOf, widen } from "../dom/grids.js";
 import { columnOf, dataTables, headersOf, isDataCell, rowsOfTable } from "../dom/tables.js";
 import { BAR_TAG, childrenOf, closest, lineage, parentOf } from "../dom/tree.js";
 import { listsFor } from "../read/lists.js";
-import { MAX_ROW_TEXTS } from "./describe.js";
 import { endEdit } from "./keys.js";
 import { emit, hitOf, timestamp } from "./log.js";
 import { describeList, describeValue, labelOf } from "./outputs.js";
 import { buildOverlay } from "./overlay.js";
+import { MAX_ROW_TEXTS } from "./row-texts.js";
 import { cardSelector } from "./selectors.js";
 
 /** @import { El } from "../dom/tree.js" */

@@ -12,7 +12,7 @@ import { sliderValue } from "../dom/values.js";
 import { boxOf, isDisabled } from "../dom/visibility.js";
 import { emitUse } from "./activation.js";
 import { describe } from "./ahead.js";
-import { intended } from "./describe.js";
+import { intended } from "./intent.js";
 import { endEdit } from "./keys.js";
 import { emit, hitOf, noteInput, timestamp } from "./log.js";
 
