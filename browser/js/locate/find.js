@@ -5,7 +5,6 @@ import { fieldNameOf } from "./fingerprint.js";
 import { candidatesFor, distinct } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
 import { isUncovered } from "../dom/hit-testing.js";
-import { leafText } from "../dom/leaves.js";
 import { addressOf, looksGenerated, tagPathOf } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
 import { familyOf, roleOf, withRole } from "../dom/roles.js";
@@ -13,7 +12,7 @@ import { isUsable } from "../dom/surfaces.js";
 import { closestTexts, fold } from "../text/strings.js";
 import { findRows, frontmost, inContainers, named, outsideNewDialogs, poolFor } from "./matching.js";
 import { findPlace, isPlace, nearPlaces } from "./places.js";
-import { ownedBy, recordMates, rowOf, whereRecordsStand } from "./records.js";
+import { ownedBy, recordMates, recordNamer, rowOf, whereRecordsStand } from "./records.js";
 import { TWIN_MARGIN, rank } from "./similarity.js";
 
 /** @import { El } from "../dom/tree.js" */
@@ -114,9 +113,5 @@ export function nearMisses(query, ofRecord) {
       query.name.join(" "),
       candidatesFor(query.role, null).filter(isUsable).slice(0, 2000).map(nameOf),
     );
-  const byText = !!query.row || query.role === "text" || query.column !== null;
-  return closestTexts(
-    (query.row ?? query.name).join(" "),
-    recordMates(query).map(byText ? leafText : nameOf),
-  );
+  return closestTexts((query.row ?? query.name).join(" "), recordMates(query).map(recordNamer(query)));
 }

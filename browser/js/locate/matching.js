@@ -129,6 +129,11 @@ export function inContainers(pool, wanted) {
   });
 }
 
+/** @param {El[]} pool @param {Pattern | null} section with none, all of the pool */
+export function inSection(pool, section) {
+  return inContainers(pool, section ? [{ kind: "section", name: section }] : []);
+}
+
 /** What is in use before what is behind a dialog, and that before what is hidden. @param {El[]} pool @param {(part: El[]) => El[]} narrow */
 export function frontmost(pool, narrow) {
   const matching = pool.filter((el) => narrow([el]).length);

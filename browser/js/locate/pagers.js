@@ -7,7 +7,7 @@ import { leafText, leavesIn, textOf } from "../dom/leaves.js";
 import { addressOf, hintsOf, markupWords } from "../dom/markup.js";
 import { nameOf } from "../dom/names.js";
 import { FIELD, PRESSABLE, familyOf, isControl, roleOf } from "../dom/roles.js";
-import { tableOf } from "../dom/grids.js";
+import { TABLE_ROW, tableOf } from "../dom/grids.js";
 import { dataTables, headersOf } from "../dom/tables.js";
 import { all, holds, lineage } from "../dom/tree.js";
 import { wholeText } from "../dom/values.js";
@@ -59,7 +59,7 @@ function placeSentBy(el) {
 
 /** Whether pages can be chosen by number beside a pager, or the rows' range stands there. @param {El} pager */
 export function numbersPages(pager) {
-  const bar = lineage(pager, FAR).findLast((outer) => outer.querySelectorAll("tr, [role=row]").length < 2);
+  const bar = lineage(pager, FAR).findLast((outer) => outer.querySelectorAll(TABLE_ROW).length < 2);
   const choices = bar ? [pager, ...all(`${PRESSABLE}, option`, bar)] : [];
   return (
     choices.some((el) => /^\d+$/.test(nameOf(el) || squash(el.textContent ?? ""))) ||

@@ -142,15 +142,16 @@ export function recordMates({ column, fingerprint, role, row }) {
   return (row || role === "text" ? leavesIn(null, 5000) : pool.found.filter(pool.fits)).filter(isUsable);
 }
 
+/** What reads a record's name: its text, or else its control's name. @param {Query} query */
+export function recordNamer({ row, role, column }) {
+  return row || role === "text" || column !== null ? leafText : nameOf;
+}
+
 /** The names in the list that a record would stand in, if that can be told. @param {Query} query */
 export function recordNames(query) {
   const isKnown =
     query.column !== null || (query.fingerprint?.key && slotMates(query.fingerprint.key.slot).length);
-  const byText = !!query.row || query.role === "text" || query.column !== null;
-  return (isKnown ? recordMates(query) : [])
-    .slice(0, MAX_NAMES)
-    .map(byText ? leafText : nameOf)
-    .filter(Boolean);
+  return (isKnown ? recordMates(query) : []).slice(0, MAX_NAMES).map(recordNamer(query)).filter(Boolean);
 }
 
 /** The row that a name belongs to. @param {El} leaf @param {KeyFingerprint | undefined} key @returns {El} */

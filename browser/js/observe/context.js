@@ -1,6 +1,6 @@
 // An element's surroundings: all that the fields of a request may come from. See provenance/sources.py.
 
-import { CELL, partsOfRow } from "../dom/grids.js";
+import { CELL, TABLE_ROW, partsOfRow } from "../dom/grids.js";
 import { HEADING, inPopup } from "../dom/containers.js";
 import { cardOf } from "../dom/items.js";
 import { leafText, leavesIn, textOf } from "../dom/leaves.js";
@@ -19,7 +19,7 @@ const MAX_FIELDS = 600;
 const MAX_LINES = 1500;
 const MAX_BUTTONS = 100;
 const MAX_QUESTION = 400;
-const ROW = "tr, [role=row], li";
+const ROW = `${TABLE_ROW}, li`;
 const MAX_PARTS = 40; // of a row, that are searched for its id
 const LARGE_PAGE = 8000; // elements; reading all its text would hold a step up
 const SENT =

@@ -188,12 +188,10 @@ export function mentionCounts(values) {
 }
 
 /** Which of the values the page shows, in its text or its fields. @param {string[]} values */
-export function showing(values, inFields = true) {
-  const fields = inFields
-    ? all("input:not([type=password], [type=hidden]), textarea, select").map(valueOf)
-    : [];
+export function showing(values) {
+  const fields = all("input:not([type=password], [type=hidden]), textarea, select").map(valueOf);
   const text = [
-    inFields ? document.title : "",
+    document.title,
     document.body?.innerText ?? "",
     ...[...shadowRoots].map((root) => root.textContent),
     ...fields,

@@ -8,7 +8,7 @@ import { dataTables, gridOf, headersOf, rowsOfTable } from "../dom/tables.js";
 import { all, closest, lineage, parentOf } from "../dom/tree.js";
 import { shownText } from "../dom/values.js";
 import { isShown } from "../dom/visibility.js";
-import { inContainers } from "../locate/matching.js";
+import { inSection } from "../locate/matching.js";
 import { nextPageAt, statedTotal } from "../locate/pagers.js";
 import { mentions } from "../text/strings.js";
 import { emptinessNotes, hasUndrawnRows } from "./lists.js";
@@ -24,9 +24,8 @@ function hasAll(text, row) {
 
 /** The elements in what the model was shown. @param {Pattern | null} section */
 function elementsShown(section) {
-  const wanted = section ? [{ kind: "section", name: section }] : [];
   const elements = all("*", section ? null : (frontPart() ?? document.body));
-  return inContainers(elements, wanted).filter((el) => isShown(el) && !closest(el, "nav"));
+  return inSection(elements, section).filter((el) => isShown(el) && !closest(el, "nav"));
 }
 
 /** The rows of its list, and of each other group of that list. @param {El} item @param {El[]} shown */

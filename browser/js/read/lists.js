@@ -9,7 +9,7 @@ import { asDrawn, columnNames, dataTables, gridOf, headsOf, rowsOfTable } from "
 import { all, closest, holds, lineage, parentOf } from "../dom/tree.js";
 import { shownText } from "../dom/values.js";
 import { isRendered, isShown } from "../dom/visibility.js";
-import { inContainers } from "../locate/matching.js";
+import { inSection } from "../locate/matching.js";
 import { nextPageAt, statedTotal } from "../locate/pagers.js";
 import { fold, overlap, wordsOf } from "../text/strings.js";
 
@@ -32,9 +32,8 @@ const ANY_ROWS = /\b(results?|records?|rows?|entries|match\w*|data|hits|found|to
 
 /** @param {ListQuery} query @returns {List[]} */
 export function listsFor({ sources, cards, section }) {
-  const wanted = section ? [{ kind: "section", name: section }] : [];
   if (cards) {
-    const rows = asDrawn(inContainers(all(cards), wanted)).filter((card) => !closest(card, CHROME));
+    const rows = asDrawn(inSection(all(cards), section)).filter((card) => !closest(card, CHROME));
     const el = rows.length
       ? lineage(parentOf(rows[0])).find((outer) => holds(outer, rows.at(-1) ?? null))
       : null;
@@ -44,7 +43,7 @@ export function listsFor({ sources, cards, section }) {
     .filter((table) =>
       sources.every((source) => columnNames(table, sources).map(fold).includes(fold(source))),
     )
-    .filter((table) => inContainers([table.querySelector(CELL) ?? table], wanted).length)
+    .filter((table) => inSection([table.querySelector(CELL) ?? table], section).length)
     .map((el) => ({ el, rows: rowsOfTable(el) }));
   // A sticky header is a table of its own, with no body.
   return lists.length > 1 ? lists.filter(({ el, rows }) => rows.length || el.tBodies?.length) : lists;

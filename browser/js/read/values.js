@@ -6,7 +6,7 @@ import { CELL, TABLE_ROW } from "../dom/grids.js";
 import { all, closest, lineage, parentOf, textNodes } from "../dom/tree.js";
 import { NO_TEXT, shownText } from "../dom/values.js";
 import { DIALOG, isShown } from "../dom/visibility.js";
-import { inContainers } from "../locate/matching.js";
+import { inSection } from "../locate/matching.js";
 import { findPlace } from "../locate/places.js";
 import { squash } from "../text/strings.js";
 
@@ -27,13 +27,12 @@ export function frontPart() {
 /** The lines that a model is shown. @param {Pattern | null} section @returns {string[] | null} */
 export function pageLines(section) {
   const front = frontPart();
-  const wanted = section ? [{ kind: "section", name: section }] : [];
   /** @type {Map<El, string>} */
   const lines = new Map();
   for (const node of textNodes(section ? null : front)) {
     const parent = /** @type {El} */ (parentOf(node));
     if (closest(parent, `${NO_TEXT}, nav, select, textarea`) || !isShown(parent)) continue;
-    if (!inContainers([parent], wanted).length) continue;
+    if (!inSection([parent], section).length) continue;
     const cell = closest(parent, CELL),
       block = lineage(parent).find((el) => !getComputedStyle(el).display.startsWith("inline")) ?? parent;
     const line = closest(parent, TABLE_ROW) ?? block,
@@ -42,7 +41,7 @@ export function pageLines(section) {
     const broken = (node.previousSibling ?? parent.previousSibling)?.nodeName === "BR" ? " " : "";
     lines.set(line, (lines.get(line) ?? "") + gap + broken + node.data);
   }
-  const fields = inContainers(all(FIELD, section ? null : front), wanted).filter(isShown);
+  const fields = inSection(all(FIELD, section ? null : front), section).filter(isShown);
   const filled = fields.filter(shownText).map((el) => `${nameOf(el)}: ${shownText(el)}`);
   return lines.size || !section ? [...lines.values(), ...filled].map(squash) : null;
 }
