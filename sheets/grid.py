@@ -9,6 +9,7 @@ MAX_ROWS = 100_000
 MAX_CELLS = 10_000_000
 MAX_MEGABYTES = 50
 HEADER_WITHIN = 50  # rows from the top, not counting empty ones
+DIGITS_KEPT = 15  # of a number, by every spreadsheet program
 
 Cell = object  # text, a Decimal, a date, a bool or JSON's own types; None where JSON has no such key
 

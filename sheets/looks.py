@@ -6,6 +6,8 @@ from typing import IO
 from .grid import HEADER_WITHIN, MAX_CELLS, MAX_ROWS, Cell, Fault, Unreadable
 
 NOT_CALCULATED = Fault("#NOT CALCULATED")
+HAS_PASSWORD = "it has a password; save a copy without one"
+NO_WORKBOOK = "it is not a workbook that can be read"
 
 Place = tuple[int, int]  # row and column, from 0
 

@@ -8,10 +8,9 @@ from functools import lru_cache
 import ironcalc
 
 from ..recipes.values import numbers_by_mark
-from .grid import Amount, Cell, Code
+from .grid import DIGITS_KEPT, Amount, Cell, Code
 from .looks import Display
 
-_DIGITS_KEPT = 15  # by every spreadsheet program
 _DIGITS_SHOWN = 10  # by Excel, in a cell with no format
 _NOISE_AFTER = 4  # zeros or nines in a row
 
@@ -32,13 +31,13 @@ _AROUND_DIGITS = re.compile(r"(\D*)(\d(?:.*\d)?)\D*")
 
 def stored_number(stored: float) -> Decimal | str:
     """Past the digits kept it is text such as 1.23E+15, which is refused as a number that lost digits."""
-    short = f"{stored:.{_DIGITS_KEPT}G}"
+    short = f"{stored:.{DIGITS_KEPT}G}"
     return short if "E+" in short else _without_noise(Decimal(short))
 
 
 def _without_noise(number: Decimal) -> Decimal:
     """Binary arithmetic leaves 0.0599999999999454 for 0.06, which is what Excel shows."""
-    if not number.is_finite() or len(number.as_tuple().digits) < _DIGITS_KEPT - 1:
+    if not number.is_finite() or len(number.as_tuple().digits) < DIGITS_KEPT - 1:
         return number
     shown = round(number, max(_DIGITS_SHOWN - 1 - max(number.adjusted(), 0), 2)).normalize()
     is_noise = shown and abs(number - shown) < Decimal(10) ** -(_decimals(shown) + _NOISE_AFTER)

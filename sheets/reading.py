@@ -17,6 +17,8 @@ from .options import ReadOptions
 from .refusals import BadRow, BadRows, NotUnicode, UnmatchedColumns
 from .text_files import text_grids
 
+TOTAL_LEFT_OUT = "Row {} adds up the others, and is left out."
+_ROUNDING = Decimal("0.01")  # a total differs from the sum of its parts by less
 _SAMPLE = 80  # bytes after the first that is not Unicode
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale", "合计", "合計"}
@@ -62,7 +64,7 @@ def read_rows(
         lines = [_unescaped(line, secret) for line in lines]
     notes = []
     if is_total(lines, [index for name, index in columns.items() if params[name].type == "number"]):
-        notes.append(f"Row {lines.pop().number} adds up the others, and is left out.")
+        notes.append(TOTAL_LEFT_OUT.format(lines.pop().number))
     names = column_names(header.line.cells, max(map(_width, [header.line, *lines])))
     problems = _misshapen(header, lines, columns.values())
     unsound = {number for number, _, _ in problems}
@@ -161,7 +163,7 @@ def is_total(lines: Sequence[Line], number_columns: Sequence[int]) -> bool:
             *parts, total = (Decimal(str(read(cell))) for cell in cells)
         except ValueError:
             continue
-        if abs(sum(parts) - total) < Decimal("0.01"):
+        if abs(sum(parts) - total) < _ROUNDING:
             return True
     return False
 

@@ -12,7 +12,7 @@ from ..recipes.params import Param
 from ..recipes.values import to_json
 from .cells import cell_reader
 from .grid import Cell, Code, Line, is_blank
-from .reading import is_total, read_rows
+from .reading import TOTAL_LEFT_OUT, is_total, read_rows
 from .spellings import number_reader
 from .text_files import JSON_SUFFIXES
 
@@ -32,7 +32,7 @@ def read_records(path: Path) -> tuple[list[dict[str, Any]], list[str]]:
     numeric = {name for name in sheet.columns if _holds_numbers([row.cells[name] for row in rows])}
     lines = [Line(row.number, list(row.cells.values())) for row in rows]
     if is_total(lines, [index for index, name in enumerate(sheet.columns) if name in numeric]):
-        notes.append(f"Row {rows.pop().number} adds up the others, and is left out.")
+        notes.append(TOTAL_LEFT_OUT.format(rows.pop().number))
     records: list[dict[str, Any]] = [{} for _ in rows]
     for name in sheet.columns:
         param = Param(type="number" if name in numeric else "text")

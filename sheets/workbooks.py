@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from .grid import MAX_MEGABYTES, Cell, Grid, Line, Unreadable, is_blank
 from .long_texts import joined
-from .looks import Looks
+from .looks import HAS_PASSWORD, NO_WORKBOOK, Looks
 from .number_formats import Renderer, as_shown, stored_number
 from .ods_formats import ods_looks
 from .xls_formats import xls_looks
@@ -28,9 +28,9 @@ def workbook_grids(data: bytes) -> list[Grid]:
             names = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
             return [_grid(book.get_sheet_by_name(name), looks.get(name, Looks())) for name in names]
     except PasswordError:
-        raise Unreadable("it has a password; save a copy without one") from None
+        raise Unreadable(HAS_PASSWORD) from None
     except CalamineError as error:
-        raise Unreadable(f"it is not a workbook that can be read ({error})") from None
+        raise Unreadable(f"{NO_WORKBOOK} ({error})") from None
 
 
 def _zipped_looks(data: bytes) -> dict[str, Looks]:
@@ -45,12 +45,12 @@ def _zipped_looks(data: bytes) -> dict[str, Looks]:
             if "META-INF/manifest.xml" in parts and b"encryption-data" in archive.read(
                 "META-INF/manifest.xml"
             ):
-                raise Unreadable("it has a password; save a copy without one")
+                raise Unreadable(HAS_PASSWORD)
             if "content.xml" in parts:
                 return ods_looks(archive)
-            raise Unreadable("it is not a workbook that can be read; save it as xlsx")
+            raise Unreadable(f"{NO_WORKBOOK}; save it as xlsx")
     except (BadZipFile, zlib.error, KeyError, ValueError, ParseError) as error:
-        raise Unreadable(f"it is not a workbook that can be read ({error})") from None
+        raise Unreadable(f"{NO_WORKBOOK} ({error})") from None
 
 
 def _grid(sheet: CalamineSheet, looks: Looks) -> Grid:

@@ -15,13 +15,13 @@ from ..recipes.errors import InputError
 from ..recipes.values import show, to_json
 from ..store.files import write_atomic
 from .escaping import escaped
+from .grid import DIGITS_KEPT
 from .long_texts import spread
 
 Table = Sequence[Mapping[str, object]]
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 _MOST_XLSX_ROWS = 1_048_575
-_MOST_XLSX_DIGITS = 15
 
 
 def check_writable(path: Path) -> None:
@@ -167,10 +167,10 @@ def _xlsx(sheets: Sequence[tuple[str, Table, Sequence[str]]]) -> bytes:
 
 def _storable(value: object) -> object:
     """The value, if a workbook holds it exactly, and else its text."""
-    if isinstance(value, bool | float) and abs(value) < 10**_MOST_XLSX_DIGITS:
+    if isinstance(value, bool | float) and abs(value) < 10**DIGITS_KEPT:
         return value
-    if isinstance(value, int | Decimal) and abs(value) < 10**_MOST_XLSX_DIGITS:
-        is_exact = len(Decimal(value).normalize().as_tuple().digits) <= _MOST_XLSX_DIGITS
+    if isinstance(value, int | Decimal) and abs(value) < 10**DIGITS_KEPT:
+        is_exact = len(Decimal(value).normalize().as_tuple().digits) <= DIGITS_KEPT
         return value if is_exact else _cell_text(value)
     return value if isinstance(value, date) and value.year > 1900 else _encoded(_cell_text(value)).decode()
 

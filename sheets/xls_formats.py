@@ -8,7 +8,7 @@ from xlrd.biffh import XLRDError
 from xlrd.compdoc import CompDocError
 
 from .grid import Fault, Unreadable
-from .looks import Looks, check_span
+from .looks import HAS_PASSWORD, NO_WORKBOOK, Looks, check_span
 
 
 def xls_looks(data: bytes) -> dict[str, Looks]:
@@ -21,8 +21,8 @@ def xls_looks(data: bytes) -> dict[str, Looks]:
             return {sheet.name: _looks(sheet, codes) for sheet in book.sheets()}
     except (XLRDError, CompDocError, struct.error, AssertionError, LookupError, ValueError) as error:
         if "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in data:
-            raise Unreadable("it has a password; save a copy without one") from None
-        raise Unreadable(f"it is not a workbook that can be read ({error})") from None
+            raise Unreadable(HAS_PASSWORD) from None
+        raise Unreadable(f"{NO_WORKBOOK} ({error})") from None
 
 
 def _looks(sheet: xlrd.sheet.Sheet, codes: list[str]) -> Looks:
