@@ -33,14 +33,12 @@ _IN_FORMULAS = set(map(Decimal, (0, "0.5", 1, 2, 3, 4, 7, 10, 12, 24, 60, 100, 3
 
 
 class Grounds:
-    def __init__(self, *given: Any) -> None:
+    def __init__(self) -> None:
         self._numbers: set[Decimal] = set()
         self._results: set[Decimal] = set()  # of sums, which may be rounded
         self._addresses: set[str] = set()
         self._words: set[str] = set()
         self._passages: list[str] = []
-        for value in given:
-            self.note(value)
 
     def note(self, value: Any) -> None:
         """Any JSON that the model is shown and did not write itself."""

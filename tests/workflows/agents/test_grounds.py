@@ -18,6 +18,13 @@ LINE = {"sales": 66500, "profit": 25500}
 PROSE = "The line did well, so keep its prices as they are."
 
 
+def grounds_of(*sources):
+    grounds = Grounds()
+    for source in sources:
+        grounds.note(source)
+    return grounds
+
+
 @pytest.fixture
 def model(endpoint, home, monkeypatch):
     endpoint.use(monkeypatch)
@@ -46,7 +53,7 @@ def run(cli, trigger, **options):
     ],
 )
 def test_what_the_source_says_may_be_stated_in_another_form(source, stated):
-    assert Grounds(source).require(stated, "") is None
+    assert grounds_of(source).require(stated, "") is None
 
 
 @pytest.mark.parametrize(
@@ -66,19 +73,19 @@ def test_what_the_source_says_may_be_stated_in_another_form(source, stated):
 )
 def test_anything_else_has_no_grounds(stated):
     with pytest.raises(Rejected, match="in neither"):
-        Grounds(LINE, "A-104 of ann@example.com at https://example.com").require(stated, "")
+        grounds_of(LINE, "A-104 of ann@example.com at https://example.com").require(stated, "")
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)
 @given(st.recursive(st.text() | st.integers() | st.floats(allow_nan=False, allow_infinity=False), st.lists))
 def test_a_copy_always_has_grounds(value):
-    grounds = Grounds(value)
+    grounds = grounds_of(value)
     grounds.require(value, "")
     assert grounds.own_words(value) == []
 
 
 async def test_a_sum_of_given_numbers_is_grounds_and_no_other_sum_is():
-    calculate = calculator(grounds := Grounds(LINE)).use
+    calculate = calculator(grounds := grounds_of(LINE)).use
     for formula in ("15", "12 + 3", "66500 * 0.15"):
         with pytest.raises(Rejected, match="in neither"):
             await calculate({"sums": [{"formula": formula}]})
