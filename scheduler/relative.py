@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from ..synthesizer.text.days import RELATIVE_DAY, in_figures
+from ..workflows.values import map_texts
 
 _IN_BRACES = re.compile(rf"\{{({RELATIVE_DAY.pattern})\}}", re.IGNORECASE)
 
@@ -23,8 +24,4 @@ def fill_in(template: str, today: date) -> str:
 
 def with_days(value: Any, day: date) -> Any:
     """`fill_in`, for each text in a workflow's input."""
-    if isinstance(value, dict):
-        return {key: with_days(item, day) for key, item in value.items()}
-    if isinstance(value, list):
-        return [with_days(item, day) for item in value]
-    return fill_in(value, day) if isinstance(value, str) else value
+    return map_texts(value, lambda text: fill_in(text, day))

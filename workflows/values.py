@@ -1,6 +1,7 @@
 """All that enters or leaves a workflow is JSON, so a replay sees exactly what the first attempt saw."""
 
 import json
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
@@ -26,6 +27,15 @@ def brief(value: object, length: int = 60) -> str:
     """For a message."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """The JSON with each text changed, but no key."""
+    if isinstance(value, dict):
+        return {key: map_texts(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _is_too_deep(value: Any) -> bool:

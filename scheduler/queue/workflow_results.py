@@ -12,7 +12,7 @@ from ...store.home import Home
 from ...store.tables import claims, runs
 from ...workflows.action import ActionFailed
 from ...workflows.results import CallRecord
-from ...workflows.runtime.journal import MAIN, call_key, read_entries, write_entry
+from ...workflows.runtime.journal import MAIN, call_key, calls_in, read_entries, write_entry
 from ...workflows.runtime.summary import summarise, what_was_written
 from .payload import Payload
 
@@ -21,7 +21,7 @@ _SAVED_NOTHING = ("refused", "unsent")
 
 def result_of(payload: Payload, entries: dict[str, CallRecord], failure: ActionFailed | None) -> RunResult:
     """The run as the history keeps it. There, outputs are always an object."""
-    calls, main, now = _calls(entries), entries.get(MAIN), datetime.now(UTC)
+    calls, main, now = calls_in(entries), entries.get(MAIN), datetime.now(UTC)
     returned = main.result if main else None
     started_at = main.started_at if main else now
     changes = {
@@ -42,7 +42,7 @@ def result_of(payload: Payload, entries: dict[str, CallRecord], failure: ActionF
 def cut_short(home: Home, connection: Connection, payload: Payload, cause: str) -> RunResult:
     """Close the calls that were under way, by what the ledger knows of them."""
     entries = read_entries(connection, payload.id)
-    for entry in _calls(entries):
+    for entry in calls_in(entries):
         if entry.status in ("running", "waiting"):
             own = select(claims.c.outcome).filter_by(run_id=call_key(payload.id, entry.position))
             was_sent = any(outcome not in _SAVED_NOTHING for outcome in connection.scalars(own))
@@ -57,7 +57,7 @@ def cut_short(home: Home, connection: Connection, payload: Payload, cause: str) 
 def resolve_calls(home: Home, connection: Connection, result: RunResult, saved: bool) -> RunResult:
     """The person's word holds for each call in doubt. `result` was resolved as a recipe's would be."""
     entries = read_entries(connection, result.id)
-    for entry in _calls(entries):
+    for entry in calls_in(entries):
         if entry.status == "in_doubt" and entry.wrote:
             status = "done" if saved else "stopped"
             if known := connection.scalar(select(runs.c.status).filter_by(id=entry.run_id)):
@@ -65,7 +65,7 @@ def resolve_calls(home: Home, connection: Connection, result: RunResult, saved: 
                 status = home.history.resolve(connection, is_open, saved=saved).status if is_open else known
             found = {"status": status, "message": result.message, "wrote": status != "stopped"}
             _amend(home, connection, result.id, entries, entry, **found)
-    calls, has_returned = _calls(entries), entries[MAIN].status == "done"
+    calls, has_returned = calls_in(entries), entries[MAIN].status == "done"
     written = what_was_written(calls)
     status = "done" if saved and has_returned else "failed" if written else "stopped"
     rest = "" if has_returned else f" To run what is left: `showonce workflow resume {result.id}`."
@@ -85,7 +85,7 @@ def reopen(home: Home, connection: Connection, result: RunResult) -> None:
     entries = read_entries(connection, result.id)
     if MAIN in entries and entries[MAIN].status == "done":
         raise InputError(f"Run {result.id} ran to its end, so nothing is left of it.")
-    calls = _calls(entries)
+    calls = calls_in(entries)
     for entry in _last_with_callers(calls):
         if entry.status != "done" and entry.wrote:
             raise InputError(f"{entry.words} was done in part, so run {result.id} cannot try it again.")
@@ -94,10 +94,6 @@ def reopen(home: Home, connection: Connection, result: RunResult) -> None:
             connection.execute(delete(claims).filter_by(run_id=key))
             connection.execute(delete(runs).filter_by(id=key))
             _amend(home, connection, result.id, entries, entry, status="running", message="")
-
-
-def _calls(entries: dict[str, CallRecord]) -> list[CallRecord]:
-    return [entry for position, entry in entries.items() if position != MAIN]
 
 
 def _last_with_callers(calls: Sequence[CallRecord]) -> list[CallRecord]:

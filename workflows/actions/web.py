@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS, ANSWER_SECONDS = 15, 120
 MOST_REDIRECTS = 10
-_READS = ("GET", "HEAD")
-_METHODS = (*_READS, "POST", "PUT", "PATCH", "DELETE")
+READ_METHODS = ("GET", "HEAD")
+_METHODS = (*READ_METHODS, "POST", "PUT", "PATCH", "DELETE")
 _HEADER = re.compile(r"([\w-]+): *([ -~]+)", re.ASCII)
 _SHORTEST_SECRET = 6  # masking a header such as "X-Org: 7" would garble every answer
 _GOOGLE_SHEET = "https://docs.google.com/spreadsheets/"
@@ -217,13 +217,13 @@ def _recorded(client: "Client", request: "Request", secret_headers: dict[str, st
             content += chunk
             if len(content) > limits.VALUE_BYTES or time.monotonic() > deadline:
                 limit = f"{limits.VALUE_BYTES // 2**20} MB and {ANSWER_SECONDS} seconds"
-                status = "stopped" if request.method in _READS else "in_doubt"
+                status = "stopped" if request.method in READ_METHODS else "in_doubt"
                 raise ActionFailed(status, f"The answer of {host} is over the limit of {limit}.")
     except (ConnectError, ConnectTimeout, ProxyError, InputError) as error:
         raise ActionFailed("stopped", f"{host} cannot be reached ({cause_of(error)}).") from None
     except (HTTPError, InvalidURL) as error:
         cause = f"{host} gave no whole answer ({str(error).rstrip('.') or type(error).__name__})."
-        if request.method in _READS:
+        if request.method in READ_METHODS:
             raise ActionFailed("stopped", cause) from None
         raise ActionFailed("in_doubt", f"{cause} {_LOOK_FIRST}") from None
     for name, value in secret_headers.items():
@@ -265,9 +265,9 @@ class _Request(PlainRequest):
 def http_action(web: Web) -> Action:
     async def perform(arguments: dict[str, Any], call: ActionCall) -> dict[str, Any]:
         method, url, body = arguments["method"], arguments["url"], arguments["json"]
-        if method in _READS and body is not None:
+        if method in READ_METHODS and body is not None:
             raise ActionFailed("stopped", f'A {method} request carries no json; add method="POST".')
-        if method in _READS:
+        if method in READ_METHODS:
             answer = await web.read(method, url, call)
         else:
             answer = await web.write(method, url, body, arguments.get("redirect"), call)

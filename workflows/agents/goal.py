@@ -20,6 +20,7 @@ from ...recipes.recipe import origin_of
 from ...recipes.results import Status, StepReport
 from ...recipes.values import number_readings
 from ..action import Action, ActionCall, ActionFailed
+from ..actions.web import READ_METHODS
 from .arithmetic import calculator
 from .briefing import briefing
 from .commits import GO_ON, Commits
@@ -135,7 +136,7 @@ class Pursuit:
         """A commit that does not go through ends the run: a model would try the nearest name instead."""
         call, commit = ActionCall(f"{self._id}-{len(self._loop.steps)}"), None
         is_request = action.name == "http_request"
-        if action.commits and not (is_request and arguments["method"] in ("GET", "HEAD")):
+        if action.commits and not (is_request and arguments["method"] in READ_METHODS):
             given, identity = self._loop.steps[-1].arguments, [action.name, _as_texts(arguments)]
             self._commits.require_new(identity)
             stated = [_path_of(one) if is_request and name == "url" else one for name, one in given.items()]

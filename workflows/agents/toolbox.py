@@ -11,6 +11,7 @@ from ...models.quoting import clip
 from ...models.tools.loop import Rejected, Stuck, Tool, taking
 from ...models.tools.schemas import inlined
 from ..action import Action, ActionFailed
+from ..values import map_texts
 
 Perform = Callable[[Action, dict[str, Any]], Awaitable[Any]]
 
@@ -58,11 +59,11 @@ class Toolbox:
     def _as_tool(self, action: Action) -> Tool:
         async def use(arguments: dict[str, Any]) -> Any:
             try:
-                given = action.bind((), _mapped(arguments, lambda text: self._files.get(text, text)))
+                given = action.bind((), map_texts(arguments, lambda text: self._files.get(text, text)))
             except ActionFailed as failure:
                 raise Rejected(failure.message) from None
             result = await self._perform(action, given)
-            return "Done." if result in (None, {}) else _mapped(result, self._short_name)
+            return "Done." if result in (None, {}) else map_texts(result, self._short_name)
 
         name = f"{action.name}_recipe" if action.name in self._taken else action.name
         parameters = {"properties": {}, **inlined(action.inputs.model_json_schema())}
@@ -108,11 +109,3 @@ def senses_of(text: str) -> set[str]:
     from ...synthesizer.text.tokens import senses_in
 
     return senses_in(text[:5_000].replace("_", " "))
-
-
-def _mapped(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _mapped(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_mapped(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value

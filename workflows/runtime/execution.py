@@ -15,12 +15,13 @@ from ...recipes.errors import InputError
 from .. import limits
 from ..action import Action, ActionCall, ActionFailed
 from ..actions.steering import approval_action, sub_workflow_action
+from ..actions.web import READ_METHODS
 from ..grants import Grants
 from ..library import Workflow
 from ..own_words import OwnWords
 from ..results import CallRecord
 from ..values import as_json
-from .journal import MAIN, Journal, call_key
+from .journal import MAIN, Journal, call_key, calls_in
 from .sandbox import Surroundings, calling_line, execute
 
 _CUT = "It was cut short while it was being sent, and may or may not have arrived."
@@ -60,14 +61,14 @@ class Execution:
         self._setting = setting
         self._unreplayed: set[str] = set()
         self._inner: dict[str, list[str]] = {}  # by a journaled call's position, those of the calls within it
-        self._unsettled: dict[str, CallRecord] = {}  # by deed, the calls that wrote and are not done
-        self._saved: dict[str, list[tuple[str, CallRecord]]] = {}  # by deed; each stands for one call
+        self._unsettled: dict[str, CallRecord] = {}  # by identity, the calls that wrote and are not done
+        self._saved: dict[str, list[tuple[str, CallRecord]]] = {}  # by identity; each stands for one call
         self._open: dict[str, CallRecord] = {}  # the calls under way, by key
         self._own_words = OwnWords()
 
     @property
     def calls(self) -> list[CallRecord]:
-        return [entry for entry in self.entries.values() if entry.position != MAIN]
+        return calls_in(self.entries)
 
     async def run(self, workflow: Workflow, trigger: Any) -> Any:
         """What main returned. Raises ActionFailed, Halt or AwaitsApproval."""
@@ -78,13 +79,13 @@ class Execution:
                 self._inner.setdefault(position[: dot.start()], []).append(position)
         earlier = self._setting.earlier
         calls = [*(call for _, call in earlier), *self.calls]
-        self._unsettled = {_deed(call): call for call in calls if _is_unsettled(call)}
+        self._unsettled = {_identity(call): call for call in calls if _is_unsettled(call)}
         for run_id, call in earlier:
             if call.status == "done" and call.action != "write_sheet":
-                self._saved.setdefault(_deed(call), []).append((run_id, call))
+                self._saved.setdefault(_identity(call), []).append((run_id, call))
         for call in self.calls:
             if call.saved_by:
-                self._saved.get(_deed(call), [])[:1] = []
+                self._saved.get(_identity(call), [])[:1] = []
         self._setting.grants.written.update(
             Path(call.result) for call in self.calls if call.action == "write_sheet" and call.result
         )
@@ -122,8 +123,8 @@ class Execution:
         if entry is fresh and len(self.entries) > limits.CALLS:
             raise Halt(f"line {line}: it made more than the limit of {limits.CALLS:,} calls")
         self._unreplayed.discard(position)
-        if entry is fresh and self._saved.get(_deed(entry)):
-            run_id, saved = self._saved[_deed(entry)].pop(0)
+        if entry is fresh and self._saved.get(_identity(entry)):
+            run_id, saved = self._saved[_identity(entry)].pop(0)
             known = {"result": saved.result, "run_id": saved.run_id, "saved_by": run_id, "status": "done"}
             entry = entry.model_copy(
                 update=known | {"reason": "An earlier run did that, so it is not repeated."}
@@ -157,10 +158,10 @@ class Execution:
         self._setting.progress(f"{entry.position}. {entry.words}")
         self._open[key] = entry
         try:
-            await self._require_leave(action, entry, call)
+            await self._require_permission(action, entry, call)
             if is_retry and await asyncio.to_thread(journal.has_claimed_send, key):
                 raise ActionFailed("in_doubt", f"{action.name}: {_CUT}")
-            if earlier := self._unsettled.get(_deed(entry)):  # a loop that tries again would do it twice
+            if earlier := self._unsettled.get(_identity(entry)):  # a loop that tries again would do it twice
                 call.wrote = False
                 raise _not_again(earlier)
             result = await action.perform(entry.arguments, call)
@@ -187,16 +188,16 @@ class Execution:
         if is_interrupted:
             raise asyncio.CancelledError
         if _is_unsettled(entry):
-            self._unsettled[_deed(entry)] = entry
+            self._unsettled[_identity(entry)] = entry
         return entry
 
-    async def _require_leave(self, action: Action, entry: CallRecord, call: ActionCall) -> None:
+    async def _require_permission(self, action: Action, entry: CallRecord, call: ActionCall) -> None:
         """Raises ActionFailed or AwaitsApproval unless the call may be made."""
         if action.commits and call.read_only:
             raise ActionFailed("stopped", f"This run may only read, and {action.name} may write.")
         if not call.sends_own_words or action.name in _MAY_CARRY_OWN_WORDS:
             return
-        if entry.arguments.get("method") in ("GET", "HEAD") and action.name == "http_request":
+        if entry.arguments.get("method") in READ_METHODS and action.name == "http_request":
             return
         shown = json.dumps(entry.arguments, ensure_ascii=False)
         asking = {"question": f"A model wrote part of this. Go ahead with {action.name} {shown}?"}
@@ -269,7 +270,7 @@ def _not_again(earlier: CallRecord) -> ActionFailed:
     return ActionFailed("failed", f"Not tried again, as call {earlier.position} was done in part.")
 
 
-def _deed(entry: CallRecord) -> str:
+def _identity(entry: CallRecord) -> str:
     return json.dumps([entry.action, entry.arguments], sort_keys=True)
 
 

@@ -33,6 +33,11 @@ def call_key(run_id: str, position: str) -> str:
     return hashlib.sha256(f"{run_id}/{position}".encode()).hexdigest()[:16]
 
 
+def calls_in(entries: dict[str, CallRecord]) -> list[CallRecord]:
+    """All but the entry for main."""
+    return [entry for entry in entries.values() if entry.position != MAIN]
+
+
 def read_entries(connection: Connection, run_id: str) -> dict[str, CallRecord]:
     """By position, in the order of the calls. A forged entry answers no call."""
     rows = connection.execute(select(calls).filter_by(run_id=run_id))

@@ -112,8 +112,12 @@ def _needless(tree: ast.Module, source: str, actions: Collection[str]) -> Iterat
             yield statement, ""
 
 
+def _asynchronous(tree: ast.Module, actions: Collection[str]) -> set[str]:
+    return {*actions, *(each.name for each in ast.walk(tree) if isinstance(each, ast.AsyncFunctionDef))}
+
+
 def _signatures(tree: ast.Module, source: str, actions: Collection[str]) -> Iterator[Edit]:
-    waited_for = {*actions, *(each.name for each in ast.walk(tree) if isinstance(each, ast.AsyncFunctionDef))}
+    waited_for = _asynchronous(tree, actions)
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and (node.name == "main" or called(node) & waited_for):
             yield node, f"async {text_of(node, source)}"
@@ -124,7 +128,7 @@ def _signatures(tree: ast.Module, source: str, actions: Collection[str]) -> Iter
 
 
 def _awaits(tree: ast.Module, source: str, actions: Collection[str]) -> Iterator[Edit]:
-    waited_for = {*actions, *(each.name for each in ast.walk(tree) if isinstance(each, ast.AsyncFunctionDef))}
+    waited_for = _asynchronous(tree, actions)
     above = parents(tree)
     gathers = "gather" in source  # then a call without await may be meant
     for node in ast.walk(tree):
