@@ -19,7 +19,7 @@ from ...store.files import write_atomic
 from ...store.tables import mailboxes, seen_mail
 from ...workflows.mail.authentication import usual_checker
 from ...workflows.mail.oauth import SignIns
-from ...workflows.mail.parsing import Mail, TooMuch, read_letter
+from ...workflows.mail.parsing import Mail, TooMuch, read_mail
 from ...workflows.mail.senders import NOBODY, Senders
 from ...workflows.mail.servers import MailServer
 from ..queue import notices
@@ -249,7 +249,7 @@ class Mailboxes:
             elif (content := folder.content(message.uid)) is None:
                 return None, False
             else:
-                return self._run(self._payload(row, folder, message), read_letter(content)), True
+                return self._run(self._payload(row, folder, message), read_mail(content)), True
         except TooMuch as error:
             fault = str(error)
         except (ValueError, IndexError, AttributeError, RecursionError):  # of the parser, on broken MIME
@@ -262,14 +262,14 @@ class Mailboxes:
         payload = Payload.model_validate_json(copy) if copy else self._prepare(row.workflow)
         return payload.model_copy(update={"id": run_id.hexdigest()[:12]})
 
-    def _run(self, payload: Payload, letter: Mail) -> Write:
-        files = {f"attachments/{name}": data for name, data in letter.attachments.items()}
+    def _run(self, payload: Payload, mail: Mail) -> Write:
+        files = {f"attachments/{name}": data for name, data in mail.attachments.items()}
         for path, data in files.items():
             write_atomic(self._home.run_folder(payload.id) / path, data)
         paths = [str(self._home.run_folder(payload.id) / path) for path in files]
 
         def queue(connection: Connection) -> None:
-            self._queue.put(connection, payload.triggered_by({**letter.fields, "attachments": paths}))
+            self._queue.put(connection, payload.triggered_by({**mail.fields, "attachments": paths}))
             if self._database.is_shared:
                 store_outputs(connection, payload.id, files)
 

@@ -35,7 +35,7 @@ from .sheet_rows import rows_to_run
 
 LATE_SECONDS = 60  # with no catching up, a time that is older than this is missed
 OTHERS_SECONDS = 60  # that a time is left to a worker which can read its files, before a person is told
-_PARCELS = TypeAdapter(list[Payload])
+_PAYLOADS = TypeAdapter(list[Payload])
 
 
 @dataclass(frozen=True)
@@ -209,13 +209,13 @@ class Schedules:
         return {
             "name": schedule.name,
             "schedule": schedule.model_copy(update={"origin": origin}).model_dump_json(),
-            "copies": _PARCELS.dump_json(payloads, exclude_defaults=True).decode() if keep_copy else None,
+            "copies": _PAYLOADS.dump_json(payloads, exclude_defaults=True).decode() if keep_copy else None,
         }
 
     def _due(self, entry: Entry, day: date) -> Due:
         schedule = entry.schedule
         if entry.copies and not schedule.origin:
-            prepared = _PARCELS.validate_json(entry.copies)
+            prepared = _PAYLOADS.validate_json(entry.copies)
         else:
             prepared = self._prepare(self._home_of(schedule), schedule)
         ways = [] if schedule.canary else schedule.delivery.ways

@@ -14,6 +14,7 @@ from ...recipes.errors import InputError
 from .phrases import cron_of
 
 _LONGEST = 200
+_ALIKE = 85  # of 100, for a time zone that may have been meant
 _RANGE = re.compile(r"(\w+)-(\w+)(?:/\d+)?")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
@@ -108,6 +109,6 @@ def _zone(name: str | None) -> str:
     known = {zone.lower(): zone for zone in available_timezones()}
     if name.lower() in known:
         return known[name.lower()]
-    close = process.extractOne(name.lower().replace(" ", "_"), list(known), score_cutoff=85)
+    close = process.extractOne(name.lower().replace(" ", "_"), list(known), score_cutoff=_ALIKE)
     hint = f"did you mean {known[close[0]]}?" if close else "write it like Europe/Berlin"
     raise ValueError(f'"{name}" is not a time zone ({hint})')

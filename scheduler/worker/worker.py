@@ -63,8 +63,9 @@ class Worker:
             _ = home.history
         await self._browser()
         self._beat()
+        chores = [self._take_over, self._fire, self._read_mail, self._prune, self._notify, self._deliver]
         # Duties have threads of their own, so that no run can delay a heartbeat or a schedule.
-        with ThreadPoolExecutor(7) as threads:
+        with ThreadPoolExecutor(len(chores) + 1) as threads:
 
             def start(duty: Duty, until: threading.Event) -> asyncio.Future[None]:
                 return self._loop.run_in_executor(threads, self._repeat, duty, until)
@@ -75,14 +76,6 @@ class Worker:
                 async with durable.serving(
                     home.database, self.id, self._attempt, limits.concurrency, limits.per_site, drain_seconds
                 ):
-                    chores = [
-                        self._take_over,
-                        self._fire,
-                        self._read_mail,
-                        self._prune,
-                        self._notify,
-                        self._deliver,
-                    ]
                     duties += [start(duty, self._draining) for duty in chores]
                     self._report(f"Worker {self.id} is ready.")
                     try:

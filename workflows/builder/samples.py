@@ -28,6 +28,7 @@ _MAIL = {
 _SHOWING = r"answer|return|giv|respon|repl|get|yield|back|like|e\.g|example"
 _ANSWERS = re.compile(rf"[^{{\[]{{0,200}}\b({_SHOWING})[^{{\[]{{0,80}}(?=[{{\[])", re.I)
 _MOST_KINDS = 8  # a column with no more values than this has them listed
+_LONGEST_KIND = 15  # characters of such a value
 _SHEET = re.compile(r"\.(csv|tsv|xlsx|xlsm|xls|ods)($|\?)|[?&](output|format)=(csv|tsv|xlsx)|out:csv", re.I)
 
 
@@ -155,7 +156,7 @@ def kinds_in(rows: Rows) -> dict[str, list[Any]]:
     found = {}
     for column in list(rows[0])[:30] if rows else ():
         cells = [row.get(column) for row in rows]
-        if all(one is None or (isinstance(one, str) and len(one) <= 15) for one in cells):
+        if all(one is None or (isinstance(one, str) and len(one) <= _LONGEST_KIND) for one in cells):
             kinds = list(dict.fromkeys(cells))
             # Names are no kinds, but in a very short sample only lower case tells the two apart.
             repeats = len(kinds) < len(rows) or all(

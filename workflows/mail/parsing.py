@@ -53,7 +53,7 @@ def parsed(data: bytes) -> EmailMessage:
     return message_from_bytes(data, policy=_POLICY)
 
 
-def read_letter(data: bytes) -> Mail:
+def read_mail(data: bytes) -> Mail:
     """Raises TooMuch."""
     message = parsed(data)
     name, sender = next(iter(addresses_in(message, "From")), ("", ""))

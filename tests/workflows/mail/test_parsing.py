@@ -5,7 +5,7 @@ from email.message import EmailMessage
 from urllib.parse import quote
 
 import pytest
-from showonce.workflows.mail.parsing import TooMuch, read_letter
+from showonce.workflows.mail.parsing import TooMuch, read_mail
 
 OUTLOOK = b"""From: =?iso-8859-1?Q?M=FCller=2C_J=FCrgen?= <j@example.de>
 To: undisclosed-recipients:;, "Orders" <orders@example.com>
@@ -50,7 +50,7 @@ two
 
 
 def test_mail_is_read_as_people_send_it():
-    letter = read_letter(OUTLOOK)
+    letter = read_mail(OUTLOOK)
     assert letter.fields == {
         "from": "j@example.de",
         "name": "Müller, Jürgen",
@@ -60,7 +60,7 @@ def test_mail_is_read_as_people_send_it():
         "text": "Grüße & Dank\nA-1\t2\nB\t3\n\n---------- Forwarded message ----------",
     }
     assert letter.attachments == {"Größe.csv": b"one", "Größe (2).csv": b"two"}
-    raw = read_letter(
+    raw = read_mail(
         "Subject: Grüße\nContent-Type: text/plain; charset=none; format=flowed\n\n5 € \neach".encode()
     )
     assert (raw.fields["subject"], raw.fields["text"], raw.fields["from"]) == ("Grüße", "5 € each", "")
@@ -80,7 +80,7 @@ def test_the_text_on_both_sides_of_an_attachment_is_read(kind):
         "mixed", f"Content-Type: text/{kind}\n\nBefore", PDF, f"Content-Type: text/{kind}\n\nAfter"
     )
     for mail in (around, multipart("alternative", "Content-Type: text/plain\n\n ", around)):
-        letter = read_letter(mail.encode())
+        letter = read_mail(mail.encode())
         assert (letter.fields["text"], letter.attachments) == ("Before\n\nAfter", {"a.pdf": b"file"})
 
 
@@ -92,7 +92,7 @@ def test_a_forwarded_mail_is_part_of_the_text_and_is_read_once():
     outer.set_content("See below.")
     outer.add_attachment(inner)
     outer.add_attachment("a file", filename="notes.txt")
-    letter = read_letter(bytes(outer))
+    letter = read_mail(bytes(outer))
     assert letter.fields["text"] == (
         "See below.\n\n---------- Forwarded message ----------\n"
         "From: bob@example.net\nSubject: Größe\n\nSend 12."
@@ -117,13 +117,13 @@ def test_a_charset_means_what_senders_mean_by_it_in_text_subject_and_file_name(l
     body = f"Content-Type: text/plain; charset={label}\nContent-Transfer-Encoding: base64\n\n{coded}"
     file = f"Content-Disposition: attachment; filename*={label}''{quote(data)}.txt\n\nfile"
     headers = f"From: =?{label}?B?{coded}?= <a@example.com>\nSubject: =?{label}?B?{coded}?=\n"
-    letter = read_letter((headers + multipart("mixed", body, file)).encode())
+    letter = read_mail((headers + multipart("mixed", body, file)).encode())
     assert [letter.fields[name] for name in ("text", "subject", "name")] == [text] * 3
     assert list(letter.attachments) == [f"{text}.txt"]
 
 
 def test_nothing_is_cut():
     with pytest.raises(TooMuch, match="200,000 characters"):
-        read_letter(b"\n" + b"word " * 50_000)
+        read_mail(b"\n" + b"word " * 50_000)
     with pytest.raises(TooMuch, match="100 attachments"):
-        read_letter(multipart("mixed", *[PDF] * 101).encode())
+        read_mail(multipart("mixed", *[PDF] * 101).encode())
