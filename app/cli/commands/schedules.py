@@ -1,8 +1,6 @@
 """The commands on schedules."""
 
 import asyncio
-import json
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,21 +8,20 @@ from typer import Argument, Exit, Option, Typer
 
 from ....recipes.errors import InputError
 from ....recipes.results import EXIT_CODES
-from ....recipes.shell import quoted
 from ....scheduler.limits import TRIES
 from ....store.home import Home
 from ..options import Account, Columns, Encoding, Json, Site, Tries, Wait, named_values, parse_input
-from ..terminal.display import show_progress, show_run, status_label
+from ..terminal.display import show_progress, show_run
 from ..terminal.keyboard import confirm, has_terminal, prompt
-from ..terminal.output import Cell, note, print_json, say, table, text
+from ..terminal.output import note, print_json, say
+from ..terminal.schedules import schedule_json, show_schedule, show_schedules, task_words
 from .queueing import follow, warn_if_no_worker
 from .workflow_runs import Input
 
 if TYPE_CHECKING:
-    from ....scheduler.triggers.schedule import Repeat, Schedule, Task
-    from ....scheduler.triggers.schedules import Entry, Schedules
+    from ....scheduler.triggers.schedule import Repeat, Task
+    from ....scheduler.triggers.schedules import Schedules
     from ....synthesizer.plan import Plan
-    from ...queueing.standing import Standing
 
 commands = Typer()
 schedule_commands = Typer(help="Run recipes and workflows at set times. A worker must be running.")
@@ -40,7 +37,6 @@ Format = Annotated[
 ]
 _KEEP_COPY = "Run the recipe and files as they are now, and ignore later changes."
 _PARALLEL = "Run this many of the sheet's rows at once, in no fixed order."
-_TIME = "%a %Y-%m-%d %H:%M:%S %Z"
 
 
 @schedule_commands.command()
@@ -138,19 +134,11 @@ def list_schedules(as_json: Json = False) -> None:
     entries = _schedules(home).all()
     standings = {one.schedule.name: standing_of(home, one) for one in entries}
     if as_json:
-        print_json([_as_json(one) | {"trouble": standings[one.schedule.name].trouble} for one in entries])
+        print_json(
+            [schedule_json(one) | {"trouble": standings[one.schedule.name].trouble} for one in entries]
+        )
     elif entries:
-        rows = [
-            (
-                entry.schedule.name,
-                _words(entry.schedule),
-                f"{entry.schedule.when} ({entry.schedule.timetable.zone})",
-                _next_time(entry, standings[entry.schedule.name]),
-                _last_time(standings[entry.schedule.name]),
-            )
-            for entry in entries
-        ]
-        table(("schedule", "runs", "when", "next", "last run"), rows)
+        show_schedules(entries, standings)
     else:
         say("No schedules. Add one: showonce schedule add NAME --cron TIME")
     if any(entry.next_at for entry in entries):
@@ -272,7 +260,7 @@ def _tasks_of_request(home: Home, request: str, yes: bool, as_json: bool) -> lis
     message = plan.message
     if plan.status == "planned":
         tasks = [task_of(home, call.recipe, call.params | call.secrets) for call in plan.calls]
-        note(f"Plan: {', then '.join(map(_task_words, tasks))}", "bold")
+        note(f"Plan: {', then '.join(map(task_words, tasks))}", "bold")
         if yes or (has_terminal() and confirm("Schedule this?")):
             return tasks
         message = "" if has_terminal() else "Add --yes if that is what you mean."
@@ -283,26 +271,12 @@ def _tasks_of_request(home: Home, request: str, yes: bool, as_json: bool) -> lis
 
 
 def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
-    from ....scheduler.relative import fill_in
-
     entry = _schedules(home).get(name)
     schedule = entry.schedule
     if as_json:
-        print_json(_as_json(entry))
+        print_json(schedule_json(entry))
     else:
-        say(f"{verb} {name}: {_words(schedule)}", "bold")
-        say(
-            f"Next times ({schedule.timetable.cron}, {schedule.timetable.zone}):"
-            if entry.next_at
-            else "It is paused."
-        )
-        for moment in schedule.timetable.upcoming(time.time(), 3) if entry.next_at else ():
-            days = [
-                f"{one}={quoted(fill_in(task.values[one], moment.date()))}"
-                for task in schedule.tasks
-                for one in task.relative
-            ]
-            say("  ".join(["", moment.strftime(_TIME), *days]))
+        show_schedule(verb, entry)
     for task in (
         task for task in schedule.tasks if verb == "Added" and not (task.is_workflow or task.is_check)
     ):
@@ -322,56 +296,6 @@ def _show(home: Home, verb: str, name: str, as_json: bool = False) -> None:
             "yellow",
         )
     warn_if_no_worker(home)
-
-
-def _as_json(entry: "Entry") -> dict[str, object]:
-    schedule, timetable = entry.schedule, entry.schedule.timetable
-    return {
-        **schedule.model_dump(exclude={"tasks", "timetable", "origin"}),
-        "keeps_copy": bool(entry.copies),
-        "calls": [
-            {"recipe": task.recipe, "params": task.values, "rows": task.rows} for task in schedule.tasks
-        ],
-        "cron": timetable.cron,
-        "tz": timetable.zone,
-        "paused": entry.next_at is None,
-        "next": [moment.isoformat() for moment in timetable.upcoming(time.time(), 3 if entry.next_at else 0)],
-    }
-
-
-def _words(schedule: "Schedule") -> str:
-    where = f" on {schedule.site}" if schedule.site else ""
-    how = f" --{schedule.repeat}" if schedule.repeat else ""
-    return ", then ".join(map(_task_words, schedule.tasks)) + how + where + " (canary)" * schedule.canary
-
-
-def _task_words(task: "Task") -> str:
-    if task.is_check:
-        return f"check {task.recipe or 'every recipe'}"
-    if task.is_workflow:
-        given = f" --input {quoted(json.dumps(task.values['input'], ensure_ascii=False))}"
-        return f"workflow {task.recipe}{given * (task.values['input'] != {})}"
-    values = [f"{name}={quoted(str(value))}" for name, value in task.values.items()]
-    return " ".join([task.recipe, *values, *([f"--rows {quoted(task.rows)}"] if task.rows else [])])
-
-
-def _last_time(standing: "Standing") -> Cell:
-    if not (last := standing.last_time):
-        return ""
-    counts = ", ".join(f"{count:,} {status.replace('_', ' ')}" for status, count in last.counts.items())
-    return status_label(last.status, last.dry_run) + text(f" ({counts})" * (sum(last.counts.values()) > 1))
-
-
-def _next_time(entry: "Entry", standing: "Standing") -> str:
-    if standing.trouble:
-        return f"broken: {standing.trouble}"
-    if standing.held_by == "waiting":
-        return "held until you answer its approval"
-    if entry.next_at is None:
-        return "paused"
-    return entry.schedule.timetable.local(entry.next_at).strftime(_TIME) + " (due)" * (
-        entry.next_at < time.time()
-    )
 
 
 def _still_waiting(home: Home, name: str) -> str:
