@@ -174,7 +174,7 @@ def _edit(lesson: "Lesson", line: str) -> "Lesson":
         case ["commit", number] if number.isdecimal():
             commits = {place for place, step in enumerate(walk(lesson.recipe.steps), 1) if step.commit}
             recipe, evidence = edits.set_commit(*taught, int(number), int(number) not in commits)
-        case ["skip" | "drop", number] if number.isdecimal():
+        case ["skip", number] if number.isdecimal():
             recipe, evidence = edits.remove_step(*taught, int(number))
         case _:
             raise InputError(f"The edits are: {', '.join(command for command, _ in _HELP)}.")

@@ -1,6 +1,6 @@
 """The live view: a headless page in the console, which a person can watch, take over, or teach in."""
 
-from .session import Session, Summary
+from .session import Summary
 from .sessions import Sessions
 
-__all__ = ["Session", "Sessions", "Summary"]
+__all__ = ["Sessions", "Summary"]

@@ -16,7 +16,6 @@ from .input import RemoteInput
 from .person import LivePerson
 
 if TYPE_CHECKING:
-    from ....jobs.results import JobResult
     from ....recorder.capture.events import Brief
     from ....recorder.demonstration import NewBar
     from ....recorder.generalise import Lesson
@@ -56,16 +55,13 @@ class LiveShowonce(Showonce):
         input: RemoteInput,
         new_teacher: Callable[..., "Teacher"],
     ) -> None:
-        self.home, self._shared, self._stopped = shared.home, shared, person.stopped
+        self.home, self._shared = shared.home, shared
         self._services = replace(shared._services, person=person, progress=progress)
         self._browsers, self._new_teacher = LiveBrowsers(shared._browsers, input), new_teacher
 
     @property
     def _catalogues(self) -> "Catalogues":  # pyright: ignore[reportIncompatibleVariableOverride]
         return self._shared._catalogues
-
-    async def run_rows(self, *args: Any, stop: asyncio.Event | None = None, **more: Any) -> "JobResult":
-        return await super().run_rows(*args, stop=stop or self._stopped, **more)
 
     def _teacher(self, name: str, *, has_asked: bool, **_: Any) -> "Teacher":
         return self._new_teacher(name, self._services, has_asked=has_asked)

@@ -175,12 +175,12 @@ def test_the_review_applies_edits_and_shrugs_off_bad_ones(monkeypatch):
         "rename price cost",
         "default cost 5",
         "fix product Oak Desk",
-        "drop 2",
+        "skip 2",
         "commit 4",
-        "drop 1",
+        "skip 1",
         "undo",
     ]
-    recipe = reviewed(monkeypatch, "drop 9", "what", 'fix "', *edits).recipe
+    recipe = reviewed(monkeypatch, "skip 9", "what", 'fix "', *edits).recipe
     assert {name: param.default for name, param in recipe.params.items()} == {"cost": "5"}
     assert (len(recipe.steps), recipe.steps[1].click.name, recipe.commits) == (4, "Oak Desk", False)
 
