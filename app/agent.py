@@ -12,7 +12,7 @@ from ..executor.context import RunContext
 from ..executor.state.services import Services
 from ..models.errors import HOW_TO_GET_ONE, NoModel
 from ..recipes.errors import InputError
-from ..recipes.recipe import origin_of
+from ..recipes.recipe import origin_of, site_of
 from ..recipes.shell import quoted
 from ..workflows.action import Action, ActionCall, ActionFailed
 from ..workflows.actions.web import PlainRequest
@@ -72,11 +72,8 @@ def _check(goal: Goal) -> None:
         json.dumps(goal.input, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"The input is not JSON: {error}.") from None
-    try:
-        if goal.site is not None:
-            origin_of(goal.site)
-    except ValueError as error:
-        raise InputError(f"{error}.") from None
+    if goal.site is not None:
+        site_of(goal.site)
 
 
 def _usable(goal: Goal, workflows: Workflows, grants: Grants, services: Services) -> list[Action]:

@@ -18,6 +18,7 @@ from pydantic import BaseModel
 from ...recipes.errors import InputError
 from ...store.files import move
 from ...store.home import Home
+from .. import background
 
 MANIFEST, DATABASE, FORMAT = "backup.json", "showonce.db", 1
 SHORTEST_PASSPHRASE = 12
@@ -29,8 +30,8 @@ _LEFT_OUT = {
     "jobs",
     "parsed-recipes.json",
     "home.id",
-    "background.key",
-    "background.log",
+    background.FILE,
+    background.LOG,
 }
 
 

@@ -27,14 +27,13 @@ from ...workflows.builder.samples import Rows, Samples, sheets_named
 from ...workflows.builder.workbench import Workbench, slug
 from ...workflows.chart.diagram import as_text
 from ...workflows.grants import Grants, checked_host
-from ...workflows.library import Workflow, absolute_paths
+from ...workflows.library import Paths, Workflow, absolute_paths
 from .api import Workflows
 
 if TYPE_CHECKING:
     from ...synthesizer.index.catalogue import Catalogue
 
 LONGEST_TEXT = 10_000  # characters
-Files = Iterable[str | Path]
 
 
 class Builder:
@@ -51,8 +50,8 @@ class Builder:
         *,
         name: str | None = None,
         input: Any = None,
-        files: Files = (),
-        writes: Files = (),
+        files: Paths = (),
+        writes: Paths = (),
         hosts: Iterable[str] = (),
     ) -> Draft:
         """`input` is a sample of the trigger. The user grants `files` to read, `writes` and `hosts`."""
@@ -68,8 +67,8 @@ class Builder:
         text: str,
         *,
         input: Any = None,
-        files: Files = (),
-        writes: Files = (),
+        files: Paths = (),
+        writes: Paths = (),
         hosts: Iterable[str] = (),
     ) -> Draft:
         """A draft of a saved workflow, changed. The default sample is the input of its last run."""
@@ -102,8 +101,8 @@ class Builder:
         draft: Draft,
         *,
         name: str | None = None,
-        files: Files = (),
-        writes: Files = (),
+        files: Paths = (),
+        writes: Paths = (),
         hosts: Iterable[str] = (),
         folder: Path | None = None,
     ) -> Workflow:
@@ -120,7 +119,7 @@ class Builder:
         )
 
     def unreadable(
-        self, text: str, input: Any = None, files: Files = (), hosts: Iterable[str] = ()
+        self, text: str, input: Any = None, files: Paths = (), hosts: Iterable[str] = ()
     ) -> Access:
         """Not public. The sheets in a task that a build could test on, if they were granted."""
         sources = sheets_named(input, text).values()
@@ -253,7 +252,7 @@ def _json(value: Any) -> Any:
         raise InputError(f"The sample input is not JSON: {error}.") from None
 
 
-def _joined(access: Access, files: Files, writes: Files, hosts: Iterable[str]) -> Access:
+def _joined(access: Access, files: Paths, writes: Paths, hosts: Iterable[str]) -> Access:
     return Access(
         files=[*dict.fromkeys([*access.files, *absolute_paths(files)])],
         writes=[*dict.fromkeys([*access.writes, *absolute_paths(writes)])],

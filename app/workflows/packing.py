@@ -8,7 +8,7 @@ from tzlocal import get_localzone_name
 
 from ...executor.state.services import Services
 from ...executor.state.spec import RunSpec
-from ...models.chat.gateway import Gateway
+from ...models.chat.gateway import NONE, Gateway
 from ...recipes.errors import InputError
 from ...recipes.recipe import Recipe
 from ...scheduler.queue.packing import Packer
@@ -102,7 +102,7 @@ def _why_unsound(home: Home, name: str, source: str, _recipes: tuple[str, ...]) 
 
 
 def _for_checking(home: Home, recipes: dict[str, Recipe]) -> list[Action]:
-    toolkit = Toolkit(Services(home, Gateway(home, "none")), _never)
+    toolkit = Toolkit(Services(home, Gateway(home, NONE)), _never)
     return [*toolkit.actions(Grants(), recipes), approval_action(_never), sub_workflow_action(_never)]
 
 

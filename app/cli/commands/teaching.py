@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 from ....recipes.errors import InputError
 from ....recipes.revising.changes import changes_between
 from ....store.home import Home
+from ..interactive.proposals import warn
 from ..interactive.review import review
 from ..options import Cdp, Json, Name, named_values
 from ..terminal.display import show_changes, show_next_commands, show_recipe
@@ -108,7 +109,6 @@ def _announce(name: str, warnings: list[str], as_json: bool, reviewed: bool) -> 
     if not reviewed:
         show_recipe(recipe, library.evidence(name))
         say()
-        for warning in warnings:
-            note(f"Warning: {warning}", "yellow")
+        warn(warnings)
     say(f"Saved {path}")
     show_next_commands(recipe)

@@ -11,6 +11,7 @@ from ..options import Json
 from ..terminal.keyboard import read_secret
 from ..terminal.output import print_json, say, table
 from .queueing import warn_if_no_worker
+from .serving import PORT
 from .workflow_runs import WorkflowName, run_commands, workflows_api
 
 if TYPE_CHECKING:
@@ -143,7 +144,7 @@ def webhook(
     if as_json:
         return print_json({"workflow": name, "path": path, "key": key})
     say(f"Key: {key}\nWhile `showonce serve` runs:")
-    return say(f"  curl http://127.0.0.1:7466{path} -H 'Authorization: Bearer {key}' --json '{{}}'")
+    return say(f"  curl http://127.0.0.1:{PORT}{path} -H 'Authorization: Bearer {key}' --json '{{}}'")
 
 
 @workflow_commands.command()

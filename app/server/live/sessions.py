@@ -8,7 +8,7 @@ from fastapi import HTTPException
 
 from ....executor.specs import RunSpecs
 from ....recipes.errors import InputError
-from ....recipes.recipe import origin_of
+from ....recipes.recipe import origin_of, site_of
 from ....recipes.revising.second_example import require_same_site
 from ...api import Showonce
 from . import limits
@@ -64,10 +64,7 @@ class Sessions:
         return self._start("teach", title, lambda session, showonce: teach(session, showonce, brief))
 
     def login(self, url: str, account: str | None) -> Session:
-        try:
-            title = f"Sign in to {origin_of(url)}"
-        except ValueError as error:
-            raise InputError(f"{error}.") from None
+        title = f"Sign in to {site_of(url)}"
         return self._start(
             "login", title, lambda session, showonce: log_in(session, showonce, url, account or None)
         )
