@@ -39,7 +39,7 @@ class Body(BaseModel):
 
 
 def check_params(recipe: Recipe, given: Mapping[str, object], *, complete: bool = True) -> None:
-    """Names the field of each bad value. What is left, such as an unknown name, `Orders` finds."""
+    """Names the field of each bad value. What is left, such as an unknown name, `RunSpecs` finds."""
     problems = {}
     for name, param in recipe.params.items():
         if name in given:

@@ -43,8 +43,8 @@ async def serve(
         timeout_graceful_shutdown=CLOSING_SECONDS,
     )
     server = _Server(config)
-    serving, knock_off = asyncio.create_task(_answer(server, listener, port)), asyncio.Event()
-    working, stopping = asyncio.create_task(showonce.work(knock_off)), asyncio.create_task(stop.wait())
+    serving, stop_working = asyncio.create_task(_answer(server, listener, port)), asyncio.Event()
+    working, stopping = asyncio.create_task(showonce.work(stop_working)), asyncio.create_task(stop.wait())
     if listener:
         shown = "$SHOWONCE_TOKEN" if showonce.home.settings.token else token  # a service's output is a log
         ready(f"http://{HOST}:{listener.getsockname()[1]}/?token={shown}")
@@ -55,7 +55,7 @@ async def serve(
         stopping.cancel()
         server.should_exit = True
         await asyncio.wait([serving])
-        knock_off.set()
+        stop_working.set()
         await asyncio.wait([working])
     await asyncio.gather(serving, working)
 

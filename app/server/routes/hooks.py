@@ -1,4 +1,4 @@
-"""Webhooks. The guard lets them by, since each is opened by its workflow's own key and not by the token."""
+"""Webhooks. `Auth` lets them by, since each is opened by its workflow's own key and not by the token."""
 
 import json
 from typing import Annotated, Literal

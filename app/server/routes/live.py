@@ -1,4 +1,4 @@
-"""The live view's routes. The application guards them, as it does all others."""
+"""The live view's routes. `Auth` is in front of them, as of all others."""
 
 import asyncio
 import re
@@ -103,7 +103,7 @@ async def watch(socket: WebSocket, id: str) -> None:
     await serve_viewer(socket, socket.app.state.console.sessions.get(id))
 
 
-# Under /api/uploads, where the guard allows for a file's size.
+# Under /api/uploads, where `Auth` allows for a file's size.
 @router.post("/api/uploads/live/{id}/{number}", status_code=204)
 async def give_file(here: Here, id: str, number: int, name: str, request: Request) -> None:
     """The body is a file for the page's chooser, which gets it once that question is answered."""

@@ -16,6 +16,8 @@ from ..console import Here
 from ..errors import blaming
 
 router = APIRouter(prefix="/api", tags=["settings"])
+_ADDRESS_SECONDS = 120  # for the provider to say where to sign in
+_ENDING_SECONDS = 3  # for a sign-in that the person says is finished
 _ENDINGS: dict[str, "queue.Queue[str | ShowonceError]"] = {}  # of sign-ins, by user
 
 
@@ -99,7 +101,7 @@ def begin_sign_in(here: Here, body: MailSignIn) -> str:
             outcome.put(error)
 
     threading.Thread(target=sign_in, daemon=True).start()
-    if isinstance(first := outcome.get(timeout=120), str):
+    if isinstance(first := outcome.get(timeout=_ADDRESS_SECONDS), str):
         _ENDINGS[body.user.strip()] = outcome
         return first
     raise InputError(str(first))
@@ -109,7 +111,7 @@ def begin_sign_in(here: Here, body: MailSignIn) -> str:
 def finish_sign_in(user: str) -> None:
     """Says why, unless the sign-in that was begun last has succeeded."""
     try:
-        ending = _ENDINGS[user].get(timeout=3)
+        ending = _ENDINGS[user].get(timeout=_ENDING_SECONDS)
     except (KeyError, queue.Empty):
         raise InputError("The sign-in has not come back yet.") from None
     _ENDINGS[user].put(ending)

@@ -94,9 +94,9 @@ def check_run(here: Here, body: Running) -> None:
     """Say what is wrong with each value. Runs nothing."""
     with blaming("recipe"):
         here.home.library.file(body.recipe)
-    orders = RunSpecs(here.home, body.recipe, account=body.account)
-    check_params(orders.recipe, body.params)
-    orders.of(body.params)
+    specs = RunSpecs(here.home, body.recipe, account=body.account)
+    check_params(specs.recipe, body.params)
+    specs.of(body.params)
 
 
 @router.post("/doubts")
