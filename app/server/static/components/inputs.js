@@ -1,4 +1,4 @@
-// The rules of the inputs that take a name or a web address.
+// The rules of the inputs that take a name, a web address or a secret.
 
 import { withScheme } from "../lib/api.js";
 
@@ -15,6 +15,8 @@ export const ADDRESS = {
   title: "Give a whole web address, such as https://example.com/admin/",
   change: tidying(withScheme),
 };
+
+export const SECRET = { type: "password", autocomplete: "new-password" };
 
 /** Puts right, in the field, what was typed the everyday way. @param {(text: string) => string} tidy */
 function tidying(tidy) {

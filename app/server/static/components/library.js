@@ -3,7 +3,7 @@
 import { api, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { blaming, button, confirm, dialog, field, input, submit, tick } from "./forms.js";
-import { NAMING } from "./inputs.js";
+import { NAMING, SECRET } from "./inputs.js";
 import { upload } from "./params.js";
 import { card, listOf, notice, picture, save, time, toast, withHoles } from "./parts.js";
 
@@ -135,7 +135,7 @@ function review(file, contents) {
     toast(`Imported ${name}. Rehearse it before you run it.`);
     location.hash = url`#/recipes/${name}`;
   }
-  const password = input("password", null, { type: "password", autocomplete: "new-password" });
+  const password = input("password", null, SECRET);
   const fields = [
     contents.sentence && h("p", "", withHoles(contents.sentence)),
     notice("caution", "It will act with your logins. Import it only if you trust whoever made it."),

@@ -2,7 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { dialog, field, input, submit } from "./forms.js";
-import { ADDRESS } from "./inputs.js";
+import { ADDRESS, SECRET } from "./inputs.js";
 import { toast } from "./parts.js";
 import { startSession } from "./sessions.js";
 
@@ -36,7 +36,7 @@ export function storeSecret({ site, account, name = "password" }, then) {
     toast(`Stored the ${values.name}.`);
     await then();
   }
-  const secret = { type: "password", required: true, autocomplete: "new-password", autofocus: Boolean(site) };
+  const secret = { ...SECRET, required: true, autofocus: Boolean(site) };
   const fields = [
     field("Site", input("site", site, ADDRESS), "It is only ever typed on this site."),
     field("Account", input("account", account), "The user name, if it belongs to one."),
@@ -58,7 +58,7 @@ export function newPassword({ site, account }, then) {
     toast("Stored. Runs use it from now on.");
     await then();
   }
-  const secret = input("value", null, { type: "password", required: true, autocomplete: "new-password" });
+  const secret = input("value", null, { ...SECRET, required: true });
   const label = account ? `The password of ${account} on ${site}` : `The password for ${site}`;
   dialog("Store a new password", store, field(label, secret), submit("Store"));
 }

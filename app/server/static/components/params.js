@@ -3,6 +3,7 @@
 import { ApiError, api, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { area, blaming, field, input, select } from "./forms.js";
+import { SECRET } from "./inputs.js";
 import { shown } from "./parts.js";
 
 const CHOICES_NAMED = 12;
@@ -65,7 +66,7 @@ export function linesOf(text) {
 function controlFor(name, param, given, scheduled) {
   const value = scheduled && param.type === "date" ? shown(given).replace(/^\{(.*)\}$/, "$1") : shown(given);
   const unset = ["", param.optional ? "Leave it alone" : param.default === null ? "Choose…" : "The default"];
-  if (param.type === "secret") return input(name, "", { type: "password", autocomplete: "new-password" });
+  if (param.type === "secret") return input(name, "", SECRET);
   if (param.type === "file") return input(name, null, { type: "file" });
   if (param.type === "boolean") return select(name, [unset, ["yes", "Yes"], ["no", "No"]], value);
   if (param.type === "list") return area(name, Array.isArray(given) ? given.join("\n") : value, 3);

@@ -139,6 +139,11 @@ export function inBrief(values) {
   return text.length > 120 ? `${text.slice(0, 119)}…` : text;
 }
 
+/** @param {string} block @param {number} number */
+export function stepName(block, number) {
+  return `${block === "login" ? "login step" : "step"} ${number}`;
+}
+
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

@@ -2,8 +2,9 @@
 
 import { namingDependants } from "./changes.js";
 import { area, blaming, button, confirm, dialog, field, input, select, submit, tell, tick } from "./forms.js";
+import { SECRET } from "./inputs.js";
 import { labelOf, linesOf } from "./params.js";
-import { badge, card, notice, picture, shown, toast, withHoles } from "./parts.js";
+import { badge, card, notice, picture, shown, stepName, toast, withHoles } from "./parts.js";
 import { api, url } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 
@@ -97,7 +98,7 @@ export function stepsCard(recipe, visit) {
 
 /** @param {any} step @param {Apply} apply @param {Conceal} conceal */
 function stepItem(step, apply, conceal) {
-  const name = `${step.block === "login" ? "login step" : "step"} ${step.number}`;
+  const name = stepName(step.block, step.number);
   const item = h(
     "li",
     "step",
@@ -176,7 +177,7 @@ function editStep(step, name, apply, conceal) {
   const hint = "Write {name} for a parameter. A new name makes a new one.";
   const parts = Object.entries(step.parts).map(([part, text], place, all) => {
     if (part === "value" && step.secret) {
-      const secret = input(part, "", { type: "password", autocomplete: "new-password" });
+      const secret = input(part, "", SECRET);
       return field(
         `New ${step.secret}`,
         secret,

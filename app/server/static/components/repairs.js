@@ -3,14 +3,14 @@
 import { api, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { button, confirm } from "./forms.js";
-import { facts, link, time, toast } from "./parts.js";
+import { facts, link, stepName, time, toast } from "./parts.js";
 import { comparison } from "./runs.js";
 
 /** @import { Visit } from "../lib/page.js" */
 
 /** @param {any} repair @param {Visit} visit @param {HTMLElement} beside the Reject button */
 export function repairItem(repair, visit, beside) {
-  const step = `${repair.block === "login" ? "login step" : "step"} ${repair.step}`;
+  const step = stepName(repair.block, repair.step);
   const shots = h("div", "stack repair");
   api(url`/api/repairs/${repair.id}/pictures`).then(
     ({ before, after, outline }) =>

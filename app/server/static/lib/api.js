@@ -53,7 +53,7 @@ export function withScheme(typed) {
   return `${/^(localhost|127(\.\d+){3})([:/]|$)/i.test(typed) ? "http" : "https"}://${typed}`;
 }
 
-/** A socket that the guard lets in. @param {string} path */
+/** A socket that carries the token. @param {string} path */
 export function openSocket(path) {
   return new WebSocket(`ws://${location.host}${path}`, ["showonce", `bearer.${localStorage.getItem(KEY)}`]);
 }

@@ -15,6 +15,7 @@ import {
   save,
   shown,
   statusOf,
+  stepName,
   table,
   time,
   withHoles,
@@ -113,7 +114,7 @@ function heldTable(held) {
 
 /** @param {any} run @param {any} step */
 function stepItem(run, step) {
-  const name = `${step.block === "login" ? "login step" : "step"} ${step.number}`;
+  const name = stepName(step.block, step.number);
   const [demonstrated, today] = [run.taught[step.key], run.pictures[step.picture]];
   const shots = comparison(name, demonstrated, today, step.outline);
   const isPlain = step.outcome === "done";

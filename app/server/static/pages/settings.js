@@ -6,7 +6,7 @@ import { doctorCard, networkCard, signInCard } from "../settings/office.js";
 import { mailCard, noticesCard } from "../settings/outgoing.js";
 import { startSession } from "../components/sessions.js";
 import { button, field, form, input, select, submit, tick } from "../components/forms.js";
-import { ADDRESS } from "../components/inputs.js";
+import { ADDRESS, SECRET } from "../components/inputs.js";
 import { card, counted, facts, heading, message, notice, toast } from "../components/parts.js";
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -81,7 +81,7 @@ function modelCard(model, visit) {
       "Such as https://api.openai.com/v1 or http://localhost:11434/v1. Requests and page text are sent there.",
     ),
     field("Model’s name", input("model", isRemote ? model.model : "", { required: true })),
-    field("Key", input("key", null, { type: "password", autocomplete: "new-password" }), keyHint),
+    field("Key", input("key", null, SECRET), keyHint),
     tick("It takes pictures", "images", model.images),
   );
   const missing = notice(

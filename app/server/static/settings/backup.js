@@ -3,17 +3,14 @@
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { blaming, button, dialog, field, input, submit, tell } from "../components/forms.js";
+import { SECRET } from "../components/inputs.js";
 import { card, save } from "../components/parts.js";
 
 /** @import { Submit } from "../components/forms.js" */
 
 /** @param {string} hint */
 function passphraseField(hint) {
-  return field(
-    "Passphrase",
-    input("passphrase", null, { type: "password", autocomplete: "new-password" }),
-    hint,
-  );
+  return field("Passphrase", input("passphrase", null, SECRET), hint);
 }
 
 function backUp() {

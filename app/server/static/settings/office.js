@@ -3,6 +3,7 @@
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { button, dialog, field, form, input, select, submit } from "../components/forms.js";
+import { SECRET } from "../components/inputs.js";
 import { card, facts, message, notice, toast } from "../components/parts.js";
 
 /** @import { Submit } from "../components/forms.js" */
@@ -17,7 +18,6 @@ const PROVIDERS = [
   ["microsoft", "Microsoft 365"],
   ["google", "Google"],
 ];
-const SECRET = { type: "password", autocomplete: "new-password" };
 /** Of the doctor's subjects, those that say something on a page. @type {Record<string, string>} */
 const NAMES = {
   browser: "The browser",

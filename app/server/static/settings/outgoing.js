@@ -3,6 +3,7 @@
 import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { button, field, form, input, select, submit } from "../components/forms.js";
+import { SECRET } from "../components/inputs.js";
 import { card, message, notice, toast } from "../components/parts.js";
 
 /** @import { Submit } from "../components/forms.js" */
@@ -81,11 +82,7 @@ export function mailCard(settings, visit) {
       "If left empty: the usual one.",
     ),
     field("User", input("user", settings.mail_user)),
-    field(
-      "Password",
-      input("password", null, { type: "password", autocomplete: "new-password" }),
-      host && "Leave it empty to keep the stored one.",
-    ),
+    field("Password", input("password", null, SECRET), host && "Leave it empty to keep the stored one."),
     field("Send as", input("sender", settings.mail_from), "If left empty: the user."),
   ];
   return card(
