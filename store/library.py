@@ -113,14 +113,6 @@ class Library:
             _archive(folder)
             _publish(staged)
 
-    def update(self, recipe: Recipe, evidence: Evidence | None = None) -> None:
-        """Change a recipe in place, keeping its comments, its pictures and, unless given, its evidence."""
-        with self._lock:
-            folder = self._existing(recipe.name)
-            staged = _stage(folder)
-            _write(staged, dumps(recipe, over=_read(folder / RECIPE)), evidence)
-            _publish(staged)
-
     def add_evidence(self, name: str, key: str, shown: StepEvidence) -> None:
         """For one step, if the recipe still has it."""
         with self._lock:

@@ -6,6 +6,7 @@ import pytest
 from showonce.recipes.errors import InputError
 from showonce.recipes.evidence import Evidence
 from showonce.recipes.recipe import Recipe
+from showonce.recipes.yaml.io import dumps
 from showonce.store.home import Home
 
 
@@ -69,13 +70,14 @@ def test_a_save_cut_off_at_any_point_leaves_the_old_recipe_or_the_new(tmp_path, 
     assert set(outcomes) == {"old", "new"}
 
 
-def test_an_update_keeps_comments_evidence_and_pictures(home):
+def test_a_revision_keeps_comments_evidence_and_pictures(home):
     save(home.library, "old")
     file = home.library.file("task")
     file.write_text("# mine\n" + file.read_text())
     recipe = home.library.load("task")
     recipe.steps[0].commit = True
-    home.library.update(recipe)
+    before = home.library.text("task")
+    home.library.revise("task", before, dumps(recipe, over=before))
     assert file.read_text().startswith("# mine\n")
     assert (home.library.load("task").commits, marks(home.library)) == (True, ["old"] * 3)
 

@@ -18,6 +18,8 @@ from showonce.recipes.recipe import Recipe
 from showonce.recipes.results import RunResult
 from showonce.store.home import Home
 
+from support.stored_recipes import overwrite
+
 PATIENCE = 60  # seconds, for a loaded machine
 COMMAND = [sys.executable, "-c", "from showonce.app.cli import main; main()", "serve"]
 ASKS_FIRST = """async def main(trigger):
@@ -69,14 +71,14 @@ class Server:
         """Of the taught recipe, so that no test depends on another's edits."""
         library = self.home.library
         shutil.copytree(library.folder("change-price"), library.folder(name))
-        library.update(library.load(name).model_copy(update={"examples": list(examples)}))
+        overwrite(library, library.load(name).model_copy(update={"examples": list(examples)}))
         return name
 
     def reader(self, name):
         """A recipe that reads the list of products."""
         recipe = self.home.library.load(self.copy(name)).model_dump(exclude_defaults=True)
         steps = [{"open": "/products"}, {"read_list": {"as": "products", "columns": {"Name": "text"}}}]
-        self.home.library.update(Recipe.model_validate(recipe | {"params": {}, "steps": steps}))
+        overwrite(self.home.library, Recipe.model_validate(recipe | {"params": {}, "steps": steps}))
         return name
 
     def schedule(self, name, **body):
@@ -109,7 +111,7 @@ class Server:
     def expire_login(self, name):
         """A real stop, of a recipe that has no login of its own."""
         recipe = self.home.library.load(self.copy(name))
-        self.home.library.update(recipe.model_copy(update={"login": [], "account": name}))
+        overwrite(self.home.library, recipe.model_copy(update={"login": [], "account": name}))
         return self.run(name, product="Oak Bookend", price=14)
 
     def await_approval(self, name, product, price):

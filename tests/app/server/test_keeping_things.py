@@ -16,6 +16,7 @@ from support.console_server import press, serving, until
 from support.mail_sink import mail_sink
 from support.office.certificates import Certified
 from support.scrap_site import Site
+from support.stored_recipes import overwrite
 
 REPRICES = """async def main(trigger):
     rows = await read_sheet("prices.csv")
@@ -251,7 +252,7 @@ def test_the_network_is_set_and_checked_in_settings(page, visit, server, tmp_pat
 def test_a_password_typed_into_a_login_step_goes_to_the_secret_store(page, visit, server):
     name = server.copy("typed-in")
     recipe = server.home.library.load(name)
-    server.home.library.update(recipe.model_copy(update={"account": "typist"}))
+    overwrite(server.home.library, recipe.model_copy(update={"account": "typist"}))
     visit(f"recipes/{name}")
     page.get_by_text("First it signs in").click()
     press(page, "Edit login step 2")

@@ -7,6 +7,7 @@ from showonce.app.report import render_report
 from showonce.executor.commit.questions import answer_page
 from support.order_desk import SAVE, SHIP, teach_amount, teach_shipping
 from support.scrap_site import field, form, hidden, table
+from support.stored_recipes import overwrite
 from support.teaching import SHARED_BROWSER, fills_and_saves, follow, press, see, type_into
 
 pytestmark = SHARED_BROWSER
@@ -247,7 +248,7 @@ async def test_a_run_has_the_teachers_language_and_zone(so, site, task):
     evidence = (await task.teach(show, "Add Lisbon")).evidence
     assert evidence.profile.language and evidence.profile.zone and "Chrome" in evidence.profile.agent
     evidence.profile.language, evidence.profile.zone = "de-CH", "Asia/Tokyo"
-    so.home.library.update(task.lesson.recipe, evidence)
+    overwrite(so.home.library, task.lesson.recipe, evidence)
     await task.finishes(city="Oslo")
     assert site.saved == [{"city": "Oslo", "zone": "Asia/Tokyo"}]
     assert site.requests[0].raw.headers["Accept-Language"].startswith("de-CH")

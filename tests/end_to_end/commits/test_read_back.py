@@ -3,6 +3,7 @@
 import pytest
 from showonce.recipes.evidence import Evidence
 from support.order_desk import SAVE, SHIP, hang_up, teach_amount, teach_shipping
+from support.stored_recipes import overwrite
 from support.teaching import SHARED_BROWSER
 
 pytestmark = SHARED_BROWSER
@@ -74,7 +75,7 @@ async def test_the_weaker_mode_trusts_no_repair_until_a_read_back_has_given_it_e
         shown.id, shown.named_by = "", {}
         for request in shown.requests:
             request.fields = None
-    so.home.library.update(lesson.recipe, evidence if format else Evidence())
+    overwrite(so.home.library, lesson.recipe, evidence if format else Evidence())
     desk.buttons = {"Save changes": SAVE, "Ship": SHIP}
     await task.stops(customer="Borealis", amount="7")
     desk.buttons = {"Save": SAVE, "Ship": SHIP}
