@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, delete, select, update
 from ..recipes.errors import InputError
 from ..recipes.results import RunResult
 from .database import Database, full_id
-from .ledger import Ledger
+from .ledger import SAVED, Ledger
 from .running import Running
 from .tables import calls, claims, runs
 
@@ -118,9 +118,7 @@ class History:
         if not connection.scalar(unresolved.values(status="stopped").returning(runs.c.id)):
             raise InputError(f"Run {result.id} is {result.status}, so there is nothing to resolve.")
         own = claims.c.run_id == result.id
-        doubtful = own & (
-            claims.c.outcome.is_(None) | claims.c.outcome.not_in(("done", "unchecked", "altered"))
-        )
+        doubtful = own & (claims.c.outcome.is_(None) | claims.c.outcome.not_in(SAVED))
         if saved:
             connection.execute(update(claims).where(doubtful).values(outcome="done"))
             status, finding = "done", "it was saved"

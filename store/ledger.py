@@ -10,6 +10,7 @@ from .database import Database
 from .tables import claims
 
 DRAFT = "draft"  # in place of a step's key, for a write that is no commit's. It is never settled
+SAVED = ("done", "unchecked", "altered")  # the outcomes of a commit that went through
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ..recipes.recipe import Recipe
 from ..recipes.results import NOTHING_SAVED, RunResult
 from ..recipes.steps import walk
 from .files import write_atomic
-from .ledger import DRAFT, Claim
+from .ledger import DRAFT, SAVED, Claim
 
 
 class Started(BaseModel):
@@ -56,7 +56,7 @@ class Started(BaseModel):
             started_at=at,
             dry_run=self.dry_run,
         )
-        saved = [claim for claim in claims if claim.outcome in ("done", "unchecked", "altered")]
+        saved = [claim for claim in claims if claim.outcome in SAVED]
         unknown = [
             claim for claim in claims if claim.outcome in (None, "unknown") and claim.step_key != DRAFT
         ]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 TOTP_NAME = "totp"
 HTTP_AUTH = "http_auth"  # user:password, for a site that asks in the browser's own dialog
+_SHORTEST_SEED = 10  # bytes; a code that was pasted in its place has fewer
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,7 @@ class Secrets:
         write_atomic(self._path, data, private=True)
 
     def _from_keyring(self, entry: _Entry) -> str | None:
-        import keyring.errors
+        import keyring
 
         try:
             return keyring.get_password(self._service, _label(entry))
@@ -206,7 +207,7 @@ def _generator(seed: str) -> "TOTP":
         is_address = seed.startswith("otpauth:")
         unlabelled = re.sub(r"(?<=//totp/)[^?]*", "account", seed)  # pyotp refuses a label of another issuer
         generator = parse_uri(unlabelled) if is_address else TOTP(re.sub(r"[\s-]", "", seed))
-        if isinstance(generator, TOTP) and len(generator.byte_secret()) >= 10:
+        if isinstance(generator, TOTP) and len(generator.byte_secret()) >= _SHORTEST_SEED:
             return generator
     raise InputError(
         "A totp secret is the site's set-up key (base32) or otpauth://totp/ address, not a code."

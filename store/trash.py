@@ -14,6 +14,7 @@ from .library import Library
 from .repairs import Repairs, StoredRepair
 
 KEPT_DAYS = 30
+_REPAIRS_FILE = ".repairs.json"
 _REPAIRS = TypeAdapter(list[StoredRepair])
 
 
@@ -31,7 +32,7 @@ class Trash:
     def put(self, name: str) -> None:
         self._library.file(name)
         folder = self._root / str(time.time_ns())
-        write_atomic(folder / ".repairs.json", _REPAIRS.dump_json([*self._repairs.list(name)]))
+        write_atomic(folder / _REPAIRS_FILE, _REPAIRS.dump_json([*self._repairs.list(name)]))
         self._library.move_out(name, folder / name)
         self._repairs.forget(name)
 
@@ -52,7 +53,7 @@ class Trash:
             raise InputError(f'No recipe "{name}" was deleted in the last {KEPT_DAYS} days.')
         self._library.move_in(deleted.folder, name)
         self._repairs.put_back(
-            _REPAIRS.validate_json((deleted.folder.parent / ".repairs.json").read_bytes()), name
+            _REPAIRS.validate_json((deleted.folder.parent / _REPAIRS_FILE).read_bytes()), name
         )
         shutil.rmtree(deleted.folder.parent)
 

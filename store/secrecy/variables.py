@@ -4,8 +4,9 @@ import os
 import re
 from urllib.parse import urlsplit
 
+from ...recipes.recipe import DEFAULT_PORTS
+
 PREFIX = "SHOWONCE_SECRET_"
-_PORTS = {"http": 80, "https": 443}
 _ORDINARY_HOST = re.compile(r"[a-z0-9]+((\.|-+)[a-z0-9]+)*")
 _NAMES_A_SITE = re.compile(rf"{PREFIX}(HTTP|IMAP|SMTP)S?X?_\w+_\d+__[^_]")
 
@@ -39,7 +40,8 @@ def how_to_give(origin: str, name: str) -> str:
 def _site(origin: str) -> str:
     """One `_` is a dot, and n + 2 of them are n hyphens, so no two sites are written alike."""
     parts = urlsplit(origin)
-    host, port = parts.hostname or "", _PORTS.get(parts.scheme, 0) if parts.port is None else parts.port
+    host = parts.hostname or ""
+    port = DEFAULT_PORTS.get(parts.scheme, 0) if parts.port is None else parts.port
     if not _ORDINARY_HOST.fullmatch(host):
         return f"{parts.scheme}x_{host.encode().hex()}_{port}"
     written = re.sub(r"-+", lambda run: "_" * (len(run[0]) + 2), host).replace(".", "_")
