@@ -1,7 +1,7 @@
 """What the steps that read a list, or ask a model, hold."""
 
 import re
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import Field, PositiveInt, SerializerFunctionWrapHandler, model_serializer, model_validator
 
@@ -33,7 +33,7 @@ class Column(Strict):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> dict[str, Any]:
-        return {"anyOf": [{"enum": ["text", "number", "date", "boolean"]}, handler(core_schema)]}
+        return {"anyOf": [{"enum": list(get_args(CellType))}, handler(core_schema)]}
 
 
 class Listing(Strict):

@@ -26,6 +26,7 @@ _ORDINALS = (
 _COUNTED = rf"[1-9]\d{{0,5}}(?:st|nd|rd|th)|{'|'.join(_ORDINALS)}"
 ORDINAL = rf"(?:{_COUNTED})(?:(?:[ -](?:to|from))?[ -]last)?|last"
 _MOMENT = re.compile(r"(.*?\d)(?:t|,? (?:at |um )?)(\d\d?:\d\d(?: ?[ap]m)?|\d\d? ?[ap]m)")
+_LONGEST_DATE, _LONGEST_MOMENT = 20, 39  # characters
 _NUMBER_PICTURE = re.compile(r"(?:#(.)##)?0(?:([.,])(0*)#?)?")
 DATE_FORMS = (
     "%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %B %Y",
@@ -73,7 +74,7 @@ def date_readings(text: str) -> dict[date, str]:
     """Each day the text can mean, with the `strftime` form that reads it that way."""
     text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", fold(text))
     readings: dict[date, str] = {}
-    if len(text) > 20 or not re.search(r"\d{4}", text):
+    if len(text) > _LONGEST_DATE or not re.search(r"\d{4}", text):
         return readings
     for form in DATE_FORMS:
         try:
@@ -97,7 +98,7 @@ def time_reading(text: str) -> str | None:
 
 def moment_readings(text: str) -> set[str]:
     """Each day and time that the text can mean, as a browser's own field holds them."""
-    parts = _MOMENT.fullmatch(fold(text)) if len(text) < 40 else None
+    parts = _MOMENT.fullmatch(fold(text)) if len(text) <= _LONGEST_MOMENT else None
     time = time_reading(parts[2]) if parts else None
     return {f"{day.isoformat()}T{time}" for day in date_readings(parts[1])} if parts and time else set()
 

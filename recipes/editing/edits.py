@@ -24,11 +24,11 @@ Rewrite = Callable[[str], str]
 def rename_param(recipe: Recipe, evidence: Evidence, old: str, new: str) -> Edited:
     draft = Draft(recipe, evidence)
     draft.param(old)
-    loops = [step for step in draft.recipe.all_steps() if isinstance(step, ForEach)]
-    if new != old and (new in recipe.params or any(loop.item == new for loop in loops)):
+    if new != old and new in taken_names(recipe):
         raise InputError(f'{recipe.name} already uses the name "{new}".')
-    for loop in loops:
-        loop.for_each = new if loop.for_each == old else loop.for_each
+    for step in draft.recipe.all_steps():
+        if isinstance(step, ForEach) and step.for_each == old:
+            step.for_each = new
     draft.rewrite(old, lambda hole: str(Hole(new, hole.form)))
     draft.rename(old, new)
     return draft.finish()
@@ -64,9 +64,8 @@ def make_conditional(recipe: Recipe, evidence: Evidence, first: int, last: int, 
     if others is not siblings or end < start:
         raise InputError(f"Steps {first} to {last} do not follow one another in one block.")
     siblings[start : end + 1] = [When(when=when, steps=siblings[start : end + 1])]
-    loops = {step.item for step in recipe.all_steps() if isinstance(step, ForEach)}
     for name in placeholders(when.value or ""):
-        if "." not in name and name not in loops:
+        if "." not in name and name not in taken_names(recipe):
             draft.recipe.params.setdefault(name, Param(type="text" if when.tests else "boolean"))
     return draft.finish()
 
@@ -225,6 +224,11 @@ def place_of(recipe: Recipe, step: Step) -> tuple[list[Step], int]:
 def step_lists(recipe: Recipe) -> list[list[Step]]:
     parents = [recipe, *recipe.all_steps()]
     return [getattr(parent, branch, []) for parent in parents for branch in ("login", "steps", "otherwise")]
+
+
+def taken_names(recipe: Recipe) -> set[str]:
+    """Those of its parameters, and of its loops' items."""
+    return {*recipe.params, *(step.item for step in recipe.all_steps() if isinstance(step, ForEach))}
 
 
 def used_params(recipe: Recipe) -> set[str]:

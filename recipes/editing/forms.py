@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..evidence import Evidence
 from ..params import Param, ParamType
 from ..recipe import Recipe
-from ..steps import Expect, ForEach, Step
+from ..steps import Expect, Step
 from ..template import literal, placeholders, sole_hole
 from . import edits, loops, pointing
 from .edits import Block, Draft, Edited
@@ -181,11 +181,10 @@ Edit = Annotated[
 
 
 def _declare(recipe: Recipe, text: str, replaced: str) -> None:
-    items = {step.item for step in recipe.all_steps() if isinstance(step, ForEach)}
     example = replaced if sole_hole(text) and replaced and "{" not in replaced else None
     for name in placeholders(text):
-        if "." not in name and name not in items:
-            recipe.params.setdefault(name, Param(example=example))
+        if "." not in name and name not in edits.taken_names(recipe):
+            recipe.params[name] = Param(example=example)
 
 
 def _takes_its_example(param: Param) -> bool:

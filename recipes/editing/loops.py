@@ -13,7 +13,7 @@ from ..steps import Check, ForEach, Step
 from ..target import Scope
 from ..template import Hole, literal, placeholders, sole_hole
 from ..values import AND
-from .edits import Draft, Edited, rewrite_step
+from .edits import Draft, Edited, rewrite_step, taken_names
 from .repeats import Repeat, names_in, naming_cell, with_hole
 
 JOINT = rf"(?:, ?(?:{AND} )?| {AND} |[、，]|と|和|以及)"
@@ -30,7 +30,7 @@ def over_list(recipe: Recipe, evidence: Evidence, repeat: Repeat, name: str | No
         raise InputError("These rows are known only by what they share, so loop over the rows that match.")
     draft = Draft(recipe, evidence)
     loop = _fold(draft, repeat)
-    name = name or _free(draft, _list_name(loop.item))
+    name = name or unused_name(_list_name(loop.item), taken_names(draft.recipe))
     if name in draft.recipe.params or name == loop.item:
         raise InputError(f'{recipe.name} already uses the name "{name}".')
     choices = recipe.params[repeat.names[0]].choices if repeat.names else []
@@ -80,7 +80,7 @@ def _fold(draft: Draft, repeat: Repeat) -> ForEach:
     """Put a loop of the first pass in place of them all."""
     steps = draft.recipe.steps
     body = steps[repeat.start : repeat.start + repeat.length]
-    item = repeat.names[0] if repeat.names else _free(draft, "item")
+    item = repeat.names[0] if repeat.names else unused_name("item", taken_names(draft.recipe))
     for step in () if repeat.names else body:
         _vary(draft, step, repeat.items[0], item)
     reads = any(step.outputs() for step in body)
@@ -129,11 +129,3 @@ def _finish(draft: Draft, before: Recipe, loop: ForEach) -> Edited:
 
 def _list_name(noun: str) -> str:
     return f"{noun}_list" if noun.endswith("s") else plural(noun)
-
-
-def _free(draft: Draft, base: str) -> str:
-    taken = {
-        *draft.recipe.params,
-        *(step.item for step in draft.recipe.all_steps() if isinstance(step, ForEach)),
-    }
-    return unused_name(base, taken)

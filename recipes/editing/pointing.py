@@ -9,7 +9,7 @@ from ..steps import Check, Condition, ForEach, Step, When
 from ..target import RECORD_ROLES, Scope
 from ..template import literal, placeholders, plain_text, sole_hole
 from ..values import fold
-from .edits import Draft, Edited, fix_param, rewrite_step
+from .edits import Draft, Edited, fix_param, rewrite_step, taken_names
 from .repeats import names_in, with_hole
 
 SHORTEST_REPEATED = 3  # characters; a shorter text elsewhere in the recipe is a coincidence
@@ -136,8 +136,7 @@ def label_for(step: Step) -> str:
 
 
 def free_name(recipe: Recipe, label: str, otherwise: str) -> str:
-    items = {step.item for step in recipe.all_steps() if isinstance(step, ForEach)}
-    return unused_name(name_from(label, otherwise), {*recipe.params, *items})
+    return unused_name(name_from(label, otherwise), taken_names(recipe))
 
 
 def if_given(name: str, steps: list[Step]) -> Step:

@@ -8,7 +8,7 @@ from ..cells import is_identifier
 from ..evidence import Evidence, RowCell, step_keys
 from ..recipe import Recipe
 from ..steps import Check, Step, selects_row
-from ..template import Hole, literal, pieces, placeholders, replace_holes
+from ..template import Hole, literal, pieces, placeholders, plain_text, replace_holes
 from .edits import rewrite_step
 
 
@@ -143,8 +143,8 @@ def _fixed_record(steps: Sequence[Step]) -> str | None:
         if target := step.target:
             is_choice = target.is_record or (isinstance(step, Check) and not target.nth)
             text = target.row if target.row is not None else target.name if is_choice else ""
-            if text and all(isinstance(piece, str) for piece in pieces(text)):
-                return "".join(map(str, pieces(text)))
+            if fixed := plain_text(text):
+                return fixed
     return None
 
 

@@ -15,6 +15,7 @@ from .edits import Block, Draft
 
 _ACCOUNT = "login.account"
 _RESERVED = ("code", "totp", "http_auth")  # a run does more with these than type them
+_SHORTEST_REPEATED = 4  # characters
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def _secret_of_constant(
     stem = "_".join(re.findall(r"[a-z]+", label.lower())[:3]) or "value"
     name = unused_name(stem, {*used, *recipe.params, *_RESERVED})
     # A short text in another field is a coincidence, and so is a user's name that is also the password.
-    repeats = was_account or (len(value) > 3 and value != recipe.account)
+    repeats = was_account or (len(value) >= _SHORTEST_REPEATED and value != recipe.account)
     steps = [one for one in recipe.all_steps() if one is chosen or (repeats and template in typed_by(one))]
     for owner in (owner for step in steps for owner in _typing(step) if owner.value == template):
         owner.value = f"{{secret.{name}}}"
