@@ -2,6 +2,8 @@
 
 import json
 
+BYTES_A_TOKEN = 3
+
 
 def clip(text: str, limit: int) -> str:
     """One line of at most `limit` characters."""
@@ -20,4 +22,4 @@ def quote_json(value: object) -> str:
 
 def tokens_in(text: str) -> int:
     """More than prose or JSON usually takes, in any script."""
-    return len(text.encode(errors="replace")) // 3 + 1
+    return len(text.encode(errors="replace")) // BYTES_A_TOKEN + 1

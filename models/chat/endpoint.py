@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 import openai
@@ -17,8 +16,8 @@ from pydantic import ValidationError
 from ...connections.http import async_client
 from ...connections.network import Network, cause_of
 from ..errors import CutOff, ModelError, TooLong
-from ..quoting import clip, tokens_in
-from .providers import Refusal, address_of, fits_strict_limits, takes_temperature, text_in
+from ..quoting import clip, quote_json, tokens_in
+from .providers import Refusal, address_of, fits_strict_limits, host_of, takes_temperature, text_in
 from .question import Question, R, Text
 
 REPLY_FORMATS = ("json_schema", "json_object", "text")  # the strictest first
@@ -37,8 +36,7 @@ class Endpoint:
         self.model, self.timeout, self.embedded = model, timeout, network is None
         self.context: int | None = None  # in tokens, once the server has said it
         self._address, self._key = address_of(base_url), key
-        host = urlsplit(base_url).netloc.rpartition("@")[2]
-        self.label = "The local model" if self.embedded else f"The model {model} at {host}"
+        self.label = "The local model" if self.embedded else f"The model {model} at {host_of(base_url)}"
         self._http = async_client(network) if network else httpx2.AsyncClient(trust_env=False)
         self._client = openai.AsyncOpenAI(
             base_url=self._address.base,
@@ -225,7 +223,7 @@ class Endpoint:
 
 
 def _spelled_out(question: Question[R]) -> str:
-    schema = json.dumps(question.reply.model_json_schema(), ensure_ascii=False).replace("<", "\\u003c")
+    schema = quote_json(question.reply.model_json_schema())
     return f"Reply with one JSON object that fits this schema: {schema}"
 
 

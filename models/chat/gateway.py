@@ -5,7 +5,6 @@ import copy
 import os
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from ...connections.network import Network
 from ...connections.settings import changed_at
@@ -17,12 +16,12 @@ from ..extras import require
 from ..local.server import Card, EmbeddedServer, model_file
 from ..settings import read_settings
 from .choice import Choice, clean_key, key_for, read_choice, write_choice
+from .providers import host_of
 from .question import Question, R, one_of
 
 if TYPE_CHECKING:
     from .endpoint import Endpoint
 
-__all__ = ["Gateway", "ModelError", "NoModel", "Question", "describe"]
 
 LOCAL, NONE = "local", "none"
 OPENAI_URL = "https://api.openai.com/v1"
@@ -174,5 +173,4 @@ def describe(home: Home, model: str | None = None) -> str:
         url, key = connection.address()
     except ModelError as error:
         return f"{connection.name}, but not usable. {error}"
-    host = urlsplit(url).netloc.rpartition("@")[2]
-    return f"{connection.name} at {host} ({'with' if key else 'without'} a key)"
+    return f"{connection.name} at {host_of(url)} ({'with' if key else 'without'} a key)"

@@ -42,6 +42,11 @@ def address_of(url: str) -> Address:
     return Address(f"{parts.scheme}://{parts.netloc}{path}", query, is_azure, body)
 
 
+def host_of(url: str) -> str:
+    """For a message: with its port, and without a user and password."""
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
 def takes_temperature(model: str) -> bool:
     """Google advises to leave it alone from Gemini 3 on, which loops at 0."""
     return not re.search(r"gemini-([3-9]|\d\d)", model)
@@ -87,10 +92,8 @@ class Refusal(Exception):
         error = body.get("error", body) if isinstance(body, dict) else body
         told = error if isinstance(error, dict) else {"message": error}
         words = str(told.get("message") or told.get("detail") or error or "")
-        if isinstance(more := told.get("metadata"), dict) and more.get(
-            "raw"
-        ):  # the provider behind OpenRouter
-            words += f" ({more['raw']})"
+        if isinstance(more := told.get("metadata"), dict) and more.get("raw"):
+            words += f" ({more['raw']})"  # from the provider behind OpenRouter
         if status == 200:
             status = told["code"] if isinstance(told.get("code"), int) else 502
         return cls(status, words, f"{told.get('code', '')} {told.get('type', '')}", _asked_pause(headers))

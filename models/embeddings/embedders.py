@@ -101,7 +101,7 @@ class Embedder:
 
 class Embedders:
     def __init__(self, home: Home) -> None:
-        self.english, self.multilingual = self.both = [Embedder(home, kind) for kind in SOURCES]
+        self.both = [Embedder(home, kind) for kind in SOURCES]
 
     def describe(self) -> str:
         names = [SOURCES[one.kind].partition("/")[2] for one in self.both if one.installed]

@@ -3,6 +3,7 @@
 from dataclasses import astuple, dataclass
 
 from ..chat.gateway import LOCAL, Gateway
+from ..quoting import BYTES_A_TOKEN
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def room_of(model: Gateway) -> Room:
 
 def split(text: str, tokens: int) -> tuple[str, str]:
     """A start that fits, ending with a line or a word if one is near, and the rest."""
-    start = text.encode(errors="replace")[: 3 * tokens].decode(errors="ignore")
+    start = text.encode(errors="replace")[: BYTES_A_TOKEN * tokens].decode(errors="ignore")
     if len(start) < len(text):
         ends = (start.rfind(mark, len(start) * 2 // 3) + len(mark) for mark in ("\n", "}, ", " "))
         start = start[: next((end for end in ends if end > 3), len(start))]

@@ -149,7 +149,7 @@ class Loop:
                 if isinstance(result, Final):
                     return result.value
                 text = self._shown(result)
-                step.observation = result if isinstance(result, str) else _as_json(result)
+                step.observation = _as_text(result)
             except Rejected as rejection:
                 step.observation, step.rejected = str(rejection), rejection
                 text = f"Not done: {quote_json(clip(step.observation, 600))}"
@@ -195,8 +195,7 @@ class Loop:
 
     def _shown(self, result: object) -> str:
         """The first part of a result. The model is told if there is more."""
-        whole = result if isinstance(result, str) else _as_json(result)
-        start, self._unread = split(whole, self._room.observation)
+        start, self._unread = split(_as_text(result), self._room.observation)
         if not self._unread:
             return f"Result: {quote_json(result)}"
         return f"Result: {quote_json(start)}\n{len(self._unread):,} more characters: read_more() gives them."
@@ -237,8 +236,8 @@ class Loop:
             raise Stuck("the task has outgrown what this model can read at once")
 
 
-def _as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def _as_text(result: object) -> str:
+    return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
 
 
 def _type_note(schema: Schema) -> str:
