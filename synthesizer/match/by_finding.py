@@ -14,6 +14,7 @@ from .by_meaning import is_routed
 from .filling import fill
 from .judging import is_reported, opposed
 from .learning import call_of
+from .outcome import MOST_OPTIONS
 
 # Set on the tuning dialogues.
 TRIED, WITHIN = 3, 0.2  # of the nearest recipes by similarity, and as many by their words
@@ -41,7 +42,7 @@ def readings(request: str, ranked: list[Near], catalogue: Catalogue) -> list[Rea
 
 
 def offer(found: list[Reading], catalogue: Catalogue, reason: str) -> Plan:
-    close = [one for one in found[:3] if one.score > found[0].score - LEAD]
+    close = [one for one in found[:MOST_OPTIONS] if one.score > found[0].score - LEAD]
     return asking_back([plan_of([call_of(one.profile, one.found, catalogue)]) for one in close], reason)
 
 
@@ -56,13 +57,13 @@ def read(request: str, profile: Profile, catalogue: Catalogue) -> Reading | None
     ):
         return None
     left = [
-        token for token in tokens(found.rest.replace("\0", " ").lower()) if token.senses or not token.idle
+        token for token in tokens(found.rest.replace(BLANK, " ").lower()) if token.senses or not token.idle
     ]
     own = len(
         {token.sense for token in left if token.senses & profile.senses or token.sense in profile.senses}
     )
     spare = values.spare or [
-        one for one in tokens(found.rest.replace("\0", " ")) if one.kind in ("date", "quoted")
+        one for one in tokens(found.rest.replace(BLANK, " ")) if one.kind in ("date", "quoted")
     ]
     if all(one.type != "date" for one in profile.recipe.params.values()):
         spare = spare or [one for one in tokens(request) if one.kind == "date" and not one.text.isalpha()]
@@ -122,7 +123,9 @@ def _names_another_action(left: list[Token], profile: Profile) -> bool:
 def is_of_another_kind(found: Grounded, profile: Profile) -> bool:
     """ "Delete the customer Bob" is not for a recipe that deletes tickets."""
     things = {
-        one.sense for one in tokens(found.rest.replace("\0", " ")) if one.kind == "word" and not one.is_action
+        one.sense
+        for one in tokens(found.rest.replace(BLANK, " "))
+        if one.kind == "word" and not one.is_action
     }
     things -= {None, "latest", "all", "name", "date"}
     own = {one.sense for one in profile.words if one.kind == "word" and not one.is_action} - {"name", "date"}
