@@ -31,7 +31,7 @@ class Catalogues:
     """Keeps the planner's view of the library in step with its files."""
 
     def __init__(self, home: Home, progress: Callable[[str], None]) -> None:
-        self._cache = LibraryCache(home.library, home.library.root)
+        self._cache = LibraryCache(home.library)
         self._embedders, self._progress = Embedders(home), progress
         self._profiles: dict[str, tuple[CachedRecipe, Profile]] = {}
         self._catalogue, self._fitted = Catalogue([]), home.fitted

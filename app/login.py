@@ -66,4 +66,4 @@ async def sign_in_by_hand(
 async def _asking_page(window: Window) -> str:
     """The address of the first tab, if it asks for a login."""
     tab = window.tabs[0]
-    return tab.page.url * any(asks for _, asks in await tab.call_everywhere("asksForLogin"))
+    return tab.page.url if await tab.asks_for_login() else ""

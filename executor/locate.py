@@ -58,9 +58,9 @@ async def locate(turn: Turn) -> bool:
     if turn.is_substitute and turn.report.key in turn.run.lessons.unrepaired:
         raise Stop(f"no {describe_target(target, turn.values)}", "not_found")
     turn.element = found
-    turn.run.position.picked_record |= target.is_record or target.row is not None or target.counted
+    turn.run.position.picked_record |= target.names_record or target.counted
     turn.record = turn.render(target.name if target.is_record else target.row or "")
-    if await make_reachable(turn, found) and (target.is_record or target.row is not None):
+    if await make_reachable(turn, found) and target.names_record:
         # A virtual list may now show another record in that element.
         await turn.tab.call_everywhere("nextFrame")
         again = await search(turn, target, shown.element if shown else None)

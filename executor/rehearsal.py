@@ -96,7 +96,7 @@ def _warnings(run: Run, stop: Stop, *, saves: bool) -> list[str]:
     """None where the demonstration itself may be the cause, as when it deleted or renamed the record."""
     last = run.turns[-1]
     target = last.step.target
-    is_record = target is not None and (target.is_record or target.row is not None)
+    is_record = target is not None and target.names_record
     is_changed = is_record or last.step.commit or bool(getattr(target, "replacing", None))
     if stop.cause in ("login", "exists") or (saves and is_changed):
         return []

@@ -1,7 +1,6 @@
 """The one way in which a recipe is run: directly, as a sheet's row, from the queue or in a workflow."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -16,7 +15,7 @@ from ..browser.network.failures import failure_in_words
 from ..browser.world import Gone, PageCodeError
 from ..recipes.errors import ShowonceError
 from ..recipes.evidence import with_known_commits
-from ..recipes.results import RunResult, StepReport
+from ..recipes.results import RunResult, StepReport, new_run_id
 from ..store.history import History
 from ..store.ledger import Ledger
 from ..store.running import Started
@@ -53,7 +52,7 @@ class Runner:
         if context is None:
             async with await self.open(spec.site, spec.account) as own:
                 return await self.run(spec, own)
-        started = Started.of(spec.recipe, spec.site, spec.shown, spec.id or secrets.token_hex(6))
+        started = Started.of(spec.recipe, spec.site, spec.shown, spec.id or new_run_id())
         started.dry_run = spec.dry_run
         # On record before it starts, so that every claim belongs to a run that the history can show.
         with self.history.running.hold(started) if self.history else nullcontext():

@@ -36,7 +36,7 @@ async def note_setting(turn: Turn) -> None:
         act.texts = {"text": answers}
     if isinstance(step, Drag):
         act.texts = {"text": [turn.render(step.drag.to.name)]}
-    if (target := step.target) and (target.is_record or target.row is not None or target.counted):
+    if (target := step.target) and (target.names_record or target.counted):
         act.record = turn.record or next(iter(act.context.cells), act.context.name)
         act.is_option, act.in_row = is_option(target, act.context), target.row is not None
         if selects_row(step):

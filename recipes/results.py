@@ -1,5 +1,6 @@
 """What a run gives back. The history stores it, so fields are only ever added."""
 
+import secrets
 from datetime import datetime
 from typing import Any, Literal
 
@@ -103,3 +104,7 @@ class RunResult(BaseModel):
     @property
     def exit_code(self) -> int:
         return EXIT_CODES[self.status]
+
+
+def new_run_id() -> str:
+    return secrets.token_hex(6)

@@ -137,6 +137,11 @@ class Target(Strict):
         in_column = self.scope is not None and self.scope.column is not None
         return self.record or in_column or self.role in RECORD_ROLES or bool(placeholders(self.name))
 
+    @property
+    def names_record(self) -> bool:
+        """Whether it is a record, or a control in a named row."""
+        return self.is_record or self.row is not None
+
     def naming(self) -> list[str]:
         """The templates that say which element this is."""
         scope = self.scope or Scope()

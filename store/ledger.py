@@ -11,6 +11,7 @@ from .tables import claims
 
 DRAFT = "draft"  # in place of a step's key, for a write that is no commit's. It is never settled
 SAVED = ("done", "unchecked", "altered")  # the outcomes of a commit that went through
+UNSAVED = ("refused", "unsent")  # and of one that is known not to have
 
 
 @dataclass(frozen=True)

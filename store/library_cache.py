@@ -27,9 +27,9 @@ class CachedRecipe:
 class LibraryCache:
     """YAML is slow to parse, so what it held is also kept as JSON for the next command."""
 
-    def __init__(self, library: Library, root: Path) -> None:
-        self._library, self._root = library, root
-        self._parsed = root.with_name(_PARSED)
+    def __init__(self, library: Library) -> None:
+        self._library, self._root = library, library.root
+        self._parsed = library.root.with_name(_PARSED)
         self._stamps: dict[str, _Stamp] = {}
         self.recipes: dict[str, CachedRecipe] = {}
         self.errors: dict[str, InputError] = {}

@@ -16,7 +16,7 @@ from ..recipes.recipe import Recipe
 from ..recipes.results import NOTHING_SAVED, RunResult
 from ..recipes.steps import walk
 from .files import write_atomic
-from .ledger import DRAFT, SAVED, Claim
+from .ledger import DRAFT, SAVED, UNSAVED, Claim
 
 
 class Started(BaseModel):
@@ -87,7 +87,7 @@ class Started(BaseModel):
 
 
 def saved_nothing(claims: Sequence[Claim]) -> bool:
-    return all(claim.outcome in ("refused", "unsent") for claim in claims)
+    return all(claim.outcome in UNSAVED for claim in claims)
 
 
 class Running:

@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..recipes.errors import InputError
+from ..recipes.recipe import DEFAULT_PORTS
 from ..recipes.shell import quoted
 from .action import ActionFailed, Wanted
 
 _HOST = re.compile(r"(\*\.)?[\w-]+(\.[\w-]+)*|[0-9a-f:.]+")
-_PORTS = {"http": 80, "https": 443}
 # The rest of the home folder holds secrets, or decides what runs and what it may do.
 _OPEN_IN_HOME = ("files", "runs", "uploads")
 VERBS = {"file": "read", "write": "write", "host": "reach"}  # by the KIND in --allow-KIND
@@ -64,7 +64,7 @@ class Grants:
         """Raises ActionFailed unless the address is on a granted host."""
         try:
             parts = urlsplit(url)
-            host, port = _ascii(parts.hostname or ""), parts.port or _PORTS[parts.scheme]
+            host, port = _ascii(parts.hostname or ""), parts.port or DEFAULT_PORTS[parts.scheme]
         except (ValueError, KeyError):
             raise ActionFailed("stopped", f'"{url[:200]}" is not an http or https address.') from None
         self._require(

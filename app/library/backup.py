@@ -55,7 +55,7 @@ def back_up(home: Home, out: Path, passphrase: str | None = None) -> list[str]:
         raise InputError(f"A passphrase needs at least {SHORTEST_PASSPHRASE} characters.")
     manifest, out = Manifest(format=FORMAT, showonce=version("showonce"), home=str(home.path)), out.resolve()
     if passphrase:
-        keys = ",".join(dict.fromkeys(key.text for key in (home.cipher.key(), *home.cipher.keys())))
+        keys = home.cipher.exported()
         manifest.salt = os.urandom(16).hex()
         manifest.keys = _lock(passphrase, manifest.salt).encrypt(keys.encode()).decode()
     is_shared = home.database.is_shared

@@ -1,7 +1,6 @@
 """The calls under way. Each outlives the request that made it, so that a slow one can be asked for again."""
 
 import asyncio
-import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from typing import Any
 
 from mcp.types import CallToolResult
 
+from ...recipes.results import new_run_id
 from ..api import Showonce
 from .calling import as_repeat, call, has_ended, refusal, still_running, stored_result
 from .catalogue import Offer
@@ -55,7 +55,7 @@ class Calls:
         while (live := self._live.get(key)) and (live.task.cancelling() or live.task.done()):
             await asyncio.wait([live.task])  # it is still recording what it wrote
         earlier = live.run_id if live else self._unanswered.run_of(key)
-        live = live or self._start(offer, arguments, key, earlier or secrets.token_hex(6))
+        live = live or self._start(offer, arguments, key, earlier or new_run_id())
         result = await self._wait(live, progress)
         return as_repeat(result) if earlier else result
 

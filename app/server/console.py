@@ -27,7 +27,7 @@ class Console:
         self.seen = Seen(self.home.path / "inbox-seen.txt")
         self.plans: OrderedDict[str, Plan] = OrderedDict()  # they can hold secrets, so only memory has them
         self.plans_run: set[str] = set()
-        self._cache, self._reading = LibraryCache(self.home.library, self.home.library.root), threading.Lock()
+        self._cache, self._reading = LibraryCache(self.home.library), threading.Lock()
 
     @cached_property
     def hearing(self) -> Hearing:

@@ -1,7 +1,6 @@
 """`Showonce.workflows`."""
 
 import asyncio
-import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -12,7 +11,7 @@ from ...browser.browsers import GetBrowser
 from ...executor.specs import checked_id
 from ...executor.state.services import Services
 from ...recipes.errors import InputError
-from ...recipes.results import RunResult
+from ...recipes.results import RunResult, new_run_id
 from ...scheduler.queue import approvals
 from ...scheduler.queue.notices import Notifier, record
 from ...scheduler.queue.payload import Payload
@@ -185,7 +184,7 @@ class Workflows:
     ) -> str:
         """Check the key and queue a run. Deliveries with the same `idempotency_key` are one run."""
         self.check_key(name, key)
-        run_id = id_of_delivery(name, idempotency_key) if idempotency_key else secrets.token_hex(6)
+        run_id = id_of_delivery(name, idempotency_key) if idempotency_key else new_run_id()
         trigger = checked_trigger(input)
         try:
             await self.queue(name, trigger, id=run_id)

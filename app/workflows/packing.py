@@ -1,6 +1,5 @@
 """From a workflow's name to a payload with all that it needs: its code, sub-workflows and recipes."""
 
-import secrets
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -11,6 +10,7 @@ from ...executor.state.spec import RunSpec
 from ...models.chat.gateway import NONE, Gateway
 from ...recipes.errors import InputError
 from ...recipes.recipe import Recipe
+from ...recipes.results import new_run_id
 from ...scheduler.queue.packing import Packer
 from ...scheduler.queue.payload import Payload
 from ...store.home import Home
@@ -47,7 +47,7 @@ def pack(
         if function in words or not recipe.commits
     }
     payload = Payload(
-        id=run_id or secrets.token_hex(6),
+        id=run_id or new_run_id(),
         recipe=name,
         version="",
         site="",

@@ -13,8 +13,6 @@ from showonce.store.home import Home
 from .libraries import READING, SAVING, library, recipe
 from .sampling import sample
 
-ACTIONS = {"button": "click", "link": "click", "combobox": "choose in"}
-
 
 def cases(name, part):
     return YAML(typ="safe").load(Path(__file__).with_name(f"{name}.yaml"))[part]
@@ -69,9 +67,7 @@ async def _picks(model, asked):
     for task, role, name, context, labels, right in asked:
         parts = [label.rpartition(":") for label in labels]
         candidates = [Candidate(other or role, label, context) for other, _, label in parts]
-        index = await pick(
-            model, Wanted(ACTIONS.get(role, "type into"), role, name, context, task), candidates
-        )
+        index = await pick(model, Wanted(role, name, context, task), candidates)
         got = None if index is None else candidates[index].name
         verdict = "right" if got == right else "stopped" if got is None else "WRONG"
         yield "renamed" if right else "gone", verdict, f"{name} -> {got}"

@@ -28,7 +28,6 @@ _QUALIFIERS = frozenset(
 
 @dataclass(frozen=True)
 class Wanted:
-    action: str  # such as "click" or "type into"
     role: str
     name: str
     context: str = ""  # the form, section or page it was in

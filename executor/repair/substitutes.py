@@ -22,7 +22,6 @@ from ..waits import is_settled
 from .model import Candidate, Wanted, pick
 
 POINTING = 300  # seconds that a person has to point
-_ACTIONS = {"fill": "type into", "select": "choose in", "check": "tick"}
 
 
 async def ranking(
@@ -173,13 +172,7 @@ async def by_model(lookup: Lookup) -> Outcome:
         return None
     context = next(iter(lookup.print["context"]), "") if lookup.print else ""
     task = run.spec.recipe.description or run.spec.recipe.name.replace("-", " ")
-    wanted = Wanted(
-        _ACTIONS.get(turn.step.kind, "click"),
-        lookup.target.role,
-        run.redact(turn.render(lookup.target.name)),
-        context,
-        task,
-    )
+    wanted = Wanted(lookup.target.role, run.redact(turn.render(lookup.target.name)), context, task)
     picture = await take_picture(turn.tab, run.redact.secrets) if model.takes_images else None
     boxes = [tuple(await element.call("boxOf")) if picture else None for element, _ in shortlist]
     candidates = [

@@ -34,7 +34,7 @@ class Lookup:
 
     @property
     def wants_record(self) -> bool:
-        return self.target.is_record or self.target.row is not None
+        return self.target.names_record
 
     @property
     def lacks_record(self) -> bool:

@@ -13,9 +13,7 @@ async def note_other_records(turn: Turn) -> None:
     A check tries those at the ends and in the middle, the likeliest to differ.
     """
     run, target = turn.run, turn.step.target
-    if not (
-        (run.spec.is_check or run.notes_names) and target and (target.is_record or target.row is not None)
-    ):
+    if not ((run.spec.is_check or run.notes_names) and target and target.names_record):
         return
     hole = sole_hole(target.name if target.row is None else target.row)
     param = run.spec.recipe.params.get(hole.name) if hole else None

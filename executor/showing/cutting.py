@@ -197,7 +197,7 @@ async def _gone(turn: Turn, rest: Sequence[Step], *, is_stop: bool) -> int:
         if not step.target or await is_here(turn, step):
             return count
         is_stopped = is_stop and not count
-        is_record = step.target.is_record or step.target.row is not None
+        is_record = step.target.names_record
         if step.commit or step.only_reads or (names_in([step]) and (is_record or not is_stopped)):
             break
         count += 1

@@ -32,7 +32,7 @@ class Leaf:
     @property
     def picks(self) -> bool:
         target = self.step.target
-        return target is not None and (target.is_record or target.row is not None)
+        return target is not None and target.names_record
 
 
 def leaves_of(steps: Sequence[Step], seen: Mapping[int, StepEvidence]) -> list[Leaf]:

@@ -67,7 +67,7 @@ class Taught:
         act = Act(id, gesture.kind, context, gesture.page, self._texts(gesture, context))
         act.ticked = gesture.event.ticked if gesture.kind == "check" else None
         act.adds = bool(getattr(step.action, "at", None))
-        if (target := step.target) and (target.is_record or target.row is not None or target.counted):
+        if (target := step.target) and (target.names_record or target.counted):
             template = target.row if target.row is not None else target.name
             is_known = set(placeholders(template)) <= set(self.values) and not target.counted
             act.record = (

@@ -1,7 +1,6 @@
 """From a spec to a payload on the machine that asks, and back on the worker."""
 
 import json
-import secrets
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from ...recipes.errors import InputError
 from ...recipes.evidence import Evidence
 from ...recipes.params import bind
 from ...recipes.recipe import Recipe
+from ...recipes.results import new_run_id
 from ...recipes.steps import ForEach, Upload
 from ...recipes.template import placeholders
 from ...recipes.values import show, to_json
@@ -37,7 +37,7 @@ class Packer:
 
     def pack(self, spec: RunSpec) -> Payload:
         payload = Payload(
-            id=spec.id or secrets.token_hex(6),
+            id=spec.id or new_run_id(),
             recipe=spec.recipe.name,
             version=self._version,
             site=spec.site,

@@ -9,14 +9,13 @@ from sqlalchemy import Connection, delete, select
 from ...recipes.errors import InputError
 from ...recipes.results import RunResult
 from ...store.home import Home
+from ...store.ledger import UNSAVED
 from ...store.tables import claims, runs
 from ...workflows.action import ActionFailed
 from ...workflows.results import CallRecord
 from ...workflows.runtime.journal import MAIN, call_key, calls_in, read_entries, write_entry
 from ...workflows.runtime.summary import summarise, what_was_written
 from .payload import Payload
-
-_SAVED_NOTHING = ("refused", "unsent")
 
 
 def result_of(payload: Payload, entries: dict[str, CallRecord], failure: ActionFailed | None) -> RunResult:
@@ -45,7 +44,7 @@ def cut_short(home: Home, connection: Connection, payload: Payload, cause: str) 
     for entry in calls_in(entries):
         if entry.status in ("running", "waiting"):
             own = select(claims.c.outcome).filter_by(run_id=call_key(payload.id, entry.position))
-            was_sent = any(outcome not in _SAVED_NOTHING for outcome in connection.scalars(own))
+            was_sent = any(outcome not in UNSAVED for outcome in connection.scalars(own))
             status, message = "in_doubt" if was_sent else "stopped", f"It did not end, as {cause}."
             _amend(
                 home, connection, payload.id, entries, entry, status=status, message=message, wrote=was_sent

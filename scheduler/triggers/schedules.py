@@ -6,7 +6,6 @@ DBOS has schedules too, but they fire twice when the clocks go back, and replay 
 import hashlib
 import math
 import random
-import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,7 +18,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from ...recipes.errors import InputError, ShowonceError
-from ...recipes.results import RunResult
+from ...recipes.results import RunResult, new_run_id
 from ...store.database import Database, Unavailable
 from ...store.home import Home
 from ...store.sealing.seal import Forged
@@ -182,7 +181,7 @@ class Schedules:
         return bool(payloads)
 
     def _refuse(self, row: Row[Any], error: Forged) -> None:
-        stand_in = Payload(id=secrets.token_hex(6), recipe=row.name, version="", site="", schedule=row.name)
+        stand_in = Payload(id=new_run_id(), recipe=row.name, version="", site="", schedule=row.name)
         with self._database.transaction() as connection:
             if _move(connection, row, None):
                 message = f"{error} Nothing ran. `showonce schedule rm` deletes it."
@@ -285,15 +284,13 @@ def _note_firing(connection: Connection, schedule: Schedule) -> None:
 
 def _with_new_ids(payload: Payload, deliver: list[str]) -> Payload:
     then = payload.then and _with_new_ids(payload.then, deliver)
-    return payload.model_copy(update={"id": secrets.token_hex(6), "then": then, "deliver": deliver})
+    return payload.model_copy(update={"id": new_run_id(), "then": then, "deliver": deliver})
 
 
 def stop_of(schedule: Schedule, message: str, run_id: str | None = None) -> RunResult:
     """The result of a time at which something was not done."""
     task = schedule.tasks[0]
-    stand_in = Payload(
-        id=run_id or secrets.token_hex(6), recipe=task.recipe, version="", site=schedule.site or ""
-    )
+    stand_in = Payload(id=run_id or new_run_id(), recipe=task.recipe, version="", site=schedule.site or "")
     own = {"schedule": schedule.name, "dry_run": schedule.canary}
     if task.is_workflow:
         today = schedule.timetable.local(time.time()).date()

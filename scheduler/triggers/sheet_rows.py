@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select, update
 
 from ...recipes.results import RunResult
 from ...store.database import seal_of
+from ...store.ledger import UNSAVED
 from ...store.tables import claims, runs, schedules
 from ..queue.payload import Payload
 from .schedule import Repeat, Schedule
@@ -86,7 +87,7 @@ def _keys(shown: Iterable[Mapping[str, Any]], constants: Collection[str]) -> lis
 
 def _saved(connection: Connection, last: LastRows) -> set[str]:
     """Also those that may have been. The ledger outlasts the history, and knows how a doubt was resolved."""
-    may_have_saved = claims.c.outcome.is_(None) | claims.c.outcome.not_in(("refused", "unsent"))
+    may_have_saved = claims.c.outcome.is_(None) | claims.c.outcome.not_in(UNSAVED)
     claimed = select(claims.c.run_id).where(claims.c.run_id.in_(last.values()), may_have_saved)
     done = select(runs.c.id).where(runs.c.id.in_(last.values())).filter_by(status="done")
     run_ids = set(connection.scalars(claimed.union(done)))

@@ -119,6 +119,10 @@ class Cipher:
         yield from _from_file()
         yield from _from_keyring()
 
+    def exported(self) -> str:
+        """All those keys as SHOWONCE_HOME_KEY takes them, the one that encrypts first."""
+        return ",".join(dict.fromkeys(key.text for key in (self.key(), *self.keys())))
+
     def _from_variable(self) -> list[Key]:
         keys = _split("variable", self._given)
         if any(len(key.text) < SHORTEST_KEY for key in keys):

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import secrets
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from ...models.tools.context_window import room_of
 from ...models.tools.loop import Final, Loop, Rejected, Step, Stuck, Tool, Unwanted, taking
 from ...recipes.errors import ShowonceError
 from ...recipes.recipe import origin_of
-from ...recipes.results import Status, StepReport
+from ...recipes.results import Status, StepReport, new_run_id
 from ...recipes.values import number_readings
 from ..action import Action, ActionCall, ActionFailed
 from ..actions.web import READ_METHODS
@@ -59,7 +58,7 @@ class Pursuit:
         context: Callable[[str | None], Awaitable[RunContext]],
     ) -> None:
         """`services.model` should be metered. Raises InputError."""
-        self._goal, self._services, self._id = goal, services, secrets.token_hex(6)
+        self._goal, self._services, self._id = goal, services, new_run_id()
         self._started_at = datetime.now(UTC)
         parts = {"Manual": goal.manual, "Goal": goal.text, "Input": goal.input}
         given = {name: part for name, part in parts.items() if part is not None}

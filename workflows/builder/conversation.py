@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ...models.chat.gateway import Gateway, Question
+from ...models.chat.gateway import Gateway
+from ...models.chat.question import Question
 from ...models.errors import ModelError
 from ...models.quoting import tokens_in
 from ...models.tools.context_window import room_of

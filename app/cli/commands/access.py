@@ -104,8 +104,7 @@ def variable(site: SiteOrRecipe, name: SecretName = "password", account: Account
 @secret_commands.command()
 def key() -> None:
     """Print the key to the home folder's secrets and logins, for SHOWONCE_HOME_KEY on another machine."""
-    cipher = Home().cipher
-    print(",".join(dict.fromkeys(one.text for one in (cipher.key(), *cipher.keys()))))
+    print(Home().cipher.exported())
 
 
 async def _sign_in(url: str, account: str | None, cdp: str | None) -> None:

@@ -10,7 +10,7 @@ from showonce.models.chat.gateway import Gateway, ModelError
 from showonce.store.home import Home
 from support.scripted_model import ScriptedModel
 
-SAVE = Wanted("click", "button", "Save", "Change product", "change-price")
+SAVE = Wanted("button", "Save", "Change product", "change-price")
 YES, NO = {"answer": "yes"}, {"answer": "no"}
 
 

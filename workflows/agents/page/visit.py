@@ -91,7 +91,7 @@ class Visit:
 
     async def sign_in_if_asked(self) -> None:
         run = self.run
-        if run.signed_in or not any(asks for _, asks in await self.tab.call_everywhere("asksForLogin")):
+        if run.signed_in or not await self.tab.asks_for_login():
             return
         if not run.spec.recipe.login and len((await self.look()).controls) > LOGIN_PAGE_CONTROLS:
             return

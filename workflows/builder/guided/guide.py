@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....models.chat.gateway import Gateway, Question
-from ....models.chat.question import Text
+from ....models.chat.gateway import Gateway
+from ....models.chat.question import Question, Text
 from ....models.errors import CutOff, ModelError
 from ....models.quoting import clip, quote, tokens_in
 from ....models.tools.context_window import room_of
