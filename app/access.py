@@ -1,5 +1,7 @@
 """Which site and account a login or a secret belongs to, and deleting them."""
 
+from typing import NamedTuple
+
 from ..recipes.editing.forms import ChangeStep, parts_of
 from ..recipes.errors import InputError
 from ..recipes.recipe import Recipe, site_of
@@ -40,17 +42,19 @@ def only_account(home: Home, origin: str) -> str | None:
     return accounts.pop() if len(accounts) == 1 else None
 
 
-def without_typed_secret(home: Home, recipe: Recipe, change: ChangeStep) -> ChangeStep:
-    """A text that is put in the place of a login's secret is its new value, and goes to the secret store."""
+class NewSecret(NamedTuple):
+    name: str
+    value: str
+
+
+def split_off_secret(recipe: Recipe, change: ChangeStep) -> tuple[ChangeStep, NewSecret | None]:
+    """A text that is put in the place of a login's secret is its new value, for the secret store."""
     steps = list(walk(getattr(recipe, change.block)))[change.number - 1 : change.number]
     name, typed = secret_typed_by(recipe, steps[0]) if steps else None, change.parts.get("value", "")
     if not name or sole_hole(typed):
-        return change
-    if typed:
-        home.secrets.set(recipe.site_of_secret(name), recipe.account, name, typed)
-    return change.model_copy(
-        update={"parts": {part: one for part, one in change.parts.items() if part != "value"}}
-    )
+        return change, None
+    parts = {part: one for part, one in change.parts.items() if part != "value"}
+    return change.model_copy(update={"parts": parts}), NewSecret(name, typed) if typed else None
 
 
 def secret_typed_by(recipe: Recipe, step: Step) -> str | None:

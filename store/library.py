@@ -333,5 +333,5 @@ def _move_in(folder: Path) -> None:
         shutil.rmtree(folder / PICTURES, ignore_errors=True)
     for name in (PICTURES, EVIDENCE, RECIPE):
         if (incoming / name).exists():
-            (incoming / name).replace(folder / name)
+            move(incoming / name, folder / name)
     incoming.rmdir()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ...recipes.errors import InputError
+from ...scheduler.limits import checked_parallel
 from ...scheduler.queue.queue import Queue
 from ...scheduler.triggers.schedule import Delivery, Repeat, Schedule, Task
 from ...scheduler.triggers.timetable import read_timetable
@@ -74,7 +75,9 @@ class ScheduleApi:
     ) -> Schedule:
         """What is not given stays. An empty `to_folder` or `mail_to` ends that delivery."""
         old = schedules_of(self._home).get(name).schedule
-        changes: dict[str, Any] = {"repeat": repeat or old.repeat, "parallel": parallel or old.parallel}
+        changes: dict[str, Any] = {"repeat": repeat or old.repeat}
+        if parallel is not None:
+            changes["parallel"] = checked_parallel(parallel)
         if when or tz:
             timetable = read_timetable(when or old.timetable.cron, tz or old.timetable.zone)
             changes |= {"when": when or old.when, "timetable": timetable}

@@ -23,6 +23,7 @@ from ..timing import until_page
 from ..waits import await_reaction, await_settled, outstanding
 
 REDRAW = 0.5  # seconds that a virtual list gets to draw its next rows
+_GIVEN_UP = ("net::ERR_ABORTED", "Aborted")  # by the page itself, as Playwright and DevTools say it
 
 Row = list[str | None]  # None where a card lacks that part
 
@@ -160,7 +161,7 @@ class Reader:
     def _require_answers(self, since: int) -> None:
         for request in self.turn.run.requests[since:]:
             status = request.final_status or request.status or 0
-            lost = request.failure and "ABORTED" not in request.failure
+            lost = "" if request.failure.startswith(_GIVEN_UP) else request.failure
             is_own = request.signature not in self.turn.run.ignored and not request.looks_like_telemetry
             if is_own and request.kind in ("document", "xhr", "fetch") and (status >= 400 or lost):
                 trouble = f"{request.endpoint}: {lost or status}"

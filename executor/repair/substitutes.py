@@ -174,7 +174,7 @@ async def by_model(lookup: Lookup) -> Outcome:
     task = run.spec.recipe.description or run.spec.recipe.name.replace("-", " ")
     wanted = Wanted(lookup.target.role, run.redact(turn.render(lookup.target.name)), context, task)
     picture = await take_picture(turn.tab, run.redact.secrets) if model.takes_images else None
-    boxes = [tuple(await element.call("boxOf")) if picture else None for element, _ in shortlist]
+    boxes = [await _box_in_tab(turn, element) if picture else None for element, _ in shortlist]
     candidates = [
         Candidate(entry["role"], run.redact(entry["name"]), run.redact(entry["context"]), box)
         for entry, box in zip(entries, boxes, strict=True)
@@ -185,6 +185,11 @@ async def by_model(lookup: Lookup) -> Outcome:
         lookup.hint = f"The model could not be asked: {error}"
         return None
     return None if chosen is None else await adopt(lookup, shortlist[chosen][0], "model")
+
+
+async def _box_in_tab(turn: Turn, element: Element) -> tuple[float, float, float, float]:
+    (x, y, width, height), (left, top) = await element.call("boxOf"), await turn.tab.offset(element.world)
+    return left + x, top + y, width, height
 
 
 async def by_person(lookup: Lookup, reason: str) -> Outcome:

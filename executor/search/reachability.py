@@ -23,6 +23,7 @@ from .query import error_on_page
 
 MAX_NESTING = 3  # of menus inside menus
 HOVER_DELAY = 0.25
+REVEAL, OVERLAY = " reveal", " overlay"  # the aspects under which such repairs are stored
 
 
 async def point_of(turn: Turn, element: Element) -> tuple[float, float] | None:
@@ -115,9 +116,10 @@ async def reveal_by_click(
 ) -> list[Fingerprint] | None:
     """Opens the tab, menu or fold that hides it. Returns what was clicked, or None."""
     turn = lookup.turn
+    rejected = [*turn.run.repairs.rejected(turn), *turn.run.repairs.rejected(turn, REVEAL)]
     for opener in (await element.call("revealers"))["click"][:4] if depth else ():
         button = Element(element.world, opener["number"])
-        if not lookup.first_time(button) or f"open {opener['summary']}" in turn.run.repairs.rejected(turn):
+        if not lookup.first_time(button) or f"open {opener['summary']}" in rejected:
             continue
         outer = await reveal_by_click(lookup, button, depth - 1) if opener["hidden"] else []
         if outer is None:
@@ -189,7 +191,7 @@ async def _clear_way(lookup: Lookup, element: Element, aimed: dict[str, Any], *,
                 turn,
                 "detour",
                 RepairAction(summary=f'open {clicks[-1]["role"]} "{clicks[-1]["name"]}"'),
-                " reveal",
+                REVEAL,
             )
     elif aimed["state"] == "disabled" and isinstance(notice := aimed.get("cover"), int):
         await dismiss(lookup, Element(element.world, notice), element)  # it may be locked while that is up
@@ -231,11 +233,11 @@ async def dismiss(lookup: Lookup, cover: Element | None, target: Element | None)
     summary = closer and f"close an overlay with {closer['summary']}"
     if (
         not closer
-        or summary in turn.run.repairs.rejected(turn, " overlay")
+        or summary in turn.run.repairs.rejected(turn, OVERLAY)
         or not lookup.first_time((world, closer["number"]))
     ):
         return False
     if not await click_aside(turn, Element(world, closer["number"])):
         return False
-    turn.run.repairs.add(turn, "detour", RepairAction(summary=summary), " overlay")
+    turn.run.repairs.add(turn, "detour", RepairAction(summary=summary), OVERLAY)
     return True

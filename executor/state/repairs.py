@@ -96,7 +96,9 @@ class RunRepairs:
 
     def forget(self, turn: StepState) -> None:
         """Those made at a step that then stopped."""
-        self._made = {id: one for id, one in self._made.items() if not one[0].startswith(turn.report.key)}
+        self._made = {
+            id: one for id, one in self._made.items() if one[0].partition(" ")[0] != turn.report.key
+        }
 
     def keep(self) -> None:
         spec = self._spec

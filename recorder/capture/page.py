@@ -44,7 +44,7 @@ class Capture:
         self._frames: dict[str, str] = {}
         self._pictures: dict[Tab, tuple[list[World], str]] = {}  # the latest, and the document it shows
         self._picturing: set[Tab] = set()
-        self._ignored_requests: set[int] = set()
+        self._ignored_requests: set[Request] = set()
         self.certificates: dict[str, str] = {}  # by origin, of the secure pages that were shown
 
     def note(self, tab: Tab | None, kind: str, **details: Any) -> None:
@@ -153,9 +153,9 @@ class Capture:
 
     def _note_request(self, request: Request) -> None:
         if self.paused and request.finished is None:
-            self._ignored_requests.add(id(request))
+            self._ignored_requests.add(request)
         if (
-            id(request) in self._ignored_requests
+            request in self._ignored_requests
             or request.kind == "script"
             or (request.kind == "other" and not request.may_write)
         ):

@@ -153,7 +153,9 @@ def _digest(data: bytes) -> bytes:
 @cache
 def _release() -> bytes:
     """A model that another release fitted is fitted again."""
-    return _digest(b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.*"))))
+    here = Path(__file__).parent
+    files = sorted([*here.glob("*.*"), *here.with_name("text").glob("*.*")])  # features come from both
+    return _digest(b"".join(file.read_bytes() for file in files))
 
 
 def _labels(words: list[Word], pair: Pair) -> list[str]:

@@ -95,9 +95,12 @@ class Execution:
         main = self.entries[MAIN]
         returned = await self._execute(workflow, trigger, self._setting.grants, main)
         if self._unreplayed:
-            raise Halt(_diverged(self.entries[min(self._unreplayed)], "returned"))
+            raise Halt(_diverged(self._first_unreplayed(), "returned"))
         await self._record(main.model_copy(update={"status": "done", "result": returned}))
         return returned
+
+    def _first_unreplayed(self) -> CallRecord:
+        return next(entry for position, entry in self.entries.items() if position in self._unreplayed)
 
     async def _execute(self, workflow: Workflow, trigger: Any, grants: Grants, parent: CallRecord) -> Any:
         setting, numbers = self._setting, itertools.count(1)
@@ -117,7 +120,7 @@ class Execution:
         )
         entry = self.entries.get(position, fresh)
         if entry is fresh and self._unreplayed:
-            raise Halt(_diverged(self.entries[min(self._unreplayed)], f"called {fresh.words}"))
+            raise Halt(_diverged(self._first_unreplayed(), f"called {fresh.words}"))
         if (entry.action, entry.arguments) != (action.name, arguments):
             raise Halt(_diverged(entry, f"called {fresh.words}"))
         if entry is fresh and len(self.entries) > limits.CALLS:

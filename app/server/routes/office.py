@@ -101,7 +101,11 @@ def begin_sign_in(here: Here, body: MailSignIn) -> str:
             outcome.put(error)
 
     threading.Thread(target=sign_in, daemon=True).start()
-    if isinstance(first := outcome.get(timeout=_ADDRESS_SECONDS), str):
+    try:
+        first = outcome.get(timeout=_ADDRESS_SECONDS)
+    except queue.Empty:
+        raise InputError("The mail provider did not answer. Try again later.") from None
+    if isinstance(first, str):
         _ENDINGS[body.user.strip()] = outcome
         return first
     raise InputError(str(first))

@@ -27,7 +27,7 @@ from ....recipes.words import describe_step
 from ....recipes.yaml.io import dumps, loads
 from ....store.home import Home
 from ....store.library import PICTURES, Changed
-from ...access import secret_typed_by, without_typed_secret
+from ...access import secret_typed_by, split_off_secret
 from ...concealing import Choice, make_secret
 from ...dependants import affected
 from ...health import Health, health_of
@@ -148,20 +148,24 @@ def read_recipe(here: Here, name: str) -> RecipeView:
 def edit_recipe(here: Here, name: str, body: Editing) -> RecipeView:
     """One edit, which keeps the file's comments. The recipe as it was becomes an earlier version."""
     library, before = here.home.library, _text_at(here.home, name, body.revision)
-    if (hiding := _making_secret(body.change, _parsed(name, before))) is not None:
-        make_secret(here.home, name, Choice(param=hiding.name))
-        before, hiding.default = library.text(name), None
     change, old = body.change, _parsed(name, before)
+    new_secret = None
     if isinstance(change, ChangeStep):
-        change = without_typed_secret(here.home, old, change)
-    try:
-        recipe, evidence = change.apply(old, library.evidence(name))
-    except ValidationError as error:
-        raise InputError(sentence(error.errors()[0]["msg"])) from None
+        change, new_secret = split_off_secret(old, change)
     renamed = None
     if isinstance(change, ChangeParam) and change.new_name is not None and change.new_name != change.name:
         renamed = change.name, change.new_name
+    if hiding := _making_secret(change, old):
+        hiding.default = None
+    recipe, evidence = _applied(change, old, library.evidence(name))
     _name_dependants(here.home, name, recipe, body, renamed)
+    # Only now that it cannot be refused, since neither of these can be undone.
+    if new_secret:
+        here.home.secrets.set(old.site_of_secret(new_secret.name), old.account, *new_secret)
+    if hiding:
+        make_secret(here.home, name, Choice(param=hiding.name))
+        before = library.text(name)
+        recipe, evidence = _applied(change, _parsed(name, before), library.evidence(name))
     carry_over = renaming_param(here.home, name, *renamed) if renamed else list
     library.revise(name, before, dumps(recipe, over=before), evidence)
     carry_over()
@@ -232,6 +236,13 @@ def taught_pictures(name: str, evidence: Evidence) -> dict[str, str]:
     """The address of each step's picture, by the step's key."""
     folder = f"{router.prefix}/{quote(name)}/pictures"
     return {key: f"{folder}/{quote(step.picture)}" for key, step in evidence.steps.items() if step.picture}
+
+
+def _applied(change: Edit, recipe: Recipe, evidence: Evidence) -> tuple[Recipe, Evidence]:
+    try:
+        return change.apply(recipe, evidence)
+    except ValidationError as error:
+        raise InputError(sentence(error.errors()[0]["msg"])) from None
 
 
 def _name_dependants(

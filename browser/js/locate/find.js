@@ -1,7 +1,7 @@
 // Finding a target by its meaning: role, name and scope.
 
 import { inPopup } from "../dom/containers.js";
-import { fieldNameOf } from "./fingerprint.js";
+import { fieldNameOf, setRecordName } from "./fingerprint.js";
 import { candidatesFor, distinct } from "../dom/controls.js";
 import { numberOf } from "../dom/handles.js";
 import { isUncovered } from "../dom/hit-testing.js";
@@ -57,6 +57,7 @@ function recounted({ role, fingerprint }) {
 
 /** @param {Query} query @returns {Found} */
 export function find(query) {
+  if (!query.row) setRecordName(""); // an earlier step's
   if (isPlace(query)) return findPlace(query);
   const key = query.fingerprint?.key;
   if (query.record) {

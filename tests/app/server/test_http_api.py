@@ -232,3 +232,14 @@ def test_an_expired_login_is_in_the_inbox_until_somebody_signs_in(server, shop):
     assert accounts() == ["night-shift"]
     server.home.logins.save(shop.site, "night-shift", {"cookies": [], "origins": []})
     assert accounts() == []
+
+
+def test_an_edit_that_is_refused_makes_no_secret(server):
+    name = server.copy("unhidden")
+    before = server.home.library.text(name)
+    refused = edit(server, name, edit="param", name="price", type="secret", new_name="not a name")
+    assert (refused.status_code, server.home.library.text(name)) == (422, before)
+    assert (
+        edit(server, name, edit="param", name="price", type="secret").json()["params"]["price"]["type"]
+        == "secret"
+    )

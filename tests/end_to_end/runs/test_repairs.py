@@ -225,6 +225,20 @@ async def test_rejected_repair_is_never_tried_again(so, site, task):
     assert repair.id not in [again.id for again in result.repairs]
 
 
+async def test_rejected_opening_of_a_fold_is_not_tried_again(so, site, task):
+    await teach(task)
+    fold = f"""<button type="button" aria-controls="more" aria-expanded="false"
+      onclick="byId('more').style.height = 'auto'; fetch('/unfolded')">More</button>
+      <div id="more" style="height: 0; overflow: clip">{NEW}</div>"""
+    site.page("/", NAV.format(fold))
+    [repair] = (await assert_repaired(site, task)).repairs
+    assert repair.after == 'open button "More"'
+    so.home.repairs.reject(repair.id)
+    site.forget()
+    await task.stops(city="Faro")
+    assert site.received("/unfolded") == []
+
+
 def kept_repairs(so):
     return {kept.repair.id for kept in so.home.repairs.list()}
 

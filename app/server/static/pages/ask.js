@@ -153,7 +153,7 @@ function refusal(why, sentence) {
 function replyTo({ id, plan, recipes, problems, unsure, in_doubt }, say, run, cancel) {
   const choices = h("div", "row choices");
   const quit = button("Cancel", () => cancel(choices));
-  const doubt = in_doubt.length ? doubtNotice(in_doubt) : unsure && notice("caution", unsure);
+  const doubt = [in_doubt.length > 0 && doubtNotice(in_doubt), unsure && notice("caution", unsure)];
   if (plan.options.length) {
     const options = plan.options.map((/** @type {any} */ option, /** @type {number} */ place) => {
       const label = plan.options.length > 1 ? `Number ${place + 1}` : "Yes";
