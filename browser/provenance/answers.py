@@ -50,11 +50,28 @@ def own_replies(message: Request, sources: Sources) -> list[Any]:
         and name.count(".") < 3
     }
     data = {fold(text) for text in message.fields.values()} & given
-    numbered = [
-        one for one in replies if numbers & {(path.rpartition(".")[2], text) for path, text in leaves(one)}
-    ]
+    numbered = _repeating(numbers, replies)
     about = [one for one in numbered or replies if data & {fold(text) for _, text in leaves(one)}]
     return numbered or about or replies
+
+
+def _repeating(numbers: set[tuple[str, str]], replies: list[Any]) -> list[Any]:
+    """Those that repeat one of a message's numbers, which are pairs of a key and a text.
+
+    Every reply may repeat the session's. One that has another number where a better one has the message's
+    is the answer to another message.
+    """
+    fields = [dict(leaves(one)) for one in replies]
+    matches = [
+        frozenset(path for path, text in one.items() if (path.rpartition(".")[2], text) in numbers)
+        for one in fields
+    ]
+    kinds = set(matches)
+    return [
+        reply
+        for reply, own, paths in zip(replies, fields, matches, strict=True)
+        if paths and not any(paths < better and (better - paths) & own.keys() for better in kinds)
+    ]
 
 
 def given_texts(sources: Sources) -> set[str]:
