@@ -58,7 +58,8 @@ async def _play_all(tasks: list[str], seeds: range, jobs: int, keep: Path | None
 
 def _show(task: str, outcomes: list[Outcome]) -> None:
     print(f"{task:28} {_summary(outcomes)}", flush=True)
-    for miss in [outcome for outcome in outcomes if not outcome.solved][:MISSES_SHOWN]:
+    misses = sorted((one for one in outcomes if not one.solved), key=lambda one: not one.false_done)
+    for miss in misses[:MISSES_SHOWN]:
         print(f"    seed {miss.seed}: {miss.sentence}")
         print(f"      {miss.status}, reward {miss.reward}: {miss.message}", flush=True)
 

@@ -182,7 +182,7 @@ class Naming:
             return Named(
                 self._target("element", literal(kinds[0]), row=key, also=also, column=row.column), keyed
             )
-        if not also and not named_by_value and (row.inside or self._is_plain_part()):
+        if not also and not named_by_value and (row.inside or self._is_plain_part(row)):
             if fold(row.text) == fold(element.name):
                 return Named(self._target(element.role, key, column=row.column), element.fingerprint)
             return Named(self._target("text", key, column=row.column), keyed)
@@ -226,9 +226,12 @@ class Naming:
         )
         return element.role == "text" and element.fingerprint.get("tag") == "a" and is_data
 
-    def _is_plain_part(self) -> bool:
+    def _is_plain_part(self, key: RowText) -> bool:
         """A click on a row's subject or its blank space is a click on the row."""
         element = self.element
+        is_in_menu = element.in_popup or element.fingerprint.get("tag") == "li"
+        if is_in_menu and fold(key.text) in fold(element.name) and len(element.name) > len(key.text):
+            return False  # "Mute Ann" has no twin only because it repeats its row's name
         if element.role == "text":
             return element.twins == 1 and not self.writes and not actions_in(element.name)
         is_wide = any(width > 60 for width in element.box[2:3])

@@ -20,6 +20,7 @@ import { fold, longestOf, matcher, overlap, squash } from "../text/strings.js";
 /** @import { Query } from "./query.js" */
 
 const MAX_NAMES = 200;
+const MIN_MENU = 4; // items; fewer may differ by chance, as a heading, a record and an archived one do
 
 /** Elements whose own text may be the pattern. @param {Pattern} pattern @param {Slot | undefined} slot @param {El | null} [within] */
 export function leavesLike(pattern, slot, within) {
@@ -97,6 +98,7 @@ export function whereRecordsStand(pool, column, key) {
       inSlot(el, slot) ||
       (el.parentElement?.childNodes.length === 1 && inSlot(el.parentElement, slot)) ||
       inGroup(el) ||
+      isNamedByClass(el, slot) ||
       isDressedApart(el, /** @type {KeyFingerprint} */ (key)),
   );
   if (placed.length || !pool.length || slotMates(slot).length) return { placed, loose: false };
@@ -119,6 +121,18 @@ function isDressedApart(el, key) {
   return (
     !mates.some((mate) => holds(row, mate)) &&
     mates.some((mate) => rowOf(mate, key).parentElement === row.parentElement)
+  );
+}
+
+/** In a menu whose items each have a class of their own, a class says which item it is, and not what kind. @param {El} el @param {Slot} slot */
+function isNamedByClass(el, slot) {
+  const items = [...(el.parentElement?.children ?? [])].filter((one) => one.matches(ITEM));
+  if (items.length < MIN_MENU || !items.includes(el) || slotOf(el).path !== slot.path) return false;
+  const classes = items.map(kindClasses);
+  return (
+    classes.every((own) => own.length) &&
+    new Set(classes.flat()).size === classes.flat().length &&
+    items.some((one) => inSlot(one, slot))
   );
 }
 

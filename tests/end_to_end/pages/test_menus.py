@@ -59,3 +59,48 @@ async def test_a_page_among_pages_is_a_record(site, task, stays):
     [record] = set(task.lesson.recipe.params) - {"owner"}
     await task.finishes(**{record: "Toner", "owner": "Office"})
     assert [request.raw.query["page"] for request in site.requests if request.path == "/save"] == ["Toner"]
+
+
+def unseen(name):
+    return f'<input type="hidden" id="{name}" name="{name}">'
+
+
+def posts_with_menus(items):
+    """Each choice is kept in the page until Save sends it."""
+    posts = "".join(
+        f"""<div class="post" data-user="{user}"><span class="user">{user}</span> <p>News of the day</p>
+          <button type="button" onclick="this.nextElementSibling.hidden = false">More</button>
+          <ul hidden style="cursor: pointer">{items.format(user=user)}</ul></div>"""
+        for user in ("@ann", "@bo", "@cy")
+    )
+    keep = """<script>for (const item of document.querySelectorAll('li')) item.onclick = () => {
+      byId('choice').value = item.className; byId('user').value = item.closest('.post').dataset.user
+      }</script>"""
+    return posts + form(unseen("choice") + unseen("user")) + keep
+
+
+async def test_a_menu_item_that_repeats_its_rows_name_is_no_click_on_the_row(site, task):
+    site.page("/", posts_with_menus('<li class="hush">Hush {user}</li><li class="pin">Pin {user}</li>'))
+
+    async def show(page):
+        await page.get_by_role("button", name="More").first.click()
+        await page.get_by_text("Hush @ann").click()
+        await save(page)
+
+    await task.teach(show, "Silence @ann", user="@ann")
+    await task.finishes(user="@bo")
+    assert site.saved == [{"choice": "hush", "user": "@bo"}]
+
+
+async def test_any_item_is_found_in_a_menu_whose_items_have_a_class_each(site, task):
+    items = "".join(f'<li class="{name.lower()}">{name}</li>' for name in ("Amber", "Blue", "Coral", "Dune"))
+    keep = "byId('shade').value = event.target.textContent"
+    site.page("/", f'<ul style="cursor: pointer" onclick="{keep}">{items}</ul>' + form(unseen("shade")))
+
+    async def show(page):
+        await page.get_by_text("Amber").click()
+        await save(page)
+
+    await task.teach(show, "Paint it Amber", shade="Amber")
+    await task.finishes(shade="Coral")
+    assert site.saved == [{"shade": "Coral"}]
