@@ -126,8 +126,9 @@ function isDressedApart(el, key) {
 
 /** In a menu whose items each have a class of their own, a class says which item it is, and not what kind. @param {El} el @param {Slot} slot */
 function isNamedByClass(el, slot) {
+  if (!el.matches(ITEM) || slotOf(el).path !== slot.path) return false;
   const items = [...(el.parentElement?.children ?? [])].filter((one) => one.matches(ITEM));
-  if (items.length < MIN_MENU || !items.includes(el) || slotOf(el).path !== slot.path) return false;
+  if (items.length < MIN_MENU) return false;
   const classes = items.map(kindClasses);
   return (
     classes.every((own) => own.length) &&

@@ -1,7 +1,7 @@
 """A link that the sentence names is a parameter if it is a record, and not if it is the app's navigation."""
 
 import pytest
-from support.scrap_site import field, form
+from support.scrap_site import field, form, hidden
 from support.teaching import SHARED_BROWSER, follow, save, type_into
 
 pytestmark = SHARED_BROWSER
@@ -61,10 +61,6 @@ async def test_a_page_among_pages_is_a_record(site, task, stays):
     assert [request.raw.query["page"] for request in site.requests if request.path == "/save"] == ["Toner"]
 
 
-def unseen(name):
-    return f'<input type="hidden" id="{name}" name="{name}">'
-
-
 def posts_with_menus(items):
     """Each choice is kept in the page until Save sends it."""
     posts = "".join(
@@ -74,9 +70,9 @@ def posts_with_menus(items):
         for user in ("@ann", "@bo", "@cy")
     )
     keep = """<script>for (const item of document.querySelectorAll('li')) item.onclick = () => {
-      byId('choice').value = item.className; byId('user').value = item.closest('.post').dataset.user
-      }</script>"""
-    return posts + form(unseen("choice") + unseen("user")) + keep
+      const {choice, user} = document.forms[0]
+      choice.value = item.className; user.value = item.closest('.post').dataset.user }</script>"""
+    return posts + form(hidden("choice", "") + hidden("user", "")) + keep
 
 
 async def test_a_menu_item_that_repeats_its_rows_name_is_no_click_on_the_row(site, task):
@@ -94,8 +90,8 @@ async def test_a_menu_item_that_repeats_its_rows_name_is_no_click_on_the_row(sit
 
 async def test_any_item_is_found_in_a_menu_whose_items_have_a_class_each(site, task):
     items = "".join(f'<li class="{name.lower()}">{name}</li>' for name in ("Amber", "Blue", "Coral", "Dune"))
-    keep = "byId('shade').value = event.target.textContent"
-    site.page("/", f'<ul style="cursor: pointer" onclick="{keep}">{items}</ul>' + form(unseen("shade")))
+    keep = "document.forms[0].shade.value = event.target.textContent"
+    site.page("/", f'<ul style="cursor: pointer" onclick="{keep}">{items}</ul>' + form(hidden("shade", "")))
 
     async def show(page):
         await page.get_by_text("Amber").click()
