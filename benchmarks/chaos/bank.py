@@ -35,6 +35,8 @@ class Bank(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Teller)
         self.answer_seconds = answer_seconds
         self.payments: list[str] = []
+        self.last_visit = 0.0
+        # When each payment's form was opened. A run also opens it to read back, which does not count.
         self.visits: list[float] = []
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -70,11 +72,12 @@ class _Teller(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         if self.path == "/":
-            self.server.visits.append(time.time())
+            self.server.last_visit = time.time()
         self._answer(200, "Content-Type", "text/html", f"<!doctype html>{PAGES.get(self.path, '')}")
 
     def do_POST(self) -> None:
         fields = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        self.server.visits.append(self.server.last_visit)
         self.server.payments += fields.get("reference", [""])
         time.sleep(self.server.answer_seconds)
         self._answer(303, "Location", "/paid", "")
