@@ -9,7 +9,7 @@ from ..models.errors import HOW_TO_GET_ONE
 from ..recipes.errors import InputError
 from ..recipes.shell import quoted
 from .answers import language_of
-from .conversation.chaining import about_the_same, linked, with_pronouns
+from .conversation.chaining import about_the_same, linked, says_it_again, with_pronouns
 from .conversation.new_task import new_task
 from .conversation.repeating import for_each_item, with_other_values
 from .index.catalogue import Catalogue
@@ -169,6 +169,9 @@ class _Planner:
             found = self._without_model(said) or await by_model(said, self.catalogue, self.model)
             if not (calls := self._added(found, said, calls, last=number == len(texts))):
                 return None
+            if len(calls) > 1 and says_it_again(calls[-1], calls[-2]):
+                calls.pop()
+                calls[-1].guess = f'"{text}" is taken for the same task, and not for a second one.'
         return plan_of(calls)
 
     def _added(

@@ -96,6 +96,12 @@ def linked(
     return settled(call, profile.recipe)
 
 
+def says_it_again(call: PlannedRun, previous: PlannedRun) -> bool:
+    """As "log that" does after "the van did 98 miles": it has no value but those of the call before."""
+    is_borrowed = all(previous.params.get(name) == value for name, value in call.params.items())
+    return call.recipe == previous.recipe and is_borrowed and bool(call.problems) and not call.inputs
+
+
 def _latest_outputs(earlier: list[PlannedRun], catalogue: Catalogue) -> tuple[int, list[str]]:
     for number in range(len(earlier), 0, -1):
         if outputs := outputs_of(catalogue.profiles[earlier[number - 1].recipe].recipe):

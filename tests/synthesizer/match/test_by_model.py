@@ -28,7 +28,7 @@ async def ask(tmp_path, monkeypatch):
                 return await plan(text, [known], model)
             return await by_model(text, Catalogue([Profile(known)]), model)
 
-        ask.endpoint = endpoint
+        ask.endpoint, ask.model = endpoint, model
         yield ask
         await model.close()
 
@@ -219,3 +219,19 @@ async def test_the_model_is_not_asked_for_a_secret(ask):
 async def test_the_model_is_asked_only_when_the_words_leave_doubt(ask, text, calls):
     result = await ask(text, "change-price", {"product": "lamp", "price": "31"}, whole_planner=True)
     assert (result.calls[0].params, result.model_calls) == ({"product": "lamp", "price": 31}, calls)
+
+
+@pytest.mark.parametrize(
+    ("clause", "values", "products"),
+    [
+        ("change that please", {"product": None, "price": None}, ["Mug"]),
+        ("change Wok please", {"product": "Wok", "price": None}, ["Mug", "Wok"]),
+    ],
+)
+async def test_a_clause_with_no_value_of_its_own_is_no_second_task(ask, clause, values, products):
+    fitting, wanted = {"recipe": "change-price"}, {"wanted": "yes"}
+    first = {"product": "Mug", "price": "5"}
+    ask.endpoint.replies = [{"recipe": "none"}, fitting, first, wanted, fitting, values, wanted]
+    result = await plan(f"the Mug sells at 5 now, {clause}", [BY_NAME["change-price"]], ask.model)
+    assert (result.status, [call.params["product"] for call in result.calls]) == ("needs_input", products)
+    assert ("same task" in result.message) == (len(products) == 1)
