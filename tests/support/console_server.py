@@ -42,6 +42,20 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
+def csv_upload(name, text, encoding="utf-8"):
+    return {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value
+
+
+def card(page, title):
+    return page.locator("section.card").filter(has=page.get_by_role("heading", name=title, exact=True))
+
+
 def environment(home):
     kept = {
         name: value for name, value in os.environ.items() if not name.startswith(("SHOWONCE_", "OPENAI_"))
