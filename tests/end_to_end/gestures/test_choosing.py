@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.async_api import expect
 from support.scrap_site import after, field, form, hidden
 from support.teaching import SHARED_BROWSER, save, type_into
 
@@ -75,6 +76,7 @@ async def test_aria_combobox(site, task, widget, hand):
         if hand == "mouse":
             await page.get_by_role("option", name="Norway").click()
         else:
+            await expect(page.get_by_role("option")).to_have_text(["Norway"])  # the list lags behind the keys
             await page.keyboard.press("ArrowDown")
             await page.keyboard.press("Enter")
         await save(page)
