@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import keyring
 import pytest
 from keyring.backends import fail
+from showonce.app import Showonce
 from showonce.app.cli import main
 from showonce.scheduler.queue.queue import Queue
 from showonce.store.home import Home
@@ -61,6 +62,12 @@ def home(tmp_path, monkeypatch, url):
     home = Home()
     yield home
     home.close()
+
+
+@pytest.fixture
+async def so(home):
+    async with Showonce() as showonce:
+        yield showonce
 
 
 @dataclass

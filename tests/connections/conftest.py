@@ -1,7 +1,6 @@
 from contextlib import ExitStack
 
 import pytest
-from showonce.app import Showonce
 from support.office.certificates import Certified
 from support.office.servers import squid
 from support.scrap_site import Site, field, form, redirect
@@ -12,12 +11,6 @@ def plain_machine(monkeypatch):
     for name in ("SSL_CERT_FILE", "http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name.lower(), raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
-
-
-@pytest.fixture
-async def so(home):
-    async with Showonce() as showonce:
-        yield showonce
 
 
 @pytest.fixture

@@ -3,16 +3,9 @@
 import json
 
 import pytest
-from showonce.app import Showonce
 from showonce.app.importing import import_recording
 from showonce.recipes.errors import InputError
 from support.scrap_site import field, form, redirect
-
-
-@pytest.fixture
-async def so(tmp_path):
-    async with Showonce(tmp_path, "none") as showonce:
-        yield showonce
 
 
 def on(kind, *selectors, to=None, **more):

@@ -2,15 +2,7 @@
 
 import asyncio
 
-import pytest
-from showonce.app import Showonce
 from support.scrap_site import after, field, form, hidden, table
-
-
-@pytest.fixture
-async def so(tmp_path):
-    async with Showonce(tmp_path, "none") as showonce:
-        yield showonce
 
 
 def write(so, site, body):

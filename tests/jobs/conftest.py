@@ -1,7 +1,6 @@
 """The payments site, and a sheet of payments for it."""
 
 import pytest
-from showonce.app import Showonce
 from showonce.store.secrecy.variables import variable_name
 from support.paying_jobs import Bank
 from support.scrap_site import Site
@@ -15,12 +14,6 @@ def bank(home, monkeypatch):
         bank.teach()
         yield bank
         bank.release.set()
-
-
-@pytest.fixture
-async def so(home):
-    async with Showonce() as showonce:
-        yield showonce
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Jobs that are killed, stopped or out of disk, judged by what the site stored."""
 
 import asyncio
-import csv
 import os
 import signal
 import subprocess
@@ -9,7 +8,6 @@ import sys
 from contextlib import suppress
 
 import pytest
-from showonce.app import Showonce
 from showonce.executor.specs import RunSpecs
 from showonce.jobs.job import Job
 from showonce.jobs.progress import Progress
@@ -107,20 +105,16 @@ async def test_a_full_disk_does_not_hide_what_was_saved(so, bank, monkeypatch):
     assert (result.status, "No space left" in result.message, bank.paid) == ("done", True, ["Ann 1"])
 
 
-@pytest.mark.slow
 async def test_a_row_that_was_saved_as_the_disk_filled_is_not_called_not_run(
-    bank, home, tmp_path, monkeypatch
+    so, bank, sheet, tmp_path, monkeypatch
 ):
     def no_room(*_):
         raise Unavailable("The disk is full.")
 
-    (file := tmp_path / "pay.csv").write_text("payee,amount\nA,1\nB,2\n")
-    async with Showonce() as showonce:
-        monkeypatch.setattr(showonce.home.ledger, "settle", no_room)
-        monkeypatch.setattr(showonce.home.jobs, "record", lambda _, attempts: attempts and no_room())
-        with pytest.raises(Unavailable, match="disk is full"):
-            await showonce.run_rows("pay", file)
-    rows = csv.DictReader((tmp_path / "pay.result.csv").read_text(encoding="utf-8-sig").splitlines())
-    first, second = (row["status"] for row in rows)
+    monkeypatch.setattr(so.home.ledger, "settle", no_room)
+    monkeypatch.setattr(so.home.jobs, "record", lambda _, attempts: attempts and no_room())
+    with pytest.raises(Unavailable, match="disk is full"):
+        await so.run_rows("pay", sheet("A,1", "B,2"))
+    first, second = (row["status"] for row in written(tmp_path / "pay.result.csv"))
     assert bank.paid == ["A 1"]
     assert first in ("done", "in_doubt", "failed") and second == "not_run"

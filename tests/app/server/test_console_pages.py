@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from support.axe_bundle import axe_source
-from support.console_server import press, until
+from support.console_server import csv_upload, downloaded, press, until
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LOOKS = [
@@ -122,13 +122,12 @@ def test_a_broken_recipe_is_corrected_as_yaml_with_the_line_of_its_error_selecte
 
 def test_a_spreadsheet_is_run_and_its_results_are_downloaded(page, visit, shop):
     visit("recipes/change-price/sheet")
-    sheet = {"name": "new prices.csv", "mimeType": "text/csv", "buffer": b"product,price\nWatering Can,8\n"}
+    sheet = csv_upload("new prices.csv", "product,price\nWatering Can,8\n")
     page.get_by_label("Drop a spreadsheet").set_input_files(sheet)
     press(page, "Run each row")
-    with page.expect_download() as download:
-        press(page, "Download the results")
-    assert download.value.suggested_filename == "new prices.result.csv"
-    assert "Watering Can,8,done" in download.value.path().read_text()
+    download = downloaded(page, "Download the results")
+    assert download.suggested_filename == "new prices.result.csv"
+    assert "Watering Can,8,done" in download.path().read_text()
     assert shop.prices()["Watering Can"] == "8.00"
 
     shop.execute("UPDATE products SET price = '1.00' WHERE name = 'Watering Can'")
